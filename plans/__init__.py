@@ -1,0 +1,1 @@
+"""The shipped documents, installed as `rtsai.plans`."""

@@ -1,0 +1,1 @@
+"""What the four brains share: documents, trees, conditions, dice, events and saves."""

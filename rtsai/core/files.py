@@ -1,0 +1,20 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import os
+from pathlib import Path
+
+from rtsai.core.errors import RtsaiError
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace `path` with `content`, text as UTF-8. A failure leaves the old file as it was."""
+    target = path.resolve()
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RtsaiError(f"{path}: cannot write it: {error.strerror}") from error

@@ -1,0 +1,85 @@
+"""What the commands need of a host beyond its services: to start it, run it and learn who won."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from attrs import field, frozen
+
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.services import Host
+
+
+@frozen
+class Seat:
+    """Who plays a faction: a plan, one of the engine's own bots, or whoever gives it orders."""
+
+    faction: str
+    team: int
+    ai: str | None = None
+    bot: str | None = None
+
+
+@frozen
+class Setup:
+    """All that decides how a match begins."""
+
+    seats: tuple[Seat, ...]
+    seed: int = 0
+    map: str | None = None
+    fog: bool | None = None
+    """None leaves it to the game."""
+    rules: Mapping[str, Any] | None = None
+    """A rules document as plain data, for an engine that has `read_rules`."""
+    replay: Path | None = None
+    """A folder in which to keep the engine's own replay."""
+
+
+class Game(Host, Protocol):
+    """A host that we can run by ourselves."""
+
+    def step(self) -> None:
+        """Advance by one frame."""
+
+    def winner(self) -> str | None:
+        """The first faction of the winning team; None for a draw, or while the match is on."""
+
+
+class Closable(Protocol):
+    """For a game that holds a process or the like. It is closed however the match ends."""
+
+    def close(self) -> None: ...
+
+
+class Savable(Protocol):
+    """For a game that `play --save` can store."""
+
+    def save(self) -> dict[str, Any]:
+        """The whole world as plain JSON data, the map included."""
+
+    def load(self, data: Mapping[str, Any]) -> None:
+        """Take up a saved world, in a game just started from the same `Setup`."""
+
+
+class Drawable(Protocol):
+    """For a game whose ground is worth drawing in a report."""
+
+    def terrain(self) -> Sequence[str]:
+        """Rows of equal length that cover the map from z = 0: `.` is open and `#` is blocked."""
+
+
+@frozen(kw_only=True)
+class Engine:
+    """A kind of host, as `--host` names it. Building one starts nothing."""
+
+    name: str
+    start: Callable[[Setup], Game]
+    catalogue: Callable[[Mapping[str, Any] | None], Catalogue]
+    """The catalogue under the given rules, for checking plans without a match."""
+    plans: str = ""
+    """Its folder within `rtsai.plans`."""
+    bots: Sequence[str] = ()
+    minutes: Callable[[str | None], float] = field(default=lambda _map: 30.0)
+    """The match clock at which a game on a given map is called a draw."""
+    read_rules: Callable[[Path], dict[str, Any]] | None = None
+    """Reads and checks a `--rules` file."""

@@ -1,0 +1,1 @@
+"""The nodes of the opponent's tree, one concern to a module."""

@@ -1,0 +1,1 @@
+"""Root factories for `py-trees-render`, installed as `rtsai.trees`."""
