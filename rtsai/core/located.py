@@ -1,0 +1,126 @@
+"""Values that remember where they were written, and the problems found in them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from attrs import define, frozen
+
+from rtsai.core.errors import RtsaiError
+
+MAX_DEPTH = 32
+TOO_DEEP = f"past the nesting limit of {MAX_DEPTH} levels"
+
+FieldPath = tuple[str | int, ...]
+
+
+def fold(key: str) -> str:
+    """What the spellings of one key have in common: `supplyMargin`, `supply_margin` and so on."""
+    return key.replace("_", "").replace("-", "").replace(" ", "").casefold()
+
+
+@frozen
+class Place:
+    """Lines and columns count from 1. Data that came from no text has line 0."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+
+
+@frozen
+class Problem:
+    place: Place
+    path: FieldPath
+    message: str
+
+    def __str__(self) -> str:
+        field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in self.path)
+        return ": ".join(filter(None, [str(self.place), field.removeprefix("."), self.message]))
+
+
+class DocumentError(RtsaiError):
+    """Everything that is wrong with some documents, a line each."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(dict.fromkeys(problems))
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+@frozen
+class Unreadable:
+    """Stands in for a value, so that its fault is reported in the same pass as all others."""
+
+    cause: str
+
+
+@define
+class Located:
+    """A scalar, or a list or dict of `Located`. Scalars from a file are still their text."""
+
+    value: Any
+    place: Place = Place()
+    key_place: Place | None = None
+
+    def get(self, step: str | int) -> "Located | None":
+        """A list's entry by index, or a mapping's under any spelling of the key."""
+        if isinstance(step, int):
+            inside = isinstance(self.value, list) and step < len(self.value)
+            return self.value[step] if inside else None
+        if not isinstance(self.value, dict):
+            return None
+        wanted = fold(step)
+        return next((child for key, child in self.value.items() if fold(key) == wanted), None)
+
+    def place_of(self, *path: str | int) -> Place:
+        """Where a field was written, or else the nearest thing around it."""
+        child = self.get(path[0]) if path else None
+        if child is None:
+            return self.key_place or self.place
+        return child.place_of(*path[1:])
+
+    def problem(self, path: FieldPath, message: str) -> Problem:
+        return Problem(self.place_of(*path), path, message)
+
+    def without(self, key: str) -> "Located":
+        kept = {k: child for k, child in self.value.items() if fold(k) != fold(key)}
+        return Located(kept, self.place, self.key_place)
+
+    def overlaid(self, changes: "Located") -> "Located":
+        """This mapping with the keys of another in place of its own."""
+        changed = set(map(fold, changes.value))
+        kept = {k: child for k, child in self.value.items() if fold(k) not in changed}
+        return Located(kept | changes.value, changes.place, changes.key_place)
+
+    def data(self) -> Any:
+        """The same value without places."""
+        if isinstance(self.value, dict):
+            return {key: child.data() for key, child in self.value.items()}
+        if isinstance(self.value, list):
+            return [child.data() for child in self.value]
+        if isinstance(self.value, Unreadable):
+            raise DocumentError([Problem(self.place, (), self.value.cause)])
+        return self.value
+
+
+def locate(data: object, source: str | Located = "") -> Located:
+    """Wrap plain data. `source` names it in messages, or is a document whose places it takes."""
+
+    def wrap(value: object, like: Located, depth: int) -> Located:
+        def child(step: str | int, inner: object) -> Located:
+            return wrap(inner, like.get(step) or Located(None, like.place), depth + 1)
+
+        if depth > MAX_DEPTH:
+            raise DocumentError([Problem(like.place, (), TOO_DEEP)])
+        if isinstance(value, Mapping):
+            value = {str(key): child(str(key), inner) for key, inner in value.items()}
+        elif isinstance(value, list | tuple):
+            value = [child(index, inner) for index, inner in enumerate(value)]
+        return Located(value, like.place, like.key_place)
+
+    return wrap(data, Located(None, Place(source)) if isinstance(source, str) else source, 0)

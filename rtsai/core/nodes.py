@@ -1,0 +1,110 @@
+"""The py_trees behaviours that our trees are made of.
+
+None keeps anything from one tick to the next, so their ticks leave out py_trees' bookkeeping for
+running children, which is most of the cost of a stock node.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from py_trees import composites
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from rtsai.core.blackboard import Blackboard
+from rtsai.core.located import Place
+
+SUCCESS, FAILURE = Status.SUCCESS, Status.FAILURE
+
+
+class Node(Behaviour):
+    """A behaviour that has a blackboard, a reason and a place in its document."""
+
+    blackboard: Blackboard
+    place: Place | None = None
+    reason: tuple[str, tuple[object, ...]]
+
+    @property
+    def feedback_message(self) -> str:
+        template, values = self.reason
+        return template.format(*values) if values else template
+
+    @feedback_message.setter
+    def feedback_message(self, message: str) -> None:
+        self.reason = message, ()
+
+    def written_at(self, place: Place) -> Self:
+        """Say which part of the document this node comes from. Its children inherit that."""
+        self.place = place
+        return self
+
+
+class Leaf(Node):
+    """A guard or an action. `act` returns `self.succeed(...)` or `self.fail(...)`.
+
+    A reason is a `str.format` template and its values, which must not change afterwards: it is put
+    together only when somebody asks for it.
+    """
+
+    @abstractmethod
+    def act(self) -> bool: ...
+
+    def succeed(self, reason: str, *values: object) -> bool:
+        self.reason = reason, values
+        return True
+
+    def fail(self, reason: str, *values: object) -> bool:
+        self.reason = reason, values
+        return False
+
+    def update(self) -> Status:
+        return SUCCESS if self.act() else FAILURE
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.status = SUCCESS if self.act() else FAILURE
+        yield self
+
+
+class Sequence(Node, composites.Sequence):
+    """Ticks its children in order until one does not succeed."""
+
+    def __init__(self, name: str, children: Iterable[Behaviour]) -> None:
+        super().__init__(name, memory=False, children=list(children))
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.status = SUCCESS
+        for child in self.children:
+            yield from child.tick()
+            self.current_child = child
+            if child.status is not SUCCESS:
+                self.status = child.status
+                break
+        yield self
+
+
+class Selector(Node, composites.Selector):
+    """Ticks its children in order until one does not fail."""
+
+    def __init__(self, name: str, children: Iterable[Behaviour]) -> None:
+        super().__init__(name, memory=False, children=list(children))
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.status = FAILURE
+        for child in self.children:
+            yield from child.tick()
+            self.current_child = child
+            if child.status is not FAILURE:
+                self.status = child.status
+                break
+        yield self
+
+
+class Each(Sequence):
+    """A sequence of steps, in which one that can do nothing never stops the next."""
+
+    def tick(self) -> Iterator[Behaviour]:
+        for child in self.children:
+            yield from child.tick()
+        self.status = SUCCESS
+        yield self

@@ -1,0 +1,120 @@
+"""How a document's fields are described, once, for the reader, the schema and the reference.
+
+A document is an attrs class whose fields are made with `setting`. It may also have:
+
+- `shorthand`, a class variable: a regular expression whose named groups fill fields, so that
+  the document can be written as one piece of text;
+- `problems(self)`, which yields a field path and a message for each fault that spans fields;
+- a field made with `origin`, which receives the `Located` value that it was read from.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any
+
+import attrs
+
+from rtsai.core.located import Located
+
+Seconds = Annotated[float, "seconds"]
+"""A time, written as `210` or `3:30`."""
+Share = Annotated[float, "share"]
+"""A fraction, written as `0.65` or `65%`."""
+Scalar = Annotated[bool | float | str, "scalar"]
+"""A boolean, a number or a time if it reads as one, and otherwise text."""
+
+
+@attrs.frozen
+class Setting:
+    description: str = ""
+    minimum: float | None = None
+    maximum: float | None = None
+    most: int | None = None
+    names: str | None = None
+    one_or_more: bool = False
+    convert: Callable[[Any], Any] | None = None
+    key: str | None = None
+
+
+def setting(
+    description: str,
+    *,
+    default: Any = attrs.NOTHING,
+    factory: Callable[[], Any] | None = None,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    most: int | None = None,
+    names: str | None = None,
+    one_or_more: bool = False,
+    convert: Callable[[Any], Any] | None = None,
+    key: str | None = None,
+) -> Any:
+    """Describe a field, which is required unless it has a default or a factory.
+
+    `minimum` and `maximum` bound a number, or each number of a list or mapping, and `most` bounds
+    the count of entries. `names` says what the text, or each entry or key, names ("building"):
+    a reader that knows such names checks and respells it. `one_or_more` lets a list's only entry
+    stand alone. `convert` normalises the value, or raises ValueError with the cause. `key` is the
+    spelling in documents, where that is not the field's name in camelCase.
+    """
+    spec = Setting(description, minimum, maximum, most, names, one_or_more, convert, key)
+    return attrs.field(default=default, factory=factory, kw_only=True, metadata={Setting: spec})
+
+
+def origin() -> Any:
+    """The field in which a document keeps the places of its values."""
+    return attrs.field(
+        factory=lambda: Located(None), eq=False, repr=False, kw_only=True, metadata={Located: True}
+    )
+
+
+@attrs.frozen
+class Field:
+    """A field as documents and saves see it."""
+
+    name: str
+    key: str
+    type: Any
+    default: Any
+    setting: Setting
+
+    @property
+    def required(self) -> bool:
+        return self.default is attrs.NOTHING
+
+
+@cache
+def fields_of(cls: type) -> tuple[Field, ...]:
+    def describe(field: "attrs.Attribute[Any]") -> Field:
+        spec = field.metadata.get(Setting, Setting())
+        key = spec.key or re.sub(r"_(.)", lambda match: match[1].upper(), field.name)
+        factory = getattr(field.default, "factory", None)
+        return Field(field.name, key, field.type, factory() if factory else field.default, spec)
+
+    every = attrs.fields(attrs.resolve_types(cls))
+    return tuple(describe(field) for field in every if field.init and Located not in field.metadata)
+
+
+def plain(value: Any) -> Any:
+    """A document or a state record as JSON data, which the reader turns back into an equal one.
+
+    A setting at its default is left out, so a document's digest outlives additions to its language.
+    """
+    if isinstance(value, Enum):
+        return value.value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(plain(key)): plain(item) for key, item in value.items()}
+    data = {
+        field.key: plain(getattr(value, field.name))
+        for field in fields_of(value.__class__)
+        if not field.setting.description or getattr(value, field.name) != field.default
+    }
+    if len(data) == 1 and list(re.compile(getattr(value, "shorthand", "")).groupindex) == [*data]:
+        return data.popitem()[1]
+    return data

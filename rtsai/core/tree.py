@@ -1,0 +1,99 @@
+"""A root with its blackboard: ticking it, and telling what the last tick did."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeVar
+
+from attrs import frozen
+from py_trees import composites
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from rtsai.core.blackboard import Blackboard, Key
+from rtsai.core.nodes import Each, Node
+
+T = TypeVar("T")
+
+NodeKind = Literal["each", "sequence", "selector", "leaf"]
+Outcome = Literal["success", "failure", "running", "skipped"]
+
+_OUTCOMES: dict[Status, Outcome] = {
+    Status.SUCCESS: "success",
+    Status.FAILURE: "failure",
+    Status.RUNNING: "running",
+    Status.INVALID: "skipped",
+}
+
+
+@frozen
+class NodeTrace:
+    """One node at the last tick. A tree is a list of these, each parent ahead of its children."""
+
+    depth: int
+    name: str
+    kind: NodeKind
+    status: Outcome
+    reason: str
+    file: str
+    line: int
+    """Where in its document the node comes from; 0 if that is unknown."""
+
+    def __str__(self) -> str:
+        reason = self.reason and f": {self.reason}"
+        return f"{'  ' * self.depth}{self.name} [{self.status}]{reason}"
+
+
+class Tree:
+    def __init__(self, root: Behaviour) -> None:
+        self.root = root
+        self._blackboard: Blackboard = {}
+        self._visited: list[Behaviour] = []
+        for node in root.iterate():
+            node.blackboard = self._blackboard  # type: ignore[attr-defined]
+
+    def __getitem__(self, key: Key[T]) -> T:
+        value: T = self._blackboard[key.name]
+        return value
+
+    def __setitem__(self, key: Key[T], value: T) -> None:
+        self._blackboard[key.name] = value
+
+    def tick(self) -> bool:
+        """Tick once, and say whether the root succeeded. Nodes not reached are left `INVALID`."""
+        visited, invalid = self._visited, Status.INVALID
+        for node in visited:
+            node.status = invalid
+        visited.clear()
+        visited.extend(self.root.tick())
+        return self.root.status is Status.SUCCESS
+
+    def explain(self) -> list[NodeTrace]:
+        return explain(self.root)
+
+
+def explain(root: Behaviour) -> list[NodeTrace]:
+    """Each node's status and reason at the last tick."""
+
+    def walk(node: Behaviour, depth: int, file: str, line: int) -> Iterator[NodeTrace]:
+        if isinstance(node, Node) and node.place:
+            file, line = node.place.file, node.place.line
+        status = _OUTCOMES[node.status]
+        yield NodeTrace(depth, node.name, kind_of(node), status, _reason(node), file, line)
+        for child in node.children:
+            yield from walk(child, depth + 1, file, line)
+
+    return list(walk(root, 0, "", 0))
+
+
+def kind_of(node: Behaviour) -> NodeKind:
+    if isinstance(node, composites.Sequence):
+        return "each" if isinstance(node, Each) else "sequence"
+    return "selector" if isinstance(node, composites.Selector) else "leaf"
+
+
+def _reason(node: Behaviour) -> str:
+    """A composite's reason is that of the child that decided it."""
+    if node.status is Status.INVALID:
+        return ""
+    if isinstance(node, composites.Composite) and not isinstance(node, Each):
+        return _reason(node.current_child) if node.current_child else ""
+    return str(node.feedback_message)
