@@ -1,0 +1,63 @@
+"""What the sandbox tells its players about the rules."""
+
+from typing import Any
+
+from rtsai.hosts.sandbox.rules import Body, Building, Rules, Technology, Unit
+from rtsai.skirmish.catalogue import Catalogue, EntityType
+
+NEAR = 10.0
+"""Cells. How far from a building is still at home, and how far a gatherer looks for a new node."""
+
+
+def catalogue_of(rules: Rules) -> Catalogue:
+    types = [
+        *map(_building, rules.buildings),
+        *map(_unit, rules.units),
+        *map(_technology, rules.research),
+    ]
+    return Catalogue(tuple(item.id for item in rules.items), tuple(types), near=NEAR)
+
+
+def _building(kind: Building) -> EntityType:
+    return EntityType(
+        kind.id,
+        "building",
+        size=kind.size,
+        queue=kind.queue,
+        provides=kind.provides,
+        accepts=kind.accepts,
+        yields=kind.yields,
+        **_body(kind),
+    )
+
+
+def _unit(kind: Unit) -> EntityType:
+    return EntityType(
+        kind.id,
+        "worker" if kind.gathers or kind.makes else "soldier",
+        supply=kind.supply,
+        gathers=kind.gathers,
+        repairs=kind.repairs,
+        speed=kind.speed,
+        **_body(kind),
+    )
+
+
+def _technology(kind: Technology) -> EntityType:
+    return EntityType(
+        kind.id, "research", cost=kind.cost, requires=kind.requires, limit=1, seconds=kind.seconds
+    )
+
+
+def _body(kind: Body) -> dict[str, Any]:
+    return {
+        "cost": kind.cost,
+        "makes": kind.makes,
+        "requires": kind.requires,
+        "limit": kind.limit,
+        "seconds": kind.seconds,
+        "hp": kind.hp,
+        "dps": kind.damage / kind.reload,
+        "range": kind.range if kind.damage else 0.0,
+        "bonus": kind.bonus,
+    }

@@ -1,0 +1,150 @@
+"""Maps: drawn by hand as rows of text, or made from a seed and the same for every seat."""
+
+from collections.abc import Iterator, Sequence
+from math import cos, floor, pi, sin, tau
+from random import Random
+
+from attrs import frozen
+
+from rtsai.core.errors import RtsaiError, unknown
+from rtsai.hosts.sandbox.ground import Grid, Ground, Plot
+from rtsai.hosts.sandbox.rules import Item
+
+CLEARING = 11
+"""Cells round a starting position that hold no rock. The map's edge is further off, too."""
+FIELD_CLEARING = 3
+"""Cells round a node that hold no rock."""
+NODE_DISTANCE = 6.5
+"""Cells from a starting position to its own nodes."""
+FIELD_RADIUS = 4.5
+"""Cells from the middle of an outlying field to its nodes, which leaves room for a base."""
+NEIGHBOURS = 30
+"""The fewest cells between two starting positions. A map grows to keep them."""
+
+
+@frozen
+class MapKind:
+    radius: int
+    """Cells from the middle of the map to a starting position."""
+    rocks: int
+    """Ridges of rock for each seat."""
+    ridge: int
+    """The greatest length of a ridge, in cells."""
+
+
+MAPS = {
+    "plains": MapKind(radius=24, rocks=7, ridge=6),
+    "arena": MapKind(radius=16, rocks=3, ridge=3),
+    "canyons": MapKind(radius=28, rocks=14, ridge=16),
+    "steppe": MapKind(radius=38, rocks=12, ridge=6),
+}
+DEFAULT_MAP = "plains"
+
+
+@frozen
+class Map:
+    rows: tuple[str, ...]
+    starts: tuple[Plot, ...]
+    nodes: tuple[tuple[Item, Plot], ...]
+
+
+def open_cells(grid: Grid, rows: Sequence[str]) -> int:
+    bits = str.maketrans(".#", "10")
+    return sum(int(row.translate(bits)[::-1], 2) << grid.bit(0, z) for z, row in enumerate(rows))
+
+
+def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
+    """Read rows in which `#` is rock, a digit a seat's start, and an item's initial its node."""
+    if len({len(row) for row in drawing}) != 1:
+        raise RtsaiError("a map needs rows of equal length")
+    marks = [(mark, Plot(x, z)) for z, row in enumerate(drawing) for x, mark in enumerate(row)]
+    initials = {item.id[0]: item for item in reversed(items)}
+    known = [*".#12345678", *initials]
+    for mark, _ in marks:
+        if mark not in known:
+            raise RtsaiError(unknown("map mark", mark, known))
+    return Map(
+        tuple("".join("#" if mark == "#" else "." for mark in row) for row in drawing),
+        tuple(plot for mark, plot in sorted(marks) if mark.isdigit()),
+        tuple((initials[mark], plot) for mark, plot in marks if mark in initials),
+    )
+
+
+def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
+    """One seat's share of the map, turned round the middle for each of the others."""
+    if name not in MAPS:
+        raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)}")
+    dice = Random(f"{name} {seed}")
+    while True:
+        drawn = _Survey(MAPS[name], seats, dice).draw(items)
+        if _is_connected(drawn):
+            return drawn
+
+
+class _Survey:
+    """Draws one candidate map. Points are complex numbers, with 0 in the middle of the map."""
+
+    def __init__(self, kind: MapKind, seats: int, dice: Random) -> None:
+        self.kind, self.seats, self.dice = kind, seats, dice
+        self.radius = max(kind.radius, round(NEIGHBOURS / 2 / sin(pi / seats)))
+        self.side = 2 * (self.radius + CLEARING + 1)
+        self.bearing = self.between(0, tau)
+
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.dice.random()
+
+    def for_each_seat(self, point: complex) -> Iterator[Plot]:
+        for seat in range(self.seats):
+            turned = point * _polar(1, self.bearing + tau * seat / self.seats)
+            yield Plot(floor(self.side / 2 + turned.real), floor(self.side / 2 + turned.imag))
+
+    def draw(self, items: Sequence[Item]) -> Map:
+        starts = tuple(self.for_each_seat(self.radius))
+        nodes = {plot: item for item, at in self.nodes(items) for plot in self.for_each_seat(at)}
+        grid = Grid(self.side, self.side)
+        kept = 0
+        for start in starts:
+            kept |= grid.disc(start, CLEARING)
+        for node in nodes:
+            kept |= grid.disc(node, FIELD_CLEARING)
+        rows = [["."] * self.side for _ in range(self.side)]
+        for point in self.ridges():
+            for plot in filter(grid.holds, self.for_each_seat(point)):
+                for x, z, _ in grid.plots(grid.grown(grid.cover(plot)) & ~kept):
+                    rows[z][x] = "#"
+        placed = tuple((item, plot) for plot, item in nodes.items())
+        return Map(tuple("".join(row) for row in rows), starts, placed)
+
+    def nodes(self, items: Sequence[Item]) -> Iterator[tuple[Item, complex]]:
+        """An arc behind the base, and a ring between it and the next base."""
+        row = [item for item in items for _ in range(item.nodes)]
+        arc = self.between(0.9, 1.1) * min(0.45 * len(row), 4.4)
+        facing = self.between(-0.5, 0.5)
+        field = _polar(self.radius * self.between(0.85, 1.1), pi / self.seats)
+        field *= _polar(1, self.between(-0.5, 0.5) / self.seats**1.5)
+        for number, item in enumerate(row):
+            share = (number + 0.5) / len(row)
+            yield item, self.radius + _polar(NODE_DISTANCE, facing + arc * (share - 0.5))
+            yield item, field + _polar(FIELD_RADIUS, facing + tau * share)
+
+    def ridges(self) -> Iterator[complex]:
+        for _ in range(max(self.kind.rocks * 2 // self.seats, 2)):
+            point = _polar(self.side * 0.6 * self.dice.random() ** 0.5, self.between(0, tau))
+            heading = self.between(0, tau)
+            for _ in range(1 + int(self.between(0, self.kind.ridge))):
+                yield point
+                heading += self.between(-0.4, 0.4)
+                point += _polar(1, heading)
+
+
+def _polar(length: float, angle: float) -> complex:
+    return complex(length * cos(angle), length * sin(angle))
+
+
+def _is_connected(drawn: Map) -> bool:
+    grid = Grid(len(drawn.rows[0]), len(drawn.rows))
+    nodes = [plot for _, plot in drawn.nodes]
+    ground = Ground(grid, open_cells(grid, drawn.rows) & ~sum(map(grid.cover, nodes)), 0)
+    first = drawn.starts[0]
+    region = ground.region(first.x, first.z)
+    return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes))

@@ -1,0 +1,145 @@
+"""Which orders are legal, and what each sets in motion."""
+
+from collections.abc import Sequence
+from math import floor, isfinite
+
+from rtsai.hosts.sandbox.ground import Plot
+from rtsai.hosts.sandbox.rules import Building, Product, Unit
+from rtsai.hosts.sandbox.simulation import start_next
+from rtsai.hosts.sandbox.state import Thing
+from rtsai.hosts.sandbox.world import World
+from rtsai.skirmish.services import Order, Supply
+
+
+class Refusal(Exception):
+    """An illegal order, with the cause. It changes nothing."""
+
+
+def require(condition: object, cause: str) -> None:
+    if not condition:
+        raise Refusal(cause)
+
+
+def plot_at(x: float, z: float, size: int = 1) -> Plot:
+    """The square of the grid whose centre is nearest to a position."""
+    return Plot(floor(x - size / 2 + 0.5), floor(z - size / 2 + 0.5), size)
+
+
+class Orders:
+    """The orders of one seat, each to one unit or building."""
+
+    def __init__(self, world: World, seat: int) -> None:
+        self.world, self.seat = world, seat
+        self.owned, self.player = world.owned[seat], world.players[seat]
+
+    def supply(self) -> Supply:
+        used = capacity = 0
+        for thing in self.owned.values():
+            if isinstance(thing.kind, Unit):
+                used += thing.kind.supply
+            elif thing.progress == 1:
+                capacity += thing.kind.provides
+                for queued in thing.queue:
+                    kind = self.world.kinds.get(queued)
+                    used += kind.supply if isinstance(kind, Unit) else 0
+        cap = self.world.rules.supply_cap
+        return Supply(used, min(capacity, cap), cap)
+
+    def train(self, building: int, type: str) -> None:
+        kind = self.world.kinds.get(type)
+        if not isinstance(kind, Unit):
+            raise Refusal("not a unit")
+        if kind.supply and any(other.provides for other in self.world.rules.buildings):
+            supply = self.supply()
+            require(supply.used + kind.supply <= supply.capacity, "no supply")
+        self._enqueue(building, kind, kind.limit)
+
+    def research(self, building: int, type: str) -> None:
+        require(type in self.world.technologies, "not a technology")
+        require(type not in self.player.researched, "limit reached")
+        self._enqueue(building, self.world.technologies[type], 1)
+
+    def place(self, worker: int, type: str, x: float, z: float) -> None:
+        world, unit, kind = self.world, self._unit(worker), self.world.kinds.get(type)
+        if not isinstance(kind, Building):
+            raise Refusal("not a building")
+        require(isfinite(x) and isfinite(z), "off the map")
+        plot = plot_at(x, z, kind.size)
+        require(world.grid.holds(plot), "off the map")
+        require(not world.grid.cover(plot) & ~world.ground.free, "ground taken")
+        self._buy(unit, kind, kind.limit)
+        world.command(unit, "build", world.add(self.seat, type, plot.x, plot.z, site=True).id)
+
+    def assist(self, worker: int, site: int) -> None:
+        unit, building = self._unit(worker), self._building(site)
+        require(building.progress < 1, "already finished")
+        require(building.type in unit.kind.makes, "cannot make that")
+        self.world.command(unit, "build", site)
+
+    def repair(self, worker: int, target: int) -> None:
+        unit, building = self._unit(worker), self._building(target)
+        require(isinstance(unit.kind, Unit) and unit.kind.repairs, "cannot repair")
+        require(building.progress == 1, "not finished")
+        self.world.command(unit, "repair", target)
+
+    def gather(self, worker: int, node: int) -> None:
+        unit, deposit = self._unit(worker), self.world.deposits.get(node)
+        farm = self.world.things.get(node)
+        if deposit is None or (farm and farm.seat != self.seat):
+            raise Refusal("no such node")
+        require(isinstance(unit.kind, Unit) and deposit.item in unit.kind.gathers, "cannot gather")
+        if (unit.order, unit.target) == ("gather", node):
+            return
+        if farm and isinstance(farm.kind, Building):
+            hands = sum((u.order, u.target) == ("gather", node) for u in self.owned.values())
+            require(hands < farm.kind.slots, "node full")
+        if unit.item != deposit.item:
+            unit.item, unit.load = deposit.item, 0.0
+        self.world.command(unit, "gather", node)
+
+    def go(self, id: int, order: Order, x: float, z: float) -> None:
+        unit, grid = self._unit(id), self.world.grid
+        require(0 <= x <= grid.width and 0 <= z <= grid.height, "off the map")
+        self.world.command(unit, order)
+        unit.post = (min(int(x), grid.width - 1), min(int(z), grid.height - 1))
+
+    def attack(self, id: int, target: int) -> None:
+        unit, enemy = self._unit(id), self.world.things.get(target)
+        if enemy is None:
+            raise Refusal("no such target")
+        require(enemy.team != unit.team, "not an enemy")
+        require(self.world.sees(unit.team, enemy), "hidden target")
+        require(unit.kind.damage and unit.kind.bonus.get(enemy.type, 1), "cannot hit that")
+        self.world.command(unit, "attack", target)
+
+    def _unit(self, id: int) -> Thing:
+        require(id in self.owned and isinstance(self.owned[id].kind, Unit), "not its unit")
+        return self.owned[id]
+
+    def _building(self, id: int) -> Thing:
+        require(id in self.world.buildings[self.seat], "not its building")
+        return self.owned[id]
+
+    def _enqueue(self, id: int, product: Product, limit: int | None) -> None:
+        building = self._building(id)
+        require(building.progress == 1, "not finished")
+        room = building.kind.queue if isinstance(building.kind, Building) else 0
+        require(len(building.queue) < room, "queue full")
+        self._buy(building, product, limit)
+        building.queue += (product.id,)
+        start_next(self.world, building)
+
+    def _buy(self, maker: Thing, product: Product, limit: int | None) -> None:
+        require(product.id in maker.kind.makes, "cannot make that")
+        require(self._has(product.requires), "prerequisite missing")
+        if limit is not None:
+            count = sum((t.type, *t.queue).count(product.id) for t in self.owned.values())
+            require(count < limit, "limit reached")
+        stock = self.player.stock
+        require(all(stock[item] >= cost for item, cost in product.cost.items()), "cannot afford")
+        for item, cost in product.cost.items():
+            stock[item] -= cost
+
+    def _has(self, needs: Sequence[str]) -> bool:
+        standing = (b.type for b in self.world.buildings[self.seat].values() if b.progress == 1)
+        return not needs or {*standing, *self.player.researched}.issuperset(needs)

@@ -1,0 +1,234 @@
+"""One tick: how units and buildings carry out their orders.
+
+A thing acts, then sleeps until that act is over, so a tick costs only what happens in it. Steps
+and strokes take effect together at the end of the tick, so acting first is no advantage.
+"""
+
+from collections.abc import Callable
+
+from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, toss
+from rtsai.hosts.sandbox.rules import Building, Unit
+from rtsai.hosts.sandbox.state import TICK, Thing
+from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, World
+from rtsai.skirmish.services import Order
+
+WATCH = 1.0
+"""Seconds between two looks round by an idle fighter."""
+SHIFT = 1.0
+"""Seconds of building or repair that are done at a time."""
+REPAIR_PACE = 0.5
+"""How fast a worker repairs, as a fraction of how fast it builds."""
+BESIDE = 2
+"""The squared distance of a diagonal neighbour."""
+
+
+class Simulation:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._now = world.now
+        self._steps: list[tuple[Thing, Step]] = []
+        self._strokes: list[tuple[Thing, Thing]] = []
+        self._due: list[Thing] = []
+        self._conduct: dict[Order, Callable[[Thing], None]] = {
+            "idle": self._stand,
+            "gather": self._gather,
+            "build": self._work,
+            "repair": self._work,
+            "move": self._move,
+            "attack": self._attack,
+            "attackMove": self._attack_move,
+        }
+
+    def tick(self) -> list[tuple[Thing, Thing]]:
+        """Advance, and return each attacker with its victim."""
+        world = self.world
+        world.tick += 1
+        self._now = world.now
+        self._steps, self._strokes, self._due = [], [], []
+        for id in sorted(world.agenda.pop(world.tick, ())):
+            thing = world.things.get(id)
+            if thing and thing.wake == world.tick:
+                self._conduct[thing.order](thing)
+        for unit, step in self._steps:
+            world.shift(unit, step.x, step.z)
+        for building in self._due:
+            self._produce(building)
+        for attacker, victim in self._strokes:
+            damage = attacker.kind.damage * attacker.kind.bonus.get(victim.type, 1.0)
+            victim.hp -= damage * world.factor(attacker, "damage") / world.factor(victim, "armour")
+        for _, victim in self._strokes:
+            if victim.hp <= 0 and victim.id in world.things:
+                world.remove(victim)
+        return self._strokes
+
+    def _spend(self, thing: Thing, seconds: float) -> None:
+        # Carrying over the part of a tick that is left keeps speeds and rates of fire exact.
+        begun = thing.ready if thing.ready > self._now - TICK else self._now
+        thing.ready = begun + seconds
+        self.world.wake(thing, thing.ready)
+
+    def _walk(self, unit: Thing, goal: Square) -> bool:
+        """Take a step, unless it is as near as it can get."""
+        kind = unit.kind
+        if isinstance(kind, Unit) and (step := self.world.ground.step(unit.x, unit.z, goal)):
+            self._steps.append((unit, step))
+            self._spend(unit, step.length / kind.speed)
+            return True
+        return False
+
+    def _reach(self, unit: Thing, goal: Square) -> bool:
+        """Whether it stands beside the goal. If not, it walks on, or gives up."""
+        if apart(unit.x, unit.z, goal) <= BESIDE:
+            return True
+        if not self._walk(unit, goal):
+            self.world.command(unit, "idle")
+        return False
+
+    def _move(self, unit: Thing) -> None:
+        if not self._walk(unit, Plot(*unit.post)):
+            self.world.command(unit, "idle")
+
+    def _attack_move(self, unit: Thing) -> None:
+        if not self._fight(unit):
+            self._move(unit)
+
+    def _attack(self, unit: Thing) -> None:
+        world = self.world
+        target = world.things[unit.target or 0]
+        seen = apart(unit.x, unit.z, target) <= unit.kind.sight**2 or world.sees(unit.team, target)
+        if not (seen and (self._strike(unit, target) or self._walk(unit, target))):
+            world.command(unit, "idle")
+
+    def _stand(self, thing: Thing) -> None:
+        if thing.rank == FIGHTER and thing.progress == 1:
+            busy = self._fight(thing) or (
+                thing.post != (thing.x, thing.z) and self._walk(thing, Plot(*thing.post))
+            )
+            if not busy:
+                self.world.wake(thing, self._now + WATCH)
+        elif thing.due is not None:
+            self.world.wake(thing, thing.due)
+        if thing.due is not None and thing.due <= self._now:
+            self._due.append(thing)
+
+    def _fight(self, thing: Thing) -> bool:
+        """Strike or close on the best enemy in sight, if there is one."""
+        world = self.world
+        foe = world.things.get(thing.pick or 0)
+        if foe and foe.rank == FIGHTER and self._strike(thing, foe):
+            return True
+        thing.pick = None
+        if not thing.kind.damage or not (about := world.hostiles_about(thing)):
+            return False
+        x, z, sight, bonus = thing.x, thing.z, thing.kind.sight**2, thing.kind.bonus
+        options = [
+            (other.rank, distance, other is not foe, toss(world.seed, thing.id, other.id), other.id)
+            for other in about
+            if (distance := apart(x, z, other)) <= sight and bonus.get(other.type, 1)
+        ]
+        for *_, id in sorted(options):
+            other = world.things[id]
+            if self._strike(thing, other) or self._chase(thing, other):
+                thing.pick = id
+                return True
+        return False
+
+    def _chase(self, thing: Thing, foe: Thing) -> bool:
+        if thing.order == "idle" and apart(*thing.post, foe) > thing.kind.sight**2:
+            return False
+        if isinstance(thing.kind, Building):
+            return False
+        gap = self.world.ground.gap(thing.x, thing.z, foe)
+        return gap * DIAGONAL <= thing.kind.range and self._walk(thing, foe)
+
+    def _strike(self, thing: Thing, foe: Thing) -> bool:
+        kind = thing.kind
+        if apart(thing.x, thing.z, foe) > kind.range * kind.range:
+            return False
+        self._strokes.append((thing, foe))
+        self._spend(thing, kind.reload)
+        return True
+
+    def _gather(self, unit: Thing) -> None:
+        world = self.world
+        if unit.load:
+            self._deliver(unit)
+        elif (node := world.deposits.get(unit.target or 0)) is None:
+            world.command(unit, "idle")
+        elif not self._reach(unit, node):
+            unit.due = None
+        elif unit.due is None or unit.due > self._now:
+            unit.due = unit.due or self._now + world.items[node.item].seconds
+            world.wake(unit, unit.due)
+        else:
+            unit.load = min(world.items[node.item].load * world.factor(unit, "load"), node.amount)
+            unit.due = None
+            node.amount -= unit.load
+            world.wake(unit, self._now)
+            if node.amount <= 0:
+                world.drain(node)
+
+    def _deliver(self, unit: Thing) -> None:
+        world = self.world
+        x, z = unit.x, unit.z
+        depots = [
+            (apart(x, z, building), building.id)
+            for building in world.buildings[unit.seat].values()
+            if isinstance(building.kind, Building)
+            and unit.item in building.kind.accepts
+            and building.progress == 1
+        ]
+        # It keeps to one depot, or it could go to and fro between two that a rock hides.
+        for distance, id in sorted(depots, key=lambda depot: (depot[1] != unit.pick, depot)):
+            if distance <= BESIDE:
+                world.players[unit.seat].stock[unit.item or ""] += unit.load
+                unit.load, unit.pick = 0.0, None
+                world.wake(unit, self._now)
+                return
+            if world.ground.gap(x, z, world.things[id]) <= 1:
+                unit.pick = id
+                self._walk(unit, world.things[id])
+                return
+        world.command(unit, "idle")
+
+    def _work(self, unit: Thing) -> None:
+        world = self.world
+        building = world.things[unit.target or 0]
+        if not self._reach(unit, building):
+            return
+        self._spend(unit, SHIFT)
+        whole, share = building.kind.hp, SHIFT / building.kind.seconds
+        if unit.order == "repair":
+            building.hp = min(building.hp + whole * share * REPAIR_PACE, whole)
+            if building.hp == whole:
+                world.command(unit, "idle")
+            return
+        if not building.progress:
+            world.look_again()
+        building.hp = min(round(building.hp + whole * share * (1 - SITE_HEALTH), 9), whole)
+        building.progress += share
+        if round(building.progress, 9) >= 1:
+            building.hp = min(round(building.hp, 6), whole)
+            world.finish(building)
+
+    def _produce(self, building: Thing) -> None:
+        world = self.world
+        made = building.queue[0]
+        if made in world.technologies:
+            world.players[building.seat].researched.append(made)
+        elif door := world.exit(building):
+            world.add(building.seat, made, door.x, door.z)
+        else:
+            world.wake(building, max(self._now + WATCH, building.ready))
+            return
+        building.queue = building.queue[1:]
+        building.due = None
+        start_next(world, building)
+
+
+def start_next(world: World, building: Thing) -> None:
+    """Begin on the head of a building's queue, unless that is under way."""
+    if building.queue and building.due is None:
+        head = building.queue[0]
+        building.due = world.now + (world.technologies.get(head) or world.kinds[head]).seconds
+        world.wake(building, building.ready)

@@ -1,0 +1,78 @@
+"""All that lasts from one tick to the next, as plain records. A save is these and no more."""
+
+from attrs import define, field
+
+from rtsai.hosts.sandbox.rules import Building, Unit
+from rtsai.skirmish.services import Order
+
+TICK = 0.25
+"""Seconds in one step of the simulation."""
+
+
+@define(eq=False)
+class Thing:
+    """A unit or a building. `x` and `z` are its cell, or the corner of its footprint."""
+
+    id: int
+    type: str
+    seat: int
+    x: int
+    z: int
+    hp: float
+    progress: float = 1.0
+    order: Order = "idle"
+    target: int | None = None
+    post: tuple[int, int] = (0, 0)
+    """Where it is going, or where it stands guard."""
+    pick: int | None = None
+    """The enemy that it has picked for itself, or the depot that it is carrying to."""
+    item: str | None = None
+    load: float = 0.0
+    queue: tuple[str, ...] = ()
+    due: float | None = None
+    """When its load is gathered, or the head of its queue is made."""
+    ready: float = 0.0
+    """When its last step or stroke is over. No new order brings that forward."""
+    wake: int = 0
+    """The tick at which it next acts."""
+
+    # These follow from the above. They are kept at hand for speed, and not saved.
+    kind: Unit | Building = field(init=False)
+    size: int = field(init=False)
+    team: int = field(init=False)
+    rank: int = field(init=False)
+    """Enemies pick the lowest first: fighters, then workers, then buildings."""
+    dx: float = field(init=False)
+    dz: float = field(init=False)
+    """From its corner to the position that players see."""
+
+
+@define(eq=False)
+class Deposit:
+    """A resource node, or the crop of a finished farm under the farm's id."""
+
+    id: int
+    item: str
+    x: int
+    z: int
+    amount: float
+    size: int = 1
+
+
+@define
+class Player:
+    stock: dict[str, float]
+    start: tuple[int, int]
+    researched: list[str] = field(factory=list)
+    defeated: bool = False
+
+
+@define
+class State:
+    rows: tuple[str, ...]
+    players: list[Player]
+    things: list[Thing] = field(factory=list)
+    deposits: list[Deposit] = field(factory=list)
+    tick: int = 0
+    ids: int = 0
+    """How many ids have been given out."""

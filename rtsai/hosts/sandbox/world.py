@@ -1,0 +1,257 @@
+"""The things on the map, with the indexes that make them quick to find."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import ceil, prod
+from typing import Literal, TypeVar
+
+from rtsai.hosts.sandbox.catalogue import NEAR
+from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, Square, apart, toss
+from rtsai.hosts.sandbox.maps import open_cells
+from rtsai.hosts.sandbox.rules import Building, Rules, Unit
+from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
+from rtsai.skirmish.services import Order
+
+FIGHTER, WORKER, BUILDING = range(3)
+FARM_CROP = 100_000.0
+"""What a farm holds: more than any match can take from it."""
+SITE_HEALTH = 0.1
+"""The fraction of its hit points with which a site begins."""
+
+Placed = TypeVar("Placed", bound=Square)
+
+
+class World:
+    def __init__(
+        self, rules: Rules, teams: Sequence[int], seed: int, fog: bool, state: State
+    ) -> None:
+        self.rules, self.teams, self.seed, self.fog = rules, teams, seed, fog
+        self.kinds: dict[str, Unit | Building] = {kind.id: kind for kind in rules.units}
+        self.kinds |= {kind.id: kind for kind in rules.buildings}
+        self.technologies = {technology.id: technology for technology in rules.research}
+        self.items = {item.id: item for item in rules.items}
+
+        self.rows, self.players = state.rows, state.players
+        self.tick, self._ids = state.tick, state.ids
+        self.grid = Grid(len(self.rows[0]), len(self.rows))
+        self.open = open_cells(self.grid, self.rows)
+        self.ground = Ground(self.grid, self.open, seed)
+        self.things: dict[int, Thing] = {}
+        self.deposits: dict[int, Deposit] = {}
+        self.owned: list[dict[int, Thing]] = [{} for _ in teams]
+        self.buildings: list[dict[int, Thing]] = [{} for _ in teams]
+        self.agenda: defaultdict[int, set[int]] = defaultdict(set)
+
+        # A sector is as wide as the longest sight, so all that a thing sees is in nine of them.
+        self._sector = ceil(max(kind.sight for kind in self.kinds.values())) + max(
+            kind.size - 1 for kind in rules.buildings
+        )
+        self._columns = self.grid.width // self._sector + 2
+        sectors = self._columns * (self.grid.height // self._sector + 3) + 1
+        self._nine = [dz * self._columns + dx for dz in (-1, 0, 1) for dx in (-1, 0, 1)]
+        self._hostile: dict[int, list[dict[int, Thing]]] = {
+            team: [{} for _ in range(sectors)] for team in teams
+        }
+        self._vision: dict[int, int] = {}
+
+        for thing in state.things:
+            self._enter(thing)
+        for deposit in state.deposits:
+            self._deposit(deposit)
+
+    def state(self) -> State:
+        things, deposits = list(self.things.values()), list(self.deposits.values())
+        return State(self.rows, self.players, things, deposits, self.tick, self._ids)
+
+    @property
+    def now(self) -> float:
+        return self.tick * TICK
+
+    def add(self, seat: int, type: str, x: int, z: int, *, site: bool = False) -> Thing:
+        self._ids += 1
+        hp = self.kinds[type].hp * (SITE_HEALTH if site else 1)
+        thing = Thing(self._ids, type, seat, x, z, hp, progress=0.0 if site else 1.0, post=(x, z))
+        self._enter(thing)
+        if isinstance(thing.kind, Building):
+            self._make_way(thing)
+        if not site:
+            self.finish(thing)
+        return thing
+
+    def finish(self, thing: Thing) -> None:
+        thing.progress = 1.0
+        self.wake(thing, self.now)
+        if isinstance(thing.kind, Building):
+            self._release(self.owned[thing.seat].values(), thing)
+            if item := thing.kind.yields:
+                self._deposit(Deposit(thing.id, item, thing.x, thing.z, FARM_CROP, thing.size))
+
+    def remove(self, thing: Thing) -> None:
+        del self.things[thing.id], self.owned[thing.seat][thing.id]
+        self._leave_sector(thing)
+        self._vision.clear()
+        if self.buildings[thing.seat].pop(thing.id, None):
+            self._lay(self.ground.free | self.grid.cover(thing))
+        if thing.id in self.deposits:
+            self.drain(self.deposits[thing.id])
+        self._release(self.things.values(), thing)
+        if not self.owned[thing.seat]:
+            self.players[thing.seat].defeated = True
+
+    def add_deposit(self, item: str, x: int, z: int, amount: float) -> Deposit:
+        self._ids += 1
+        deposit = Deposit(self._ids, item, x, z, amount)
+        self._deposit(deposit)
+        self._make_way(deposit)
+        return deposit
+
+    def drain(self, dry: Deposit) -> None:
+        """Take a node off the map. Its gatherers go on at one close by, if there is one."""
+        del self.deposits[dry.id]
+        if dry.id not in self.things:
+            self._lay(self.ground.free | self.grid.cover(dry))
+        close = [
+            other
+            for other in self.deposits.values()
+            if other.item == dry.item
+            and other.id not in self.things
+            and apart(dry.x, dry.z, other) <= NEAR * NEAR
+        ]
+        for unit in self.things.values():
+            if unit.order == "gather" and unit.target == dry.id:
+                unit.target = self.nearest(unit.x, unit.z, close).id if close else None
+                unit.due = None
+                self.wake(unit, unit.ready)
+
+    def shift(self, unit: Thing, x: int, z: int) -> None:
+        side = self._sector
+        if x // side == unit.x // side and z // side == unit.z // side:
+            unit.x, unit.z = x, z
+        else:
+            self._leave_sector(unit)
+            unit.x, unit.z = x, z
+            self._join_sector(unit)
+        self._vision.clear()
+
+    def command(self, unit: Thing, order: Order, target: int | None = None) -> None:
+        unit.order, unit.target, unit.post = order, target, (unit.x, unit.z)
+        unit.pick = unit.due = None
+        self.wake(unit, unit.ready)
+
+    def wake(self, thing: Thing, at: float) -> None:
+        """Have a thing act at that time, or on the next tick if it has passed."""
+        tick = ceil(at / TICK)
+        thing.wake = tick = tick if tick > self.tick else self.tick + 1
+        self.agenda[tick].add(thing.id)
+
+    def nearest(self, x: int, z: int, squares: Iterable[Placed]) -> Placed:
+        bit = self.grid.bit
+        return min(
+            squares, key=lambda to: (apart(x, z, to), toss(self.seed, bit(x, z), bit(to.x, to.z)))
+        )
+
+    def exit(self, building: Square) -> Plot | None:
+        """The cell beside a building that has most room beyond it and faces the map's middle."""
+        doors = list(self.grid.plots(self.ground.beside(building)))
+        if not doors:
+            return None
+        room = [self.ground.region(x, z).bit_count() for x, z, _ in doors]
+        # Doubling keeps the middle of a map with even sides on a whole number.
+        widest = [
+            Plot(2 * x + 1, 2 * z + 1)
+            for (x, z, _), cells in zip(doors, room, strict=True)
+            if cells == max(room)
+        ]
+        door = self.nearest(self.grid.width, self.grid.height, widest)
+        return Plot(door.x // 2, door.z // 2)
+
+    def free_cell_near(self, x: int, z: int) -> Plot:
+        cells = self.grid.cover(Plot(x, z))
+        while not cells & self.ground.free and cells != self.grid.whole:
+            cells = self.grid.grown(cells)
+        return self.nearest(x, z, self.grid.plots(cells & self.ground.free or cells))
+
+    def hostiles_about(self, thing: Thing) -> list[Thing]:
+        """Every enemy within its sight, and some beyond, in no particular order."""
+        sectors, middle = self._hostile[thing.team], self._sector_of(thing)
+        found: list[Thing] = []
+        for offset in self._nine:
+            if sector := sectors[middle + offset]:
+                found += sector.values()
+        return found
+
+    def vision(self, team: int) -> int:
+        """The cells that a team sees."""
+        if not self.fog:
+            return self.grid.whole
+        if team not in self._vision:
+            cells = 0
+            for thing in self.things.values():
+                if thing.team == team:
+                    # An untouched site sees nothing, or placing one would be a way to scout.
+                    cells |= self.grid.disc(thing, thing.kind.sight if thing.progress else 0)
+            self._vision[team] = cells
+        return self._vision[team]
+
+    def look_again(self) -> None:
+        self._vision.clear()
+
+    def sees(self, team: int, thing: Thing) -> bool:
+        return not self.fog or bool(self.vision(team) & self.grid.disc(thing, 0))
+
+    def factor(self, thing: Thing, effect: Literal["damage", "armour", "load"]) -> float:
+        """What its owner's research multiplies one of its figures by."""
+        if not (researched := self.players[thing.seat].researched):
+            return 1.0
+        known = (self.technologies[name] for name in researched)
+        return prod((getattr(t, effect) for t in known if thing.type in t.improves), start=1.0)
+
+    def _enter(self, thing: Thing) -> None:
+        thing.kind = kind = self.kinds[thing.type]
+        thing.team = self.teams[thing.seat]
+        if isinstance(kind, Building):
+            thing.size, thing.rank = kind.size, FIGHTER if kind.damage else BUILDING
+            thing.dx = thing.dz = kind.size / 2
+            self.buildings[thing.seat][thing.id] = thing
+            self._lay(self.ground.free & ~self.grid.cover(thing))
+        else:
+            thing.size, thing.rank = 1, WORKER if kind.gathers or kind.makes else FIGHTER
+            # Units share cells; each keeps to its own spot in one, so that a crowd looks like one.
+            thing.dx = 0.25 + toss(self.seed, thing.id, 0) % 9 / 16
+            thing.dz = 0.25 + toss(self.seed, thing.id, 1) % 9 / 16
+        self.things[thing.id] = self.owned[thing.seat][thing.id] = thing
+        self._join_sector(thing)
+        self._vision.clear()
+        if thing.wake > self.tick:
+            self.agenda[thing.wake].add(thing.id)
+
+    def _deposit(self, deposit: Deposit) -> None:
+        self.deposits[deposit.id] = deposit
+        self._lay(self.ground.free & ~self.grid.cover(deposit))
+
+    def _lay(self, free: int) -> None:
+        self.ground = Ground(self.grid, free, self.seed)
+
+    def _make_way(self, square: Square) -> None:
+        for unit in self.things.values():
+            if isinstance(unit.kind, Unit) and not apart(unit.x, unit.z, square):
+                x, z, _ = self.exit(square) or self.free_cell_near(unit.x, unit.z)
+                self.shift(unit, x, z)
+
+    def _release(self, units: Iterable[Thing], target: Thing) -> None:
+        for unit in units:
+            if unit.target == target.id:
+                self.command(unit, "idle")
+
+    def _sector_of(self, thing: Thing) -> int:
+        return (thing.z // self._sector + 1) * self._columns + thing.x // self._sector + 1
+
+    def _join_sector(self, thing: Thing) -> None:
+        for team, sectors in self._hostile.items():
+            if team != thing.team:
+                sectors[self._sector_of(thing)][thing.id] = thing
+
+    def _leave_sector(self, thing: Thing) -> None:
+        for team, sectors in self._hostile.items():
+            if team != thing.team:
+                del sectors[self._sector_of(thing)][thing.id]
