@@ -1,0 +1,1 @@
+"""Unit missions and supply for territory games."""
