@@ -1,0 +1,83 @@
+"""One seat's side of the match: what it has been told this turn, and the commands it has given."""
+
+from collections.abc import Iterable, Sequence
+
+from rtsai.hosts.zeroad.ground import Ground
+from rtsai.hosts.zeroad.link import Command, Link
+from rtsai.hosts.zeroad.marches import Marches
+from rtsai.hosts.zeroad.names import type_name
+from rtsai.hosts.zeroad.rules import Rules
+from rtsai.hosts.zeroad.view import View, read_view
+from rtsai.skirmish.services import ResourceNode
+
+
+class Player:
+    """Asks the engine each question once a turn at most, and only if somebody wants to know."""
+
+    def __init__(
+        self, faction: str, factions: Sequence[str], link: Link, rules: Rules, ground: Ground
+    ) -> None:
+        self.number = factions.index(faction) + 1
+        self.marches = Marches(rules)
+        self.node_handles: dict[int, int] = {}
+        self._faction, self._factions = faction, factions
+        self._link, self._rules, self._ground = link, rules, ground
+        self._commands: list[Command] = []
+        self._view: View | None = None
+        self._allowed: frozenset[str] | None = None
+        self._nodes: dict[int, ResourceNode] = {}
+        self._node_list: list[ResourceNode] | None = None
+
+    @property
+    def looked(self) -> bool:
+        return self._view is not None
+
+    def view(self) -> View:
+        if self._view is None:
+            seen = self._link.ask("look", self.number)
+            self._view = view = read_view(seen, self._faction, self._factions, self._rules)
+            # Steering goes first, so that an order given later in the turn takes its place.
+            self._commands += self.marches.steer(view)
+            for unit in view.own.values():
+                if unit.id in self.marches:
+                    unit.order, unit.target = "attackMove", None
+        return self._view
+
+    def allowed(self) -> frozenset[str]:
+        if self._allowed is None:
+            self._allowed = frozenset(map(type_name, self._link.ask("allowed", self.number)))
+        return self._allowed
+
+    def nodes(self) -> list[ResourceNode]:
+        if self._node_list is None:
+            news = self._link.ask("nodeChanges", self.number)
+            for id in news["gone"]:
+                self._nodes.pop(id, None)
+                self.node_handles.pop(id, None)
+            for id, handle, x, z, amount, item, slots, size in news["changed"]:
+                if self._ground.reachable(x, z):
+                    self._nodes[id] = ResourceNode(id, item, x, z, amount, slots, size)
+                    self.node_handles[id] = handle
+            self._node_list = [self._nodes[id] for id in sorted(self._nodes)]
+        return self._node_list
+
+    def units(self, ids: Iterable[int]) -> list[int]:
+        """Those of the ids that are its own living units."""
+        own, types = self.view().own, self._rules.types
+        return [id for id in ids if id in own and types[own[id].type].role != "building"]
+
+    def order(self, units: Sequence[int], command: Command) -> None:
+        """Give units an order in place of the one that they have."""
+        if units:
+            handles = self.view().handles
+            self.marches.release(units)
+            self.send([command | {"entities": [handles[unit] for unit in units]}])
+
+    def send(self, commands: Iterable[Command]) -> None:
+        self._commands += commands
+
+    def end_turn(self) -> list[tuple[int, Command]]:
+        """The commands to play, after which all that it was told is out of date."""
+        commands, self._commands = self._commands, []
+        self._view = self._allowed = self._node_list = None
+        return [(self.number, command) for command in commands]
