@@ -1,0 +1,1 @@
+"""Reports: pages that stand alone and work offline."""

@@ -1,0 +1,151 @@
+const STATUS_WORDS = { success: "succeeded", failure: "failed", running: "running", skipped: "not reached" };
+const KIND_WORDS = {
+  each: "runs every child",
+  sequence: "runs its children until one fails",
+  selector: "runs its children until one succeeds",
+};
+
+/** Shows a `TreeLog` at the player's time: each node's status, reason and line in its document. */
+class TreePanel {
+  #log = null;
+  #tree = null;
+  #rows = [];
+  #chosen = null;
+
+  constructor(element, player) {
+    this.player = player;
+    this.list = el("div", { class: "nodes", role: "tree", tabindex: 0, "aria-label": "Behaviour tree" });
+    this.list.onkeydown = (event) => this.#press(event);
+    this.why = el("p", { class: "why" });
+    this.source = el("pre");
+    const history = el("canvas", { class: "history", title: "This node over time: tall where it succeeded" });
+    this.detail = el("div", { hidden: "" }, this.why, history, this.source);
+    const key = (status) => el("span", { "data-status": status }, el("span", { class: "mark" }), STATUS_WORDS[status]);
+    this.legend = el("p", { class: "legend" }, ...["success", "failure", "skipped"].map(key), "Click a node for its history and its line.");
+    element.classList.add("tree");
+    element.append(this.list, el("div", { class: "detail" }, this.legend, this.detail));
+    this.paintHistory = painter(history, (...canvas) => this.#drawHistory(...canvas));
+    player.scrubOn(history);
+    player.onChange(() => this.#update());
+  }
+
+  /** Show another agent's log; null shows none. */
+  show(log) {
+    this.#log = log;
+    this.#update();
+  }
+
+  #update() {
+    const tree = this.#log?.trees[Math.max(0, indexAt(this.#log.times, this.player.time))];
+    if (tree !== this.#tree) this.#build(tree);
+    for (const row of this.#rows) {
+      const [status, reason] = this.#state(row.node);
+      if (row.element.dataset.status !== status) row.element.dataset.status = status;
+      // An open branch would only repeat the reason of the child that decided it.
+      setText(row.reason, row.branch && !row.folded ? "" : reason);
+    }
+    if (!this.#chosen) return;
+    const { node } = this.#chosen;
+    const [status, reason] = this.#state(node);
+    const kind = node.kind in KIND_WORDS ? ` (${KIND_WORDS[node.kind]})` : "";
+    this.why.replaceChildren(el("b", {}, node.name), `${kind} ${STATUS_WORDS[status]}${reason && ": "}${reason}`);
+    this.paintHistory();
+  }
+
+  #state(node) {
+    return node.states[indexAt(node.times, this.player.time)] ?? ["skipped", ""];
+  }
+
+  #build(tree) {
+    const name = this.#chosen?.node.name;
+    this.#tree = tree;
+    this.#rows = (tree?.nodes ?? []).map((node, index) => this.#row(node, tree.nodes[index + 1]));
+    this.list.replaceChildren(...this.#rows.map((row) => row.element));
+    if (!tree) this.list.append(el("p", { class: "node muted", style: "--depth: 0" }, "No tree was recorded here."));
+    this.#choose(this.#rows.find((row) => row.node.name === name));
+  }
+
+  #row(node, next) {
+    const row = { node, branch: next?.depth > node.depth, folded: false, reason: el("span", { class: "reason" }) };
+    const fold = (event) => (event.stopPropagation(), this.#fold(row));
+    row.fold = row.branch
+      ? el("button", { class: "fold", tabindex: -1, "aria-label": "Fold", "aria-expanded": true, onclick: fold })
+      : el("span", { class: "fold" });
+    row.element = el(
+      "div",
+      {
+        class: row.branch ? "node branch" : "node",
+        style: `--depth: ${node.depth}`,
+        role: "treeitem",
+        "aria-level": node.depth + 1,
+        onclick: () => this.#choose(row === this.#chosen ? null : row),
+      },
+      row.fold,
+      el("span", { class: "mark" }),
+      el("span", { class: "name", title: node.name }, node.name),
+      row.reason,
+      el("span", { class: "place", title: this.#place(node) }, node.line ? `:${node.line}` : ""),
+    );
+    return row;
+  }
+
+  #place(node) {
+    return node.line ? `${this.#tree.files[node.file].name}:${node.line}` : "";
+  }
+
+  #fold(folding) {
+    folding.folded = !folding.folded;
+    folding.fold.ariaExpanded = !folding.folded;
+    let foldedAt = Infinity;
+    for (const { node, element, folded } of this.#rows) {
+      element.hidden = node.depth > foldedAt;
+      if (!element.hidden) foldedAt = folded ? node.depth : Infinity;
+    }
+    this.#update();
+  }
+
+  #choose(row) {
+    this.#chosen?.element.classList.remove("chosen");
+    this.#chosen = row;
+    this.legend.hidden = Boolean(row);
+    this.detail.hidden = !row;
+    if (!row) return;
+    const line = this.#tree.files[row.node.file].lines[row.node.line - 1] ?? "";
+    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row.node)), `  ${line.trim()}`);
+    row.element.classList.add("chosen");
+    this.#update();
+    this.list.scrollTop += this.#overhang(row.element);
+  }
+
+  /** How far a row sticks out of the list. `scrollIntoView` would move the page as well. */
+  #overhang(element) {
+    const [row, list] = [element, this.list].map((box) => box.getBoundingClientRect());
+    return Math.min(0, row.top - list.top) + Math.max(0, row.bottom - list.bottom);
+  }
+
+  #press(event) {
+    const shown = this.#rows.filter((row) => !row.element.hidden);
+    const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (by) this.#choose(shown[shown.indexOf(this.#chosen) + by] ?? this.#chosen);
+    else if (event.key === "Enter" && this.#chosen?.branch) this.#fold(this.#chosen);
+    else return;
+    event.preventDefault();
+  }
+
+  #drawHistory(pen, width, height) {
+    if (!this.#chosen) return;
+    const { times, states } = this.#chosen.node;
+    const end = this.#log.times[this.#log.trees.indexOf(this.#tree) + 1] ?? this.player.end;
+    const x = (time) => this.player.fraction(time) * width;
+    // A success may last a single tick, so successes go on top and are a pixel wide at least.
+    for (const [status, tall] of [["skipped", 1], ["failure", 4], ["running", 8], ["success", height]]) {
+      pen.fillStyle = colour(status);
+      states.forEach((state, index) => {
+        const [from, to] = [x(times[index]), x(times[index + 1] ?? end)];
+        if (state[0] === status) pen.fillRect(from, height - tall, Math.max(1, to - from), tall);
+      });
+    }
+    pen.fillStyle = colour("text");
+    pen.fillRect(x(this.player.time) - 1, 0, 2, height);
+  }
+}

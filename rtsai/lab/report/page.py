@@ -1,0 +1,53 @@
+"""One offline page from a template, with its style, script and data inside it."""
+
+import base64
+import gzip
+import json
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rtsai.core.files import write_whole
+
+_FRAME = Path(__file__).parent / "frame"
+_SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js")
+
+
+def write_page(path: Path, template: Path, data: object = None, **context: object) -> None:
+    """Write `NAME.html.jinja`, which extends `frame.html.jinja`, filled in from `context`.
+
+    The files `NAME*.css` and `NAME*.js` beside it go into the page in the order of their names.
+    The scripts share one scope with the frame's, in which `data` is the JSON value given here.
+    """
+    name = template.name.partition(".")[0]
+    styles = [_FRAME / "frame.css", *sorted(template.parent.glob(f"{name}*.css"))]
+    scripts = [*(_FRAME / file for file in _SCRIPTS), *sorted(template.parent.glob(f"{name}*.js"))]
+    templates = Environment(
+        loader=FileSystemLoader([template.parent, _FRAME]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["clock"] = clock
+    page = templates.get_template(template.name).render(
+        context, frame={"style": _inline(styles), "script": _inline(scripts), "data": _pack(data)}
+    )
+    write_whole(path, page)
+
+
+def clock(seconds: float) -> str:
+    """Match time as a player reads it, such as 2:05."""
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def _inline(files: list[Path]) -> Markup:
+    return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
+def _pack(data: object) -> str:
+    """Besides shrinking a replay, this leaves no text of a user's for the HTML parser to read."""
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
