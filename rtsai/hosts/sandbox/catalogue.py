@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rtsai.hosts.sandbox.rules import Body, Building, Rules, Technology, Unit
+from rtsai.hosts.sandbox.rules import Building, Rules, Technology, Unit
 from rtsai.skirmish.catalogue import Catalogue, EntityType
 
 NEAR = 10.0
@@ -49,7 +49,7 @@ def _technology(kind: Technology) -> EntityType:
     )
 
 
-def _body(kind: Body) -> dict[str, Any]:
+def _body(kind: Building | Unit) -> dict[str, Any]:
     return {
         "cost": kind.cost,
         "makes": kind.makes,

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from math import isfinite
 from typing import Any, Literal
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox.catalogue import catalogue_of
-from rtsai.hosts.sandbox.ground import Ground, Plot, Square, apart
+from rtsai.hosts.sandbox.ground import Ground, Plot, Square, apart, between
 from rtsai.hosts.sandbox.maps import DEFAULT_MAP, Map, seeded_map
 from rtsai.hosts.sandbox.orders import Orders, Refusal, plot_at
 from rtsai.hosts.sandbox.rules import Building, rules_from
@@ -36,6 +37,8 @@ class Sandbox:
         for seat in setup.seats:
             if seat.bot not in (None, *BOTS):
                 raise RtsaiError(f"unknown bot {seat.bot!r}; the sandbox has {', '.join(BOTS)}")
+        if len(self._numbers) < len(self._seats):
+            raise RtsaiError("each seat needs a faction of its own")
         self._listeners: list[Callable[[Hit], None]] = []
         self._rules = rules = rules_from(setup.rules)
         self._catalogue = catalogue_of(rules)
@@ -95,7 +98,7 @@ class Sandbox:
                 self._report(attacker, victim)
 
     def _report(self, attacker: Thing, victim: Thing) -> None:
-        seen = apart(attacker.x, attacker.z, victim) <= victim.kind.sight**2 and victim.progress
+        seen = between(attacker, victim) <= victim.kind.sight**2 and victim.progress
         known = attacker.id if seen or self._world.sees(victim.team, attacker) else None
         x, z = victim.x + victim.dx, victim.z + victim.dz
         hit = Hit(
@@ -179,26 +182,25 @@ class Sandbox:
             Entity(
                 thing.id,
                 thing.type,
-                seat.faction,
+                self._seats[thing.seat].faction,
                 thing.x + thing.dx,
                 thing.z + thing.dz,
                 thing.hp / thing.kind.hp,
                 thing.progress,
             )
-            for seat, owned in zip(self._seats, world.owned, strict=True)
-            if seat.team != team
-            for thing in owned.values()
+            for thing in world.enemies_of(team)
             if not world.fog or world.sees(team, thing)
         ]
 
     def nodes(self, faction: str) -> Sequence[ResourceNode]:
-        nodes = []
-        for node in self._world.deposits.values():
-            farm = self._world.things.get(node.id)
+        world, team, nodes = self._world, self._team(faction), []
+        for node in world.deposits.values():
+            farm = world.things.get(node.id)
             if farm is None or farm.seat == self._numbers[faction]:
                 x, z = node.x + node.size / 2, node.z + node.size / 2
                 slots = farm.kind.slots if farm and isinstance(farm.kind, Building) else None
-                nodes.append(ResourceNode(node.id, node.item, x, z, node.amount, slots, node.size))
+                amount = node.amount if world.sees(team, node) else node.whole
+                nodes.append(ResourceNode(node.id, node.item, x, z, amount, slots, node.size))
         return nodes
 
     def in_sight(self, faction: str, points: Sequence[Point]) -> Sequence[bool]:
@@ -218,6 +220,9 @@ class Sandbox:
             x, z, _ = next(grid.plots(unasked))
             reached |= ground.region(x, z)
             unasked &= ~reached
+        for enemy in world.enemies_of(team := self._team(faction)):
+            if world.sees(team, enemy):
+                reached &= ~grid.cover(enemy)
         for spot in spots:
             if not (isfinite(spot[0]) and isfinite(spot[1])):
                 continue
@@ -264,7 +269,7 @@ class Sandbox:
     # Orders
 
     def train(self, faction: str, building: int, type: str, count: int) -> None:
-        self._give("train", faction, [building] * count, Orders.train, type)
+        self._give("train", faction, repeat(building, count), Orders.train, type)
 
     def research(self, faction: str, building: int, type: str) -> None:
         self._give("research", faction, [building], Orders.research, type)

@@ -46,6 +46,14 @@ def apart(x: int, z: int, square: Square) -> int:
     return dx * dx + dz * dz
 
 
+def between(one: Square, other: Square) -> int:
+    """The squared distance between the nearest cells of two squares."""
+    last = one.size - 1
+    if last:
+        other = Plot(other.x - last, other.z - last, other.size + last)
+    return apart(one.x, one.z, other)
+
+
 def toss(seed: int, a: int, b: int) -> int:
     """A number for breaking ties that favours no seat and no direction, and keeps no state."""
     mixed = (a * 0x9E3779B1 + b * 0x85EBCA77 + seed * 0xC2B2AE3D) & 0xFFFFFFFF
@@ -146,8 +154,8 @@ class Ground:
             wider = self._spread(start)
             if wider == start:
                 return None
-            # Allowing diagonals on every other step spreads as an octagon, close to a circle.
-            if steps % 2:
+            # Allowing diagonals on two steps in five spreads as an octagon, close to a circle.
+            if steps % 5 % 2:
                 across = (start << 1 | start >> 1) & self.free
                 wider |= (across << stride | across >> stride) & self.free
             start, steps = wider, steps + 1

@@ -20,6 +20,8 @@ FIELD_RADIUS = 4.5
 """Cells from the middle of an outlying field to its nodes, which leaves room for a base."""
 NEIGHBOURS = 30
 """The fewest cells between two starting positions. A map grows to keep them."""
+MOST_DRAWS = 200
+"""How many maps are drawn in search of one on which everything can be reached."""
 
 
 @frozen
@@ -75,10 +77,11 @@ def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
     if name not in MAPS:
         raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)}")
     dice = Random(f"{name} {seed}")
-    while True:
+    for _ in range(MOST_DRAWS):
         drawn = _Survey(MAPS[name], seats, dice).draw(items)
         if _is_connected(drawn):
             return drawn
+    raise RtsaiError(f"no {name} map for {seats} factions leaves all their nodes within reach")
 
 
 class _Survey:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import floor, isfinite
 
-from rtsai.hosts.sandbox.ground import Plot
+from rtsai.hosts.sandbox.ground import Plot, apart
 from rtsai.hosts.sandbox.rules import Building, Product, Unit
 from rtsai.hosts.sandbox.simulation import start_next
 from rtsai.hosts.sandbox.state import Thing
@@ -67,6 +67,8 @@ class Orders:
         plot = plot_at(x, z, kind.size)
         require(world.grid.holds(plot), "off the map")
         require(not world.grid.cover(plot) & ~world.ground.free, "ground taken")
+        # Friends step aside for a site. Enemies do not, or placing one would push them about.
+        require(all(apart(e.x, e.z, plot) for e in world.enemies_of(unit.team)), "ground taken")
         self._buy(unit, kind, kind.limit)
         world.command(unit, "build", world.add(self.seat, type, plot.x, plot.z, site=True).id)
 

@@ -1,98 +1,169 @@
-"""The rules document: the game that the sandbox plays."""
+"""The rules document: the game that the sandbox plays. Lengths are in cells."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import cattrs
-from attrs import field, frozen
-from ruamel.yaml import YAML
+from attrs import frozen
+
+from rtsai.core.located import FieldPath, Located, fold, locate
+from rtsai.core.reader import Names, load, read
+from rtsai.core.settings import Seconds, plain, setting
 
 DEFAULT_RULES = Path(__file__).with_name("rules.yaml")
 EXTENDED_RULES = Path(__file__).with_name("extended.yaml")
 
+MELEE = 1.5
+"""The range that reaches the eight neighbouring cells."""
+MOST_NODES = 18
+"""How many nodes, of all items together, fit round a base."""
 
-@frozen(kw_only=True)
+
+@frozen
 class Item:
-    id: str
-    stock: float = 0
-    load: float = 10
-    seconds: float = 10
-    nodes: int = 3
-    amount: float = 1000
+    """Something to gather and spend."""
+
+    id: str = setting("Its name in costs and plans.")
+    stock: float = setting("How much each faction begins with.", default=0, minimum=0)
+    load: float = setting("How much a gatherer carries.", default=10, minimum=0.1)
+    seconds: Seconds = setting("The time it takes to gather a load.", default=10, minimum=0)
+    nodes: int = setting("Its nodes at each base and each outlying field.", default=3, minimum=0)
+    amount: float = setting("How much a node holds.", default=1000, minimum=1)
 
 
-@frozen(kw_only=True)
+@frozen
 class Product:
-    id: str
-    cost: dict[str, float] = field(factory=dict)
-    seconds: float
-    requires: tuple[str, ...] = ()
+    id: str = setting("Its name in these rules and in plans.")
+    cost: dict[str, float] = setting(
+        "Each item's price, paid with the order.", factory=dict, minimum=0, names="item"
+    )
+    seconds: Seconds = setting("The time it takes to make.", minimum=0)
+    requires: tuple[str, ...] = setting(
+        "The finished buildings and technologies that it needs.", default=(), names="prerequisite"
+    )
 
 
-@frozen(kw_only=True)
+@frozen
 class Body(Product):
-    hp: float
-    makes: tuple[str, ...] = ()
-    limit: int | None = None
-    sight: float = 8
-    damage: float = 0
-    reload: float = 1
-    range: float = 1.5
-    bonus: dict[str, float] = field(factory=dict)
+    hp: float = setting("Hit points.", minimum=1)
+    limit: int | None = setting("The most that one faction may have.", default=None, minimum=0)
+    sight: float = setting("How far it sees.", default=8, minimum=2, maximum=30)
+    damage: float = setting("The hit points that a stroke takes.", default=0, minimum=0)
+    reload: Seconds = setting("The time between two strokes.", default=1, minimum=0.05)
+    range: float = setting(
+        f"How far it strikes. Up to {MELEE} means the neighbouring cells.",
+        default=MELEE,
+        minimum=0,
+        maximum=30,
+        convert=lambda cells: max(cells, MELEE),
+    )
+    bonus: dict[str, float] = setting(
+        "Its damage multiplier against other types; 0 for one that it cannot hit.",
+        factory=dict,
+        minimum=0,
+        names="type",
+    )
 
 
-@frozen(kw_only=True)
+@frozen
 class Building(Body):
-    size: int = 2
-    queue: int = 5
-    provides: int = 0
-    accepts: tuple[str, ...] = ()
-    yields: str | None = None
-    slots: int = 2
+    """A building. One with `damage` is a tower."""
+
+    makes: tuple[str, ...] = setting(
+        "What it trains and researches.", default=(), names="unit or technology"
+    )
+    size: int = setting("The side of its square footprint.", default=2, minimum=1, maximum=6)
+    queue: int = setting("How many orders its queue holds.", default=5, minimum=1, maximum=100)
+    provides: int = setting("The supply that it adds.", default=0, minimum=0)
+    accepts: tuple[str, ...] = setting("What gatherers can drop here.", default=(), names="item")
+    yields: str | None = setting("The item that it grows, as a farm.", default=None, names="item")
+    slots: int = setting("How many gatherers a farm has room for.", default=2, minimum=1)
 
 
-@frozen(kw_only=True)
+@frozen
 class Unit(Body):
-    speed: float = 2
-    supply: int = 1
-    gathers: tuple[str, ...] = ()
-    repairs: bool = False
+    """A unit. One that `gathers` or `makes` is a worker, and any other is a soldier."""
+
+    makes: tuple[str, ...] = setting("What it can build.", default=(), names="building")
+    speed: float = setting("Cells a second.", default=2, minimum=0.1, maximum=20)
+    supply: int = setting("The supply that it uses.", default=1, minimum=0)
+    gathers: tuple[str, ...] = setting("What it can gather.", default=(), names="item")
+    repairs: bool = setting("Whether it can repair buildings.", default=False)
 
 
-@frozen(kw_only=True)
+@frozen
 class Technology(Product):
-    improves: tuple[str, ...] = ()
-    damage: float = 1
-    armour: float = 1
-    load: float = 1
+    """Something to research, once."""
+
+    improves: tuple[str, ...] = setting("The types that gain by it.", default=(), names="type")
+    damage: float = setting("Multiplies the damage that they deal.", default=1, minimum=0.1)
+    armour: float = setting("Divides the damage that they take.", default=1, minimum=0.1)
+    load: float = setting("Multiplies the load that they carry.", default=1, minimum=0.1)
 
 
-@frozen(kw_only=True)
+@frozen
 class Rules:
-    items: tuple[Item, ...]
-    buildings: tuple[Building, ...]
-    units: tuple[Unit, ...]
-    research: tuple[Technology, ...] = ()
-    base: str
-    start: dict[str, int]
-    supplyCap: int = 100
-    fog: bool = False
+    """A game for the sandbox."""
 
-    @property
-    def supply_cap(self) -> int:
-        return self.supplyCap
+    base: str = setting("The building that each faction begins with.", names="building")
+    start: dict[str, int] = setting(
+        "The units that each faction begins with.", minimum=0, maximum=100, names="unit"
+    )
+    supply_cap: int = setting("The most supply that buildings can give.", default=100, minimum=1)
+    fog: bool = setting("Whether a team sees only what is in its sight.", default=False)
+    items: tuple[Item, ...] = setting("What there is to gather.", most=MOST_NODES)
+    buildings: tuple[Building, ...] = setting("What there is to build.", most=100)
+    units: tuple[Unit, ...] = setting("What there is to train.", most=100)
+    research: tuple[Technology, ...] = setting("What there is to research.", default=(), most=100)
+
+    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+        for sections in (["items"], ["buildings", "units", "research"]):
+            taken = set()
+            for section in sections:
+                for index, entry in enumerate(getattr(self, section)):
+                    if not fold(entry.id):
+                        yield (section, index, "id"), "must not be empty"
+                    elif fold(entry.id) in taken:
+                        yield (section, index, "id"), f"duplicate id {entry.id!r}"
+                    taken.add(fold(entry.id))
+        if (nodes := sum(item.nodes for item in self.items)) > MOST_NODES:
+            yield ("items",), f"{nodes} nodes at a base is past the limit of {MOST_NODES}"
 
 
 def read_rules(path: Path) -> dict[str, Any]:
-    return dict(YAML(typ="safe").load(path))
+    """Check a rules file, and return it as the plain data that a match's `Setup` holds."""
+    data: dict[str, Any] = plain(_read(load(Located, path)))
+    return data
+
+
+def rules_from(data: Mapping[str, Any] | None) -> Rules:
+    """The rules in plain data; the sandbox's own for None."""
+    return _default() if data is None else _read(locate(data, "rules"))
 
 
 @cache
 def _default() -> Rules:
-    return rules_from(read_rules(DEFAULT_RULES))
+    return _read(load(Located, DEFAULT_RULES))
 
 
-def rules_from(data: Mapping[str, Any] | None) -> Rules:
-    return _default() if data is None else cattrs.structure(data, Rules)
+def _read(document: Located) -> Rules:
+    return read(Rules, document, _names(document))
+
+
+def _names(document: Located) -> Names:
+    """The ids that a document defines, taken first so that one pass finds all its faults."""
+
+    def ids(*sections: str) -> list[str]:
+        lists = [found.value for found in map(document.get, sections) if found]
+        entries = [entry for each in lists if isinstance(each, list) for entry in each]
+        return [str(id.value) for entry in entries if (id := entry.get("id"))]
+
+    return {
+        "item": ids("items"),
+        "building": ids("buildings"),
+        "unit": ids("units"),
+        "type": ids("buildings", "units"),
+        "prerequisite": ids("buildings", "research"),
+        "unit or technology": ids("units", "research"),
+    }

@@ -6,7 +6,7 @@ and strokes take effect together at the end of the tick, so acting first is no a
 
 from collections.abc import Callable
 
-from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, toss
+from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, between, toss
 from rtsai.hosts.sandbox.rules import Building, Unit
 from rtsai.hosts.sandbox.state import TICK, Thing
 from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, World
@@ -69,12 +69,15 @@ class Simulation:
 
     def _walk(self, unit: Thing, goal: Square) -> bool:
         """Take a step, unless it is as near as it can get."""
-        kind = unit.kind
-        if isinstance(kind, Unit) and (step := self.world.ground.step(unit.x, unit.z, goal)):
+        kind, ground = unit.kind, self.world.ground
+        if not (isinstance(kind, Unit) and (step := ground.step(unit.x, unit.z, goal))):
+            return False
+        while step:
             self._steps.append((unit, step))
             self._spend(unit, step.length / kind.speed)
-            return True
-        return False
+            # The quickest units have time for several steps in a tick.
+            step = ground.step(step.x, step.z, goal) if unit.ready <= self._now else None
+        return True
 
     def _reach(self, unit: Thing, goal: Square) -> bool:
         """Whether it stands beside the goal. If not, it walks on, or gives up."""
@@ -120,11 +123,11 @@ class Simulation:
         thing.pick = None
         if not thing.kind.damage or not (about := world.hostiles_about(thing)):
             return False
-        x, z, sight, bonus = thing.x, thing.z, thing.kind.sight**2, thing.kind.bonus
+        sight, bonus = thing.kind.sight**2, thing.kind.bonus
         options = [
             (other.rank, distance, other is not foe, toss(world.seed, thing.id, other.id), other.id)
             for other in about
-            if (distance := apart(x, z, other)) <= sight and bonus.get(other.type, 1)
+            if (distance := between(thing, other)) <= sight and bonus.get(other.type, 1)
         ]
         for *_, id in sorted(options):
             other = world.things[id]
@@ -143,10 +146,11 @@ class Simulation:
 
     def _strike(self, thing: Thing, foe: Thing) -> bool:
         kind = thing.kind
-        if apart(thing.x, thing.z, foe) > kind.range * kind.range:
+        if between(thing, foe) > kind.range * kind.range:
             return False
-        self._strokes.append((thing, foe))
-        self._spend(thing, kind.reload)
+        while thing.ready <= self._now:
+            self._strokes.append((thing, foe))
+            self._spend(thing, kind.reload)
         return True
 
     def _gather(self, unit: Thing) -> None:
@@ -197,7 +201,7 @@ class Simulation:
         if not self._reach(unit, building):
             return
         self._spend(unit, SHIFT)
-        whole, share = building.kind.hp, SHIFT / building.kind.seconds
+        whole, share = building.kind.hp, SHIFT / max(building.kind.seconds, SHIFT)
         if unit.order == "repair":
             building.hp = min(building.hp + whole * share * REPAIR_PACE, whole)
             if building.hp == whole:

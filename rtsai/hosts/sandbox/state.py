@@ -56,6 +56,8 @@ class Deposit:
     x: int
     z: int
     amount: float
+    whole: float
+    """The amount that it began with, which is all that is known of it from afar."""
     size: int = 1
 
 

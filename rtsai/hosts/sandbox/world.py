@@ -84,7 +84,8 @@ class World:
         if isinstance(thing.kind, Building):
             self._release(self.owned[thing.seat].values(), thing)
             if item := thing.kind.yields:
-                self._deposit(Deposit(thing.id, item, thing.x, thing.z, FARM_CROP, thing.size))
+                crop = Deposit(thing.id, item, thing.x, thing.z, FARM_CROP, FARM_CROP, thing.size)
+                self._deposit(crop)
 
     def remove(self, thing: Thing) -> None:
         del self.things[thing.id], self.owned[thing.seat][thing.id]
@@ -100,7 +101,7 @@ class World:
 
     def add_deposit(self, item: str, x: int, z: int, amount: float) -> Deposit:
         self._ids += 1
-        deposit = Deposit(self._ids, item, x, z, amount)
+        deposit = Deposit(self._ids, item, x, z, amount, amount)
         self._deposit(deposit)
         self._make_way(deposit)
         return deposit
@@ -180,6 +181,14 @@ class World:
                 found += sector.values()
         return found
 
+    def enemies_of(self, team: int) -> list[Thing]:
+        return [
+            thing
+            for other, owned in zip(self.teams, self.owned, strict=True)
+            if other != team
+            for thing in owned.values()
+        ]
+
     def vision(self, team: int) -> int:
         """The cells that a team sees."""
         if not self.fog:
@@ -196,7 +205,7 @@ class World:
     def look_again(self) -> None:
         self._vision.clear()
 
-    def sees(self, team: int, thing: Thing) -> bool:
+    def sees(self, team: int, thing: Square) -> bool:
         return not self.fog or bool(self.vision(team) & self.grid.disc(thing, 0))
 
     def factor(self, thing: Thing, effect: Literal["damage", "armour", "load"]) -> float:
