@@ -1,0 +1,221 @@
+"""A host behind a guard that names the method at fault, where the brain would fail far from it."""
+
+import inspect
+import reprlib
+import traceback
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from numbers import Integral, Real
+from operator import attrgetter
+from types import NoneType
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import attrs
+
+from rtsai.core.errors import HostError, RtsaiError, unknown
+from rtsai.core.reader import optional_of
+from rtsai.core.settings import fields_of
+from rtsai.hosts.game import Drawable, Game, Savable
+from rtsai.skirmish import services
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.services import Hit, Host
+
+H = TypeVar("H", bound=Host)
+
+OPTIONAL = (
+    services.SupplyService,
+    services.ResearchService,
+    services.RepairService,
+    services.FogService,
+    services.PathService,
+    services.PermitService,
+    services.StoryService,
+    Savable,
+    Drawable,
+)
+LARGEST = 2.0**63
+"""Distances between positions up to this stay finite."""
+
+_SCALARS: dict[Any, tuple[type, str]] = {
+    bool: (bool, "True or False"),
+    int: (Integral, "an int"),
+    float: (Real, "a number"),
+    str: (str, "a str"),
+}
+
+
+def checked(host: H) -> H:
+    """`host`, raising a `HostError` for a wrong answer or an exception of its own.
+
+    Missing methods and a faulty catalogue are reported at once.
+    """
+    return cast(H, _Checked(host))
+
+
+def raised(error: BaseException) -> str:
+    """An exception in one line, with the place that it came from."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return f"raised {type(error).__name__}: {error} (at {last.filename}:{last.lineno})"
+
+
+class _Checked:
+    def __init__(self, host: Any) -> None:
+        self._host, self._name = host, type(host).__name__
+        wanted = _methods(Game)
+        if not hasattr(host, "winner"):
+            del wanted["winner"]  # It can be told from who is defeated.
+        for service in map(_methods, OPTIONAL):
+            if any(callable(getattr(host, name, None)) for name in service):
+                wanted |= service
+        if faults := [fault for name in wanted for fault in _misfit(host, wanted[name])]:
+            raise HostError("\n".join(f"{self._name}{fault}" for fault in faults))
+
+        self._on = self._guard(wanted.pop("on"))
+        for name, method in wanted.items():
+            setattr(self, name, self._guard(method))
+        self._catalogue = self.catalogue()
+        self._refuse("; ".join(f"catalogue(): {f}" for f in catalogue_faults(self._catalogue)))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._host, name)
+
+    def on(self, event: Literal["combat.damaged"], listener: Callable[[Hit], None]) -> None:
+        def guarded(hit: Hit) -> None:
+            self._refuse(wrong_type(hit, Hit, "on(): hit"))
+            self._refuse(wrong_name([hit], self._catalogue, "on(): hit"))
+            listener(hit)
+
+        self._on(event, guarded)
+
+    def _guard(self, wanted: Callable[..., Any]) -> Callable[..., Any]:
+        name, kind = wanted.__name__, get_type_hints(wanted)["return"]
+        method, where = getattr(self._host, name), f"{name}()"
+
+        def guarded(*args: Any, **keywords: Any) -> Any:
+            try:
+                answer = method(*args, **keywords)
+            except RtsaiError:
+                raise
+            except Exception as error:
+                raise HostError(f"{self._name}.{where} {raised(error)}") from error
+            if kind is not NoneType:
+                self._refuse(wrong_type(answer, kind, where))
+            if name in ("entities", "enemies", "nodes", "stock"):
+                self._refuse(wrong_name(answer, self._catalogue, where))
+            return answer
+
+        return guarded
+
+    def _refuse(self, fault: str | None) -> None:
+        if fault:
+            raise HostError(f"{self._name}.{fault}")
+
+
+def _methods(protocol: type) -> dict[str, Any]:
+    functions = inspect.getmembers(protocol, inspect.isfunction)
+    return {name: function for name, function in functions if not name.startswith("_")}
+
+
+def _misfit(host: object, wanted: Callable[..., Any]) -> Iterator[str]:
+    name, parameters = wanted.__name__, list(inspect.signature(wanted).parameters)[1:]
+    call = f"{name}({', '.join(parameters)})"
+    method = getattr(host, name, None)
+    # A subclass of a Protocol inherits its empty methods.
+    if method is None or getattr(method, "__func__", None) is wanted:
+        summary = (wanted.__doc__ or "").split("\n")[0]
+        yield f" lacks the method {call}{summary and ': ' + summary}"
+    elif not callable(method):
+        yield f".{name} must be the method {call}, not {reprlib.repr(method)}"
+    else:
+        try:
+            inspect.signature(method).bind(*parameters)
+        except TypeError:
+            yield f".{name} must take the arguments of {call}"
+        except ValueError:
+            pass  # A method written in C may have no signature.
+
+
+def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
+    """Each name that a catalogue repeats or uses without defining it, and each empty length."""
+    ids = catalogue.ids()
+    for names in (ids, catalogue.items):
+        yield from (f"{n!r} is listed twice" for n in sorted(set(names)) if names.count(n) > 1)
+    if not catalogue.items:
+        yield "items must list at least one item"
+    for length in ("near", "cell"):
+        if getattr(catalogue, length) <= 0:
+            yield f"{length} must be above 0"
+    for kind in catalogue.types:
+        items = (*kind.cost, *kind.gathers, *kind.accepts, *filter(None, [kind.yields]))
+        types = (*kind.makes, *kind.requires, *kind.bonus)
+        for what, used, known in (("item", items, catalogue.items), ("type", types, ids)):
+            yield from (f"{kind.id}: {unknown(what, n, known)}" for n in used if n not in known)
+
+
+def wrong_name(answer: Any, catalogue: Catalogue, where: str) -> str | None:
+    """How a stock, or a list of entities, hits or nodes, strays from the catalogue's names."""
+    if isinstance(answer, Mapping):
+        missing = [item for item in catalogue.items if item not in answer]
+        return f"{where} must give every item, and lacks {missing[0]!r}" if missing else None
+    nodes = answer and isinstance(answer[0], services.ResourceNode)
+    what, known = ("item", catalogue.items) if nodes else ("type", catalogue.ids())
+    if strange := set(map(attrgetter(what), answer)).difference(known):
+        return f"{where} strays from the catalogue: {unknown(what, min(strange), known)}"
+    return None
+
+
+def wrong_type(value: object, kind: Any, where: str) -> str | None:
+    """How `value` is not of the annotated type, if it is not."""
+    return next(_wrong_types([value], kind, where), None)
+
+
+def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
+    """Looks at a field of all the entities at once, which is far quicker than one by one."""
+    inner, cls, wanted = _expected(kind)
+    if inner != kind:
+        values = [value for value in values if value is not None]
+    container, args = get_origin(inner), get_args(inner)
+    strays = {found for found in set(map(type, values)) if not issubclass(found, cls)}
+    wrong: Iterable[Any] = [value for value in values if type(value) in strays] if strays else ()
+    if not wrong and container is Literal:
+        wrong = sorted(set(values).difference(args))
+    elif not wrong and container not in (None, Mapping, dict):
+        wrong = [value for value in values if isinstance(value, str)]
+    elif not wrong and inner is float and not sum(map(abs, values)) < LARGEST:
+        wrong = [value for value in values if not abs(value) < LARGEST]
+    for value in wrong:
+        yield f"{where} must be {wanted}, not {reprlib.repr(value)}"
+        return
+
+    parts: list[tuple[Iterable[Any], Any, str]] = []
+    if container in (Mapping, dict):
+        parts.append((chain.from_iterable(values), args[0], ": each key"))
+        parts.append((chain.from_iterable(v.values() for v in values), args[1], "[...]"))
+    elif container and container is not Literal:
+        parts.append((chain.from_iterable(values), args[0], "[...]"))
+    elif attrs.has(inner):
+        parts += [(map(attrgetter(f.name), values), f.type, f".{f.name}") for f in fields_of(inner)]
+    elif inner is services.Point:
+        parts.append((chain.from_iterable(values), float, "[...]"))
+    for column, part, step in parts:
+        yield from _wrong_types(list(column), part, where + step)
+
+
+@cache
+def _expected(kind: Any) -> tuple[Any, type, str]:
+    """A type without its `| None`, the class of its values, and its name in a message."""
+    if inner := optional_of(kind):
+        return inner, _expected(inner)[1], f"{_expected(inner)[2]} or None"
+    container, args = get_origin(kind), get_args(kind)
+    if kind in _SCALARS:
+        return kind, *_SCALARS[kind]
+    if container is Literal:
+        return kind, str, f"one of {', '.join(map(repr, args))}"
+    if container in (Mapping, dict):
+        return kind, Mapping, "a dict"
+    if container:
+        name = "tuple" if container is tuple else "list"
+        cls = Collection if container is Collection else Sequence
+        return kind, cls, f"a {name} of {args[0].__name__}"
+    return kind, object if kind is Any else kind, f"an instance of {kind.__name__}"

@@ -1,0 +1,266 @@
+"""The match in which a host is tried: two seats, both played by hand through the services."""
+
+from collections.abc import Callable, Iterable
+from math import cos, dist, sin, tau
+from typing import Any, TypeVar
+
+from rtsai.hosts.game import Game
+from rtsai.skirmish.catalogue import EntityType, Role
+from rtsai.skirmish.services import Entity, Hit, Point, ResourceNode
+
+T = TypeVar("T")
+
+GLANCE_SECONDS = 0.5
+"""The time between two looks while waiting. A real engine is slow to answer."""
+STEPS_A_TICK = 1000
+"""A clock that has not moved after this many steps has stopped."""
+GATHERERS = 4
+SITE_RINGS = 12
+
+
+class Broken(Exception):
+    """How a promise is broken."""
+
+
+class Untried(Exception):
+    """Why a promise does not apply to this game."""
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Broken(otherwise)
+
+
+def at(thing: Entity | ResourceNode | Hit) -> Point:
+    return Point(thing.x, thing.z)
+
+
+def named(entity: Entity) -> str:
+    return f"{entity.faction}'s {entity.type} {entity.id}"
+
+
+class Trial:
+    """Gets a game into the situations that the promises speak of, with a player's means alone."""
+
+    def __init__(self, game: Game, patience: float) -> None:
+        self.game: Any = game
+        self.patience = patience
+        self.catalogue = game.catalogue()
+        self.kinds = {kind.id: kind for kind in self.catalogue.types}
+        self.near = self.catalogue.near
+        self.seats = list(game.factions())
+        rivals = [seat for seat in self.seats if seat.team != self.seats[0].team]
+        expect(rivals, f"factions() must list the two teams that were seated: {self.seats}")
+        self.us, self.them = self.seats[0].id, rivals[0].id
+        self.hits: list[Hit] = []
+        self.echoes: list[Hit] = []
+        """What a second listener has heard."""
+        game.on("combat.damaged", self.hits.append)
+        game.on("combat.damaged", self.echoes.append)
+        self.watch: Callable[[], None] = lambda: None
+        self._post: Point | None = None
+
+    def offers(self, method: str) -> None:
+        if not callable(getattr(self.game, method, None)):
+            raise Untried(f"the host has no {method}()")
+
+    # Time
+
+    def tick(self) -> None:
+        """Step until the clock has moved on, by when an accepted order must show."""
+        before = self.game.clock()
+        for _ in range(STEPS_A_TICK):
+            expect(
+                not self.game.over(), f"the match is over at {before:g} s, before the suite is done"
+            )
+            self.game.step()
+            now = self.game.clock()
+            expect(now >= before, f"the clock ran backwards, from {before:g} to {now:g}")
+            if now > before:
+                return
+        raise Broken(f"the clock stands at {before:g} after {STEPS_A_TICK} steps")
+
+    def run(self, seconds: float) -> None:
+        end = self.game.clock() + seconds
+        while self.game.clock() < end:
+            self.tick()
+        self.watch()
+
+    def until(self, found: Callable[[], T | None], otherwise: str) -> T:
+        end = self.game.clock() + self.patience
+        while not (result := found()):
+            expect(self.game.clock() < end, f"after {self.patience:g} s, {otherwise}")
+            self.run(GLANCE_SECONDS)
+        return result
+
+    # Looking
+
+    def own(self, faction: str, *roles: Role) -> list[Entity]:
+        """The faction's finished entities of these roles."""
+        entities = self.game.entities(faction)
+        return [e for e in entities if self.kinds[e.type].role in roles and e.progress >= 1]
+
+    def find(self, entity: Entity) -> Entity | None:
+        """The entity as it is now, or None if it is dead."""
+        return next((e for e in self.game.entities(entity.faction) if e.id == entity.id), None)
+
+    def now(self, entity: Entity) -> Entity:
+        if found := self.find(entity):
+            return found
+        raise Broken(f"{named(entity)} is gone from entities()")
+
+    def worker(self, faction: str) -> Entity:
+        workers = self.own(faction, "worker")
+        expect(workers, f"{faction} has no worker; the suite needs a match that starts with one")
+        return workers[0]
+
+    def node(self, worker: Entity, items: Iterable[str]) -> ResourceNode:
+        """The nearest node of one of these items."""
+        nodes: list[ResourceNode] = [n for n in self.game.nodes(worker.faction) if n.item in items]
+        expect(nodes, f"nodes({worker.faction!r}) lists no node of {' or '.join(items)}")
+        return min(nodes, key=lambda node: dist(at(node), at(worker)))
+
+    def options(self, faction: str, *roles: Role) -> list[tuple[Entity, EntityType]]:
+        """What the faction may make now, stock aside, with who makes it. The cheapest is first."""
+        makers = self.own(faction, "worker", "building")
+        had = {maker.type for maker in makers}
+        allows = getattr(self.game, "allows", lambda *_: True)
+        found = {
+            kind.id: (maker, kind)
+            for maker in reversed(makers)
+            for kind in map(self.kinds.__getitem__, self.kinds[maker.type].makes)
+            if kind.role in roles and had.issuperset(kind.requires)
+        }
+        # The suite makes more than one of a unit or a building.
+        plenty = (o for o in found.values() if o[1].limit is None or o[1].role == "research")
+        allowed = [option for option in plenty if allows(faction, option[1].id)]
+        return sorted(allowed, key=lambda option: sum(option[1].cost.values()))
+
+    def spots(self, faction: str, kind: EntityType) -> list[Point]:
+        """Rings of spots round the faction's start, with their corners on the building grid."""
+        x, z = next(seat.start for seat in self.seats if seat.id == faction)
+        cell, half = self.catalogue.cell, kind.size / 2
+        width, depth = self.game.map_size()
+
+        def snapped(centre: float) -> float:
+            return round((centre - half) / cell) * cell + half
+
+        spots = (
+            Point(snapped(x + radius * cos(angle)), snapped(z + radius * sin(angle)))
+            for ring in range(SITE_RINGS)
+            for radius in [self.near * (0.5 + ring / SITE_RINGS)]
+            for angle in (tau * turn / 16 for turn in range(16))
+        )
+        inside = (s for s in spots if half <= s.x <= width - half and half <= s.z <= depth - half)
+        return list(dict.fromkeys(inside))
+
+    # Doing
+
+    def halt(self, faction: str) -> None:
+        """Stop every unit, so that the stock stands still."""
+
+        def busy() -> list[Entity]:
+            return [unit for unit in self.own(faction, "worker", "soldier") if unit.order != "idle"]
+
+        for unit in busy():
+            self.game.move(faction, [unit.id], unit.x, unit.z)
+        self.tick()
+        self.until(lambda: not busy(), "a unit told to move to where it stood is not idle")
+
+    def earn(self, faction: str, kind: EntityType) -> dict[str, float]:
+        """Gather until the type can be paid for, and return the stock."""
+        for item, price in kind.cost.items():
+            if self.game.stock(faction)[item] < price:
+                self._gather(faction, item, price)
+        self.halt(faction)
+        return dict(self.game.stock(faction))
+
+    def _gather(self, faction: str, item: str, amount: float) -> None:
+        def enough() -> bool:
+            crew = [w for w in self.own(faction, "worker") if item in self.kinds[w.type].gathers]
+            for worker in crew[:GATHERERS]:
+                if worker.item != item or worker.order != "gather":
+                    self.game.gather(faction, [worker.id], self.node(worker, [item]).id)
+            return bool(self.game.stock(faction)[item] >= amount)
+
+        self.until(enough, f"{faction}'s gatherers have not brought in {amount:g} {item}")
+
+    def building_to_try(self) -> tuple[Entity, EntityType]:
+        """A source of soldiers or of research that we lack; else a house; else the cheapest."""
+        options = self.options(self.us, "building")
+        if not options:
+            raise Untried("no worker can place anything at the start")
+        roles: tuple[Role, ...] = ("soldier", "research")
+        lacking = [set(self.catalogue.ids(r)) for r in roles if not self.options(self.us, r)]
+        sources = [o for ids in lacking for o in options if ids.intersection(o[1].makes)]
+        houses = [o for o in options if o[1].provides]
+        return (sources or houses or options)[0]
+
+    def site(self, kind: EntityType) -> Point:
+        spots = self.spots(self.us, kind)
+        spot: Point | None = self.game.find_site(self.us, kind.id, spots)
+        if spot is None:
+            raise Broken(f"find_site() takes none of {len(spots)} spots at home for a {kind.id}")
+        return spot
+
+    def standing(self, kind: EntityType, spot: Point) -> Entity | None:
+        """Our building or site of that type on that spot."""
+        ours = (e for e in self.game.entities(self.us) if e.type == kind.id)
+        return next((e for e in ours if dist(at(e), spot) <= kind.size / 2), None)
+
+    def finished(self, kind: EntityType, spot: Point) -> bool:
+        building = self.standing(kind, spot)
+        return building is not None and building.progress >= 1
+
+    def newcomer(self, faction: str, kind: EntityType, known: Iterable[Entity]) -> Entity:
+        old = {entity.id for entity in known}
+
+        def new() -> list[Entity]:
+            return [e for e in self.own(faction, kind.role) if e.id not in old]
+
+        return self.until(new, f"the {kind.id} that {faction} trained has not appeared")[0]
+
+    def recruit(self, faction: str, role: Role) -> Entity | None:
+        """A newly trained unit of that role, if the faction can make one."""
+        for building, kind in self.options(faction, role)[:1]:
+            self.earn(faction, kind)
+            known = self.own(faction, role)
+            self.game.train(faction, building.id, kind.id, 1)
+            return self.newcomer(faction, kind, known)
+        return None
+
+    def fighter(self) -> Entity:
+        """Our healthiest soldier, a new one, or failing that a worker who fights."""
+        armed = [unit for unit in self.own(self.us, "soldier") if self.kinds[unit.type].dps]
+        if armed:
+            return max(armed, key=lambda unit: unit.health)
+        unit = self.recruit(self.us, "soldier") or self.recruit(self.us, "worker")
+        if unit is None or not self.kinds[unit.type].dps:
+            raise Untried("nothing that can be trained early has any dps")
+        return unit
+
+    def meeting(self) -> tuple[Entity, Entity, Point]:
+        """Walk a fighter and an enemy worker up to each other. The point lies behind the worker."""
+        fighter = self.fighter()
+        spare = len(self.own(self.them, "worker")) > 1
+        victim = (not spare and self.recruit(self.them, "worker")) or self.worker(self.them)
+        trail = [at(victim)]
+        # Each meeting is where the first was, so that the fights stay away from both bases.
+        if post := self._post:
+            self.game.move(self.us, [fighter.id], *post)
+
+        def met() -> bool:
+            ours, theirs = self.now(fighter), self.now(victim)
+            trail.append(at(theirs))
+            seen = any(enemy.id == victim.id for enemy in self.game.enemies(self.us))
+            close = seen and dist(at(ours), at(theirs)) <= self.near
+            if close or not post:
+                self.game.move(self.us, [ours.id], *at(ours if close else theirs))
+            self.game.move(self.them, [theirs.id], *at(theirs if close else ours))
+            return close
+
+        self.until(met, f"{named(fighter)} and {named(victim)} have not come within sight")
+        self.tick()
+        self._post = post or at(self.now(fighter))
+        behind = (spot for spot in reversed(trail) if dist(spot, trail[-1]) >= self.near / 2)
+        return self.now(fighter), self.now(victim), next(behind, trail[0])

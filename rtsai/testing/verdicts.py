@@ -1,0 +1,145 @@
+"""Trying every promise on a game, in an order in which each prepares the ground for the next."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from attrs import frozen
+
+from rtsai.core.errors import RtsaiError
+from rtsai.hosts.checked import checked, raised
+from rtsai.hosts.game import Game, Setup
+from rtsai.testing import orders, queries
+from rtsai.testing.queries import Standing
+from rtsai.testing.trial import Broken, Trial, Untried, expect
+
+PATIENCE_SECONDS = 300.0
+"""The match time that any one thing may take, such as a walk across the map."""
+WATCH_SECONDS = 2.0
+"""The time between two looks at the standing promises."""
+
+STANDING = (Standing.entities, Standing.ids, Standing.nodes, Standing.secrets, Standing.sight)
+OPENING = (
+    queries.services,
+    queries.start,
+    queries.asking,
+    queries.no_strategy,
+    queries.sites,
+    queries.paths,
+    orders.refusals,
+    orders.gather,
+)
+SEQUEL = (
+    orders.move,
+    orders.train,
+    orders.place,
+    orders.assist,
+    orders.research,
+    orders.attack,
+    orders.attack_move,
+    orders.hits,
+    orders.repair,
+    queries.saves,
+)
+PROMISES = {
+    "interface": "The host has each method of the services, and answers in their types.",
+    "seats": "`factions` lists the seats of the setup, in order, with their teams and plans.",
+    **{p.__name__: str(p.__doc__) for p in (*STANDING, *OPENING, *SEQUEL)},
+    "repeatable": "The same setup and orders give the same match, with lists in the same order.",
+}
+
+
+@frozen
+class Verdict:
+    promise: str
+    outcome: Literal["kept", "broken", "untried"]
+    cause: str = ""
+
+    def __str__(self) -> str:
+        if self.outcome == "broken":
+            return (
+                f"broken: {self.promise}\n  Promise: {PROMISES[self.promise]}\n  But: {self.cause}"
+            )
+        return f"{self.outcome}: {self.promise}{self.cause and f' ({self.cause})'}"
+
+
+class Verdicts(dict[str, Verdict]):
+    """The verdict on each promise. One that has been broken stays broken."""
+
+    def __init__(self) -> None:
+        super().__init__({p: Verdict(p, "untried", "the game did not start") for p in PROMISES})
+
+    @contextmanager
+    def trying(self, promise: str) -> Iterator[None]:
+        try:
+            yield
+            verdict = Verdict(promise, "kept")
+        except Untried as reason:
+            verdict = Verdict(promise, "untried", str(reason))
+        except (Broken, RtsaiError) as cause:
+            verdict = Verdict(promise, "broken", str(cause))
+        except Exception as error:
+            verdict = Verdict(promise, "broken", f"trying it {raised(error)}")
+        if self[promise].outcome != "broken":
+            self[promise] = verdict
+
+
+def examine(start: Callable[[Setup], Game], setup: Setup, patience: float) -> Verdicts:
+    """Try every promise. It starts two games, one after the other; the second is short."""
+    verdicts = Verdicts()
+    with verdicts.trying("interface"), _running(start(setup), patience) as trial:
+        with verdicts.trying("seats"):
+            found = [(seat.id, seat.team, seat.ai) for seat in trial.seats]
+            wanted = [(seat.faction, seat.team, seat.ai) for seat in setup.seats]
+            expect(found == wanted, f"as (id, team, ai) they are {found}, not {wanted}")
+        first = _play(trial, verdicts)
+    if verdicts["interface"].outcome == "kept":
+        with verdicts.trying("repeatable"), _running(start(setup), patience) as trial:
+            queries.expect_same(first, _open(trial, Verdicts()), "in a second game")
+    return verdicts
+
+
+def examine_running(game: Game, patience: float) -> Verdicts:
+    """Try the promises on a game that somebody else has started, but for those about starting."""
+    verdicts = Verdicts()
+    del verdicts["seats"], verdicts["repeatable"]
+    with verdicts.trying("interface"), _running(game, patience) as trial:
+        _play(trial, verdicts)
+    return verdicts
+
+
+@contextmanager
+def _running(game: Game, patience: float) -> Iterator[Trial]:
+    try:
+        trial = Trial(checked(game), patience)
+        queries.everything(trial)
+        yield trial
+    finally:
+        getattr(game, "close", lambda: None)()
+
+
+def _open(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:
+    """Try the first promises, and return what the queries answer after them."""
+    for promise in OPENING:
+        with verdicts.trying(promise.__name__):
+            promise(trial)
+    return queries.everything(trial)
+
+
+def _play(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:
+    standing, due = Standing(), 0.0
+
+    def watch() -> None:
+        nonlocal due
+        if trial.game.clock() >= due:
+            due = trial.game.clock() + WATCH_SECONDS
+            for promise in STANDING:
+                with verdicts.trying(promise.__name__):
+                    promise(standing, trial)
+
+    trial.watch = watch
+    opening = _open(trial, verdicts)
+    for promise in SEQUEL:
+        with verdicts.trying(promise.__name__):
+            promise(trial)
+    return opening

@@ -1,0 +1,139 @@
+import itertools
+
+import pytest
+from attrs import evolve
+
+from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+from rtsai.testing import HostConformance
+from rtsai.testing.verdicts import PROMISES
+
+RULES = read_rules(EXTENDED_RULES)
+
+
+class TestSandbox(HostConformance):
+    start = Sandbox
+    rules = RULES
+    fog = True
+
+
+def test_the_sandbox_is_put_to_every_promise():
+    assert {verdict.outcome for verdict in TestSandbox.verdicts().values()} == {"kept"}
+
+
+def verdicts_with(**methods):
+    host = type("Faulty", (Sandbox,), methods)
+    suite = type("Suite", (TestSandbox,), {"start": host, "patience": 150})
+    return suite.verdicts()
+
+
+def each(query, change):
+    """The sandbox's query with every entry changed."""
+    return lambda self, *args: [change(entry) for entry in getattr(Sandbox, query)(self, *args)]
+
+
+def ignored(*_):
+    return None
+
+
+def busy_step(self):
+    if self.clock() == 1:
+        self.train("p2", self.entities("p2")[0].id, "worker", 1)
+    Sandbox.step(self)
+
+
+def anybodys_move(self, faction, units, x, z):
+    for owner in ("p1", "p2"):
+        Sandbox.move(self, owner, units, x, z)
+
+
+def rivals(self, faction):
+    return self.entities("p2" if faction == "p1" else "p1")
+
+
+def one_listener(self, event, listener):
+    self._listeners[:] = [listener]
+
+
+def forgetful_load(self, data):
+    Sandbox.load(self, data)
+    self.move("p1", [entity.id for entity in self.entities("p1")], 1, 1)
+
+
+COUNTER = itertools.count()
+
+
+def lucky_init(self, setup):
+    Sandbox.__init__(self, evolve(setup, seed=next(COUNTER)))
+
+
+FAULTS = [
+    ("interface", {"attack_move": None}, "lacks the method attack_move(faction, units, x, z)"),
+    ("interface", {"stock": lambda *_: [200, 100]}, "stock() must be a dict, not [200, 100]"),
+    ("seats", {"factions": each("factions", lambda f: evolve(f, ai="hard"))}, "'hard'"),
+    ("services", {"supply": None}, "hq needs supply()"),
+    ("start", {"step": ignored}, "the clock stands at 0"),
+    ("asking", {"nodes": each("nodes", lambda n: evolve(n, x=next(COUNTER)))}, "asked again"),
+    ("no_strategy", {"step": busy_step}, "began to train ('worker',)"),
+    ("entities", {"entities": each("entities", lambda e: evolve(e, health=40))}, "health 40"),
+    ("ids", {"entities": each("entities", lambda e: evolve(e, id=1))}, "have the id 1"),
+    ("nodes", {"nodes": each("nodes", lambda n: evolve(n, amount=0))}, "the amount 0"),
+    ("secrets", {"enemies": rivals}, "gives away"),
+    ("sight", {"enemies": rivals}, "is listed but not in sight"),
+    ("sites", {"find_site": lambda s, f, t, spots: next(iter(spots), None)}, "off the map"),
+    ("paths", {"path_length": lambda *_: 1}, "it gives 1 for two points"),
+    ("refusals", {"move": anybodys_move, "attack_move": ignored, "gather": ignored}, "obeyed p1"),
+    ("refusals", {"assist": lambda s, f, w, site: {}[site]}, "assist() raised KeyError"),
+    ("gather", {"gather": ignored}, "has the order 'idle', not 'gather'"),
+    ("move", {"move": Sandbox.attack_move}, "has the order 'attackMove', not 'move'"),
+    ("train", {"stock": lambda s, f: dict.fromkeys(Sandbox.stock(s, f), 999)}, "999 to 999"),
+    ("place", {"place": ignored}, "has the order 'idle', not 'build'"),
+    ("assist", {"assist": ignored}, "is not finished"),
+    ("research", {"researched": lambda *_: ()}, "is not listed"),
+    ("attack", {"attack": ignored}, "the order 'idle' and the target None"),
+    ("attack_move", {"attack_move": Sandbox.move}, "has the order 'move', not 'attackMove'"),
+    ("hits", {"on": ignored}, "no hit has it as its target"),
+    ("hits", {"on": one_listener}, "two listeners"),
+    ("repair", {"repair": ignored}, "no worker has the order 'repair'"),
+    ("saves", {"load": forgetful_load}, "after loading"),
+    ("repeatable", {"__init__": lucky_init}, "in a second game"),
+]
+
+
+# Each fault takes a match, so the plain run has a few and the slow run the rest.
+QUICK = ("interface", "start", "sight", "place", "attack_move", "repeatable")
+CASES = [
+    pytest.param(*fault, id=fault[0], marks=() if fault[0] in QUICK else pytest.mark.slow)
+    for fault in FAULTS
+]
+
+
+@pytest.mark.parametrize(("promise", "methods", "cause"), CASES)
+def test_a_broken_host_is_told_which_promise_and_how(promise, methods, cause):
+    verdict = verdicts_with(**methods)[promise]
+    assert verdict.outcome == "broken"
+    assert cause in verdict.cause
+    assert PROMISES[promise] in str(verdict)
+
+
+def test_every_promise_has_a_host_that_breaks_it():
+    assert {promise for promise, *_ in FAULTS} == set(PROMISES)
+
+
+def test_a_broken_promise_fails_its_pytest_test_and_an_untried_one_is_skipped():
+    host = type("Deaf", (Sandbox,), {"on": ignored})
+    suite = type("Suite", (HostConformance,), {"start": host})()
+    with pytest.raises(pytest.fail.Exception, match="Every listener hears each hit"):
+        suite.test_promise("hits")
+    with pytest.raises(pytest.skip.Exception, match="no worker repairs"):
+        suite.test_promise("repair")
+
+
+def test_two_games_are_started_one_after_the_other_and_both_are_closed():
+    log = []
+
+    def start(self, setup):
+        log.append("start")
+        Sandbox.__init__(self, setup)
+
+    verdicts_with(__init__=start, close=lambda _: log.append("close"))
+    assert log == ["start", "close", "start", "close"]
