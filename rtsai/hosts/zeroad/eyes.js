@@ -116,10 +116,7 @@
     for (const other of players.filter(other => state.IsEnemy(other)))
       for (const entity of ranges.GetEntitiesByPlayer(other)) {
         const row = sees(player, entity) && outward(entity);
-        if (!row) continue;
-        // A garrisoned building flies a flag.
-        const garrisoned = !!part(entity, IID_GarrisonHolder)?.GetEntities().length;
-        enemies.push([...row, other, garrisoned]);
+        if (row) enemies.push([...row, other]);
       }
     return {
       units, buildings, enemies, slipping,

@@ -8,6 +8,7 @@ from attrs import evolve
 from rtsai.hosts.game import Setup
 from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.link import Link
+from rtsai.hosts.zeroad.marches import strike
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.player import Player
 from rtsai.hosts.zeroad.rules import Rules
@@ -15,8 +16,8 @@ from rtsai.hosts.zeroad.settings import match_settings
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
-STEER_SECONDS = 1.0
-"""The longest that an attack-move goes without a look, however seldom its faction thinks."""
+STEER_MILLISECONDS = 1000
+"""How often attack-moves are steered. A fixed beat keeps queries from changing the match."""
 
 
 class ZeroAdGame:
@@ -31,7 +32,6 @@ class ZeroAdGame:
             self._link.process.close()
             raise
         self._clock = 0.0
-        self._last_look = dict.fromkeys(self._players, 0.0)
         self._states = ["active"] * len(setup.seats)
         self._listeners: list[Callable[[Hit], None]] = []
 
@@ -53,15 +53,12 @@ class ZeroAdGame:
     def step(self) -> None:
         if self.over():
             return
-        commands = []
-        for faction, player in self._players.items():
-            if player.marches and self._clock - self._last_look[faction] >= STEER_SECONDS:
-                player.view()
-            if player.looked:
-                self._last_look[faction] = self._clock
-            commands += player.end_turn()
+        commands = [command for player in self._players.values() for command in player.end_turn()]
         milliseconds, states, hits = self._link.step(commands)
         self._clock = milliseconds / 1000
+        if milliseconds % STEER_MILLISECONDS == 0:
+            for player in self._players.values():
+                player.steer()
         if states != self._states:
             self._states = states
             self._factions = [
@@ -193,7 +190,7 @@ class ZeroAdGame:
         view, units = player.view(), player.units(units)
         if target in view.enemies:
             player.marches.release(units)
-            player.send(player.marches.strike(view, units, view.enemies[target]))
+            player.send(strike(view, units, view.enemies[target]))
 
     def attack_move(self, faction: str, units: Sequence[int], x: float, z: float) -> None:
         player = self._players[faction]

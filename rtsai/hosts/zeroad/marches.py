@@ -1,8 +1,8 @@
 """Carrying out attack-moves.
 
-The game's own order either walks past buildings or stops at every hut, and it never chooses
-between capturing and razing. So a march fights the units on its way, and at its end takes the
-buildings one at a time, while as many soldiers as are needed turn on whoever comes to help.
+The game's own order either walks past buildings or stops at every hut. So a march fights the
+units on its way, and at its end takes the buildings one at a time, while as many soldiers as
+are needed turn on whoever comes to help.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,8 +18,6 @@ FIGHT_METRES = 60.0
 SIEGE_METRES = 100.0
 """How close to the goal a soldier must be to turn on the buildings there."""
 SOLDIERS_PER_ENEMY = 3
-RAZING_DPS = 0.5
-"""The least damage a second that is worth more than trying to capture a garrisoned building."""
 
 
 class Marches:
@@ -28,8 +26,8 @@ class Marches:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._goals: dict[int, Point] = {}
-        self._storming: dict[int, tuple[int, bool]] = {}
-        """For a soldier at a building: which one, and whether it is capturing."""
+        self._storming: dict[int, int] = {}
+        """The building that each soldier has been set on."""
         self._besieged: set[int] = set()
 
     def __bool__(self) -> bool:
@@ -49,18 +47,6 @@ class Marches:
         for unit in units:
             self._goals.pop(unit, None)
             self._storming.pop(unit, None)
-
-    def strike(self, view: View, units: Sequence[int], target: Entity) -> Iterator[Command]:
-        """Attack one enemy, each unit in the way that suits it."""
-        for capture in (True, False):
-            group = [u for u in units if self._captures(view, view.own[u], target) == capture]
-            if group:
-                yield {
-                    "type": "attack",
-                    "entities": [view.handles[unit] for unit in group],
-                    "target": view.handles[target.id],
-                    "allowCapture": capture,
-                }
 
     def steer(self, view: View) -> Iterator[Command]:
         """The commands that keep every march going."""
@@ -91,9 +77,8 @@ class Marches:
             task = self._storming.get(soldier.id)
             there = task or soldier.order == "idle" or _apart(soldier, goal) <= SIEGE_METRES
             if building and there and soldier.id not in fighters:
-                wanted = building.id, self._captures(view, soldier, building)
-                if task != wanted or soldier.order == "idle":
-                    self._storming[soldier.id] = wanted
+                if task != building.id or soldier.order == "idle":
+                    self._storming[soldier.id] = building.id
                     storm.append(soldier.id)
             elif task:
                 del self._storming[soldier.id]
@@ -107,7 +92,7 @@ class Marches:
         yield from _fight_towards(view, fight, goal)
         if building and storm:
             self._besieged.add(building.id)
-            yield from self.strike(view, storm, building)
+            yield from strike(view, storm, building)
 
     def _fighters(self, soldiers: list[Entity], foes: list[Entity]) -> set[int]:
         """The soldiers nearest to enemy units, in proportion to how many of those there are."""
@@ -130,14 +115,19 @@ class Marches:
             return 1
         return 2 if self._rules.has_class(building.type, "ConquestCritical") else 3
 
-    def _captures(self, view: View, unit: Entity, target: Entity) -> bool:
-        # A garrison undoes capture as fast as an army gains it, but less so as the walls crumble.
-        kind = self._rules.types[unit.type]
-        razes = kind.dps * kind.bonus.get(target.type, 0) >= RAZING_DPS
-        return self._rules.captures(unit.type) and not (razes and target.id in view.garrisoned)
-
     def _is_building(self, entity: Entity) -> bool:
         return self._rules.types[entity.type].role == "building"
+
+
+def strike(view: View, units: Sequence[int], target: Entity) -> Iterator[Command]:
+    """Attack one enemy. Those who can capture a building do, since weapons barely scratch one."""
+    if units:
+        yield {
+            "type": "attack",
+            "entities": [view.handles[unit] for unit in units],
+            "target": view.handles[target.id],
+            "allowCapture": True,
+        }
 
 
 def _fight_towards(view: View, units: Sequence[int], goal: Point) -> Iterator[Command]:

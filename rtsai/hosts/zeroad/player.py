@@ -28,20 +28,17 @@ class Player:
         self._nodes: dict[int, ResourceNode] = {}
         self._node_list: list[ResourceNode] | None = None
 
-    @property
-    def looked(self) -> bool:
-        return self._view is not None
-
     def view(self) -> View:
         if self._view is None:
-            seen = self._link.ask("look", self.number)
-            self._view = view = read_view(seen, self._faction, self._factions, self._rules)
-            # Steering goes first, so that an order given later in the turn takes its place.
-            self._commands += self.marches.steer(view)
-            for unit in view.own.values():
-                if unit.id in self.marches:
-                    unit.order, unit.target = "attackMove", None
+            self._view = self._with_marches(self._look())
         return self._view
+
+    def steer(self) -> None:
+        """Keep its marches going. This comes first in a turn, so that a later order prevails."""
+        if self.marches:
+            view = self._look()
+            self.send(self.marches.steer(view))
+            self._view = self._with_marches(view)
 
     def allowed(self) -> frozenset[str]:
         if self._allowed is None:
@@ -81,3 +78,14 @@ class Player:
         commands, self._commands = self._commands, []
         self._view = self._allowed = self._node_list = None
         return [(self.number, command) for command in commands]
+
+    def _look(self) -> View:
+        seen = self._link.ask("look", self.number)
+        return read_view(seen, self._faction, self._factions, self._rules)
+
+    def _with_marches(self, view: View) -> View:
+        """A march is one order, whichever of the game's commands is carrying it out just now."""
+        for unit in view.own.values():
+            if unit.id in self.marches:
+                unit.order, unit.target = "attackMove", None
+        return view

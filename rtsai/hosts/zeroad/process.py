@@ -50,6 +50,19 @@ def find_program() -> str | None:
     return shutil.which("pyrogenesis") or shutil.which("/usr/games/pyrogenesis")
 
 
+def furnish(home: Path) -> dict[str, Any]:
+    """Make a folder the engine's home, and give the `Popen` arguments of the user who owns it."""
+    config = home / ".config/0ad/config/local.cfg"
+    config.parent.mkdir(parents=True)
+    config.write_text(OFFLINE_CONFIG, encoding="utf-8")
+    if os.geteuid() != 0:
+        return {}
+    # The engine refuses to run as root.
+    for path in (home, *home.rglob("*")):
+        os.chown(path, NOBODY, NOBODY)
+    return {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+
+
 class Process:
     """A running engine with a scratch home of its own."""
 
@@ -103,15 +116,7 @@ class Process:
         self._resources.close()
 
     def _launch(self, program: str, stack: ExitStack) -> None:
-        config = self.home / ".config/0ad/config/local.cfg"
-        config.parent.mkdir(parents=True)
-        config.write_text(OFFLINE_CONFIG, encoding="utf-8")
-        account: dict[str, Any] = {}
-        if os.geteuid() == 0:
-            # The engine refuses to run as root.
-            account = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-            for path in (self.home, *self.home.rglob("*")):
-                os.chown(path, NOBODY, NOBODY)
+        account = furnish(self.home)
         try:
             watchdog = subprocess.Popen(
                 ["/bin/sh", "-c", WATCHDOG, "watchdog", self.home],

@@ -101,7 +101,6 @@
       hp: Math.round(data.health),
       speed: data.speed && +data.speed.walk.toFixed(2),
       armour: data.resistance?.Damage,
-      captures: !!template.Attack?.Capture,
       ...weapon(template, data),
     };
   }

@@ -40,9 +40,6 @@ class Rules:
     def template(self, type: str) -> str:
         return str(self._facts[type]["template"])
 
-    def captures(self, type: str) -> bool:
-        return "captures" in self._facts[type]
-
     def has_class(self, type: str, name: str) -> bool:
         return name in self._facts[type].get("classes", ())
 

@@ -16,8 +16,6 @@ class View:
     enemies: dict[int, Entity] = field(factory=dict)
     handles: dict[int, int] = field(factory=dict)
     """The game's present number for each id. Ours outlast promotion and completion."""
-    garrisoned: set[int] = field(factory=set)
-    """Enemy buildings with somebody inside."""
     slipping: Sequence[int] = ()
     """Own buildings that are cut off from the faction's territory, and so are being lost."""
     stock: Mapping[str, float] = field(factory=dict)
@@ -49,9 +47,7 @@ def read_view(seen: Mapping[str, Any], faction: str, factions: Sequence[str], ru
         unit = add(view.own, faction, row)
         unit.order, unit.target, unit.item = row[7:]
     for row in seen["enemies"]:
-        enemy = add(view.enemies, factions[row[7] - 1], row)
-        if row[8]:
-            view.garrisoned.add(enemy.id)
+        add(view.enemies, factions[row[7] - 1], row)
 
     view.own = dict(sorted(view.own.items()))
     view.enemies = dict(sorted(view.enemies.items()))

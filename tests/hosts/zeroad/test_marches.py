@@ -40,12 +40,6 @@ def test_the_centre_is_captured_first_and_the_order_is_given_once():
     assert blows(marches.steer(view)) == [([1, 2], HOUSE, True)]
 
 
-def test_those_who_can_hurt_a_garrisoned_building_raze_it():
-    marches, view = siege("spearman", "slinger", "ram")
-    view.garrisoned.add(CENTRE)
-    assert blows(marches.steer(view)) == [([1], CENTRE, True), ([2, 3], CENTRE, False)]
-
-
 def test_one_defender_draws_off_only_the_nearest_three():
     marches, view = siege(*["spearman"] * 8)
     list(marches.steer(view))
