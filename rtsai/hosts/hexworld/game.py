@@ -1,0 +1,96 @@
+"""A hex game between computer factions: taking turns, saving and resuming."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+from attrs import frozen
+
+from rtsai.core.errors import SaveError
+from rtsai.core.events import Events, Listener, Payload
+from rtsai.core.located import DocumentError
+from rtsai.core.saves import digest, seal, unseal
+from rtsai.hosts.hexworld.checking import check_scenario
+from rtsai.hosts.hexworld.maps import drawn
+from rtsai.hosts.hexworld.scenario import Scenario
+from rtsai.hosts.hexworld.state import State
+from rtsai.hosts.hexworld.world import EVENTS as WORLD_EVENTS
+from rtsai.hosts.hexworld.world import World
+from rtsai.missions import MissionsAi
+from rtsai.missions.keys import EVENTS as BRAIN_EVENTS
+
+EVENTS = (*WORLD_EVENTS, *BRAIN_EVENTS)
+SAVE_KIND, SAVE_FORMAT = "hex game", 1
+
+
+@frozen
+class _Save:
+    scenario: Scenario
+    world: State
+    brains: Any
+
+
+class HexGame:
+    def __init__(self, scenario: Scenario | None = None, seed: int = 0) -> None:
+        self._start(drawn(check_scenario(scenario or Scenario()), seed), seed, None)
+
+    @classmethod
+    def resume(cls, data: object) -> Self:
+        """The game in a save, or a `SaveError` with the cause."""
+        saved, game = unseal(SAVE_KIND, SAVE_FORMAT, _Save, data), cls.__new__(cls)
+        try:
+            game._start(check_scenario(saved.scenario), 0, saved.world)
+        except DocumentError as error:
+            raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+        game.ai.load(saved.brains)
+        return game
+
+    def _start(self, scenario: Scenario, seed: int, state: State | None) -> None:
+        self.scenario = scenario
+        self.factions = [side.id for side in scenario.factions]
+        self._events = Events(WORLD_EVENTS)
+        self.world = World(scenario, seed, self._tell, state)
+        sides = scenario.factions
+        self.ai = MissionsAi(self.world, {s.id: scenario.priorities_of(s) for s in sides})
+
+    def _tell(self, event: str, payload: Payload) -> None:
+        self._events.emit(event, {"turn": self.world.turn(), **payload})
+
+    def on(self, event: str, listener: Listener) -> Callable[[], None]:
+        """Listen to one of the world's events or of the brain's."""
+        return (self._events if event in WORLD_EVENTS else self.ai).on(event, listener)
+
+    @property
+    def turns_played(self) -> int:
+        return self.world.turn() - 1
+
+    @property
+    def winner(self) -> str | None:
+        return self.world.winner()
+
+    @property
+    def finished(self) -> bool:
+        return self.winner is not None or self.turns_played >= self.scenario.turns
+
+    def play_turn(self, after_each: Callable[[str], object] | None = None) -> None:
+        """Each faction moves once, in seat order, until one has won."""
+        for faction in self.factions:
+            if self.winner is None:
+                self.world.begin_turn(faction)
+                self.ai.play_turn(faction)
+                if after_each:
+                    after_each(faction)
+        self.world.state.turn += 1
+
+    def run(self) -> str | None:
+        """Play to the end, and name the winner."""
+        while not self.finished:
+            self.play_turn()
+        return self.winner
+
+    def save(self) -> dict[str, Any]:
+        """The whole game as plain JSON data, its scenario included."""
+        return seal(SAVE_KIND, SAVE_FORMAT, _Save(self.scenario, self.world.state, self.ai.save()))
+
+    def hash(self) -> str:
+        """Of the world and of what each faction remembers."""
+        return digest([self.world.state, self.ai.save()["checksum"]])

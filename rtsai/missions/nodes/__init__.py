@@ -1,0 +1,1 @@
+"""The behaviours of the faction's tree and of its units' trees."""

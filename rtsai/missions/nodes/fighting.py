@@ -1,0 +1,140 @@
+"""Meeting the enemy: whom to go for, whether to call for support, and when to give ground."""
+
+from rtsai.missions.board import Call, State
+from rtsai.missions.keys import BOARD, HOST, MISSION, ODDS, TELL, VIEW, Odds
+from rtsai.missions.nodes.bases import Finder, UnitLeaf
+from rtsai.missions.services import Unit
+from rtsai.missions.view import strength
+
+
+class SeesEnemy(Finder):
+    """Offers the nearest enemy in sight, the weakest of equals; or else the one it was after."""
+
+    def act(self) -> bool:
+        view, at, reach = self.view, self.me.at, self.priorities.notice_range
+        if in_sight := [e for e in view.enemies_around(at, reach) if e.at in view.visible]:
+            steps = view.around(at, reach)
+            enemy = min(in_sight, key=lambda enemy: (steps[enemy.at], enemy.strength))
+            reason = "sees {} {} at {}"
+        elif self.mission.state is State.ATTACK_UNIT and self.mission.quarry in view.enemies:
+            enemy = view.enemies[self.mission.quarry]
+            if enemy.at not in view.around(at, self.priorities.support_range):
+                return self.fail("{} {} has got away", enemy.kind, enemy.id)
+            reason = "is after {} {}, last seen at {}"
+        else:
+            return self.fail("no enemy within {} steps", reach)
+        values = enemy.kind, enemy.id, view.name(enemy.at)
+        return self.propose(enemy.at, reason, *values, quarry=enemy.id)
+
+
+class _Fighter(UnitLeaf):
+    @property
+    def quarry(self) -> Unit:
+        assert self.mission.quarry is not None, "the tree finds an enemy first"
+        return self.view.enemies[self.mission.quarry]
+
+
+class HasTheUpperHand(_Fighter):
+    """An even fight is no upper hand: it is one that support would turn."""
+
+    odds = ODDS.write()
+
+    def act(self) -> bool:
+        view, reach = self.view, self.priorities.notice_range
+        friends = view.friends_around(self.me.at, reach)
+        self.odds = Odds(friends, view.enemies_around(self.quarry.at, reach))
+        ours, theirs = strength(friends), strength(self.odds.foes)
+        return (self.succeed if ours > theirs else self.fail)("{:g} against {:g}", ours, theirs)
+
+
+class CallForSupport(_Fighter):
+    """Asks the nearest free units, and no more of them than the odds need."""
+
+    odds = ODDS.read()
+    board = BOARD.write()
+    tell = TELL.write()
+
+    def act(self) -> bool:
+        view, board, quarry = self.view, self.board, self.quarry
+        friends, foes = self.odds
+        coming = {unit for f in foes if f.id in board.calls for unit in board.calls[f.id].helpers}
+        ours = {friend.id for friend in friends} | (coming & view.own.keys())
+        short = self.priorities.odds * strength(foes) - strength(view.own[unit] for unit in ours)
+        asked = []
+        for friend in view.friends_around(quarry.at, self.priorities.support_range):
+            if short > 0 and friend.id not in ours and self.is_free(friend):
+                asked.append(friend.id)
+                short -= friend.strength
+        if asked:
+            board.calls.setdefault(quarry.id, Call(self.unit)).helpers.extend(asked)
+            cause = f"unit {self.unit} is outmatched by {quarry.kind} {quarry.id}"
+            call = {"unit": self.unit, "enemy": quarry.id, "helpers": asked, "cause": cause}
+            self.tell("missions.call", call)
+        if asked or coming:
+            return self.succeed("units that have answered: {}", len(asked) + len(coming))
+        return self.fail("nobody within {} steps is free", self.priorities.support_range)
+
+    def is_free(self, friend: Unit) -> bool:
+        board = self.board
+        fighting = board.missions[friend.id].quarry in self.view.enemies
+        promised = board.call_answered_by(friend.id) is not None
+        return not (fighting or promised or friend.id in board.guards)
+
+
+class FallBack(_Fighter):
+    """Gives ground for a few turns at most, so that two wary armies cannot stand and stare."""
+
+    odds = ODDS.read()
+    mission = MISSION.write()
+    board = BOARD.read()
+
+    def act(self) -> bool:
+        view, me, mission, offensive = self.view, self.me, self.mission, self.board.offensive
+        answered = self.quarry.id in self.board.calls
+        if strength(self.odds.friends) >= strength(self.odds.foes) and not answered:
+            return self.fail("the fight is even, and no help is coming")
+        if view.enemies_beside(me.at):
+            return self.fail("it is too late to get away")
+        if offensive and me.id in offensive.force:
+            return self.fail("an assault gives no ground")
+        if view.turn - mission.since >= self.priorities.fall_back_for:
+            return self.fail("it has given ground for long enough")
+        home = view.distances(view.capital)
+        if not me.moves < home.of(me.at) < home.of(self.quarry.at):
+            return self.fail("it has nowhere to fall back to")
+        mission.goal = view.capital
+        return self.succeed("gives ground towards the capital")
+
+
+class AnswersCall(Finder):
+    board = BOARD.read()
+
+    def act(self) -> bool:
+        answered = self.board.call_answered_by(self.unit)
+        if answered is None:
+            return self.fail("nobody has called it")
+        enemy = self.view.enemies.get(answered)
+        if enemy is None:
+            return self.fail("the fight is over")
+        caller, where = self.board.calls[enemy.id].caller, self.view.name(enemy.at)
+        reason = "answers unit {} against {} {} at {}"
+        return self.propose(enemy.at, reason, caller, enemy.kind, enemy.id, where, quarry=enemy.id)
+
+
+class Strike(UnitLeaf):
+    """Whatever its mission, a unit strikes the weakest enemy beside it."""
+
+    host = HOST.write()
+    view = VIEW.write()
+    mission = MISSION.write()
+
+    def act(self) -> bool:
+        view, me = self.view, self.view.own.get(self.unit)
+        if me is None or not (beside := view.enemies_beside(me.at)):
+            return self.fail("no enemy is beside it")
+        enemy = min(beside, key=lambda enemy: enemy.strength)
+        self.host.strike(me.id, enemy.id)
+        view.confirm(me, enemy)
+        self.mission.stuck_since = None
+        outcome = "strikes" if enemy.id in view.enemies else "finishes"
+        return self.succeed("{} {} {} at {}", outcome, enemy.kind, enemy.id, view.name(enemy.at))

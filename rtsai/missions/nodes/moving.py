@@ -1,0 +1,176 @@
+"""Movement that does not jam. In order: go round a friend, have it give way, swap, or wait.
+
+A unit that waits reserves its step and tries again when the others have moved. Those that have
+waited longest move first on the next turn, and soon swap with whoever is in the way.
+"""
+
+from math import inf
+
+from rtsai.missions.areas import Area, Distances
+from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, MISSION, VIEW
+from rtsai.missions.nodes.bases import UnitLeaf
+from rtsai.missions.services import Unit
+
+PATIENCE = 2
+"""Turns for which a unit queues behind a busy friend before it swaps with that friend."""
+
+
+class _Mover(UnitLeaf):
+    host = HOST.write()
+    view = VIEW.write()
+    mission = MISSION.write()
+    board = BOARD.read()
+
+    @property
+    def way(self) -> Distances:
+        assert self.mission.goal is not None, "the tree asks for a goal first"
+        return self.view.distances(self.mission.goal)
+
+    def step(self, unit: Unit, to: Area) -> bool:
+        """Whether the unit is there afterwards."""
+        if unit.moves_left > 0:
+            self.host.step(unit.id, to)
+            self.view.confirm(unit)
+        return unit.id in self.view.own and self.view.own[unit.id].at == to
+
+    def go_on(self) -> None:
+        """Walk for as long as there are moves and a free way."""
+        while self.unit in self.view.own and self.me.moves_left > 0:
+            steps = self.free_steps()
+            if not steps or not all(self.step(self.me, area) for area in steps):
+                return
+
+    def free_steps(self) -> list[Area]:
+        """One step nearer to the goal, or else two that lead round whoever is in the way."""
+        view, me, way = self.view, self.me, self.way
+        for area in way.onward(me.at):
+            if view.is_free(area, me.id):
+                return [area]
+        here = way.of(me.at)
+        for aside in view.ground.neighbours(me.at) if here > self.mission.near else ():
+            # A step back is taken only with the step that makes up for it, or it would be undone.
+            both = me.moves_left > (view.ground.cost(aside) or 0)
+            if view.is_free(aside, me.id) and (both or way.of(aside) <= here):
+                for area in way.onward(aside):
+                    if way.of(area) < here and view.is_free(area, me.id):
+                        return [aside, area]
+        return []
+
+    def blockers(self) -> list[Unit]:
+        """The friends in its way who could still move this turn, if it can itself."""
+        friends = map(self.view.friend_at.get, self.way.onward(self.me.at))
+        return [f for f in friends if f and f.moves_left > 0 and self.me.moves_left > 0]
+
+    def is_resting(self, friend: Unit) -> bool:
+        """Whether it has nowhere to go and nobody to fight."""
+        mission = self.board.missions[friend.id]
+        if self.view.enemies_beside(friend.at):
+            return False
+        goal = mission.goal
+        return goal is None or self.view.distances(goal).of(friend.at) <= mission.near
+
+    def settle(self, reason: str, *values: object) -> bool:
+        """Succeed as a unit that is not stuck."""
+        self.mission.stuck_since = None
+        me = self.view.own.get(self.unit)
+        to_go = self.way.of(me.at) if me and self.mission.goal is not None else 0
+        self.mission.to_go = to_go if to_go < inf else 0
+        return self.succeed(reason, *values)
+
+
+class StandsFast(_Mover):
+    def act(self) -> bool:
+        view, mission, at = self.view, self.mission, self.me.at
+        if mission.goal is None:
+            return self.settle("it has nowhere to go")
+        if mission.goal == at:
+            return self.settle("it is at {}", view.name(at))
+        if mission.quarry is not None and view.enemies_beside(at):
+            return self.settle("it is in the fight")
+        return self.fail("it is bound for {}", view.name(mission.goal))
+
+
+class Advance(_Mover):
+    def act(self) -> bool:
+        start = self.me.at
+        self.go_on()
+        me = self.view.own.get(self.unit)
+        if me is None:
+            return self.succeed("it is lost on the way")
+        if me.at == start:
+            return self.fail("no free step leads nearer" if me.moves_left else "no moves are left")
+        return self.settle("walks from {} to {}", self.view.name(start), self.view.name(me.at))
+
+
+class NearEnough(_Mover):
+    def act(self) -> bool:
+        to_go = self.way.of(self.me.at)
+        if to_go <= self.mission.near:
+            return self.settle("it has its place in the crowd")
+        return self.fail("{:g} movement points to go", to_go)
+
+
+class AskToGiveWay(_Mover):
+    """A resting friend steps aside, unless it is standing guard on its own goal."""
+
+    def act(self) -> bool:
+        view, way = self.view, self.way
+        for friend in self.blockers():
+            mission = self.board.missions[friend.id]
+            if not self.is_resting(friend) or (mission.goal == friend.at and not mission.near):
+                continue
+            room = [a for a in view.ground.neighbours(friend.at) if view.is_free(a, friend.id)]
+            # In a pass, a friend that stepped ahead would only be in the way again.
+            aside = [a for a in room if way.goal == mission.goal or a not in way.onward(friend.at)]
+            if aside and self.step(friend, aside[0]):
+                self.go_on()
+                return self.settle("{} {} gives way", friend.kind, friend.id)
+        return self.fail("no friend in its way can step aside")
+
+
+class Swap(_Mover):
+    def act(self) -> bool:
+        view, me = self.view, self.me
+        for friend in self.blockers():
+            if cause := self.cause(friend):
+                self.host.swap(me.id, friend.id)
+                view.confirm(me, friend)
+                if me.id not in view.own or self.me.at != me.at:
+                    self.board.missions[friend.id].stuck_since = None
+                    self.go_on()
+                    return self.settle("swaps with {} {}, {}", friend.kind, friend.id, cause)
+        return self.fail("no friend in its way should swap yet")
+
+    def cause(self, friend: Unit) -> str:
+        goal, since = self.board.missions[friend.id].goal, self.mission.stuck_since
+        if goal is not None and self.me.at in self.view.distances(goal).onward(friend.at):
+            return "who is going the other way"
+        if self.is_resting(friend):
+            return "who is going nowhere"
+        if since is not None and self.view.turn - since >= PATIENCE:
+            return "having waited long enough"
+        return ""
+
+
+class Wait(_Mover):
+    """Reserves its next step. A scout that stays stuck leaves its area for later."""
+
+    knowledge = KNOWLEDGE.write()
+
+    def act(self) -> bool:
+        view, me, mission = self.view, self.me, self.mission
+        if mission.stuck_since is None:
+            mission.stuck_since = view.turn
+        if view.turn - mission.stuck_since > PATIENCE:
+            self.knowledge.scouting.give_up(me.id, view.turn + self.priorities.stale_after)
+        onward = self.way.onward(me.at)
+        if not onward:
+            return self.succeed("it knows no way there")
+        if enemy := view.enemy_at.get(onward[0]):
+            return self.succeed("{} {} bars the way", enemy.kind, enemy.id)
+        area = next((area for area in onward if area not in view.reserved), onward[0])
+        if me.moves_left > 0 and not view.enemies_beside(me.at):
+            view.reserved.setdefault(area, me.id)
+        if friend := view.friend_at.get(area):
+            return self.succeed("waits for {} {} at {}", friend.kind, friend.id, view.name(area))
+        return self.succeed("waits to enter {}", view.name(area))
