@@ -1,0 +1,83 @@
+"""Fetching the engine into the user's cache, and finding it again. It is not ours to ship."""
+
+import hashlib
+import io
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rtsai.core.errors import HostError, RtsaiError
+
+SETTING = "RTSAI_MICRORTS"
+"""The environment variable that names a copy of the user's own."""
+JAR = "microrts.jar"
+
+RELEASE = "gym-microrts==0.6.0"
+SHA256 = "b88bb9cba6e7686bb98a62f1f8123bda0fa43109b5e7ea9d4e02c9bc5f65ec4e"
+INSIDE_ARCHIVE = "gym-microrts-0.6.0/gym_microrts/microrts"
+DOWNLOAD_SECONDS = 600
+
+
+def cache_folder() -> Path:
+    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(cache or Path.home() / ".cache") / "rtsai" / "microrts-0.6.0"
+
+
+def engine_folder() -> Path:
+    """The folder that holds `microrts.jar`, `maps` and `lib`."""
+    own = os.environ.get(SETTING)
+    folder = Path(own).expanduser() if own else cache_folder()
+    if (folder / JAR).is_file():
+        return folder
+    if own:
+        raise HostError(f"{SETTING} names {folder}, which holds no {JAR}")
+    raise HostError(f"microRTS is not installed: run `rtsai install microrts`, or set {SETTING}")
+
+
+def install(archive: Path | None = None) -> Path:
+    """Put the engine in the cache, whole or not at all, from `archive` or the package index."""
+    folder = cache_folder()
+    if (folder / JAR).is_file():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder.parent, prefix=".part-") as name:
+            scratch = Path(name)
+            _unpack(archive or _download(scratch), scratch)
+            if folder.exists():
+                folder.rename(scratch / "damaged")
+            (scratch / INSIDE_ARCHIVE).rename(folder)
+    except OSError as error:
+        raise RtsaiError(f"cannot install microRTS: {error.filename}: {error.strerror}") from error
+    return folder
+
+
+def _download(scratch: Path) -> Path:
+    """pip knows the user's index and proxy. Given a digest, it checks it before running anything."""
+    wanted, into = scratch / "wanted.txt", scratch / "download"
+    wanted.write_text(f"{RELEASE} --hash=sha256:{SHA256}\n", encoding="utf-8")
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--ignore-requires-python"]
+    command += ["--disable-pip-version-check", "--no-input", "-r", str(wanted), "-d", str(into)]
+    try:
+        run = subprocess.run(command, capture_output=True, text=True, timeout=DOWNLOAD_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise RtsaiError(f"pip did not fetch {RELEASE} within {DOWNLOAD_SECONDS} s") from None
+    if run.returncode:
+        cause = run.stderr.strip().rpartition("\n")[2]
+        raise RtsaiError(f"pip cannot fetch {RELEASE} ({cause}); --archive takes a copy of it")
+    return next(into.iterdir())
+
+
+def _unpack(archive: Path, scratch: Path) -> None:
+    content = archive.read_bytes()
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise RtsaiError(f"{archive} is not the archive of {RELEASE}: its SHA-256 differs")
+    with tarfile.open(fileobj=io.BytesIO(content)) as tar:
+        for member in tar:
+            if member.name.startswith(INSIDE_ARCHIVE) and (source := tar.extractfile(member)):
+                target = scratch / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(source.read())

@@ -1,0 +1,88 @@
+"""Carrying out the peaceful orders: gathering, building and training."""
+
+from rtsai.hosts.microrts.grid import each
+from rtsai.hosts.microrts.rules import WORKER
+from rtsai.hosts.microrts.turn import Turn
+from rtsai.hosts.microrts.world import Action, Unit, Verb
+
+PATCH_STEPS = 2
+"""Nodes this close to a gatherer's own serve as well, whichever has a free side."""
+NEXT_NODE_STEPS = 8
+"""How far a gatherer looks for another node when its own is dry."""
+GATHERERS_A_BASE = 2
+"""Below this, a new worker steps out on the side of the nodes and not that of the enemy."""
+
+
+def gather(turn: Turn, unit: Unit) -> Action | None:
+    grid, nodes = turn.grid, turn.world.nodes
+    beside = grid.spread(1 << unit.cell)
+    if unit.carrying:
+        if bases := turn.bases & beside:
+            return Action(Verb.RETURN, next(each(bases)))
+        return turn.step(unit, turn.way(unit, grid.spread(turn.bases)) or 0, unit.goal)
+    if unit.goal not in nodes and not _next_node(turn, unit):
+        stand_down(unit)
+        return None
+    if beside >> unit.goal & 1:
+        return Action(Verb.HARVEST, unit.goal)
+    patch = turn.nodes & grid.zone(unit.goal, PATCH_STEPS)
+    if patch & beside:
+        return Action(Verb.HARVEST, max(each(patch & beside), key=lambda c: nodes[c].amount))
+    way = turn.way(unit, grid.spread(patch))
+    if way is None and not _next_node(turn, unit, steps=-1):
+        stand_down(unit)
+    return turn.step(unit, way or 0, unit.goal)
+
+
+def _next_node(turn: Turn, unit: Unit, steps: int = NEXT_NODE_STEPS) -> bool:
+    grid = turn.grid
+    sides, _ = grid.flood(1 << unit.cell, grid.open, grid.spread(turn.nodes), steps)
+    if sides:
+        unit.goal = next(each(grid.spread(sides) & turn.nodes))
+        unit.target = turn.world.nodes[unit.goal].id
+    return bool(sides)
+
+
+def build(turn: Turn, unit: Unit) -> Action | None:
+    grid, site = turn.grid, 1 << unit.goal
+    if not unit.owes or not site & grid.open:
+        stand_down(unit)
+        return None
+    sides = grid.spread(site) ^ site
+    if sides >> unit.cell & 1:
+        return Action(Verb.PRODUCE, unit.goal, unit.owes) if site & turn.vacant else None
+    way = turn.way(unit, sides)
+    if way is None:
+        stand_down(unit)
+    return turn.step(unit, way or 0, unit.goal)
+
+
+def train(turn: Turn, building: Unit) -> Action | None:
+    """The exit is shut for the whole of the training, so it is chosen with care."""
+    grid = turn.grid
+    exits = grid.spread(1 << building.cell) & turn.vacant
+    for unit in turn.own.values():
+        if unit.owes and unit.kind.step:
+            exits &= ~(1 << unit.goal)
+    if not exits:
+        return None
+    gatherers = sum(unit.order == "gather" for unit in turn.own.values())
+    to_nodes = building.owes is WORKER and gatherers < GATHERERS_A_BASE * turn.bases.bit_count()
+    heading = turn.nodes if to_nodes else turn.armed | turn.enemy_buildings
+    best, _ = grid.flood(heading, grid.open | heading, exits)
+    if not best:
+        best, _ = grid.flood(heading, grid.all, exits)
+    cells = list(each(best or exits))
+    return Action(Verb.PRODUCE, cells[-1 if building.player == 0 else 0], building.owes)
+
+
+def make_room(turn: Turn, unit: Unit) -> Action | None:
+    """Step off a cell that others need."""
+    if not turn.keep_clear >> unit.cell & 1:
+        return None
+    room = turn.vacant & ~turn.keep_clear
+    return turn.step(unit, turn.way(unit, room, NEXT_NODE_STEPS) or 0, unit.cell)
+
+
+def stand_down(unit: Unit) -> None:
+    unit.order, unit.target, unit.owes = "idle", None, None

@@ -1,0 +1,188 @@
+"""One match in the Java engine, mirrored in a `World`.
+
+A call into Java costs as much as ten lines of Python, so only what an action touched is read back.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rtsai.core.errors import HostError
+from rtsai.hosts.microrts.grid import Grid
+from rtsai.hosts.microrts.jvm import java_class, watchdog
+from rtsai.hosts.microrts.names import BOTS
+from rtsai.hosts.microrts.rules import KINDS
+from rtsai.hosts.microrts.world import Action, Unit, Verb, World
+
+Move = tuple[Unit, Action]
+Blow = tuple[Unit, Unit]
+"""An attacker and its victim."""
+
+FIRST_ID = 1_000_000
+"""Above the ids in any map file."""
+_VERBS = tuple(Verb)
+
+
+class Link:
+    def __init__(self, map_file: Path, bots: Sequence[str | None], seed: int) -> None:
+        self._watchdog = watchdog(threading.get_ident())
+        self._player_action = java_class("rts.PlayerAction")
+        self._unit_action = java_class("rts.UnitAction")
+        self._unit_class = java_class("rts.units.Unit")
+        self._handles: dict[int, Any] = {}
+        self._by_java_id: dict[int, Unit] = {}
+        self._due: defaultdict[int, list[Unit]] = defaultdict(list)
+        # Bots keep units in hash tables, so the ids shape their play.
+        self._next_java_id = FIRST_ID + seed % FIRST_ID
+        with self._watchdog:
+            self._table = java_class("rts.units.UnitTypeTable")()
+            self._board = java_class("rts.PhysicalGameState").load(str(map_file), self._table)
+            self.state = java_class("rts.GameState")(self._board, self._table)
+            self.bots = [self._bot(name, seed) if name else None for name in bots]
+            self._players = list(self._board.getPlayers())
+            if len(self._players) != 2:
+                raise HostError(f"{map_file} is not a map for two players")
+            self.world = World(Grid(self._board.getWidth(), self._board.getHeight()))
+            self._read_map()
+
+    def cycle(self, moves: Sequence[Sequence[Move]]) -> list[Blow]:
+        """Play one cycle. Neither player sees the other's choice before making its own."""
+        world = self.world
+        world.stirred = [0, 0]
+        with self._watchdog:
+            self._unit_class.next_ID = self._next_java_id
+            chosen = [
+                self.ask(player) if bot else self._encode(moves[player])
+                for player, bot in enumerate(self.bots)
+            ]
+            for actions in chosen:
+                if actions is not None:
+                    self.state.issueSafe(actions)
+            for bot, actions, own in zip(self.bots, chosen, moves, strict=True):
+                for unit in self._actors(actions) if bot else (unit for unit, _ in own):
+                    self._read_action(unit)
+            self.state.cycle()
+            world.time += 1
+            blows = self._read_outcome(self._due.pop(world.time, []))
+            self._next_java_id = self._unit_class.next_ID
+        return blows
+
+    def ask(self, player: int) -> Any:
+        """A bot's actions for this cycle."""
+        return self.bots[player].getAction(player, self.state)
+
+    def _bot(self, name: str, seed: int) -> Any:
+        bot = java_class(BOTS[name])(self._table)
+        for dice in _shared_dice(BOTS[name]):
+            dice.setSeed(seed % 2**63)
+        return bot
+
+    def _read_map(self) -> None:
+        world, grid = self.world, self.world.grid
+        for y in range(grid.height):
+            for x in range(grid.width):
+                if self._board.getTerrain(x, y):
+                    grid.block(grid.cell(x, y))
+        self.ground = grid.open
+        for handle in self._board.getUnits():
+            if handle.getType().isResource:
+                world.add_node(grid.cell(handle.getX(), handle.getY()), handle.getResources())
+            else:
+                self._adopt(handle, world.new_id())
+        world.stock = [player.getResources() for player in self._players]
+
+    def _adopt(self, handle: Any, id: int) -> None:
+        cell = self.world.grid.cell(handle.getX(), handle.getY())
+        kind = KINDS[str(handle.getType().name)]
+        unit = self.world.add(id, kind, int(handle.getPlayer()), cell, int(handle.getHitPoints()))
+        unit.carrying = handle.getResources() > 0
+        self._handles[id] = handle
+        self._by_java_id[handle.getID()] = unit
+
+    def _encode(self, moves: Sequence[Move]) -> Any:
+        if not moves:
+            return None
+        grid, actions = self.world.grid, self._player_action()
+        for unit, (verb, cell, kind) in moves:
+            if verb is Verb.ATTACK:
+                details: tuple[Any, ...] = grid.xy(cell)
+            else:
+                details = (grid.sides.index(cell - unit.cell),)
+            if kind:
+                details += (self._table.getUnitType(kind.name),)
+            actions.addUnitAction(self._handles[unit.id], self._unit_action(verb.value, *details))
+        return actions
+
+    def _actors(self, actions: Any) -> list[Unit]:
+        if actions.isEmpty():
+            return []
+        ids = [pair.m_a.getID() for pair in actions.getActions().toArray()]
+        return [self._by_java_id[id] for id in ids if id in self._by_java_id]
+
+    def _read_action(self, unit: Unit) -> None:
+        """The engine turns an illegal or clashing action into a wait, so ours are read too."""
+        world, handle = self.world, self._handles[unit.id]
+        action = self.state.getUnitAction(handle)
+        if action is None:
+            return
+        verb, cell, kind = _VERBS[action.getType()], unit.cell, None
+        if verb is Verb.ATTACK:
+            cell = world.grid.cell(action.getLocationX(), action.getLocationY())
+        elif verb is not Verb.WAIT:
+            cell += world.grid.sides[action.getDirection()]
+        if verb is Verb.PRODUCE:
+            kind = KINDS[str(action.getUnitType().name)]
+        cycles = int(action.ETA(handle))
+        if cycles > 1:  # A shorter wait is over before anyone can see it.
+            world.begin(unit, Action(verb, cell, kind), cycles)
+            self._due[unit.free_at].append(unit)
+
+    def _read_outcome(self, due: list[Unit]) -> list[Blow]:
+        """Actions end in the order of issue, even that of a unit killed in the same cycle."""
+        world = self.world
+        ended = [(u, u.action) for u in due if u.action and u.free_at == world.time]
+        blows = []
+        for unit, (verb, cell, kind) in ended:
+            if not unit.action:
+                continue
+            world.end(unit)
+            if verb is Verb.ATTACK and cell in world.at:
+                blows.append((unit, world.at[cell]))
+            elif verb in (Verb.HARVEST, Verb.RETURN):
+                unit.carrying = self._handles[unit.id].getResources() > 0
+            if verb is Verb.HARVEST and cell in world.nodes:
+                self._read_node(cell)
+            if kind and (handle := self._board.getUnitAt(*world.grid.xy(cell))) is not None:
+                self._adopt(handle, unit.product)
+            if verb in (Verb.RETURN, Verb.PRODUCE):
+                world.stock[unit.player] = int(self._players[unit.player].getResources())
+        for victim in dict.fromkeys(victim for _, victim in blows):
+            victim.hp = int(self._handles[victim.id].getHitPoints())
+            if victim.hp <= 0:
+                world.remove(victim)
+                del self._by_java_id[self._handles.pop(victim.id).getID()]
+        return blows
+
+    def _read_node(self, cell: int) -> None:
+        handle = self._board.getUnitAt(*self.world.grid.xy(cell))
+        if handle is None:
+            self.world.remove_node(cell)
+        else:
+            self.world.nodes[cell].amount = int(handle.getResources())
+
+
+@cache
+def _shared_dice(class_name: str) -> list[Any]:
+    """The static `Random`s that a bot may draw from: its class's and the engine's sampler's."""
+    random = java_class("java.util.Random").class_
+    is_static = java_class("java.lang.reflect.Modifier").isStatic
+    dice = []
+    for owner in (class_name, "util.Sampler"):
+        for field in java_class(owner).class_.getDeclaredFields():
+            if field.getType() == random and is_static(field.getModifiers()):
+                field.setAccessible(True)
+                dice.append(field.get(None))
+    return [found for found in dice if found is not None]

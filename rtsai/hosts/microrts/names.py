@@ -1,0 +1,59 @@
+"""The engine's bots and maps, by the names that users type."""
+
+from pathlib import Path
+
+from rtsai.core.errors import RtsaiError
+from rtsai.hosts.microrts.install import engine_folder
+
+BOTS = {
+    **{
+        unit + style: f"ai.abstraction.{unit}{style}"
+        for style in ("Rush", "Defense")
+        for unit in ("Worker", "Light", "Heavy", "Ranged")
+    },
+    "PassiveAI": "ai.PassiveAI",
+    "RandomBiasedAI": "ai.RandomBiasedAI",
+    "NaiveMCTS": "ai.mcts.naivemcts.NaiveMCTS",
+    "CoacAI": "ai.coac.CoacAI",
+    "Mayari": "mayariBot.mayari",
+    "Droplet": "GNS.Droplet",
+    "Tiamat": "ai.competition.tiamat.Tiamat",
+    "Izanagi": "ai.competition.IzanagiBot.Izanagi",
+    "MixedBot": "ai.JZ.MixedBot",
+    "Rojo": "ai.competition.rojobot.Rojo",
+}
+"""Each bot's Java class."""
+
+DEFAULT_MAP = "16x16/basesWorkers16x16A"
+OPEN_MAPS = {
+    "8x8/basesWorkers8x8A": 3000,
+    "8x8/FourBasesWorkers8x8": 3000,
+    "NoWhereToRun9x8": 3000,
+    "16x16/basesWorkers16x16A": 4000,
+    "16x16/TwoBasesBarracks16x16": 4000,
+    "DoubleGame24x24": 5000,
+    "BWDistantResources32x32": 6000,
+    "BroodWar/(4)BloodBath.scmB": 8000,
+}
+"""The competition's open maps, and the cycle at which a game on each is a draw."""
+OTHER_MAP_CYCLES = 8000
+
+
+def map_name(typed: str | None) -> str:
+    """A map's name as the engine spells it, whatever the case, slashes and `.xml`."""
+    wanted = (typed or DEFAULT_MAP).replace("\\", "/").casefold()
+    wanted = wanted.removeprefix("maps/").removesuffix(".xml")
+    folder = engine_folder() / "maps"
+    names = sorted(f.relative_to(folder).with_suffix("").as_posix() for f in folder.rglob("*.xml"))
+    for name in names:
+        if wanted in (name.casefold(), name.casefold().rpartition("/")[2]):
+            return name
+    raise RtsaiError(f"unknown microRTS map {typed!r}; choose from {', '.join(names)}")
+
+
+def map_file(typed: str | None) -> Path:
+    return engine_folder() / "maps" / f"{map_name(typed)}.xml"
+
+
+def cycle_limit(typed: str | None) -> int:
+    return OPEN_MAPS.get(map_name(typed), OTHER_MAP_CYCLES)
