@@ -22,7 +22,8 @@ PATIENCE_CYCLES = 150
 """A unit held up for this long minds its losses half as much."""
 CROWDING = 0.5
 """How much the threats after the worst one count."""
-SUPPORT = 0.5
+SUPPORT = 0.3
+"""The share of a loss that is spared when friends have the enemy, or the cell, in range."""
 LEAD_CYCLES = 20
 """Being ready earlier than this before an enemy makes no further difference."""
 
@@ -51,8 +52,8 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
     zone = grid.zone(here, CONTACT_STEPS)
     foes = [
         (foe, hp, grid.reach(foe.dest, foe.kind.range), _stance(turn, unit, foe))
-        for foe, hp in turn.hp_left.items()
-        if hp > 0 and foe.kind.damage and zone >> foe.dest & 1
+        for foe in turn.threats
+        if zone >> foe.dest & 1 and (hp := turn.hp_left.get(foe, foe.hp)) > 0
     ]
     exposed = 0
     for foe, _, reach, _ in foes:
@@ -62,7 +63,14 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
 
     working = unit.order in ("gather", "build")
     drive, zeal = (WORK_DRIVE, WORK_ZEAL) if working else (DRIVE, 1.0)
-    caution = _caution(turn, unit, foes)
+    near = grid.zone(here, FRIEND_STEPS)
+    friends = [u for u in turn.own.values() if u.kind.damage and near >> u.dest & 1]
+    caution = _caution(unit, friends, foes)
+    cover = [
+        (grid.reach(u.dest, u.kind.range)[0], u.kind.damage)
+        for u in friends
+        if u is not unit and u.free_at - turn.now < LEAD_CYCLES
+    ]
     options: list[tuple[Action | None, int, int, float]] = [(None, here, 0, 0.0)]
     if planned and planned.verb is not Verb.MOVE:
         options.append((planned, here, _CYCLES.get(planned.verb, LEAD_CYCLES), drive))
@@ -74,7 +82,7 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
 
     best, best_score = None, float("-inf")
     for action, cell, cycles, bonus in options:
-        gain, loss = _prospect(turn, unit, cell, cycles, foes)
+        gain, loss = _prospect(turn, unit, cell, cycles, foes, cover)
         score = zeal * gain - caution * loss + bonus
         if score > best_score:
             best, best_score = action, score
@@ -93,20 +101,15 @@ def _stance(turn: Turn, unit: Unit, foe: Unit) -> Stance:
     return "coming" if distance(foe.dest, unit.cell) < distance(foe.last, unit.cell) else "going"
 
 
-def _caution(turn: Turn, unit: Unit, foes: list[Foe]) -> float:
-    zone = turn.grid.zone(unit.cell, FRIEND_STEPS)
-    ours = sum(
-        harm(friend.kind, friend.hp, friend.hp)
-        for friend in turn.own.values()
-        if friend.kind.damage and zone >> friend.dest & 1
-    )
+def _caution(unit: Unit, friends: list[Unit], foes: list[Foe]) -> float:
+    ours = sum(harm(friend.kind, friend.hp, friend.hp) for friend in friends)
     theirs = sum(harm(foe.kind, hp, hp) for foe, hp, _, _ in foes)
     caution = min(max(EVEN_CAUTION * theirs / ours, CAUTION[0]), CAUTION[1])
     return caution * PATIENCE_CYCLES / (PATIENCE_CYCLES + unit.stalled)
 
 
 def _prospect(
-    turn: Turn, unit: Unit, cell: int, cycles: int, foes: list[Foe]
+    turn: Turn, unit: Unit, cell: int, cycles: int, foes: list[Foe], cover: list[tuple[int, int]]
 ) -> tuple[float, float]:
     """The gain and the loss to expect from being on `cell`, and ready, in so many cycles."""
     kind, now = unit.kind, turn.now
@@ -126,6 +129,8 @@ def _prospect(
             gain, loss = duel(
                 kind, unit.hp, foe.kind, hp, steps, their_steps, lead, stance, passing
             )
+            aid = sum(blow for covered, blow in cover if covered & (1 << foe.dest | 1 << cell))
+            loss *= 1 - SUPPORT * min(1, aid / hp)
             best_gain, worst_loss = max(best_gain, gain), max(worst_loss, loss)
             all_loss += loss
     if damage >= unit.hp:

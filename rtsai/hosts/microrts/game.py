@@ -13,7 +13,7 @@ from rtsai.hosts.microrts.link import Link
 from rtsai.hosts.microrts.names import BOTS, map_file
 from rtsai.hosts.microrts.rules import BASE, CATALOGUE, CYCLES_A_SECOND, ITEM, KINDS, WORKER
 from rtsai.hosts.microrts.sites import first_site
-from rtsai.hosts.microrts.world import Unit, Verb
+from rtsai.hosts.microrts.world import Unit
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.services import Entity, Faction, Hit, Order, Point, ResourceNode
 
@@ -133,7 +133,7 @@ class MicroRtsGame:
     def attack(self, faction: str, units: Sequence[int], target: int) -> None:
         for enemy in self._world.units[1 - self._players[faction]].values():
             # A site cannot be hit, but it goes with its builder.
-            if target == enemy.id or (target == enemy.product and _building(enemy)):
+            if target == enemy.id or ((site := _site(enemy)) and target == site.id):
                 for unit in self._own(faction, units):
                     _command(unit, "attack", enemy.cell, enemy.id)
 
@@ -178,23 +178,23 @@ class MicroRtsGame:
     def _seen(self, player: int, own: bool) -> Iterator[Entity]:
         faction, now, xy = self._factions[player].id, self._world.time, self._grid.xy
         for unit in self._world.units[player].values():
-            kind, action = unit.kind, unit.action
+            kind, site = unit.kind, _site(unit)
             x, y = xy(unit.cell)
             entity = Entity(unit.id, kind.name, faction, x + 0.5, y + 0.5, unit.hp / kind.hp)
-            if own and kind.step:
+            if not own:
+                pass
+            elif not kind.step:
+                entity.queue = _queue(unit)
+            elif unit.order == "build" and not unit.owes:
+                entity.order, entity.target = ("build", site.id) if site else ("idle", None)
+            else:
                 entity.order, entity.target = unit.order, unit.target
                 entity.item = ITEM if unit.order == "gather" else None
-            elif own:
-                entity.queue = _queue(unit)
             yield entity
-            if action and action.kind and kind.step:
-                progress = 1 - (unit.free_at - now) / action.kind.making
-                where = self._point(action.cell)
-                yield Entity(unit.product, action.kind.name, faction, *where, progress=progress)
-                if own and unit.order == "build" and not unit.owes:
-                    entity.target = unit.product
-            elif own and unit.order == "build" and not unit.owes:
-                entity.order = "idle"
+            if site:
+                progress = 1 - (site.free_at - now) / site.kind.making
+                where = self._point(site.cell)
+                yield Entity(site.id, site.kind.name, faction, *where, progress=progress)
 
 
 def _check(setup: Setup) -> None:
@@ -215,8 +215,9 @@ def _command(unit: Unit, order: Order, goal: int, target: int | None = None) -> 
         unit.order, unit.goal, unit.target, unit.wake = order, goal, target, 0
 
 
-def _building(unit: Unit) -> bool:
-    return unit.kind is WORKER and unit.action is not None and unit.action.verb is Verb.PRODUCE
+def _site(unit: Unit) -> Unit | None:
+    """The building that a worker is putting up. The engine shows it only once it is finished."""
+    return unit.product if unit.kind is WORKER and unit.action and unit.action.kind else None
 
 
 def _queue(building: Unit) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ def install(archive: Path | None = None) -> Path:
 
 
 def _download(scratch: Path) -> Path:
-    """pip knows the user's index and proxy. Given a digest, it checks it before running anything."""
+    """pip knows the user's index and proxy, and checks the digest before it runs anything."""
     wanted, into = scratch / "wanted.txt", scratch / "download"
     wanted.write_text(f"{RELEASE} --hash=sha256:{SHA256}\n", encoding="utf-8")
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--ignore-requires-python"]

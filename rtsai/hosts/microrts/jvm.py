@@ -14,7 +14,7 @@ from rtsai.hosts.microrts.install import JAR, engine_folder
 PATIENCE_SECONDS = 30.0
 """How long one cycle may take. The competition gives a bot a tenth of a second."""
 GRACE_SECONDS = 5.0
-"""How long a hung call gets to unwind once it has been told to stop."""
+"""How long a hung call gets to heed an interrupt before the process ends."""
 
 # Tournaments run a process for each core, so the collector keeps to one thread.
 _OPTIONS = ("-XX:+UseSerialGC", "-Djava.awt.headless=true")
@@ -70,6 +70,7 @@ class Watchdog:
         self._since = None
         if self._hung:
             self._hung = False
+            self._thread.interrupted()  # Clears the flag.
             raise HostError(self._silence()) from None
         if isinstance(error, self._throwable):
             raise HostError(f"microRTS failed: {' '.join(str(error).split())}") from None
@@ -82,15 +83,10 @@ class Watchdog:
             if late > GRACE_SECONDS:
                 _abandon(self._silence())
             if late > 0 and not self._hung:
+                # This ends a wait but not a loop. `Thread.stop` would, and crashes JPype.
                 self._hung = True
-                self._stop()
-
-    def _stop(self) -> None:
-        try:
-            self._thread.stop()
-        except self._throwable:  # From Java 20 on, a thread can only be asked.
-            self._thread.interrupt()
-        java_class("java.lang.Thread").detach()
+                self._thread.interrupt()
+                java_class("java.lang.Thread").detach()
 
     def _silence(self) -> str:
         return f"microRTS stopped answering: one cycle took over {PATIENCE_SECONDS:g} s"

@@ -23,11 +23,13 @@ def gather(turn: Turn, unit: Unit) -> Action | None:
     if unit.goal not in nodes and not _next_node(turn, unit):
         stand_down(unit)
         return None
-    if beside >> unit.goal & 1:
-        return Action(Verb.HARVEST, unit.goal)
     patch = turn.nodes & grid.zone(unit.goal, PATCH_STEPS)
     if patch & beside:
-        return Action(Verb.HARVEST, max(each(patch & beside), key=lambda c: nodes[c].amount))
+        cell = max(each(patch & beside), key=lambda cell: nodes[cell].amount)
+        mining = Action(Verb.HARVEST, cell)
+        taken = sum(other.action == mining for other in turn.own.values())
+        taken += sum(action == mining for _, action in turn.chosen)
+        return mining if nodes[cell].amount > taken else None
     way = turn.way(unit, grid.spread(patch))
     if way is None and not _next_node(turn, unit, steps=-1):
         stand_down(unit)
@@ -72,8 +74,7 @@ def train(turn: Turn, building: Unit) -> Action | None:
     best, _ = grid.flood(heading, grid.open | heading, exits)
     if not best:
         best, _ = grid.flood(heading, grid.all, exits)
-    cells = list(each(best or exits))
-    return Action(Verb.PRODUCE, cells[-1 if building.player == 0 else 0], building.owes)
+    return Action(Verb.PRODUCE, turn.world.dice.choice(list(each(best or exits))), building.owes)
 
 
 def make_room(turn: Turn, unit: Unit) -> Action | None:
@@ -82,6 +83,17 @@ def make_room(turn: Turn, unit: Unit) -> Action | None:
         return None
     room = turn.vacant & ~turn.keep_clear
     return turn.step(unit, turn.way(unit, room, NEXT_NODE_STEPS) or 0, unit.cell)
+
+
+def give_way(turn: Turn, unit: Unit) -> Action | None:
+    """Step aside for a friend, or pass the request on to those who hem this unit in."""
+    beside = turn.grid.zone(unit.cell, 1) & ~(1 << unit.shoved_from | 1 << unit.cell)
+    free = beside & turn.vacant
+    if not free:
+        turn.shove(unit, beside)
+        return None
+    unit.shoved = 0
+    return Action(Verb.MOVE, turn.world.dice.choice(list(each(free & ~turn.keep_clear or free))))
 
 
 def stand_down(unit: Unit) -> None:

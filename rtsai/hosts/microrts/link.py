@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from rtsai.core.errors import HostError
@@ -41,11 +42,11 @@ class Link:
             self._table = java_class("rts.units.UnitTypeTable")()
             self._board = java_class("rts.PhysicalGameState").load(str(map_file), self._table)
             self.state = java_class("rts.GameState")(self._board, self._table)
-            self.bots = [self._bot(name, seed) if name else None for name in bots]
+            self.bots: list[Any] = [self._bot(name, seed) if name else None for name in bots]
             self._players = list(self._board.getPlayers())
             if len(self._players) != 2:
                 raise HostError(f"{map_file} is not a map for two players")
-            self.world = World(Grid(self._board.getWidth(), self._board.getHeight()))
+            self.world = World(Grid(self._board.getWidth(), self._board.getHeight()), Random(seed))
             self._read_map()
 
     def cycle(self, moves: Sequence[Sequence[Move]]) -> list[Blow]:
@@ -149,19 +150,25 @@ class Link:
             if not unit.action:
                 continue
             world.end(unit)
-            if verb is Verb.ATTACK and cell in world.at:
+            # Mining a node that has gone takes from, and may destroy, whoever now stands there.
+            if verb in (Verb.ATTACK, Verb.HARVEST) and cell in world.at:
                 blows.append((unit, world.at[cell]))
-            elif verb in (Verb.HARVEST, Verb.RETURN):
+            if verb in (Verb.HARVEST, Verb.RETURN):
                 unit.carrying = self._handles[unit.id].getResources() > 0
             if verb is Verb.HARVEST and cell in world.nodes:
                 self._read_node(cell)
-            if kind and (handle := self._board.getUnitAt(*world.grid.xy(cell))) is not None:
-                self._adopt(handle, unit.product)
+            if (
+                kind
+                and unit.product
+                and (handle := self._board.getUnitAt(*world.grid.xy(cell))) is not None
+            ):
+                self._adopt(handle, unit.product.id)
             if verb in (Verb.RETURN, Verb.PRODUCE):
                 world.stock[unit.player] = int(self._players[unit.player].getResources())
         for victim in dict.fromkeys(victim for _, victim in blows):
-            victim.hp = int(self._handles[victim.id].getHitPoints())
-            if victim.hp <= 0:
+            handle = self._handles[victim.id]
+            victim.hp = int(handle.getHitPoints())
+            if victim.hp <= 0 or not self._board.getUnits().contains(handle):
                 world.remove(victim)
                 del self._by_java_id[self._handles.pop(victim.id).getID()]
         return blows

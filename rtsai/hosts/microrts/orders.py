@@ -17,7 +17,6 @@ GUARD_STEPS = 2
 
 
 def actions(world: World, player: int) -> list[tuple[Unit, Action]]:
-    chosen = []
     turn, stirred = None, world.stirred[1 - player]
     for unit in world.units[player].values():
         if unit.action or not (unit.kind.step or unit.owes):
@@ -25,16 +24,14 @@ def actions(world: World, player: int) -> list[tuple[Unit, Action]]:
         if world.time < unit.wake and not stirred & world.grid.zone(unit.cell, CONTACT_STEPS):
             continue
         turn = turn or Turn(world, player)
-        turn.acting = unit
         unit.wake = world.time + (REST_CYCLES if unit.kind.step else 1)
         action = _act(turn, unit) if unit.kind.step else labour.train(turn, unit)
         if action:
-            turn.commit(action)
-            chosen.append((unit, action))
+            turn.commit(unit, action)
             unit.stalled = 0
         else:
             unit.stalled = world.time - unit.free_at
-    return chosen
+    return turn.chosen if turn else []
 
 
 def _act(turn: Turn, unit: Unit) -> Action | None:
@@ -54,6 +51,8 @@ def _act(turn: Turn, unit: Unit) -> Action | None:
         planned, way = _engage(turn, unit, SIGHT_STEPS) or _walk(turn, unit)
     else:
         planned, way = _engage(turn, unit, GUARD_STEPS) or (labour.make_room(turn, unit), 0)
+    if not planned and unit.shoved > turn.now:
+        planned = labour.give_way(turn, unit)
     return weigh(turn, unit, planned, way) if contact else planned
 
 
@@ -79,7 +78,7 @@ def _engage(turn: Turn, unit: Unit, steps: int) -> Intent | None:
 
 def _chase(turn: Turn, unit: Unit) -> Intent:
     prey = turn.enemies.get(unit.target or 0)
-    way = prey and turn.way(unit, turn.grid.in_range(1 << prey.dest, unit.kind.range))
+    way = turn.way(unit, turn.grid.in_range(1 << prey.dest, unit.kind.range)) if prey else None
     if prey is None or way is None:
         labour.stand_down(unit)
         return None, 0
@@ -94,7 +93,8 @@ def _walk(turn: Turn, unit: Unit) -> Intent:
     goal = 1 << unit.goal
     way = turn.way(unit, goal if goal & grid.open else grid.spread(goal))
     if way is None:
-        nearest, _ = grid.flood(goal, grid.all, grid.region(1 << unit.cell, grid.open))
+        ground = grid.region(1 << unit.cell, grid.open)
+        nearest, _ = grid.flood(goal, grid.all, ground & ~turn.keep_clear or ground)
         unit.goal = unit.cell if nearest >> unit.cell & 1 else nearest.bit_length() - 1
         return None, 0
     left = grid.distance(unit.cell, unit.goal)

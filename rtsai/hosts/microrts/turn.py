@@ -8,25 +8,28 @@ from rtsai.hosts.microrts.world import Action, Unit, Verb, World
 
 DETOUR_STEPS = 8
 """How much further a unit walks to get round others, rather than wait for them."""
+NOTICE_CYCLES = 20
+"""An enemy in training counts as a threat this long before it appears."""
+SHOVE_CYCLES = 12
+"""How long a unit remembers that a friend wants its cell."""
 
 
 class Turn:
     def __init__(self, world: World, player: int) -> None:
         self.world, self.grid, self.now = world, world.grid, world.time
         self.own, self.enemies = world.units[player], world.units[1 - player]
+        self.chosen: list[tuple[Unit, Action]] = []
         self.booked = world.booked
         self.vacant = world.grid.open & ~(world.bodies | world.booked)
         """The cells that can be moved or produced into."""
 
-    def commit(self, action: Action) -> None:
+    def commit(self, unit: Unit, action: Action) -> None:
+        self.chosen.append((unit, action))
         if action.verb in (Verb.MOVE, Verb.PRODUCE):
             self.booked |= 1 << action.cell
             self.vacant &= ~(1 << action.cell)
         elif action.verb is Verb.ATTACK:
-            victim = self.world.at[action.cell]
-            self.hp_left[victim] -= self.acting.kind.damage
-
-    acting: Unit
+            self.hp_left[self.world.at[action.cell]] -= unit.kind.damage
 
     @cached_property
     def hp_left(self) -> dict[Unit, int]:
@@ -40,12 +43,22 @@ class Turn:
         return left
 
     @cached_property
-    def armed(self) -> int:
-        """Where the enemies that can strike are, or are going."""
-        cells = 0
+    def threats(self) -> list[Unit]:
+        """The enemies that can strike, with those about to leave a building."""
+        found = []
         for enemy in self.enemies.values():
             if enemy.kind.damage:
-                cells |= 1 << enemy.dest
+                found.append(enemy)
+            elif enemy.product and 0 < enemy.product.free_at - self.now <= NOTICE_CYCLES:
+                found.append(enemy.product)
+        return found
+
+    @cached_property
+    def armed(self) -> int:
+        """Where the threats are, or are going."""
+        cells = 0
+        for enemy in self.threats:
+            cells |= 1 << enemy.dest
         return cells
 
     @cached_property
@@ -93,7 +106,16 @@ class Turn:
             crowd |= beside & ~self.vacant
             round_them, _ = grid.flood(goals, grid.open & ~crowd, beside, steps + 2)
             return round_them
+        if not round_them and not first & self.vacant and unit.order in ("gather", "build"):
+            self.shove(unit, first)
         return (round_them or first) & self.vacant
+
+    def shove(self, unit: Unit, cells: int) -> None:
+        """Ask the friends who stand on these cells to step aside."""
+        for cell in each(cells & self.world.bodies & ~self.world.leaving):
+            friend = self.world.at[cell]
+            if friend.id in self.own and friend.shoved <= self.now:
+                friend.shoved, friend.shoved_from = self.now + SHOVE_CYCLES, unit.cell
 
     def step(self, unit: Unit, cells: int, toward: int) -> Action | None:
         """A move to one of `cells`, keeping to the straight line to `toward`."""
@@ -101,9 +123,9 @@ class Turn:
             return None
         x, y = self.grid.xy(toward)
 
-        def off_line(cell: int) -> int:
+        def off_line(cell: int) -> float:
             cx, cy = self.grid.xy(cell)
-            return (cx - x) ** 2 + (cy - y) ** 2
+            return (cx - x) ** 2 + (cy - y) ** 2 + self.world.dice.random()
 
         single = not cells & (cells - 1)
         return Action(

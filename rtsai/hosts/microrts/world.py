@@ -1,6 +1,7 @@
 """The engine's state as Python objects, with the orders that we keep on top of it."""
 
 from enum import IntEnum
+from random import Random
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -44,8 +45,8 @@ class Unit:
     action: Action | None = None
     free_at: int = 0
     """The cycle in which its action ends."""
-    product: int = 0
-    """The id of what it is producing."""
+    product: "Unit | None" = None
+    """What it is producing or last produced, as it will be when finished."""
 
     order: Order = "idle"
     target: int | None = None
@@ -55,6 +56,10 @@ class Unit:
     """What it was told to make and has not begun."""
     wake: int = 0
     """The cycle until which it waits, unless an enemy stirs."""
+    shoved: int = 0
+    """The cycle until which it is in a friend's way."""
+    shoved_from: int = 0
+    """The cell of that friend."""
     stalled: int = 0
     """Cycles for which it has got nowhere."""
 
@@ -69,6 +74,8 @@ class Node:
 @define(eq=False)
 class World:
     grid: Grid
+    dice: Random
+    """Chooses between steps that are equally good."""
     time: int = 0
     stock: list[int] = Factory(lambda: [0, 0])
     """As the engine has it, which charges for a product only when it is finished."""
@@ -125,8 +132,10 @@ class World:
             unit.dest = action.cell
             self.booked |= 1 << action.cell
             self.leaving |= 1 << unit.cell
-        elif action.verb is Verb.PRODUCE:
-            unit.product, unit.owes = self.new_id(), None
+        elif kind := action.kind:
+            cell = action.cell
+            unit.product = Unit(self.new_id(), kind, unit.player, cell, kind.hp, cell, cell)
+            unit.product.free_at, unit.owes = unit.free_at, None
             self.booked |= 1 << action.cell
 
     def end(self, unit: Unit) -> None:
