@@ -77,12 +77,17 @@ class Located:
         wanted = fold(step)
         return next((child for key, child in self.value.items() if fold(key) == wanted), None)
 
+    def at(self, *path: str | int) -> "Located":
+        """A field, or else a blank at the place of the nearest thing around it."""
+        if not path:
+            return self
+        child = self.get(path[0])
+        return Located(None, self.place_of()) if child is None else child.at(*path[1:])
+
     def place_of(self, *path: str | int) -> Place:
         """Where a field was written, or else the nearest thing around it."""
-        child = self.get(path[0]) if path else None
-        if child is None:
-            return self.key_place or self.place
-        return child.place_of(*path[1:])
+        field = self.at(*path)
+        return field.key_place or field.place
 
     def problem(self, path: FieldPath, message: str) -> Problem:
         return Problem(self.place_of(*path), path, message)

@@ -16,6 +16,7 @@ from rtsai.core.blackboard import Blackboard
 from rtsai.core.located import Place
 
 SUCCESS, FAILURE = Status.SUCCESS, Status.FAILURE
+_STATUSES = {True: SUCCESS, False: FAILURE, None: Status.RUNNING}
 
 
 class Node(Behaviour):
@@ -41,14 +42,14 @@ class Node(Behaviour):
 
 
 class Leaf(Node):
-    """A guard or an action. `act` returns `self.succeed(...)` or `self.fail(...)`.
+    """A guard or an action. `act` returns `self.succeed(...)`, `self.fail(...)` or `self.wait(...)`.
 
     A reason is a `str.format` template and its values, which must not change afterwards: it is put
     together only when somebody asks for it.
     """
 
     @abstractmethod
-    def act(self) -> bool: ...
+    def act(self) -> bool | None: ...
 
     def succeed(self, reason: str, *values: object) -> bool:
         self.reason = reason, values
@@ -58,11 +59,16 @@ class Leaf(Node):
         self.reason = reason, values
         return False
 
+    def wait(self, reason: str, *values: object) -> bool | None:
+        """Report `RUNNING`, which stops a selector as well as a sequence, for this tick only."""
+        self.reason = reason, values
+        return None
+
     def update(self) -> Status:
-        return SUCCESS if self.act() else FAILURE
+        return _STATUSES[self.act()]
 
     def tick(self) -> Iterator[Behaviour]:
-        self.status = SUCCESS if self.act() else FAILURE
+        self.status = _STATUSES[self.act()]
         yield self
 
 

@@ -1,0 +1,59 @@
+"""The keys of a skirmish tree's blackboard."""
+
+from attrs import frozen
+
+from rtsai.core.blackboard import Key
+from rtsai.skirmish.catalogue import EntityType
+from rtsai.skirmish.census import Census
+from rtsai.skirmish.events import Herald
+from rtsai.skirmish.harvest import Harvest
+from rtsai.skirmish.ledger import Ledger
+from rtsai.skirmish.orders import Orders
+from rtsai.skirmish.roster import Roster
+from rtsai.skirmish.rules import Rules
+from rtsai.skirmish.services import Entity, Host, Point
+from rtsai.skirmish.state import FactionState, Purpose
+from rtsai.skirmish.variables import Variables
+
+
+@frozen
+class Wish:
+    """The building that a guard has found to be needed, for the `Build` node after it."""
+
+    kind: EntityType
+    purpose: Purpose
+    step: int | None = None
+    around: Point | None = None
+    """Where to build; by default at the base."""
+    radius: float | None = None
+    urgent: bool = False
+    """Whether its cost is set aside at once."""
+
+
+@frozen
+class Sortie:
+    """The wave that is about to leave. One outside the schedule has the number 0."""
+
+    number: int
+    planned: int
+    due: float
+    units: list[Entity]
+
+
+# Set before each tick.
+HOST = Key[Host]("host")
+RULES = Key[Rules]("rules")
+STATE = Key[FactionState]("state")
+CENSUS = Key[Census]("census")
+LEDGER = Key[Ledger]("ledger")
+ORDERS = Key[Orders]("orders")
+HERALD = Key[Herald]("herald")
+VARIABLES = Key[Variables]("variables")
+
+# Passed from one node to a later one within a tick.
+ROSTER = Key[Roster]("roster")
+HARVEST = Key[Harvest]("harvest")
+WISH = Key[Wish]("wish")
+MIX = Key[dict[str, float]]("mix")
+SORTIE = Key[Sortie]("sortie")
+INTRUDERS = Key[list[Entity]]("intruders")

@@ -1,0 +1,121 @@
+"""Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
+
+from collections.abc import Iterator
+
+from rtsai.core.errors import unknown
+from rtsai.core.located import DocumentError, FieldPath, Problem
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.library import collecting, document_of, names_in, read_plan, variants_of
+from rtsai.skirmish.nodes.custom import NodeTypes, settings_of
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.rules import Rules
+
+Findings = Iterator[tuple[FieldPath, str]]
+
+
+def check_plan(
+    plan: Plan, catalogue: Catalogue, nodes: NodeTypes | None = None
+) -> tuple[Plan, list[Problem]]:
+    """The plan in the game's own spelling, and its warnings. Errors are a `DocumentError`.
+
+    The plan's use of the game's own nodes is checked only if `nodes` are given.
+    """
+    plan, rules = read_plan(document_of(plan), names_in(catalogue)), Rules(catalogue)
+    errors: list[Problem] = []
+    warnings: list[Problem] = []
+    for variant in variants_of(plan).values():
+        errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
+        for index, use in enumerate(variant.nodes if nodes is not None else ()):
+            with collecting(errors):
+                if nodes and use.use in nodes:
+                    settings_of(variant, index, nodes)
+                else:
+                    cause = unknown("node", use.use, nodes or ())
+                    errors.append(variant.origin.problem(("nodes", index, "use"), cause))
+        warnings += (variant.origin.problem(*finding) for finding in _warnings(variant, rules))
+    if errors:
+        raise DocumentError(errors)
+    return plan, list(dict.fromkeys(warnings))
+
+
+def _errors(plan: Plan, rules: Rules) -> Findings:
+    types = rules.types
+    if plan.house and not types[plan.house].provides:
+        yield ("house",), f"{plan.house} adds no supply"
+    if plan.farms and not types[plan.farms.type].yields:
+        yield ("farms", "type"), f"{plan.farms.type} is no farm: it yields nothing"
+    for index, id in enumerate(plan.drop_sites.types if plan.drop_sites else ()):
+        if not types[id].accepts:
+            yield ("dropSites", "types", index), f"{id} is no drop site: it accepts nothing"
+
+
+def _warnings(plan: Plan, rules: Rules) -> Findings:
+    yield from _out_of_order(plan, rules)
+    yield from _untrainable(plan, rules)
+    yield from _unpaid(plan, rules)
+    kinds = rules.types.values()
+    if plan.supply_margin and not (plan.house or rules.house):
+        yield ("supplyMargin",), "has no effect: no building adds supply in this game"
+    if plan.repair and not any(kind.repairs for kind in kinds):
+        yield ("repair",), "has no effect: no unit repairs in this game"
+    if plan.soldiers_gather and not any(rules.types[id].gathers for id in rules.soldiers):
+        yield ("soldiersGather",), "has no effect: no soldier gathers in this game"
+    if plan.rebalance and len(plan.gather) < 2:
+        yield ("rebalance",), "has no effect unless `gather` names two items or more"
+    if plan.guard and not plan.defend:
+        yield ("guard",), "has no effect while `defend` is false"
+
+
+def _given(plan: Plan, rules: Rules) -> set[str]:
+    """What a faction has without a build step: its headquarters, and buildings on demand."""
+    given = {maker for worker in rules.workers for maker in rules.makers[worker]}
+    given |= {id for id in rules.buildings if not rules.makers[id]}
+    given |= {plan.house or (rules.house.id if rules.house else "")}
+    given |= {plan.farms.type} if plan.farms else set()
+    return given | set(plan.drop_sites.types if plan.drop_sites else ())
+
+
+def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
+    """The first building or technology without which this type cannot be made."""
+    kind, makers = rules.types[id], rules.makers[id]
+    if kind.role != "building" and have.isdisjoint(makers):
+        return " or ".join(makers) or "a building that this game does not have"
+    return next((need for need in kind.requires if need not in have), None)
+
+
+def _out_of_order(plan: Plan, rules: Rules) -> Findings:
+    have = _given(plan, rules) | {step.type for step in plan.build if step.standing}
+    everything = have | {step.type for step in plan.build}
+    for index, step in enumerate(plan.build):
+        if not rules.makers[step.type]:
+            yield ("build", index), f"nothing in this game makes {step.type}"
+        elif need := _lacking(step.type, everything if step.standing else have, rules):
+            where = "comes later" if need in everything else "is not in the build order"
+            yield ("build", index), f"{step.type} needs {need} first, which {where}"
+        have.add(step.type)
+
+
+def _untrainable(plan: Plan, rules: Rules) -> Findings:
+    have = _given(plan, rules) | {step.type for step in plan.build}
+    for index, troop in enumerate(plan.army):
+        if troop.weight and (need := _lacking(troop.unit, have, rules)):
+            yield (
+                ("army", index),
+                f"nothing in the build order trains {troop.unit}: it needs {need}",
+            )
+
+
+def _unpaid(plan: Plan, rules: Rules) -> Findings:
+    gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
+    house = plan.house or (rules.house.id if rules.house and plan.supply_margin else None)
+    bought: list[tuple[FieldPath, str]] = [
+        *((("build", index), step.type) for index, step in enumerate(plan.build)),
+        *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
+        *((("workers",), id) for id in rules.workers[:1] if plan.workers),
+        *((("supplyMargin",), id) for id in [house] if id),
+    ]
+    for path, id in bought:
+        for item, cost in rules.types[id].cost.items():
+            if cost and item not in gathered:
+                gathered.add(item)
+                yield path, f"{id} costs {item}, which nobody gathers; give it a share of `gather`"

@@ -1,0 +1,39 @@
+"""What the opponent tells its game, and what it asks of the hooks first."""
+
+from typing import Any
+
+from rtsai.core.events import Events, Payload
+from rtsai.skirmish.census import Census
+from rtsai.skirmish.hooks import HookName, Hooks
+
+ACCOUNT = (
+    "rts.ai.wave",
+    "rts.ai.strike",
+    "rts.ai.retreat",
+    "rts.ai.defend",
+    "rts.ai.build",
+    "rts.ai.skip",
+    "rts.ai.variant",
+    "rts.ai.veto",
+)
+"""The events that tell the story of a match."""
+EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.think", "rts.ai.update")
+
+
+class Herald:
+    """One faction's line to the listeners and the hooks, in one think."""
+
+    def __init__(self, events: Events, hooks: Hooks, census: Census, plan: str) -> None:
+        self._events, self._hooks, self._census, self._plan = events, hooks, census, plan
+
+    def tell(self, event: str, **details: Any) -> None:
+        census = self._census
+        self._events.emit(event, {"faction": census.faction.id, "at": census.now, **details})
+
+    def ask(self, hook: HookName, **details: Any) -> Payload | None:
+        """The payload as the hooks leave it, or None if one of them cancels."""
+        payload = {"faction": self._census.faction.id, "plan": self._plan, **details}
+        answer = self._hooks.ask(hook, payload, self._census.story)
+        if answer is None:
+            self.tell("rts.ai.veto", hook=hook, payload=payload)
+        return answer

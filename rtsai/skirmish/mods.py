@@ -1,0 +1,86 @@
+"""Mods: documents that change a game's plans, set its difficulty and add hooks."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from attrs import frozen
+
+from rtsai.core.errors import unknown
+from rtsai.core.located import DocumentError, Located, Problem, locate
+from rtsai.core.reader import Names, load, read
+from rtsai.core.settings import origin, setting
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.hooks import Hook
+from rtsai.skirmish.library import collecting, document_of, names_in, read_plan, read_plans
+from rtsai.skirmish.plan import COLLECTION, Plan
+
+
+@frozen
+class PlanChanges:
+    """What a mod does to the plans: it removes, then adds, then patches."""
+
+    add: tuple[Located, ...] = setting("New plans. They may extend those there are.", default=())
+    patch: tuple[Located, ...] = setting("Each an `id` with the fields to change.", default=())
+    remove: tuple[str, ...] = setting("The ids of plans to take away.", default=())
+
+
+@frozen
+class Mod:
+    """A mod file."""
+
+    id: str = setting("What it is called.", default="")
+    name: str = setting("What people call it.", default="")
+    difficulty: str = setting("The plan that every computer faction plays.", default="")
+    hooks: tuple[Hook, ...] = setting("Hooks, in the order in which they run.", default=())
+    plans: PlanChanges = setting("Changes to the plans.", factory=PlanChanges, key=COLLECTION)
+    origin: Located = origin()
+
+
+def load_mod(path: str | PathLike[str]) -> Mod:
+    """Read a mod file. The plans in it are checked when it is applied."""
+    return load(Mod, Path(path))
+
+
+def mod_from(data: object, source: str = "") -> Mod:
+    return read(Mod, locate(data, source))
+
+
+def apply_mods(
+    plans: Iterable[Plan], mods: Iterable[Mod], catalogue: Catalogue | None = None
+) -> list[Plan]:
+    """The plans as the mods leave them, or a `DocumentError` for the first mod that is at fault."""
+    by_id = {plan.id: plan for plan in plans}
+    for mod in mods:
+        by_id = _apply(by_id, mod, names_in(catalogue))
+    return list(by_id.values())
+
+
+def _apply(before: dict[str, Plan], mod: Mod, names: Names) -> dict[str, Plan]:
+    plans, changes = dict(before), mod.plans
+    problems: list[Problem] = []
+
+    def object_to(cause: str, *path: str | int) -> None:
+        problems.append(mod.origin.problem((COLLECTION, *path), cause))
+
+    for index, id in enumerate(changes.remove):
+        if id not in before:
+            object_to(unknown("plan", id, before), "remove", index)
+        plans.pop(id, None)
+    with collecting(problems):
+        for index, plan in enumerate(read_plans(changes.add, names, before.values())):
+            if plans.setdefault(plan.id, plan) is not plan:
+                object_to(f"duplicate plan id {plan.id!r}; patch that plan instead", "add", index)
+    for index, patch in enumerate(changes.patch):
+        if not isinstance(id := patch.at("id").value, str):
+            object_to("a patch needs the id of the plan to change", "patch", index)
+        elif id not in plans:
+            object_to(unknown("plan", id, plans), "patch", index, "id")
+        elif patch.at("extends").value is not None:
+            object_to("a patch cannot change what a plan extends", "patch", index, "extends")
+        else:
+            with collecting(problems):
+                plans[id] = read_plan(document_of(plans[id]).overlaid(patch), names)
+    if problems:
+        raise DocumentError(problems)
+    return plans

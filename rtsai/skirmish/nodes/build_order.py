@@ -1,0 +1,81 @@
+"""The build order: a sequence for each step, of which the first that is open has its turn."""
+
+from rtsai.core.nodes import Sequence
+from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, RULES, STATE, WISH, Wish
+from rtsai.skirmish.nodes.construction import Build
+from rtsai.skirmish.nodes.lookout import PlanLeaf, guarded
+from rtsai.skirmish.plan import Plan
+
+
+class BuildOrderStep(Sequence):
+    """Fails when the order may go on to the next step."""
+
+    def __init__(self, plan: Plan, number: int) -> None:
+        step = plan.build[number - 1]
+        amount = f"keep {step.keep} " if step.keep else f"{step.count} of " * (step.count > 1)
+        super().__init__(
+            f"BuildOrderStep {number} ({amount}{step.type})",
+            [StepOpen(plan, number), *guarded(step.when), StepAllowed(plan, number), Build(plan)],
+        )
+
+
+class _StepLeaf(PlanLeaf):
+    def __init__(self, plan: Plan, number: int) -> None:
+        super().__init__(plan)
+        self.number, self.step = number, plan.build[number - 1]
+
+
+class StepOpen(_StepLeaf):
+    """Passes while the step has a building still to place."""
+
+    ledger = LEDGER.read()
+    state = STATE.write()
+
+    def act(self) -> bool | None:
+        step, number, state = self.step, self.number, self.state
+        if number in state.dropped:
+            return self.fail("skipped or cancelled")
+        if step.keep:
+            state.built[number] = min(self.ledger.owned[step.type], step.keep)
+        built, wanted = state.built.get(number, 0), step.keep or step.count
+        if built >= wanted:
+            return self.fail("done")
+        if (project := state.project("order", number)) and project.placement:
+            return self.wait("{}: its builder is on the way", step.type)
+        return self.succeed("{} of {} placed", built, wanted)
+
+
+class StepAllowed(_StepLeaf):
+    """Passes when the game's rules allow the step. One that they never will is skipped."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    ledger = LEDGER.read()
+    state = STATE.write()
+    herald = HERALD.write()
+    wish = WISH.write()
+
+    def act(self) -> bool | None:
+        step, kind = self.step, self.rules.types[self.step.type]
+        barrier = self.ledger.barrier(kind)
+        if barrier is None:
+            around = self.census.forward(step.forward) if step.forward else None
+            self.wish = Wish(kind, "order", self.number, around)
+            return self.succeed("allowed")
+        if barrier.lifting and not step.standing:
+            return self.wait("{}: {}, and waits for what is under way", kind.id, barrier.cause)
+        if step.standing or self._may_come(barrier.missing):
+            return self.fail("{}: {}", kind.id, barrier.cause)
+        self.state.dropped.append(self.number)
+        self.herald.tell("rts.ai.skip", type=kind.id, step=self.number, reason=barrier.cause)
+        return self.fail("{} is skipped: {}", kind.id, barrier.cause)
+
+    def _may_come(self, type: str | None) -> bool:
+        """Whether something else in the plan can still put up this prerequisite."""
+        state = self.state
+        return (self.plan.rebuild and type in state.most_owned) or any(
+            step.type == type
+            and number not in state.dropped
+            and (step.standing or (number < self.number and not state.built.get(number)))
+            for number, step in enumerate(self.plan.build, 1)
+        )

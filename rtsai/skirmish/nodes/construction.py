@@ -1,0 +1,246 @@
+"""Putting up buildings, for whichever node wants one, and seeing that they get finished."""
+
+from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, ORDERS, ROSTER, RULES, STATE, WISH, Wish
+from rtsai.skirmish.geometry import gap, nearest, nearest_first, point
+from rtsai.skirmish.nodes.lookout import PlanLeaf
+from rtsai.skirmish.services import Entity, Point
+from rtsai.skirmish.sites import Square, find_site
+from rtsai.skirmish.state import Placement, Project
+
+PATIENCE_SECONDS = 30
+"""How long a build step waits for stock before its cost is set aside."""
+RETRY_SECONDS = 10
+"""The pause after a search finds no site, or after builders have been sent to one."""
+WALK_SECONDS = 120
+"""How long a builder may take to start on its site."""
+BASE_RADIUS = 3
+"""How far from the base a site is looked for, in multiples of the game's `near`."""
+
+
+class ConfirmSites(PlanLeaf):
+    """Looks for the site of each order to build, since the host may have dropped it in silence."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    ledger = LEDGER.write()
+    state = STATE.write()
+    herald = HERALD.write()
+
+    def act(self) -> bool:
+        state = self.state
+        state.projects = [p for p in state.projects if p.wanted or p.placement]
+        awaited = 0
+        for project in tuple(state.projects):
+            project.wanted = False
+            if not (placement := project.placement):
+                continue
+            if self._is_seen(project, placement):
+                self._complete(project, placement)
+            elif self._is_coming(placement):
+                self.ledger.expect(self.rules.types[project.type])
+                awaited += 1
+            else:
+                state.note_setback("site", placement, self.rules.catalogue.cell, self.census.now)
+                project.placement = None
+        return self.succeed("{} awaited", awaited)
+
+    def _is_seen(self, project: Project, at: Placement) -> bool:
+        kind, census = self.rules.types[project.type], self.census
+        if kind.role == "research":
+            return bool(census.queued[kind.id] or census.done[kind.id])
+        return any(b.type == kind.id and gap(b, at) < kind.size * 0.9 for b in census.buildings)
+
+    def _is_coming(self, placement: Placement) -> bool:
+        builder = self.census.by_id.get(placement.builder)
+        late = self.census.now - placement.at > WALK_SECONDS
+        return builder is not None and builder.order == "build" and not late
+
+    def _complete(self, project: Project, at: Placement) -> None:
+        state = self.state
+        state.projects.remove(project)
+        if project.step:
+            state.built[project.step] = state.built.get(project.step, 0) + 1
+        self.herald.tell(
+            "rts.ai.build",
+            type=project.type,
+            reason=project.purpose,
+            step=project.step,
+            waited=at.at - project.since,
+            x=at.x,
+            z=at.z,
+        )
+
+
+class Build(PlanLeaf):
+    """Pays for the wished building, finds it a site and a builder, and asks the hooks."""
+
+    wish = WISH.read()
+    rules = RULES.read()
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    ledger = LEDGER.write()
+    state = STATE.write()
+    orders = ORDERS.write()
+    herald = HERALD.write()
+
+    def act(self) -> bool | None:
+        wish, now = self.wish, self.census.now
+        kind, project = wish.kind, self._project(wish)
+        if project.placement:
+            return self.wait("{}: its builder is on the way", project.type)
+        if project.verdict is False:
+            return self.fail("{}: a hook has cancelled it", kind.id)
+        if barrier := self.ledger.barrier(kind):
+            return self.fail("{}: {}", kind.id, barrier.cause)
+        if now < project.retry_at:
+            return self._no_site(wish)
+        if lack := self.ledger.shortfall(kind, essential=wish.purpose == "supply"):
+            project.short_since = now if project.short_since is None else project.short_since
+            overdue = wish.step and now - project.short_since >= PATIENCE_SECONDS
+            if wish.urgent or overdue or self.plan.save_up:
+                self.ledger.save_for(kind.cost)
+                return self.wait("{}: {:.0f} {} short, saving up", kind.id, *lack)
+            return self.wait("{}: {:.0f} {} short", kind.id, *lack)
+        status = self._research(project) if kind.role == "research" else self._place(project)
+        if status is None and (self.plan.save_up or wish.urgent) and now >= project.retry_at:
+            self.ledger.save_for(kind.cost)
+        return status
+
+    def _project(self, wish: Wish) -> Project:
+        state = self.state
+        project = state.project(wish.purpose, wish.step)
+        if project and project.type != wish.kind.id and not project.placement:
+            state.projects.remove(project)
+            project = None
+        if project is None:
+            project = Project(wish.kind.id, wish.purpose, wish.step, self.census.now)
+            state.projects.append(project)
+        project.wanted = True
+        return project
+
+    def _place(self, project: Project) -> bool | None:
+        wish, census = self.wish, self.census
+        if self.roster.builders_to_spare() < 1:
+            return self.wait("{}: half of the workers are building already", project.type)
+        if not (builders := self.roster.builders_for(project.type)):
+            return self.wait("{}: no worker is free to build it", project.type)
+        around, radius = wish.around or census.base, wish.radius or BASE_RADIUS * self.rules.near
+        site = find_site(wish.kind, around, radius, self.rules, census, self.state, self._fields())
+        if site is None:
+            project.failed_searches += 1
+            project.retry_at = census.now + RETRY_SECONDS
+            return self._no_site(wish)
+        if not self._approved(project, site):
+            return self.fail("{}: a hook has cancelled it", project.type)
+        builder = nearest_first(builders, site)[0]
+        self.orders.place(builder, wish.kind, site)
+        project.placement = Placement(*site, builder.id, census.now)
+        return self.succeed("{} placed at {:g}, {:g}", project.type, *site)
+
+    def _research(self, project: Project) -> bool | None:
+        kind, types = self.wish.kind, self.rules.types
+        labs = [
+            building
+            for building in self.census.finished
+            if kind.id in types[building.type].makes
+            and len(building.queue) < types[building.type].queue
+            and building.id not in self.orders.taken
+        ]
+        if not labs:
+            return self.wait("{}: every building that researches it is busy", kind.id)
+        lab = min(labs, key=lambda building: len(building.queue))
+        if not self._approved(project, point(lab)):
+            return self.fail("{}: a hook has cancelled it", kind.id)
+        self.orders.train(lab, kind)
+        project.placement = Placement(lab.x, lab.z, lab.id, self.census.now)
+        return self.succeed("researching {}", kind.id)
+
+    def _no_site(self, wish: Wish) -> bool | None:
+        """Only a step that has its turn in the order holds up those after it."""
+        in_turn = wish.step and not self.plan.build[wish.step - 1].standing
+        report = self.wait if in_turn else self.fail
+        return report("{}: no legal spot; it looks again every {} s", wish.kind.id, RETRY_SECONDS)
+
+    def _approved(self, project: Project, site: Point) -> bool:
+        if project.verdict is None:
+            details = {"type": project.type, "reason": project.purpose, "step": project.step}
+            answer = self.herald.ask("ai.build", **details, x=site.x, z=site.z)
+            project.verdict = answer is not None
+            if project.step and not project.verdict:
+                self.state.dropped.append(project.step)
+        return project.verdict
+
+    def _fields(self) -> list[Square]:
+        """The ground round the drop sites, which is kept for the plan's farms."""
+        farms, types = self.plan.farms, self.rules.types
+        if not farms or farms.type == self.wish.kind.id:
+            return []
+        farm = types[farms.type]
+        return [
+            Square(b.x, b.z, types[b.type].size + 2 * (farm.size + self.rules.catalogue.lane))
+            for b in self.census.buildings
+            if farm.yields in types[b.type].accepts
+        ]
+
+
+class ManSites(PlanLeaf):
+    """Sends workers to a site that has lost its builder, or has fewer than the plan asks."""
+
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def act(self) -> bool:
+        census, pauses = self.census, self.state.pauses
+        if not census.sites:
+            return self.fail("no site is open")
+        crews = [unit.target for unit in census.units if unit.order == "build"]
+        sent = 0
+        for site in sorted(census.sites, key=lambda site: crews.count(site.id)):
+            lacking = self.plan.builders.get(site.type, 1) - crews.count(site.id)
+            if (
+                lacking > 0
+                and f"site {site.id}" not in pauses
+                and (crew := self._crew(site, lacking))
+            ):
+                self.orders.assist(crew, site)
+                pauses[f"site {site.id}"] = census.now + RETRY_SECONDS
+                sent += len(crew)
+        return self.succeed("{} sent to build", sent) if sent else self.fail("nobody to send")
+
+    def _crew(self, site: Entity, size: int) -> list[Entity]:
+        size = max(min(size, self.roster.builders_to_spare()), 0)
+        return nearest_first(self.roster.builders_for(site.type), site)[:size]
+
+
+class Repair(PlanLeaf):
+    """Sends a worker to the worst damaged building that has none, once the fighting is over."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def act(self) -> bool:
+        census, state, roster = self.census, self.state, self.roster
+        tended = {unit.target for unit in census.units if unit.order == "repair"}
+        damaged = [
+            b
+            for b in census.finished
+            if b.health < (self.plan.repair or 0)
+            and b.id not in tended
+            and f"site {b.id}" not in state.pauses
+        ]
+        if not damaged:
+            return self.fail("nothing needs a repair")
+        if census.now < state.alarm_until:
+            return self.fail("not while the base is under attack")
+        worst = min(damaged, key=lambda building: building.health)
+        able = (unit for unit in roster.free(roster.hands()) if self.rules.types[unit.type].repairs)
+        if roster.builders_to_spare() < 1 or not (worker := nearest(able, worst)):
+            return self.fail("{}: no worker is free to repair it", worst.type)
+        self.orders.repair([worker], worst)
+        state.pauses[f"site {worst.id}"] = census.now + RETRY_SECONDS
+        return self.succeed("repairing {} at {:.0%}", worst.type, worst.health)

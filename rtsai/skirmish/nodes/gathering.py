@@ -1,0 +1,105 @@
+"""Sending workers to nodes."""
+
+from rtsai.skirmish.board import CENSUS, HARVEST, LEDGER, ORDERS, ROSTER, RULES, STATE
+from rtsai.skirmish.geometry import nearest, point
+from rtsai.skirmish.nodes.lookout import PlanLeaf
+
+BACK_OFF_SECONDS = 5
+"""The pause after a search has found no node for anyone."""
+MOVE_SECONDS = 4
+"""The pause after busy gatherers have been moved, for the stock to show the effect."""
+HANDS_PER_MOVE = 15
+"""One more gatherer is moved at a time for each this many."""
+
+
+class Gather(PlanLeaf):
+    """Sends each idle worker to the nearest node of the item furthest under its share."""
+
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    harvest = HARVEST.write()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def act(self) -> bool:
+        harvest, state, now = self.harvest, self.state, self.census.now
+        earlier, state.sent_to_gather = state.sent_to_gather, {}
+        idle = [unit for unit in self.roster.free(harvest.hands) if unit.order != "gather"]
+        if not idle:
+            return self.fail("no worker is idle")
+        # Workers who are idle again straight away could not get to their node.
+        for place in dict.fromkeys(earlier[unit.id] for unit in idle if unit.id in earlier):
+            state.note_setback("node", place, 0, now)
+        if "nodes" not in state.pauses:
+            for unit in idle:
+                if node := harvest.node_for(unit, harvest.by_need()):
+                    self.orders.gather([unit], node.id)
+                    harvest.book(unit, node)
+                    state.sent_to_gather[unit.id] = point(node)
+        if state.sent_to_gather:
+            return self.succeed("{} sent to gather", len(state.sent_to_gather))
+        state.pauses.setdefault("nodes", now + BACK_OFF_SECONDS)
+        return self.fail("{} idle, but no node is left that has room", len(idle))
+
+
+class TiltShares(PlanLeaf):
+    """Gives an item less of the workers the more of it lies unspent."""
+
+    rules = RULES.read()
+    ledger = LEDGER.read()
+    state = STATE.read()
+    harvest = HARVEST.write()
+
+    def act(self) -> bool:
+        spare, pile = dict(self.ledger.stock), self.plan.rebalance or 1
+        for project in self.state.projects:
+            if project.short_since is not None and not project.placement:
+                for item, cost in self.rules.types[project.type].cost.items():
+                    spare[item] = spare.get(item, 0) - cost
+        weights = {
+            item: share / (1 + (max(spare.get(item, 0), 0) / pile) ** 2)
+            for item, share in self.plan.gather.items()
+        }
+        total = sum(weights.values())
+        self.harvest.shares = shares = {item: weight / total for item, weight in weights.items()}
+        template = ", ".join(["{} {:.0%}"] * len(shares))
+        return self.succeed(template, *(part for pair in shares.items() for part in pair))
+
+
+class MoveBusyWorkers(PlanLeaf):
+    """Moves gatherers from the item most over its share to one that is under."""
+
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    harvest = HARVEST.write()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def act(self) -> bool:
+        if "move" in self.state.pauses:
+            return self.fail("waiting for the last move to tell")
+        moved = 0
+        while moved <= len(self.harvest.hands) // HANDS_PER_MOVE and self._move_one():
+            moved += 1
+        self.state.pauses["move"] = self.census.now + MOVE_SECONDS
+        return self.succeed("{} moved", moved) if moved else self.fail("the shares are met")
+
+    def _move_one(self) -> bool:
+        harvest = self.harvest
+        items = sorted(harvest.by_need(), key=harvest.wanting)
+        for poor in reversed(items):
+            for rich in items:
+                # A move has to leave both nearer to their shares, or it would only be undone.
+                if harvest.wanting(poor) < 0.75 or harvest.wanting(rich) > -0.75:
+                    break
+                able = [
+                    unit
+                    for unit in self.roster.free(harvest.gatherers)
+                    if unit.item == rich and harvest.may_gather(unit, poor)
+                ]
+                if able and (node := harvest.node_for(able[0], [poor])):
+                    unit = nearest(able, node) or able[0]
+                    self.orders.gather([unit], node.id)
+                    harvest.book(unit, node)
+                    return True
+        return False

@@ -1,0 +1,129 @@
+"""The start of a think: what has become of earlier orders, of its units and of the enemy."""
+
+from rtsai.core.conditions import Condition
+from rtsai.core.nodes import Leaf
+from rtsai.skirmish.board import CENSUS, HARVEST, ORDERS, ROSTER, RULES, STATE, VARIABLES
+from rtsai.skirmish.geometry import gap, within
+from rtsai.skirmish.harvest import Harvest
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.roster import Roster
+from rtsai.skirmish.services import Entity
+from rtsai.skirmish.state import Duty, Sighting
+
+UNIT_MEMORY_SECONDS = 150
+"""How long an enemy unit that has gone out of sight is still counted."""
+
+
+class PlanLeaf(Leaf):
+    """A leaf that follows one plan, and is named after its class unless it says otherwise."""
+
+    def __init__(self, plan: Plan, detail: str = "") -> None:
+        super().__init__(f"{type(self).__name__} {detail}".strip())
+        self.plan = plan
+
+
+class When(Leaf):
+    """Passes while all of some conditions hold."""
+
+    variables = VARIABLES.read()
+
+    def __init__(self, conditions: tuple[Condition, ...]) -> None:
+        super().__init__(f"When {' and '.join(map(str, conditions))}")
+        self.conditions = conditions
+
+    def act(self) -> bool:
+        if unmet := self.variables.unmet(self.conditions):
+            return self.fail("waiting for {}", unmet)
+        return self.succeed("it holds")
+
+
+def guarded(conditions: tuple[Condition, ...]) -> list[Leaf]:
+    """The guard for a sequence, if it needs one."""
+    return [When(conditions)] if conditions else []
+
+
+class RememberEnemies(PlanLeaf):
+    """Keeps what fog has hidden: a building until it is seen to be gone, a unit for a while."""
+
+    rules = RULES.read()
+    census = CENSUS.write()
+    state = STATE.write()
+
+    def act(self) -> bool:
+        census, state = self.census, self.state
+        if not census.has_fog:
+            return self.succeed("nothing is hidden in this game")
+        visible = {enemy.id for enemy in census.enemies}
+        rivals = {rival.id for rival in census.rivals}
+        hidden = [s for s in state.sightings if s.id not in visible and s.faction in rivals]
+        doubtful = [sighting for sighting in hidden if self._may_be_gone(sighting)]
+        gone = {s.id for s, seen in zip(doubtful, census.in_sight(doubtful), strict=True) if seen}
+        buildings, now = self.rules.buildings, census.now
+        census.remembered = [
+            s
+            for s in hidden
+            if s.id not in gone and (s.type in buildings or now - s.at < UNIT_MEMORY_SECONDS)
+        ]
+        state.sightings = census.remembered + [
+            Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, now) for e in census.enemies
+        ]
+        return self.succeed("{} in sight, {} remembered", len(visible), len(census.remembered))
+
+    def _may_be_gone(self, sighting: Sighting) -> bool:
+        """A unit that has just vanished may have died, if it was hurt, or else has walked away."""
+        if sighting.type in self.rules.buildings:
+            return True
+        return sighting.at == self.state.last_think and sighting.health < 1
+
+
+class Muster(PlanLeaf):
+    """Sorts the units into workers and soldiers, and frees those whose duty has ended."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    orders = ORDERS.read()
+    state = STATE.write()
+    roster = ROSTER.write()
+    harvest = HARVEST.write()
+
+    def act(self) -> bool:
+        plan, rules, census, state = self.plan, self.rules, self.census, self.state
+        if state.assembly and not state.assembly.wanted:
+            state.assembly = None
+        elif state.assembly:
+            state.assembly.wanted = False
+        before = state.duties
+        state.duties = duties = {
+            unit.id: duty
+            for unit in census.units
+            if unit.id in before and (duty := self._duty_now(unit, before[unit.id]))
+        }
+        state.prune_squads()
+        claims = state.scouting.claims
+        state.scouting.claims = {a: id for a, id in claims.items() if duties.get(id) == "scout"}
+        self.roster = roster = Roster(plan, rules, census, state, self.orders)
+        self.harvest = Harvest(plan, rules, census, state, roster)
+        return self.succeed("{} workers, {} soldiers", len(roster.workers), len(roster.soldiers))
+
+    def _duty_now(self, unit: Entity, duty: Duty) -> Duty | None:
+        idle, census, state = unit.order == "idle", self.census, self.state
+        match duty:
+            case "wave":
+                ended = idle and not self.plan.retarget
+            case "defence":
+                ended = census.now >= state.alarm_until
+            case "militia":
+                reach = self.plan.guard.militia if self.plan.guard else 0
+                foes = within(census.enemies, reach, unit)
+                ended = not foes or not census.at_home(unit, self.rules.near + reach)
+            case "scout":
+                ended = not self.plan.scout
+            case "retreat":
+                ended = idle or gap(unit, census.forward(self.plan.rally or 0)) <= self.rules.near
+            case "assemble":
+                ended = state.assembly is None
+            case "standby":
+                ended = idle
+        if not ended:
+            return duty
+        return None if idle else "standby"

@@ -1,0 +1,177 @@
+"""Guards that find a building to be needed: a house, a lost building, a drop site or a farm."""
+
+from collections import Counter
+from math import ceil
+
+from rtsai.core.nodes import Sequence
+from rtsai.skirmish.board import CENSUS, HARVEST, LEDGER, RULES, STATE, WISH, Wish
+from rtsai.skirmish.catalogue import EntityType
+from rtsai.skirmish.geometry import centre, nearest_first, point, within
+from rtsai.skirmish.nodes.construction import Build
+from rtsai.skirmish.nodes.lookout import PlanLeaf
+from rtsai.skirmish.plan import DropSites, Farms, Plan
+from rtsai.skirmish.services import Entity, ResourceNode
+from rtsai.skirmish.state import FactionState, Purpose
+
+MOST_FARM_SITES = 2
+
+
+class SupplyGuard(Sequence):
+    def __init__(self, plan: Plan) -> None:
+        short = SupplyShort(plan, f"(under {plan.supply_margin} free)")
+        super().__init__("SupplyGuard", [short, Build(plan)])
+
+
+class SupplyShort(PlanLeaf):
+    """Passes when free supply, counting houses under way, is below the plan's margin."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    ledger = LEDGER.read()
+    wish = WISH.write()
+
+    def act(self) -> bool:
+        supply, ledger = self.census.supply, self.ledger
+        house = self.rules.types[self.plan.house] if self.plan.house else self.rules.house
+        if supply is None or house is None:
+            return self.fail("no building adds supply in this game")
+        if supply.capacity + ledger.supply_coming >= supply.cap:
+            return self.fail("the game's cap of {} is reached", supply.cap)
+        figures = "{} free and {} coming", ledger.supply_free, ledger.supply_coming
+        if ledger.supply_free + ledger.supply_coming >= self.plan.supply_margin:
+            return self.fail(*figures)
+        self.wish = Wish(house, "supply")
+        return self.succeed(*figures)
+
+
+class BuildingLost(PlanLeaf):
+    """Passes when it has fewer of a building than it once had, and notes where they fall."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    ledger = LEDGER.read()
+    state = STATE.write()
+    wish = WISH.write()
+
+    def act(self) -> bool:
+        self._take_stock()
+        types, ledger = self.rules.types, self.ledger
+        lost = [
+            types[id]
+            for id, most in sorted(self.state.most_owned.items())
+            if ledger.owned[id] < self._worth_having(types[id], most)
+            and not ledger.barrier(types[id])
+        ]
+        if not lost:
+            return self.fail("nothing is missing")
+        kind = min(lost, key=lambda kind: (not self._restores_income(kind), not kind.makes))
+        self.wish = Wish(kind, "rebuild", urgent=self._restores_income(kind))
+        return self.succeed("{} has been lost", kind.id)
+
+    def _take_stock(self) -> None:
+        census, state = self.census, self.state
+        plots = [point(building) for building in census.buildings]
+        for plot in state.plots:
+            if plot not in plots:
+                state.note_setback("site", plot, self.rules.near / 2, census.now)
+        state.plots = plots
+        for id, count in Counter(building.type for building in census.buildings).items():
+            state.most_owned[id] = max(state.most_owned.get(id, 0), count)
+
+    def _worth_having(self, kind: EntityType, most: int) -> int:
+        """What other guards build on demand is left to them, bar the last headquarters."""
+        plan = self.plan
+        house = plan.house or (self.rules.house and self.rules.house.id)
+        on_demand = [house, plan.farms and plan.farms.type]
+        if kind.id in on_demand or (plan.drop_sites and kind.id in plan.drop_sites.types):
+            return int(self._restores_income(kind))
+        return most
+
+    def _restores_income(self, kind: EntityType) -> bool:
+        types = self.rules.types
+        if self.ledger.owned[kind.id]:
+            return False
+        accepted = {item for b in self.census.buildings for item in types[b.type].accepts}
+        makes_workers = any(types[id].role == "worker" for id in kind.makes)
+        return makes_workers or not accepted.issuperset(kind.accepts)
+
+
+class HaulTooLong(PlanLeaf):
+    """Passes when enough gatherers work at nodes that are far from any drop site."""
+
+    rules = RULES.read()
+    harvest = HARVEST.read()
+    ledger = LEDGER.read()
+    state = STATE.read()
+    wish = WISH.write()
+
+    def __init__(self, plan: Plan, settings: DropSites) -> None:
+        super().__init__(plan, f"(over {settings.beyond:g})")
+        self.settings = settings
+
+    def act(self) -> bool:
+        harvest, beyond = self.harvest, self.settings.beyond
+        if (project := self.state.project("dropSite")) and project.placement:
+            return self.fail("a drop site is on its way")
+        needs = []
+        for item, nodes in harvest.nodes.items():
+            far = [n for n in nodes if harvest.crews[n.id] > 0 and harvest.haul(n) > beyond]
+            if far and (kind := self._drop_site_for(item)):
+                needs += [(node, kind) for node in far if self._is_busy(node, far)]
+        if not needs:
+            return self.fail("every haul is short")
+        node, kind = needs[_attempts(self.state, "dropSite") % len(needs)]
+        field = centre(within(harvest.nodes[node.item], beyond / 2, node))
+        self.wish = Wish(kind, "dropSite", around=field, radius=beyond / 2 + kind.size / 2)
+        return self.succeed("{} is hauled {:.0f}", node.item, harvest.haul(node))
+
+    def _is_busy(self, node: ResourceNode, far: list[ResourceNode]) -> bool:
+        crew = sum(self.harvest.crews[n.id] for n in within(far, self.settings.beyond, node))
+        return crew >= self.settings.gatherers
+
+    def _drop_site_for(self, item: str) -> EntityType | None:
+        kinds = (self.rules.types[id] for id in self.settings.types)
+        return next((k for k in kinds if item in k.accepts and not self.ledger.barrier(k)), None)
+
+
+class FarmsShort(PlanLeaf):
+    """Passes when the farms' item has fewer places than its share of the gatherers."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    harvest = HARVEST.read()
+    ledger = LEDGER.read()
+    state = STATE.read()
+    wish = WISH.write()
+
+    def __init__(self, plan: Plan, settings: Farms) -> None:
+        super().__init__(plan, f"({settings.type})")
+        self.settings = settings
+
+    def act(self) -> bool:
+        harvest, farm = self.harvest, self.rules.types[self.settings.type]
+        item = farm.yields or ""
+        nodes = harvest.nodes[item]
+        sites = self.ledger.owned[farm.id] - self.census.done[farm.id]
+        farms = {building.id for building in self.census.finished}
+        each = next((harvest.places(node) for node in nodes if node.id in farms), 1)
+        places = sum(map(harvest.places, nodes)) + (sites and sites * each)
+        wanted = ceil(round(harvest.shares.get(item, 0) * len(harvest.hands), 6))
+        figures = "{:g} places for {} gatherers", places, wanted
+        if places >= wanted or sites >= MOST_FARM_SITES:
+            return self.fail(*figures)
+        if not (homes := self._drop_sites(item)):
+            return self.fail("no building accepts {}", item)
+        home = homes[_attempts(self.state, "farm") % len(homes)]
+        self.wish = Wish(farm, "farm", around=point(home), radius=1.5 * self.rules.near)
+        return self.succeed(*figures)
+
+    def _drop_sites(self, item: str) -> list[Entity]:
+        homes = (b for b in self.census.finished if item in self.rules.types[b.type].accepts)
+        return nearest_first(homes, self.census.base)
+
+
+def _attempts(state: FactionState, purpose: Purpose) -> int:
+    """How many searches have found no site, so that the next can try another place."""
+    project = state.project(purpose)
+    return project.failed_searches if project else 0

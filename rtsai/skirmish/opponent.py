@@ -1,0 +1,234 @@
+"""`RtsAi`: the computer's side of a match, as a game sees it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from math import inf
+from typing import Any
+from weakref import WeakMethod
+
+from attrs import define
+from py_trees.behaviour import Behaviour
+
+from rtsai.core.errors import RtsaiError, SaveError, unknown
+from rtsai.core.events import Events, Listener, log
+from rtsai.core.located import locate
+from rtsai.core.reader import read
+from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.tree import NodeTrace
+from rtsai.skirmish.agent import ROUNDING, Agent
+from rtsai.skirmish.events import EVENTS
+from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
+from rtsai.skirmish.mods import Mod
+from rtsai.skirmish.nodes.custom import NodeTypes
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.rules import Rules
+from rtsai.skirmish.services import Faction, Hit, Host
+from rtsai.skirmish.setup import check_host, playable_plans
+from rtsai.skirmish.state import FactionState
+
+SAVE_KIND, SAVE_FORMAT = "skirmish", 1
+
+
+@define
+class _Saved:
+    seed: int
+    difficulty: str
+    begun: bool
+    factions: dict[str, FactionState]
+
+
+class RtsAi:
+    """Plays every computer faction of one match. Call `update` on each frame."""
+
+    def __init__(
+        self,
+        host: Host,
+        plans: Iterable[Plan] | None = None,
+        mods: Iterable[Mod] = (),
+        difficulty: str | None = None,
+        seed: int = 0,
+        nodes: NodeTypes | None = None,
+    ) -> None:
+        self.host = host
+        self.warnings: list[str] = []
+        """What has been logged about plans that cannot work as written, each once."""
+        self._rules = Rules(check_host(host))
+        self._mods, self._nodes, self._seed = tuple(mods), dict(nodes or {}), seed
+        settings = [difficulty, *(mod.difficulty for mod in reversed(self._mods))]
+        self._difficulty = next(filter(None, settings), "")
+        self._events, self._hooks = Events(EVENTS), Hooks()
+        self._agents: dict[str, Agent] = {}
+        self._states: dict[str, FactionState] = {}
+        self._seats: list[Faction] | None = None
+        """The factions as last read; None when something has changed who plays what."""
+        self._begun = self._thinking = False
+        self._next_think = 0.0
+        self._plans = self._playable(plans)
+        for hook in (hook for mod in self._mods for hook in mod.hooks):
+            self._hooks.add(hook.hook, hook)
+        # The host may outlive this opponent, and must not keep it alive.
+        listener = WeakMethod(self._suffer)
+        host.on("combat.damaged", lambda hit: None if (to := listener()) is None else to(hit))
+
+    def update(self) -> None:
+        """Let each faction think whose time has come."""
+        host = self.host
+        if self._thinking or not host.started() or host.over():
+            return
+        now = host.clock()
+        self._events.emit("rts.ai.update", {"at": now})
+        self._cast()
+        self._begun = True
+        if now + ROUNDING < self._next_think:
+            return
+        playing = [seat for seat in self._seats or () if seat.id in self._agents]
+        self._thinking = True
+        try:
+            for turn, seat in enumerate(playing):
+                agent = self._agents[seat.id]
+                if agent.state.next_think is None:
+                    agent.state.next_think = now + agent.plan.think * turn / len(playing)
+                if now + ROUNDING >= agent.state.next_think and not seat.defeated:
+                    agent.think(seat, now, self._events, self._hooks)
+        finally:
+            self._thinking = False
+            self._next_think = self._earliest_think()
+
+    def next_think(self) -> float:
+        """The match time before which `update` has nothing to do, unless the factions change."""
+        self._cast()
+        return self._next_think
+
+    def on(self, event: str, listener: Listener) -> Callable[[], None]:
+        """Call `listener` with each such event's payload, until the returned function is called."""
+        return self._events.on(event, listener)
+
+    def hook(self, name: str, hook: HookFunction | Mapping[str, Any]) -> Callable[[], None]:
+        """Run a function or a hook document before each such action, until it is removed."""
+        if isinstance(hook, Mapping):
+            return self._hooks.add(name, read(Hook, locate({**hook, "hook": name}, "hook")))
+        return self._hooks.add(name, hook)
+
+    def factions(self) -> list[dict[str, Any]]:
+        """Where each computer faction stands: `faction`, `plan`, `step`, `wave` and `nextWave`."""
+        self._cast()
+        planless = {"plan": None, "step": 0, "wave": 0, "nextWave": None}
+        return [
+            {"faction": seat.id}
+            | (agent.summary() if (agent := self._agents.get(seat.id)) else planless)
+            for seat in self.host.factions()
+            if seat.ai
+        ]
+
+    def plan(self, faction: str) -> Plan | None:
+        """The plan that a faction plays; None unless it is the computer's."""
+        return agent.plan if (agent := self._agent(faction)) else None
+
+    def set_plan(self, faction: str, id: object) -> bool:
+        """Have a computer faction play another plan from its next think. False if it cannot."""
+        ours = any(seat.id == faction and seat.ai for seat in self.host.factions())
+        if not (ours and isinstance(id, str) and id in self._plans):
+            return False
+        self._state_of(faction).chosen = id
+        self._recast()
+        return True
+
+    setPlan = set_plan
+
+    def reload(self, plans: Iterable[Plan]) -> None:
+        """Take up edited plans in a running match. If they are at fault, nothing changes."""
+        in_use = {state.chosen or state.plan for state in self._states.values()}
+        self._plans = self._playable(plans, in_use - {""})
+        self._recast()
+
+    def tree(self, faction: str) -> Behaviour | None:
+        """The root of the faction's py_trees tree."""
+        return agent.tree.root if (agent := self._agent(faction)) else None
+
+    def explain(self, faction: str) -> list[NodeTrace]:
+        """Each node's status and reason at the faction's last think."""
+        return agent.tree.explain() if (agent := self._agent(faction)) else []
+
+    def save(self) -> dict[str, Any]:
+        """All that shapes a later order, as plain JSON data."""
+        self._cast()
+        saved = _Saved(self._seed, self._difficulty, self._begun, self._states)
+        return seal(SAVE_KIND, SAVE_FORMAT, saved)
+
+    def load(self, data: object) -> None:
+        """Take up a save, or raise a `SaveError` and change nothing."""
+        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
+        states = [saved.factions[faction] for faction in sorted(saved.factions)]
+        for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
+            if id not in self._plans:
+                raise SaveError(f"the save needs a plan that this game no longer has: {id!r}")
+        for state in states:
+            if (plan := self._plans.get(state.plan)) and state.digest != digest(plan):
+                self._warn(f"plan {plan.id!r} has been edited since the save; taking it up afresh")
+        self._seed, self._difficulty, self._begun = saved.seed, saved.difficulty, saved.begun
+        self._states, self._seats = saved.factions, None
+
+    def _playable(
+        self, plans: Iterable[Plan] | None, in_use: Iterable[str] = ()
+    ) -> dict[str, Plan]:
+        named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
+        playable, warnings = playable_plans(
+            plans, self._mods, self._rules.catalogue, self._nodes, {*named, self._difficulty}
+        )
+        if self._difficulty and self._difficulty not in playable:
+            raise RtsaiError(unknown("difficulty", self._difficulty, playable))
+        for id in sorted(set(in_use) - set(playable)):
+            raise RtsaiError(f"plan {id!r} is being played, and is not among the new plans")
+        for warning in warnings:
+            self._warn(str(warning))
+        return playable
+
+    def _agent(self, faction: str) -> Agent | None:
+        self._cast()
+        return self._agents.get(faction) if isinstance(faction, str) else None
+
+    def _state_of(self, faction: str) -> FactionState:
+        if faction not in self._states:
+            self._states[faction] = Agent.fresh_state(faction, self._seed, under_way=self._begun)
+        return self._states[faction]
+
+    def _recast(self) -> None:
+        self._seats = None
+        self._cast()
+
+    def _cast(self) -> None:
+        """Work out who plays what, if that may have changed. A think in progress goes first."""
+        if (seats := list(self.host.factions())) == self._seats or self._thinking:
+            return
+        agents = {}
+        for seat in seats:
+            if seat.ai and (plan := self._plan_for(seat)):
+                state, agent = self._state_of(seat.id), self._agents.get(seat.id)
+                if not (agent and agent.plan is plan and agent.state is state):
+                    agent = Agent(self.host, self._rules, plan, self._nodes, state)
+                    agent.take_up(seat)
+                agents[seat.id] = agent
+        self._agents, self._seats = agents, seats
+        self._states = {faction: agent.state for faction, agent in agents.items()}
+        self._next_think = self._earliest_think()
+
+    def _plan_for(self, seat: Faction) -> Plan | None:
+        state = self._states.get(seat.id)
+        id = (state and state.chosen) or self._difficulty or seat.ai
+        if id not in self._plans:
+            self._warn(f"faction {seat.id} does nothing: {unknown('plan', id, self._plans)}")
+        return self._plans.get(id or "")
+
+    def _earliest_think(self) -> float:
+        states = (self._states.get(seat.id) for seat in self._seats or () if not seat.defeated)
+        return min((state.next_think or 0.0 for state in states if state), default=inf)
+
+    def _suffer(self, hit: Hit) -> None:
+        if self._seats is None:
+            self._cast()
+        if agent := self._agents.get(hit.faction):
+            agent.suffer(hit)
+
+    def _warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+            log.warning("%s", message)

@@ -1,0 +1,62 @@
+"""What is checked before a match: that the host has its services, and that the plans fit it."""
+
+from collections.abc import Collection, Iterable
+
+from rtsai.core.errors import HostError
+from rtsai.core.located import DocumentError, Problem
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.checking import check_plan
+from rtsai.skirmish.library import collecting, shipped_plans
+from rtsai.skirmish.mods import Mod, apply_mods
+from rtsai.skirmish.nodes.custom import NodeTypes
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.services import Host
+
+_REQUIRED = [name for name in dir(Host) if not name.startswith("_")]
+
+
+def check_host(host: Host) -> Catalogue:
+    """The host's catalogue, once it is clear that it has every method that this calls for."""
+    _require(host, _REQUIRED, "every host needs")
+    catalogue = host.catalogue()
+    if any(kind.provides for kind in catalogue.types):
+        _require(host, ["supply"], "a game with supply needs")
+    if catalogue.ids("research"):
+        _require(host, ["research", "researched"], "a game with technologies needs")
+    if any(kind.repairs for kind in catalogue.types):
+        _require(host, ["repair"], "a game whose units repair needs")
+    return catalogue
+
+
+def _require(host: Host, methods: Iterable[str], why: str) -> None:
+    if missing := [name for name in methods if not callable(getattr(host, name, None))]:
+        raise HostError(f"the host lacks {', '.join(f'{name}()' for name in missing)}, which {why}")
+
+
+def playable_plans(
+    plans: Iterable[Plan] | None,
+    mods: Iterable[Mod],
+    catalogue: Catalogue,
+    nodes: NodeTypes,
+    named: Collection[str],
+) -> tuple[dict[str, Plan], list[Problem]]:
+    """The game's plans as the mods leave them, checked, and their warnings.
+
+    A game that gives no plans gets the shipped ones. Unless it has `named` one, that need not fit.
+    """
+    shipped = shipped_plans() if plans is None else []
+    given = list(shipped if plans is None else plans)
+    errors: list[Problem] = []
+    warnings: list[Problem] = []
+    playable: dict[str, Plan] = {}
+    for index, plan in enumerate(given):
+        if any(plan.id == earlier.id for earlier in given[:index]):
+            errors.append(plan.origin.problem(("id",), f"duplicate plan id {plan.id!r}"))
+    for plan in apply_mods(given, mods):
+        optional = plan.id not in named and any(plan is other for other in shipped)
+        with collecting([] if optional else errors):
+            playable[plan.id], found = check_plan(plan, catalogue, nodes)
+            warnings += [] if optional else found
+    if errors:
+        raise DocumentError(errors)
+    return playable, warnings

@@ -1,0 +1,175 @@
+"""All that one faction's opponent keeps from one think to the next. This is what a save holds."""
+
+from typing import Any, Literal
+
+from attrs import Factory, define
+
+from rtsai.core.dice import Dice
+from rtsai.core.settings import setting
+from rtsai.missions.scouting import Scouting
+from rtsai.skirmish.geometry import Spot, gap
+from rtsai.skirmish.services import Hit, Point
+
+Duty = Literal["wave", "defence", "militia", "scout", "retreat", "assemble", "standby"]
+"""A unit on `standby` or told to `assemble` is free for a wave although it may be under orders."""
+Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm"]
+Trouble = Literal["node", "site", "target"]
+
+SETBACK_SECONDS = 180
+"""How long a place is held against something that went wrong there."""
+
+
+@define
+class Placement:
+    """An order to build that has been given, and whose site has not been seen yet."""
+
+    x: float
+    z: float
+    builder: int
+    at: float
+
+
+@define
+class Project:
+    """One building or technology, from when it is first wanted until its site is seen."""
+
+    type: str
+    purpose: Purpose
+    step: int | None
+    since: float
+    wanted: bool = True
+    """Whether a node has asked for it in this think. One that nobody asks for is dropped."""
+    short_since: float | None = None
+    verdict: bool | None = None
+    """The hooks' answer, once they have been asked."""
+    failed_searches: int = 0
+    retry_at: float = 0.0
+    placement: Placement | None = None
+
+
+@define
+class Sighting:
+    """An enemy as it was last seen."""
+
+    id: int
+    type: str
+    faction: str
+    x: float
+    z: float
+    health: float
+    at: float
+
+
+@define
+class Assembly:
+    """Where a wave is coming together."""
+
+    x: float
+    z: float
+    since: float
+    wanted: bool = True
+
+
+@define
+class Squad:
+    """A wave on its way or in battle."""
+
+    units: list[int]
+    target: int | None
+    x: float
+    z: float
+    progress_at: float
+    closest: float | None = None
+    """The nearest that it has come to this target."""
+    opposition: float = 0.0
+    """The health of the enemies about it at the last think."""
+
+
+@define
+class Setback:
+    """A place where something went wrong. After the second time it is avoided."""
+
+    trouble: Trouble
+    x: float
+    z: float
+    radius: float
+    times: int
+    until: float
+
+
+@define
+class FactionState:
+    plan: str
+    digest: str
+    dice: Dice
+    chosen: str | None = None
+    """The plan from `set_plan`."""
+    next_think: float | None = None
+    last_think: float | None = None
+    under_way: bool = False
+    """Whether the faction has played already, so that a new plan finds a game in progress."""
+
+    opening: str | None = None
+    """The opening that it plays: empty for none, and None until that has been chosen."""
+    variant: str = ""
+    """The stance or opening in force; empty for the plan itself."""
+    past_openings: list[str] = Factory(list)
+    built: dict[int, int] = Factory(dict)
+    """For each build step, from 1, how many of its buildings are behind it."""
+    dropped: list[int] = Factory(list)
+    """The build steps that were skipped or vetoed."""
+    projects: list[Project] = Factory(list)
+    most_owned: dict[str, int] = Factory(dict)
+    plots: list[Point] = Factory(list)
+    """Where its buildings stood at the last think."""
+    sent_to_gather: dict[int, Point] = Factory(dict)
+
+    wave: int = setting("", default=0, minimum=0)
+    assembly: Assembly | None = None
+    squads: list[Squad] = Factory(list)
+    duties: dict[int, Duty] = Factory(dict)
+    hits: list[Hit] = Factory(list)
+    """Those not yet answered."""
+    alarm_until: float = 0.0
+    defence_vetoed: bool = False
+
+    sightings: list[Sighting] = Factory(list)
+    scouting: Scouting = Factory(Scouting)
+    setbacks: list[Setback] = Factory(list)
+    pauses: dict[str, float] = Factory(dict)
+    """Things that are not to be tried again before a given time."""
+    memories: dict[str, Any] = Factory(dict)
+    """The state of the game's own nodes."""
+
+    def project(self, purpose: Purpose, step: int | None = None) -> Project | None:
+        return next((p for p in self.projects if p.purpose == purpose and p.step == step), None)
+
+    def prune_squads(self) -> None:
+        """Strike off the units that have died or been given another duty."""
+        for squad in self.squads:
+            squad.units = [id for id in squad.units if self.duties.get(id) == "wave"]
+        self.squads = [squad for squad in self.squads if squad.units]
+
+    def note_setback(
+        self, trouble: Trouble, place: Spot, radius: float, now: float, times: int = 1
+    ) -> None:
+        same = (s for s in self.setbacks if s.trouble == trouble and gap(s, place) <= s.radius)
+        if earlier := next(same, None):
+            earlier.times, earlier.until = earlier.times + times, now + SETBACK_SECONDS
+            earlier.radius = max(earlier.radius, radius)
+        else:
+            until = now + SETBACK_SECONDS
+            self.setbacks.append(Setback(trouble, place.x, place.z, radius, times, until))
+
+    def avoids(self, trouble: Trouble, place: Spot) -> bool:
+        return any(
+            s.times > 1 and s.trouble == trouble and gap(s, place) <= s.radius
+            for s in self.setbacks
+        )
+
+    def expire(self, now: float) -> None:
+        """Let go of the pauses and setbacks whose time is up."""
+        if self.pauses:
+            self.pauses = {what: until for what, until in self.pauses.items() if until > now}
+        if self.setbacks:
+            self.setbacks = [setback for setback in self.setbacks if setback.until > now]
