@@ -1,0 +1,3 @@
+from rtsai.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""The `rtsai` command. Each subcommand parses, calls the lab and prints."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from rtsai.cli import demo, documents, install, odds, play, serve, tournament, tune
+from rtsai.cli.output import guarded, say
+
+__all__ = ["main"]
+
+app = typer.Typer(
+    help="Behaviour-tree AI for games. Try: rtsai play hard normal",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    play.play,
+    documents.init,
+    documents.check,
+    documents.render,
+    tournament.tournament,
+    tune.tune,
+    odds.odds,
+    demo.demo,
+    serve.serve,
+    install.install,
+):
+    app.command()(guarded(_command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"rtsai {version('rtsai')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="rtsai")

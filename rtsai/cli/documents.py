@@ -1,0 +1,93 @@
+"""`rtsai init`, `check` and `render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rtsai.cli import options
+from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.core.drawing import text_tree
+from rtsai.core.settings import plain
+from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.lab import documents
+from rtsai.lab.account import counted
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.pictures import write_picture
+from rtsai.lab.starter import write_starter
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made if need be.")],
+    host: options.Host = DEFAULT_HOST,
+    as_json: AsJson = False,
+) -> None:
+    """Copy the shipped plans, the sandbox's rules and the JSON Schema, overwriting nothing."""
+    with hushed():
+        written, kept = write_starter(folder, host)
+    if as_json:
+        answer({"written": list(map(str, written)), "kept": list(map(str, kept))})
+        return
+    for path in written:
+        say(f"wrote {path}")
+    for path in kept:
+        say(f"kept {path}, which exists already")
+
+
+def check(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...", help="Files or folders of plans, mods or other documents."
+        ),
+    ],
+    host: options.Host = DEFAULT_HOST,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    as_json: AsJson = False,
+) -> None:
+    """Report all that is wrong with some documents, and warn of plans that cannot work."""
+    with hushed():
+        checked = documents.check(paths, Lineup(Sources(host, plans or (), rules, mods or ())))
+    warnings = list(map(str, checked.warnings))
+    for warning in warnings:
+        note(f"warning: {warning}")
+    if as_json:
+        answer(
+            {"plans": plain(checked.plans), "documents": checked.documents, "warnings": warnings}
+        )
+        return
+    for plan in checked.plans:
+        say(f"{plan.origin.place.file}: plan {plan.id} is valid")
+    for document in checked.documents:
+        say(f"{document['file']}: {document['kind']} document is valid")
+    if warnings:
+        say(counted(len(warnings), "warning"))
+
+
+def render(
+    plan: Annotated[
+        str, typer.Argument(metavar="PLAN", help="A plan's id, a file, or grid, roles or hex.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .svg, .png or .dot file; else text."
+        ),
+    ] = None,
+    host: options.Host = DEFAULT_HOST,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw the tree that a plan compiles into."""
+    with hushed():
+        root = documents.tree_of(plan, Lineup(Sources(host, plans or (), rules, mods or ())))
+    if output:
+        write_picture(root, output)
+    if as_json:
+        answer({"tree": text_tree(root), "file": output and str(output)})
+    else:
+        say(f"wrote {output}" if output else text_tree(root))

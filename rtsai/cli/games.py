@@ -1,0 +1,69 @@
+"""What the commands that play many games share: their processes, stored results and progress."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attrs import frozen
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from rtsai.cli.output import note
+from rtsai.lab.account import counted
+from rtsai.lab.cluster import cluster_runner
+from rtsai.lab.crew import local_runner
+from rtsai.lab.results import results_for
+from rtsai.lab.tournament import Referee, Terms
+
+LOGGED_STEPS = 10
+"""Where there is no terminal for a bar, progress is told in this many lines."""
+
+
+@frozen
+class Running:
+    jobs: int | None
+    scheduler: str | None
+    patience: float
+    results: Path | None
+
+    @contextmanager
+    def referee(self, terms: Terms, run: object, total: int) -> Iterator[Referee]:
+        """`run` is data that tells this run from others, and `total` its count of games."""
+        for warning in terms.lineup.warnings:
+            note(f"warning: {warning}")
+        runner = (
+            cluster_runner(self.scheduler, self.patience)
+            if self.scheduler
+            else local_runner(self.jobs, self.patience)
+        )
+        with results_for(run, self.results) as results:
+            if results.entries:
+                note(f"{results.path} holds {counted(len(results.entries), 'game')} already")
+            if results.damaged:
+                note(f"warning: {results.path}: {counted(results.damaged, 'damaged line')} ignored")
+            try:
+                with runner as run_games, _progress(total) as advance:
+                    yield Referee(terms, run_games, results, advance)
+            except BaseException as error:
+                if results.path and results.entries:
+                    kept = counted(len(results.entries), "finished game")
+                    error.add_note(f"Kept {kept}; the same command goes on from there.")
+                raise
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    columns = ("Games", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    live = sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not live) as bar:
+        task = bar.add_task("", total=total)
+
+        def advance(games: int) -> None:
+            before = int(bar.tasks[0].completed)
+            bar.advance(task, games)
+            done = before + games
+            if not live and done * LOGGED_STEPS // total > before * LOGGED_STEPS // total:
+                note(f"{done}/{total} games")
+
+        yield advance

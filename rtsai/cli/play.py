@@ -1,0 +1,105 @@
+"""`rtsai play`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import evolve
+
+from rtsai.cli import options
+from rtsai.cli.output import AsJson, answer, hushed, say
+from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.lab.account import account
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.match import Match
+from rtsai.lab.matchfile import resume_match, savable, save_match
+
+
+def play(
+    players: Annotated[
+        list[str] | None, typer.Argument(metavar="PLAYER PLAYER...", help=options.PLAYER_HELP)
+    ] = None,
+    host: options.MaybeHost = None,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    map: options.Map = None,
+    seed: options.MaybeSeed = None,
+    fog: options.Fog = None,
+    minutes: options.Minutes = None,
+    teams: Annotated[
+        str | None, typer.Option(metavar="1,1,2,2", help="Each seat's team; else each is alone.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the match as it stops.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with a saved match.")
+    ] = None,
+    report: options.Report = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the engine's own replay (0 A.D.).")
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Show the trees live, and take up edited plans.")
+    ] = False,
+    speed: Annotated[
+        float,
+        typer.Option(
+            metavar="N", min=0.1, callback=options.a_number, help="With --watch, times real time."
+        ),
+    ] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Play one match, and tell who won and how."""
+    names = players or []
+    if resume and any(o is not None for o in (*names, plans, rules, mods, map, seed, fog, teams)):
+        raise typer.BadParameter("a saved match has its own players, game, map and seed")
+    if not resume and len(names) < 2:
+        raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
+    sides = _teams(teams, len(names)) if teams else ()
+    options.check_writable(save, report)
+    sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or ())
+    watched: list[Path] = []
+
+    def start() -> Match:
+        lineup = Lineup(sources)
+        fixture = lineup.fixture(lineup.players(names), fog)
+        watched.extend(dict.fromkeys([*lineup.files.values(), *sources.mods]))
+        return Match(evolve(fixture, teams=sides, map=map, seed=seed or 0), minutes, replay)
+
+    def reload() -> None:
+        match.reload(Lineup(sources).players(names))
+
+    with hushed(), ExitStack() as stack:
+        match = stack.enter_context(resume_match(resume, minutes, host) if resume else start())
+        if save:
+            savable(match)
+        if report:
+            from rtsai.lab.report.recorder import Recorder
+
+            recorder = stack.enter_context(Recorder(match.ai, match.names))
+        if watch:
+            from rtsai.cli.watch import watch as watch_match
+
+            watch_match(match, watched, reload, speed)
+        else:
+            match.run()
+        result = match.result()
+        if save:
+            save_match(match, save)
+        if report:
+            recorder.write_report(report)
+    if as_json:
+        answer(result)
+    else:
+        say("\n".join(account(result)))
+
+
+def _teams(text: str, seats: int) -> tuple[int, ...]:
+    names = [name.strip() for name in text.split(",")]
+    if len(names) != seats or not all(names) or len(set(names)) < 2:
+        raise typer.BadParameter(f"--teams needs a team for each of {seats} seats, and two teams")
+    order = list(dict.fromkeys(names))
+    return tuple(order.index(name) + 1 for name in names)

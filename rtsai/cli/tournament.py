@@ -1,0 +1,102 @@
+"""`rtsai tournament`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from rtsai.cli import options
+from rtsai.cli.games import Running
+from rtsai.cli.output import AsJson, answer, hushed, printable, say
+from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.lab.crew import PATIENCE_SECONDS
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.standings import standings
+from rtsai.lab.tables import Standings, Table, games_table, in_words, tables, write_csv, write_html
+from rtsai.lab.tournament import Terms, schedule
+
+UNBOUNDED_COLUMNS = 10_000
+
+
+def tournament(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="Each player meets these, not the other players."),
+    ] = None,
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, help="For each pair and map, seats alternating.")
+    ] = 20,
+    host: options.Host = DEFAULT_HOST,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    maps: options.Maps = None,
+    seed: options.Seed = 0,
+    fog: options.Fog = None,
+    minutes: options.Minutes = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    results: options.Stored = None,
+    patience: options.Patience = PATIENCE_SECONDS,
+    report: options.Report = None,
+    csv: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE.csv", help="Write it for a spreadsheet.")
+    ] = None,
+    listed: Annotated[
+        bool, typer.Option("--list", help="Print each game with the command that replays it.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play many matches, and compare the players."""
+    if len(players) < 2 and not against:
+        raise typer.BadParameter("give two players or more, or an opponent with --against")
+    options.check_writable(report, csv, results)
+    with hushed():
+        lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
+        everyone = lineup.players([*players, *(against or ())])
+    terms = Terms(lineup, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
+    planned = schedule(terms, everyone[: len(players)], everyone[len(players) :], games, seed)
+    run = [host, players, against, maps, seed]
+    with Running(jobs, scheduler, patience, results).referee(terms, run, len(planned)) as referee:
+        table = standings(terms, planned, referee.outcomes(planned))
+        if csv:
+            write_csv(csv, table)
+        if report:
+            write_html(report, table)
+    if as_json:
+        answer(table)
+    else:
+        _show(table, listed)
+
+
+def _show(standings: Standings, listed: bool) -> None:
+    for table in tables(standings):
+        _print(table)
+    say(f"The first seat scores {in_words(standings['firstSeat'])}.")
+    if listed:
+        _print(games_table(standings))
+    else:
+        say(f"To replay the first game (--list gives them all): {standings['games'][0]['replay']}")
+
+
+def _print(table: Table) -> None:
+    def text(cell: str) -> Text:
+        return Text(printable(cell, sys.stdout))
+
+    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in table.names:
+        shown.add_column(text(heading))
+    for heading in table.figures:
+        shown.add_column(text(heading), justify="right")
+    for row in table.rows:
+        shown.add_row(*map(text, row))
+    say(table.title)
+    # A line that wraps can still be read and copied; one that Rich has cut to fit cannot.
+    Console(width=UNBOUNDED_COLUMNS).print(shown)
+    say()

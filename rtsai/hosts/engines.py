@@ -1,0 +1,173 @@
+"""What `--host` names: one of our engines, or a user's own game as `package.module:factory`."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any, cast
+
+from attrs import asdict, evolve
+
+from rtsai.core.errors import HostError, RtsaiError, unknown
+from rtsai.hosts.checked import checked, raised
+from rtsai.hosts.game import Engine, Game, Seat, Setup
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.nodes.custom import NodeTypes
+from rtsai.skirmish.services import Faction
+
+DEFAULT_HOST = "sandbox"
+BUILT_IN = {
+    "sandbox": "rtsai.hosts.sandbox",
+    "microrts": "rtsai.hosts.microrts",
+    "0ad": "rtsai.hosts.zeroad",
+}
+
+
+@cache
+def find_engine(name: str) -> Engine:
+    if name in BUILT_IN:
+        return cast(Engine, import_module(BUILT_IN[name]).ENGINE)
+    if ":" not in name:
+        raise HostError(unknown("host", name, [*BUILT_IN, "package.module:factory"]))
+    found = _import(name)
+    if isinstance(found, Engine):
+        start = partial(_start, name, found.start)
+        return evolve(found, name=name, start=start, bots=tuple(found.bots))
+    if not callable(found):
+        raise HostError(f"{name} must be a function or a class that makes a game, or an Engine")
+    start = partial(_start, name, found)
+    return Engine(
+        name=name,
+        start=start,
+        catalogue=lambda _rules: _catalogue(start),
+        bots=tuple(dict.fromkeys(["idle", *getattr(found, "bots", ())])),
+    )
+
+
+def node_types(name: str) -> NodeTypes:
+    """The nodes that plans may `use` on this host: the `NODE_TYPES` beside a user's factory."""
+    find_engine(name)
+    return getattr(sys.modules[_module_of(name)], "NODE_TYPES", {}) if ":" in name else {}
+
+
+def sources_of(name: str) -> list[Path]:
+    """The code of a user's host: its package, or its module and the modules beside it."""
+    find_engine(name)
+    module = sys.modules.get(_module_of(name).partition(".")[0]) if ":" in name else None
+    if module is None:
+        return []
+    folders = getattr(module, "__path__", None) or [Path(module.__file__ or "").parent]
+    pattern = "**/*.py" if hasattr(module, "__path__") else "*.py"
+    return sorted(file for folder in folders for file in Path(folder).glob(pattern))
+
+
+def close(game: object) -> None:
+    """Let go of whatever a game holds, if it holds anything."""
+    if release := getattr(game, "close", None):
+        release()
+
+
+def _module_of(name: str) -> str:
+    """A path, as a shell completes it, stands for its module."""
+    module = name.rpartition(":")[0].removesuffix(".py")
+    return module.replace("\\", "/").removeprefix("./").replace("/", ".")
+
+
+def _import(name: str) -> Any:
+    module, attribute = _module_of(name), name.rpartition(":")[2]
+    if not (all(module.split(".")) and attribute):
+        raise HostError(f"{name!r} must have the form package.module:factory")
+    if (folder := str(Path.cwd())) not in sys.path:
+        sys.path.insert(0, folder)
+    with _blaming(f"importing {module}"):
+        try:
+            found: Any = import_module(module)
+        except ModuleNotFoundError as error:
+            if not f"{module}.".startswith(f"{error.name}."):
+                raise
+            raise HostError(f"there is no module {module!r} in {folder} or installed") from None
+    for part in attribute.split("."):
+        if not hasattr(found, part):
+            public = [known for known in dir(found) if not known.startswith("_")]
+            raise HostError(f"{module}: {unknown('factory', part, public)}")
+        found = getattr(found, part)
+    return found
+
+
+def _start(name: str, factory: Callable[..., Any], setup: Setup) -> Game:
+    with _blaming(name):
+        positional, named = _arguments(factory, setup)
+        game = factory(*positional, **named)
+    try:
+        return cast(Game, _Seated(name, checked(game), setup.seats))
+    except BaseException:
+        close(game)
+        raise
+
+
+def _arguments(factory: Callable[..., Any], setup: Setup) -> tuple[list[Any], dict[str, Any]]:
+    """A factory takes the setup whole, or those of its fields that it names, or nothing."""
+    fields = {"setup": setup, **asdict(setup, recurse=False)}
+    wanted = list(inspect.signature(factory).parameters.values())
+    named = {
+        parameter.name: fields[parameter.name]
+        for parameter in wanted
+        if parameter.name in fields
+        and (fields[parameter.name] is not None or parameter.default is parameter.empty)
+    }
+    first = wanted[0] if wanted and wanted[0].name not in fields else None
+    if first and first.kind <= first.VAR_POSITIONAL and first.default is first.empty:
+        return [setup], named
+    return [], named
+
+
+def _catalogue(start: Callable[[Setup], Game]) -> Catalogue:
+    game = start(Setup((Seat("p1", 1), Seat("p2", 2))))
+    try:
+        return game.catalogue()
+    finally:
+        close(game)
+
+
+@contextmanager
+def _blaming(culprit: str) -> Iterator[None]:
+    try:
+        yield
+    except RtsaiError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise HostError(f"{culprit} {raised(error)}") from error
+
+
+class _Seated:
+    """A user's game with the players in its factions, in order, whatever it calls them."""
+
+    def __init__(self, name: str, game: Any, seats: Sequence[Seat]) -> None:
+        if (room := len(game.factions())) < len(seats):
+            raise HostError(f"{name}: the game has {room} factions, for {len(seats)} players")
+        self._game = game
+        self._plans = [seat.ai for seat in seats]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._game, name)
+
+    def factions(self) -> Sequence[Faction]:
+        plans = iter(self._plans)
+        return [
+            faction if faction.ai == plan else evolve(faction, ai=plan)
+            for faction in self._game.factions()
+            for plan in [next(plans, None)]
+        ]
+
+    def winner(self) -> str | None:
+        factions = self._game.factions()
+        if hasattr(self._game, "winner"):
+            winner: str | None = self._game.winner()
+            if winner not in (None, *(faction.id for faction in factions)):
+                raise HostError(f"winner() must give a faction's id or None, not {winner!r}")
+            return winner
+        left = [faction for faction in factions if not faction.defeated]
+        return left[0].id if len({faction.team for faction in left}) == 1 else None

@@ -1,0 +1,1 @@
+"""The designer's lab: matches, reports, tournaments and tuning."""

@@ -1,0 +1,1 @@
+"""Searching a plan's numbers for a score."""

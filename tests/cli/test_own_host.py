@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+BRIEF = ("--minutes", 0.3)
+FROM_SEED = """
+    from rtsai.hosts.game import Seat, Setup
+    def make({}):
+        return Sandbox(Setup((Seat("red", 1), Seat("blue", 2)), {}))
+"""
+
+
+def test_a_factory_is_given_the_setup(ask, own_host):
+    match = ("play", "hard", "easy", "--seed", 3, "--map", "arena", *BRIEF)
+    for source in ("make = Sandbox", "def make(anything): return Sandbox(anything)"):
+        assert ask(*match, "--host", own_host(source))["hash"] == ask(*match)["hash"]
+
+
+@pytest.mark.parametrize(("parameters", "seed"), [("", "0"), ("size=3, seed=9", "seed")])
+def test_a_game_may_keep_its_own_factions(ask, own_host, parameters, seed):
+    host = own_host(FROM_SEED.format(parameters, seed))
+    ours, theirs = (ask("play", "bot:idle", "hard", *BRIEF, "--host", h) for h in ("sandbox", host))
+    assert [player["faction"] for player in theirs["players"]] == ["red", "blue"]
+    assert theirs["hash"] == ours["hash"]
+
+
+def test_without_a_winner_method_the_last_team_standing_wins(ask, own_host):
+    host = own_host("""
+        from attrs import evolve
+        class make:
+            def __init__(self, setup): self.game = Sandbox(setup)
+            def __getattr__(self, name):
+                if name in ("winner", "save", "load"): raise AttributeError(name)
+                return getattr(self.game, name)
+            def over(self): return self.clock() >= 3
+            def factions(self):
+                first, second = self.game.factions()
+                return [evolve(first, defeated=self.over()), second]
+    """)
+    assert ask("play", "easy", "easy", "--host", host)["winner"] == "p2"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("maker = Sandbox", "unknown factory 'make'; did you mean 'maker'?"),
+        ("make = 3", "must be a function or a class"),
+        ("import lost_package", "No module named 'lost_package'"),
+        ("def make(:", "SyntaxError"),
+        ("raise SystemExit", "SystemExit"),
+        ("def make(setup): 1 / 0", "ZeroDivisionError"),
+        ("def make(setup): pass", "lacks the method"),
+        ("class make(Sandbox): step = None", "lacks the method step()"),
+        ("class make(Sandbox):\n def stock(self, faction): return 5", "stock() must be a dict"),
+        ("class make(Sandbox):\n def step(self): [][0]", "step() raised IndexError"),
+        ("class make(Sandbox):\n def step(self): pass", "step() must advance it"),
+    ],
+)
+def test_a_faulty_host_is_told_what_is_wrong(rtsai, own_host, source, cause):
+    assert cause in rtsai("play", "easy", "easy", "--host", own_host(source), status=1).stderr
+
+
+def test_a_module_that_is_not_there_is_named(rtsai):
+    assert (
+        "no module 'my.game'" in rtsai("check", "hard", "--host", "my.game:make", status=1).stderr
+    )
+
+
+def test_a_game_is_closed_however_the_match_ends(rtsai, own_host, folder):
+    host = own_host("""
+        class make(Sandbox):
+            def step(self): raise KeyboardInterrupt
+            def close(self): print(self.clock(), file=open("closed", "a"), flush=True)
+    """)
+    assert rtsai("play", "easy", "easy", "--host", host, status=130).stderr == "interrupted\n"
+    # One game is started for its catalogue, and one for the match.
+    assert len((folder / "closed").read_text().splitlines()) == 2
+
+
+def test_a_match_file_imports_no_code_unless_the_command_names_it(rtsai, ask, own_host):
+    host = own_host("make = Sandbox")
+    saved = ask("play", "easy", "easy", "--host", host, *BRIEF, "--save", "match.json")
+    assert f"--host {host}" in rtsai("play", "--resume", "match.json", status=1).stderr
+    assert ask("play", "--resume", "match.json", "--host", host, *BRIEF) == saved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words", ["play easy easy", "tournament easy hard --games 2 --jobs 2"])
+def test_what_a_host_prints_stays_out_of_the_json(shell, own_host, words):
+    host = own_host("""
+        print("a banner")
+        def make(setup):
+            os.write(1, b"a line from a library in C\\n")
+            return Sandbox(setup)
+    """)
+    assert (
+        json.loads(shell(*words.split(), "--host", host, *BRIEF, "--json").stdout)["host"] == host
+    )

@@ -1,0 +1,140 @@
+import csv
+import json
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+BRIEF = ("--minutes", 0.2, "--jobs", 1)
+# It ends a game at once, as a win for the plan with the longer id, and notes that it was played.
+QUICK = """
+    class make(Sandbox):
+        def __init__(self, setup):
+            super().__init__(setup)
+            self.setup = setup
+        def over(self): return self.clock() > 0
+        def step(self):
+            if self.setup.seed == 2 and os.path.exists("fault"):
+                {fault}
+            with open("played", "a") as log: print(self.setup.seed, file=log)
+            super().step()
+        def winner(self):
+            first, second = (len(seat.ai) for seat in self.setup.seats)
+            return None if first == second else "p1" if first > second else "p2"
+"""
+
+
+def played(folder):
+    seeds = (folder / "played").read_text().split()
+    (folder / "played").write_text("")
+    return list(map(int, seeds))
+
+
+def test_all_play_all_on_each_map_with_seats_alternating(ask, own_host):
+    host = own_host(QUICK.format(fault="pass"))
+    maps = ("--map", "arena", "--map", "plains")
+    table = ask("tournament", "easy", "normal", "hard", "--host", host, *maps, "--games", 2, *BRIEF)
+    keys = ("player", "opponent", "wins", "draws", "losses", "score")
+    assert [[pair[key] for key in keys] for pair in table["pairs"]] == [
+        ["easy", "normal", 0, 0, 4, 0],
+        ["easy", "hard", 0, 4, 0, 0.5],
+        ["normal", "hard", 4, 0, 0, 1],
+    ]
+    last = table["pairs"][-1]
+    assert [(part["map"], part["wins"]) for part in last["maps"]] == [("arena", 2), ("plains", 2)]
+    assert [(part["seat"], part["wins"]) for part in last["seats"]] == [("p1", 2), ("p2", 2)]
+    assert table["ratings"][0]["player"] == "normal"
+    assert table["firstSeat"]["score"] == 0.5
+
+
+def test_each_game_s_command_replays_it(ask, plan_file, folder):
+    (folder / "mod.yaml").write_text("rts_ai_plans: {patch: [{id: easy, workers: 4}]}")
+    game = ("--map", "arena", "--seed", 7, "--fog", "--mod", "mod.yaml", "--games", 2, *BRIEF)
+    table = ask("tournament", plan_file("my plan.yaml"), "hard", "--against", "easy", *game)
+    assert [(p["player"], p["opponent"]) for p in table["pairs"]] == [
+        ("mine", "easy"),
+        ("hard", "easy"),
+    ]
+    for game in table["games"]:
+        assert ask(*shlex.split(game["replay"])[1:])["hash"] == game["hash"]
+
+
+def test_stored_games_are_not_played_again_but_a_changed_plan_s_are(
+    ask, own_host, plan_file, folder
+):
+    host = own_host(QUICK.format(fault="pass"))
+    words = ("tournament", plan_file(), "easy", "hard", "--host", host, "--results", "r.jsonl")
+    first = ask(*words, "--games", 1, *BRIEF)
+    assert len(played(folder)) == 3
+    assert ask(*words, "--games", 1, *BRIEF) == first
+    assert played(folder) == []
+    plan_file(workers=9)
+    ask(*words, "--games", 1, *BRIEF)
+    assert len(played(folder)) == 2
+
+
+def test_a_designer_s_names_stay_text_in_every_form(rtsai, plan_file, folder):
+    names = ["=1+1", "</script><b>x", "[bold]y"]
+    players = [plan_file(f"{number}.yaml", id=id) for number, id in enumerate(names)]
+    files = ("--csv", "table.csv", "--report", "table.html")
+    printed = rtsai("tournament", *players, "--games", 1, *BRIEF, *files).stdout
+    assert all(name in printed for name in names)
+    assert "<b>x" not in (folder / "table.html").read_text(encoding="utf-8")
+    with (folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert (rows[0]["kind"], rows[0]["player"], rows[0]["score"]) == ("pair", "'=1+1", "0.5")
+    assert {row["kind"] for row in rows} == {"pair", "map", "seat", "rating", "game"}
+    assert not any(cell.startswith("=") for row in rows for cell in row.values())
+
+
+@pytest.mark.slow
+def test_the_page_shows_the_tables(rtsai, plan_file, folder, open_page):
+    players = (plan_file(id="</script><b>x"), "easy", "hard")
+    rtsai("tournament", *players, "--games", 2, *BRIEF, "--report", "table.html")
+    page = open_page(folder / "table.html")
+    assert page.get_by_role("cell", name="</script><b>x").first.is_visible()
+    assert page.locator(".scale").count() == 3
+    assert page.get_by_role("cell", name="rtsai play").count() == 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("print('out of memory', flush=True); os._exit(3)", "died (exit status 3): out of memory"),
+        ("time.sleep(600)", "stopped answering: no frame in 10 s"),
+        ("raise OSError('the engine is gone')", "the engine is gone"),
+    ],
+)
+def test_a_game_that_fails_is_named_and_the_finished_ones_are_kept(
+    shell, own_host, folder, fault, cause
+):
+    host = own_host(QUICK.format(fault=fault))
+    words = ("tournament", "easy", "normal", "--host", host, "--games", 4, "--patience", 10, *BRIEF)
+    (folder / "fault").touch()
+    *_, failure, kept = shell(*words, status=1).stderr.decode().splitlines()
+    assert cause in failure
+    assert "--seed 2" in failure
+    assert kept.startswith("Kept 2 finished games")
+    (folder / "fault").unlink()
+    played(folder)
+    assert json.loads(shell(*words, "--json").stdout)["pairs"][0]["losses"] == 4
+    assert played(folder) == [2, 3]
+    assert list(folder.parent.glob("cache/**/*.jsonl")) == []
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_an_interrupted_tournament_goes_on_where_it_stopped(shell, own_host, folder):
+    host = own_host(QUICK.format(fault="time.sleep(600)"))
+    words = ["tournament", "easy", "hard", "--host", host, "--games", "4", "--jobs", "1"]
+    (folder / "fault").touch()
+    with subprocess.Popen([sys.executable, "-m", "rtsai", *words], stderr=subprocess.PIPE) as run:
+        assert [run.stderr.readline(), run.stderr.readline()] == [b"1/4 games\n", b"2/4 games\n"]
+        run.send_signal(signal.SIGINT)
+        assert run.wait(timeout=20) == 130
+    (folder / "fault").unlink()
+    shell(*words)
+    assert played(folder) == [0, 1, 2, 3]

@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+
+from rtsai.core.errors import SaveError
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.results import Results, key_of
+from rtsai.lab.worker import Job, Outcome
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "results.jsonl"
+
+
+@pytest.fixture(scope="module")
+def job():
+    lineup = Lineup(Sources())
+    return Job(lineup.fixture(lineup.players(["hard", "easy"])))
+
+
+def stored(tmp_path, content):
+    (tmp_path / "results.jsonl").write_bytes(content)
+    return tmp_path / "results.jsonl"
+
+
+def test_the_stored_results_of_format_1_still_open(tmp_path):
+    results = Results(stored(tmp_path, SAMPLE.read_bytes()))
+    assert [(e.players, e.seed, e.outcome.winner) for e in results.entries.values()] == [
+        (("hard", "bot:idle"), 0, 0),
+        (("bot:idle", "hard"), 1, 1),
+    ]
+
+
+def test_results_saved_by_a_windows_editor_read_the_same(tmp_path):
+    clean = Results(stored(tmp_path, SAMPLE.read_bytes())).entries
+    edited = b"\xef\xbb\xbf" + SAMPLE.read_bytes().replace(b"\n", b"\r\n\r\n")
+    assert Results(stored(tmp_path, edited)).entries == clean
+
+
+def test_a_line_cut_short_costs_only_its_own_game(tmp_path, job):
+    path = stored(tmp_path, SAMPLE.read_bytes()[:-40])
+    Results(path).add(job, Outcome(1, 300, "abc"))
+    reopened = Results(path)
+    assert (len(reopened.entries), reopened.damaged) == (2, 1)
+    assert reopened.get(job) == Outcome(1, 300, "abc")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"id: hard\n", "not tournament results"),
+        (b'{"kind": "tournament results", "format": 2}', "newer format 2"),
+    ],
+)
+def test_another_kind_of_file_is_refused_and_left_alone(tmp_path, content, cause):
+    path = stored(tmp_path, content)
+    with pytest.raises(SaveError, match=cause):
+        Results(path)
+    assert path.read_bytes() == content
+
+
+def test_whatever_decides_a_game_is_in_its_key(job):
+    fixture = job.fixture
+    changes = {"seed": 1, "map": "arena", "fog": True, "players": fixture.players[::-1]}
+    changes |= {"rules": fixture.rules | {"supplyCap": 5}}
+    others = [Job(evolve(fixture, **{name: value})) for name, value in changes.items()]
+    assert len({key_of(each) for each in [job, evolve(job, minutes=1), *others]}) == 7
