@@ -11,7 +11,7 @@ T = TypeVar("T", bound=Hashable)
 def cheapest_path(
     start: T, steps: Callable[[T], Iterable[tuple[T, float]]], is_goal: Callable[[T], bool]
 ) -> list[T] | None:
-    """From `start` to the nearest goal, both included. `steps` gives each next node and its cost."""
+    """From `start` to the nearest goal, inclusive. `steps` gives next nodes with their costs."""
     found = count()
     fringe: list[tuple[float, int, T, T]] = [(0, next(found), start, start)]
     before: dict[T, T] = {}

@@ -1,0 +1,8 @@
+"""Rated action and target choice for turn-based battles on a grid."""
+
+from rtsai.grid.bestiary import Bestiary
+from rtsai.grid.brain import Decision, GridAi
+from rtsai.grid.library import load_bestiary
+from rtsai.grid.services import Battle, Battler, Cell
+
+__all__ = ["Battle", "Battler", "Bestiary", "Cell", "Decision", "GridAi", "load_bestiary"]
