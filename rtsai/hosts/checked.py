@@ -158,9 +158,13 @@ def wrong_name(answer: Any, catalogue: Catalogue, where: str) -> str | None:
     if isinstance(answer, Mapping):
         missing = [item for item in catalogue.items if item not in answer]
         return f"{where} must give every item, and lacks {missing[0]!r}" if missing else None
-    nodes = answer and isinstance(answer[0], services.ResourceNode)
+    first = next(iter(answer), None)
+    nodes = isinstance(first, services.ResourceNode)
     what, known = ("item", catalogue.items) if nodes else ("type", catalogue.ids())
-    if strange := set(map(attrgetter(what), answer)).difference(known):
+    used = set(map(attrgetter(what), answer))
+    if isinstance(first, services.Entity):
+        used.update(*map(attrgetter("queue"), answer))
+    if strange := used.difference(known):
         return f"{where} strays from the catalogue: {unknown(what, min(strange), known)}"
     return None
 

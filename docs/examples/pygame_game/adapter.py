@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 import world
 from pygame import Vector2
 
+from rtsai import Catalogue, Entity, EntityType, Faction, Hit, Point, ResourceNode, Supply
 from rtsai.hosts.game import Setup
-from rtsai.skirmish.catalogue import Catalogue, EntityType, Role
-from rtsai.skirmish.services import Entity, Faction, Hit, Order, Point, ResourceNode, Supply
 
-ORDERS: dict[str, Order] = {
+ORDERS = {
     "idle": "idle",
     "dig": "gather",
     "build": "build",
@@ -20,7 +19,7 @@ ORDERS: dict[str, Order] = {
 
 
 def describe(kind: world.Kind) -> EntityType:
-    role: Role = "worker" if kind.name == "peasant" else "soldier" if kind.is_unit else "building"
+    role = "worker" if kind.name == "peasant" else "soldier" if kind.is_unit else "building"
     return EntityType(
         kind.name,
         role,

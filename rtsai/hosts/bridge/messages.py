@@ -1,0 +1,156 @@
+"""What an engine may send."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from attrs import frozen
+
+from rtsai.core.errors import unknown
+from rtsai.core.located import FieldPath
+from rtsai.core.settings import setting
+from rtsai.hosts.checked import catalogue_faults
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.events import ACCOUNT, EVENTS
+from rtsai.skirmish.hooks import HookName
+from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+
+PROTOCOL = 1
+MOST_FACTIONS = 64
+
+Problems = Iterator[tuple[FieldPath, str]]
+
+
+def _twins(factions: tuple[Faction, ...] | None) -> Problems:
+    ids = [faction.id for faction in factions or ()]
+    for place, id in enumerate(ids):
+        if id in ids[:place]:
+            yield ("factions", place, "id"), f"{id!r} is listed twice"
+
+
+@frozen
+class Hello:
+    """Begins the match. It is the first message, and comes once."""
+
+    protocol: int = setting("The version of the protocol that the engine speaks.")
+    catalogue: Catalogue = setting("The game's items, types and scale.")
+    map_size: Point = setting("The map's far corner.", minimum=0)
+    factions: tuple[Faction, ...] = setting("Every seat, in order.", most=MOST_FACTIONS)
+    plans: tuple[Any, ...] = setting(
+        "Plans, or paths of their files and folders. By default, the sandbox's.",
+        default=(),
+        one_or_more=True,
+    )
+    mods: tuple[Any, ...] = setting("Mods, or paths of their files.", default=(), one_or_more=True)
+    difficulty: str = setting("The plan that every computer faction plays.", default="")
+    seed: int = setting("Seeds the opponent's choices.", default=0)
+    questions: tuple[Literal["inSight", "pathLength", "allows"], ...] = setting(
+        "The optional questions that the engine can answer.", default=()
+    )
+    hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
+    events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
+
+    def problems(self) -> Problems:
+        yield from ((("catalogue",), fault) for fault in catalogue_faults(self.catalogue))
+        yield from _twins(self.factions)
+        for place, event in enumerate(self.events):
+            if event not in EVENTS:
+                yield ("events", place), unknown("event", event, EVENTS)
+
+
+@frozen
+class Update:
+    """Lets the factions whose time has come think. It is due when the clock reaches `nextThink`."""
+
+    clock: float = setting("Match seconds. It never runs backwards.", minimum=0)
+    hits: tuple[Hit, ...] = setting("Every hit since the last update.", default=())
+    factions: tuple[Faction, ...] | None = setting(
+        "Every seat, when one has changed.", default=None, most=MOST_FACTIONS
+    )
+    story: Mapping[str, Any] | None = setting(
+        "Every story variable, when one has changed.", default=None
+    )
+    over: bool = setting("Whether the match has ended.", default=False)
+
+    def problems(self) -> Problems:
+        return _twins(self.factions)
+
+
+@frozen
+class Save:
+    """Asks for the opponent's state, to be kept with the engine's own save."""
+
+
+@frozen
+class Load:
+    """Takes up a saved state, once the engine has restored its own."""
+
+    save: Any = setting("The value that `save` gave.")
+    clock: float = setting("Match seconds in the restored game.", minimum=0)
+    factions: tuple[Faction, ...] | None = setting(
+        "Every seat in the restored game, if they differ.", default=None, most=MOST_FACTIONS
+    )
+
+    def problems(self) -> Problems:
+        return _twins(self.factions)
+
+
+@frozen
+class SetPlan:
+    """Has a computer faction play another plan from its next think."""
+
+    faction: str = setting("The faction.")
+    plan: str = setting("The plan's id.")
+
+
+@frozen
+class Reload:
+    """Takes up edited plans in the running match."""
+
+    plans: tuple[Any, ...] | None = setting(
+        "As in `hello`. By default, the last ones are read again.", default=None, one_or_more=True
+    )
+
+
+@frozen
+class Explain:
+    """Asks for each computer faction's plan and progress, and what its nodes did last."""
+
+
+@frozen
+class Answer:
+    """Answers the question that is open."""
+
+    value: Any
+
+
+@frozen
+class Observation:
+    """What one faction's player sees now: the answer to `observe`."""
+
+    stock: Mapping[str, float] = setting("What can be spent now, for every item.")
+    entities: tuple[Entity, ...] = setting("Its own units, buildings and sites.")
+    enemies: tuple[Entity, ...] = setting("Those of other teams that it sees.")
+    nodes: tuple[ResourceNode, ...] = setting("The resource nodes that it knows of.")
+    supply: Supply | None = setting("Required if a type `provides` supply.", default=None)
+    researched: tuple[str, ...] = setting("Its finished technologies.", default=())
+
+
+@frozen
+class Ruling:
+    """The answer to `hook`. With null in its place, the action goes ahead."""
+
+    cancel: bool = setting("Whether the action is cancelled.", default=False)
+    x: float | None = setting("Where a wave goes instead.", default=None)
+    z: float | None = setting("Where a wave goes instead.", default=None)
+
+
+KINDS: dict[str, type] = {
+    "hello": Hello,
+    "update": Update,
+    "save": Save,
+    "load": Load,
+    "setPlan": SetPlan,
+    "reload": Reload,
+    "explain": Explain,
+    "answer": Answer,
+}

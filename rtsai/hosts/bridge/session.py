@@ -1,0 +1,143 @@
+"""One match as the bridge plays it: each message from the engine, and what comes of it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from math import isfinite
+from typing import Any, cast
+
+from rtsai.core.errors import RtsaiError, unknown
+from rtsai.core.events import Payload, log
+from rtsai.core.located import locate
+from rtsai.core.settings import plain
+from rtsai.hosts.bridge import messages
+from rtsai.hosts.bridge.remote import Remote
+from rtsai.hosts.bridge.wire import EngineGone, Exchange, Line, decode, refusal
+from rtsai.hosts.checked import raised
+from rtsai.skirmish.catalogue import Catalogue
+from rtsai.skirmish.library import load_plans, names_in, read_plans, shipped_plans
+from rtsai.skirmish.mods import load_mod, mod_from
+from rtsai.skirmish.opponent import RtsAi
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.services import Host
+
+
+class Bridge:
+    """The bridge without a process, as in a web page.
+
+    `ask` is called with each question that a message raises, and returns the engine's answer.
+    """
+
+    def __init__(self, ask: Exchange) -> None:
+        self._ask = ask
+        self._match: _Match | None = None
+        self._busy = False
+
+    def tell(self, line: Line) -> str:
+        """The reply to a line: `done`, or an `error` after which all is as it was."""
+        if self._busy:
+            return refusal(RtsaiError("out of order: the next message must be 'answer'"))
+        self._busy = True
+        try:
+            return self._reply(decode(line))
+        except RtsaiError as error:
+            return refusal(error)
+        except Exception as error:
+            log.exception("the bridge failed on a message")
+            return refusal(RtsaiError(f"the bridge {raised(error)}"))
+        finally:
+            self._busy = False
+
+    def _reply(self, message: object) -> str:
+        if self._match:
+            return self._match.done(self._match.heed(message))
+        if not isinstance(message, messages.Hello):
+            raise RtsaiError("out of order: the next message must be 'hello'")
+        self._match = _Match(message, self._ask)
+        return self._match.done({"protocol": messages.PROTOCOL})
+
+
+def converse(line: Line | None, exchange: Exchange) -> None:
+    """Reply to an engine's lines, from its first until it has gone."""
+    bridge = Bridge(exchange)
+    with suppress(EngineGone):
+        while line is not None:
+            line = exchange(bridge.tell(line))
+
+
+class _Match:
+    def __init__(self, hello: messages.Hello, ask: Exchange) -> None:
+        self._remote, self._sources = Remote(hello, ask), hello.plans
+        self._events: list[Payload] = []
+        self._warned = 0
+        mods = [
+            load_mod(_path(mod)) if isinstance(mod, str) else mod_from(mod, f"mods[{place}]")
+            for place, mod in enumerate(hello.mods)
+        ]
+        plans = _plans(hello.plans, hello.catalogue) or None
+        self._ai = RtsAi(cast(Host, self._remote), plans, mods, hello.difficulty, hello.seed)
+        for event in dict.fromkeys(hello.events):
+            self._ai.on(event, partial(self._note, event))
+        for hook in dict.fromkeys(hello.hooks):
+            self._ai.hook(hook, partial(self._remote.hook, hook))
+
+    def _note(self, event: str, payload: Payload) -> None:
+        self._events.append({"event": event, **payload})
+
+    def heed(self, message: object) -> object:
+        """Act on a message, and return the value of its reply."""
+        ai, remote = self._ai, self._remote
+        remote.forget()
+        match message:
+            case messages.Update():
+                remote.take_up(message)
+                ai.update()
+            case messages.Save():
+                return ai.save()
+            case messages.Load():
+                ai.load(message.save)
+                remote.rewind(message.clock, message.factions)
+            case messages.SetPlan():
+                self._set_plan(message.faction, message.plan)
+            case messages.Reload():
+                sources = self._sources if message.plans is None else message.plans
+                ai.reload(_plans(sources, remote.catalogue()) or shipped_plans())
+                self._sources = sources
+            case messages.Explain():
+                return [row | {"nodes": plain(ai.explain(row["faction"]))} for row in ai.factions()]
+            case messages.Hello():
+                raise RtsaiError("out of order: the match has had its 'hello'")
+            case _:
+                raise RtsaiError("out of order: no question is open")
+        return None
+
+    def _set_plan(self, faction: str, plan: str) -> None:
+        if faction not in (ours := [row["faction"] for row in self._ai.factions()]):
+            raise RtsaiError(f"setPlan.faction: {unknown('computer faction', faction, ours)}")
+        if not self._ai.set_plan(faction, plan):
+            raise RtsaiError(f"setPlan.plan: unknown plan {plan!r}")
+
+    def done(self, value: object) -> str:
+        due = self._ai.next_think()
+        events, self._events = self._events, []
+        warnings, self._warned = self._ai.warnings[self._warned :], len(self._ai.warnings)
+        return self._remote.done(
+            events=events,
+            warnings=warnings,
+            nextThink=due if isfinite(due) and not self._remote.over() else None,
+            **({} if value is None else {"value": value}),
+        )
+
+
+def _plans(sources: Sequence[Any], catalogue: Catalogue) -> list[Plan]:
+    paths = [_path(source) for source in sources if isinstance(source, str)]
+    from_files = load_plans(*paths, catalogue=catalogue)
+    inline = [locate(s, f"plans[{n}]") for n, s in enumerate(sources) if not isinstance(s, str)]
+    return from_files + read_plans(inline, names_in(catalogue), [*shipped_plans(), *from_files])
+
+
+def _path(text: str) -> str:
+    """An empty path would name the current folder."""
+    if not text or not text.isprintable():
+        raise RtsaiError(f"{text[:40]!r} is not a path")
+    return text

@@ -1,0 +1,126 @@
+"""The sandbox played through the bridge, against the sandbox played directly."""
+
+import json
+
+import pytest
+from attrs import evolve
+
+from rtsai import RtsAi
+from rtsai.hosts.bridge import Bridge
+from rtsai.hosts.bridge.engine_side import EngineSide
+from rtsai.hosts.bridge.remote import ORDERS
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import Sandbox
+
+
+def game_of(*plans, fog=False, seed=3):
+    """A sandbox that keeps a list of the orders that it is given."""
+    seats = tuple(Seat(f"p{n}", n, ai=plan) for n, plan in enumerate(plans, 1))
+    game = Sandbox(Setup(seats, seed=seed, fog=fog))
+    game.log = []
+
+    def logged(name, give):
+        return lambda *args: (game.log.append(json.dumps([game.clock(), name, args])), give(*args))
+
+    for name in (method.__name__ for method in ORDERS.values()):
+        setattr(game, name, logged(name, getattr(game, name)))
+    return game
+
+
+def bridged(game, hooks=None, **hello):
+    side = EngineSide(game, Bridge(lambda line: side.answer(line)).tell)
+    side.hooks = hooks or {}
+    side.hello(**hello)
+    return side
+
+
+def play(game, ai, seconds):
+    while game.clock() < seconds and not game.over():
+        ai.update()
+        game.step()
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("plans", "fog", "seconds"),
+    [
+        (("hard", "normal"), True, 240),
+        slow(("hard", "hard"), False, 900),
+        slow(("hard", "easy"), True, 900),
+        slow(("expert", "hard"), False, 900),
+        slow(("expert", "expert"), True, 900),
+        slow(("expert", "hard", "normal", "hard"), True, 480),
+    ],
+    ids=str,
+)
+def test_the_bridge_gives_the_same_orders_and_events_as_a_direct_call(plans, fog, seconds):
+    direct, remote = game_of(*plans, fog=fog), game_of(*plans, fog=fog)
+    ai, side, waves = RtsAi(direct, seed=5), bridged(remote, seed=5), []
+    ai.on("rts.ai.wave", lambda wave: waves.append({"event": "rts.ai.wave", **wave}))
+    play(direct, ai, seconds)
+    play(remote, side, seconds)
+    assert remote.log == direct.log
+    assert any("attack_move" in order for order in remote.log)
+    assert [event for event in side.events if event["event"] == "rts.ai.wave"] == waves
+
+
+def test_a_hook_cancels_a_building_and_sends_a_wave_elsewhere():
+    game = game_of("hard", None)
+    hooks = {
+        "ai.build": lambda payload: {"cancel": payload["type"] == "range"},
+        "ai.attack": lambda _: {"x": 20, "z": 21},
+    }
+    side = bridged(game, hooks)
+    play(game, side, 200)
+    built = {entity.type for entity in game.entities("p1")}
+    assert "barracks" in built
+    assert "range" not in built
+    wave = next(event for event in side.events if event["event"] == "rts.ai.wave")
+    assert wave["target"] == {"x": 20, "z": 21}
+
+
+def test_a_new_bridge_takes_up_a_save_and_gives_the_same_orders():
+    game = game_of("hard", None)
+    side = bridged(game)
+    play(game, side, 100)
+    side.update(due=True)
+    world, mind, game.log[:] = game.save(), side.send("save"), []
+    play(game, side, 200)
+
+    later = game_of("hard", None)
+    later.load(world)
+    resumed = bridged(later)
+    resumed.send("load", save=mind, clock=later.clock())
+    play(later, resumed, 200)
+    assert later.log == game.log != []
+
+
+def test_a_change_of_plan_and_of_seats_gives_the_same_orders():
+    direct, remote = game_of("easy", None), game_of("easy", None)
+    ai, side = RtsAi(direct), bridged(remote)
+    play(direct, ai, 60)
+    play(remote, side, 60)
+    ai.update()
+    ai.set_plan("p1", "hard")
+    side.update(due=True)
+    side.send("setPlan", faction="p1", plan="hard")
+    for game, player in ((direct, ai), (remote, side)):
+        seats = [game.factions()[0], evolve(game.factions()[1], ai="normal")]
+        game.factions = seats.copy
+        play(game, player, 120)
+    assert remote.log == direct.log
+    assert [(row["faction"], row["plan"]) for row in side.send("explain")] == [
+        ("p1", "hard"),
+        ("p2", "normal"),
+    ]
+
+
+def test_a_frame_on_which_nobody_thinks_needs_no_message():
+    game = game_of("easy", None)
+    side = bridged(game, events=["rts.ai.update"])
+    play(game, side, 30)
+    updates = [event["at"] for event in side.events]
+    assert updates == list(range(0, 30, 3))
