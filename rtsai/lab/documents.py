@@ -22,7 +22,7 @@ from rtsai.skirmish.library import collecting
 from rtsai.skirmish.mods import Mod, apply_mods, load_mod
 from rtsai.skirmish.plan import Plan
 
-RULES_KEYS = {"base", "buildings", "units"}
+RULES_KEYS = {"base", "buildings"}
 PLAN_KEYS = {"think", "workers", "extends"}
 MOD_KEYS = {"difficulty", "hooks"}
 
@@ -40,10 +40,12 @@ def kind_of(path: Path) -> str:
     changes = documents[0].get("rts_ai_plans")
     if keys & MOD_KEYS or (changes and isinstance(changes.value, dict)):
         return "mod"
+    if keys & RULES_KEYS:
+        return "rules"
     for name in demos.NAMES:
         if keys & set(map(fold, demos.demo(name).KEYS)):
             return name
-    return "rules" if keys & RULES_KEYS else "plan"
+    return "plan"
 
 
 def tree_of(name: str, lineup: Lineup) -> Behaviour:

@@ -15,6 +15,7 @@ PLAN = {
     "name": "Mine",
     "think": 2,
     "workers": 8,
+    "gather": {"ore": 0.7, "wood": 0.3},
     "supplyMargin": 3,
     "build": ["barracks"],
     "army": [{"unit": "soldier", "weight": 1}],

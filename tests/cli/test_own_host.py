@@ -53,11 +53,18 @@ def test_without_a_winner_method_the_last_team_standing_wins(ask, own_host):
         ("class make(Sandbox): step = None", "lacks the method step()"),
         ("class make(Sandbox):\n def stock(self, faction): return 5", "stock() must be a dict"),
         ("class make(Sandbox):\n def step(self): [][0]", "step() raised IndexError"),
-        ("class make(Sandbox):\n def step(self): pass", "step() must advance it"),
     ],
 )
 def test_a_faulty_host_is_told_what_is_wrong(rtsai, own_host, source, cause):
     assert cause in rtsai("play", "easy", "easy", "--host", own_host(source), status=1).stderr
+
+
+def test_a_game_whose_clock_stands_still_is_stopped(rtsai, own_host, monkeypatch):
+    monkeypatch.setattr("rtsai.lab.match.STALLED_FRAMES", 50)
+    host = own_host("class make(Sandbox):\n def step(self): pass")
+    assert (
+        "step() must advance it" in rtsai("play", "easy", "easy", "--host", host, status=1).stderr
+    )
 
 
 def test_a_module_that_is_not_there_is_named(rtsai):

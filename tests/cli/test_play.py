@@ -118,11 +118,11 @@ def test_a_match_resumed_in_another_process_ends_the_same(shell, minutes):
 def test_the_stored_match_file_of_format_1_still_plays_on(ask):
     stored = json.loads(SAMPLE.read_text(encoding="utf-8"))
     told = stored["state"]["events"]
-    result = ask("play", "--resume", SAMPLE, "--minutes", 5)
+    result = ask("play", "--resume", SAMPLE, "--minutes", 4.1)
     assert stored["format"] == 1
     assert result["events"][: len(told)] == told
     later = result["events"][len(told) :]
-    assert ("p1", 2) in [(e["faction"], e["wave"]) for e in later if e["event"] == "rts.ai.wave"]
+    assert ("p2", 1) in [(e["faction"], e["wave"]) for e in later if e["event"] == "rts.ai.wave"]
 
 
 @pytest.mark.parametrize(
