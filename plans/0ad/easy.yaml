@@ -3,14 +3,14 @@ id: easy
 name: Easy
 think: 3
 workers: 15
-gather: {food: 0.5, wood: 0.5}
+gather: {food: 50%, wood: 45%, stone: 5%}
 supplyMargin: 3
 house: house
 build: [field, field, barracks]
 army:
   - {unit: spearman, weight: 1}
 waves:
-  - {at: 720, size: 8}
+  - {at: "12:00", size: 8}
 every: 300
 growth: 2
 waveCap: 20

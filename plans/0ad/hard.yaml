@@ -1,17 +1,19 @@
-# Many women, three barracks, and waves large enough to take a civic centre.
+# Soldiers work until their wave is due, and the waves are large enough to take a civic centre.
 id: hard
 name: Hard
+extends: normal
 think: 1
-workers: 60
-gather: {food: 0.45, wood: 0.45, stone: 0.1}
-supplyMargin: 8
-house: house
-build: [field, field, field, field, barracks, field, field, barracks, barracks]
-army:
-  - {unit: spearman, weight: 1}
-  - {unit: slinger, weight: 1}
+workers: 45
+gather: {food: 44%, wood: 48%, stone: 8%}
+soldiersGather: [wood, stone]
+supplyMargin: 10
+builders: {house: 2, field: 2, storehouse: 2, barracks: 4}
+saveUp: true
+batch: 3
+build:
+  - {type: barracks, count: 2, when: own.workers >= 25}
 waves:
-  - {at: 900, size: 60}
-every: 90
+  - {at: "14:00", size: 60}
+every: 180
 growth: 0
-defend: true
+retarget: 90

@@ -1,17 +1,19 @@
-# A steady village with one barracks.
+# A steady village with one barracks, whose soldiers do no work.
 id: normal
 name: Normal
 think: 2
 workers: 30
-gather: {food: 0.48, wood: 0.44, stone: 0.08}
+gather: {food: 48%, wood: 44%, stone: 8%}
 supplyMargin: 5
 house: house
-build: [field, field, barracks, field]
+farms: {type: field, within: 35}
+dropSites: {types: storehouse, beyond: 40, gatherers: 4}
+build: [barracks]
 army:
   - {unit: spearman, weight: 2}
   - {unit: slinger, weight: 1}
 waves:
-  - {at: 720, size: 20}
+  - {at: "12:00", size: 20}
 every: 240
 growth: 4
 defend: true

@@ -12,8 +12,8 @@ from rtsai.skirmish.catalogue import Catalogue, EntityType
 Facts = Mapping[str, Any]
 
 NEAR_METRES = 60.0
-CELL_METRES = 4.0
-LANE_METRES = 3.0
+CELL_METRES = 2.0
+LANE_METRES = 2.0
 QUEUE_LENGTH = 16
 ARMOUR_FACTOR = 0.9
 """What each level of armour lets through."""
