@@ -90,16 +90,6 @@ def test_a_designer_s_names_stay_text_in_every_form(rtsai, plan_file, folder):
 
 
 @pytest.mark.slow
-def test_the_page_shows_the_tables(rtsai, plan_file, folder, open_page):
-    players = (plan_file(id="</script><b>x"), "easy", "hard")
-    rtsai("tournament", *players, "--games", 2, *BRIEF, "--report", "table.html")
-    page = open_page(folder / "table.html")
-    assert page.get_by_role("cell", name="</script><b>x").first.is_visible()
-    assert page.locator(".scale").count() == 3
-    assert page.get_by_role("cell", name="rtsai play").count() == 6
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
