@@ -1,0 +1,235 @@
+"""The brain that a game calls every frame, and the calls that its missions make."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import floor, inf
+from typing import Any
+
+from attrs import evolve, frozen
+from py_trees.behaviour import Behaviour
+
+from rtsai.core.dice import Dice
+from rtsai.core.errors import HostError, RtsaiError, SaveError, unknown
+from rtsai.core.events import Events, Listener, Payload
+from rtsai.core.located import DocumentError, locate
+from rtsai.core.reader import read
+from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.tree import NodeTrace, Tree
+from rtsai.roles.cast import Cast, Npc, Role
+from rtsai.roles.compiler import compile_npc
+from rtsai.roles.nodes import keys
+from rtsai.roles.roads import Roads
+from rtsai.roles.services import Input, Person, Stimulus, World, apart
+from rtsai.roles.state import Entry, NpcState, State, Trip
+
+SAVE_KIND, SAVE_FORMAT = "roles", 1
+_SERVICES = tuple(name for name in vars(World) if not name.startswith("_"))
+_GOLDEN_RATIO = 0.6180339887498949
+"""Its multiples fall evenly over an interval, however many NPCs there are."""
+
+
+@frozen
+class Row:
+    """An NPC in the read-out."""
+
+    id: str
+    role: Role
+    threatened: bool
+    safe: bool
+    arrived: bool
+    leader: str | None
+    riding: str | None
+    """The car in which it is a passenger."""
+    race_progress: float | None
+    """Its metres along a race."""
+
+
+class RolesAi:
+    """Gives the input of the cast's NPCs, and of any that are spawned later."""
+
+    def __init__(self, host: World, cast: Cast, seed: int = 0) -> None:
+        if missing := [name for name in _SERVICES if not callable(getattr(host, name, None))]:
+            raise HostError(f"a world needs the methods {', '.join(missing)}")
+        self.host = host
+        self.cast = cast
+        self._roads = Roads(cast.places, cast.roads)
+        self._events = Events(keys.EVENTS)
+        self._news: list[tuple[str, Payload]] = []
+        self._state = State(seed, digest([cast.places, cast.roads, cast.races]))
+        self._npcs: dict[str, NpcState] = {}
+        self._trees: dict[str, Tree] = {}
+        for spec in cast.npcs:
+            self._add(spec)
+
+    def update(self) -> None:
+        """Call this every frame. Each NPC thinks when its time has come."""
+        now, players = self.host.time(), self.host.players()
+        for player in players:
+            for name in (player.aiming, player.interacting):
+                if name in self._npcs:  # A slow pace must not make it miss a hold-up.
+                    npc = self._npcs[name]
+                    npc.next_think = min(npc.next_think, now + self.cast.rules.think_seconds)
+        told = []
+        for npc in [npc for npc in self._npcs.values() if npc.next_think <= now]:
+            self._think(npc, now, players)
+            if self._news:
+                told += [
+                    (name, {"npc": npc.spec.id, "at": now, **more}) for name, more in self._news
+                ]
+                self._news.clear()
+        for name, payload in told:
+            self._events.emit(name, payload)
+
+    def notice(self, stimulus: Stimulus) -> None:
+        """Tell of a shot, a blast or a blow. Those it may concern think at the next update."""
+        reach = max(self.cast.rules.noise_range, self.cast.rules.sight_range)
+        for name, npc in self._npcs.items():
+            me = self.host.person(name) if npc.spec.role != "driver" else None
+            if me and (name == stimulus.target or apart(me, stimulus) <= reach):
+                npc.noticed.append(stimulus)
+                npc.next_think = 0.0
+
+    def spawn(self, spec: Mapping[str, Any]) -> None:
+        """Give a role to a person of the game. The spec is an entry of `npcs`, as plain data."""
+        npc = read(Npc, locate(spec, "spawn"), {"place": self.cast.places})
+        if faults := [npc.origin.problem(*fault) for fault in npc.off_road(self._roads)]:
+            raise DocumentError(faults)
+        if npc.id in self._npcs:
+            raise RtsaiError(f"{npc.id!r} has a role already; remove it first")
+        self._add(npc)
+
+    def remove(self, npc: str) -> None:
+        """Stop giving its input."""
+        del self._npcs[self._npc(npc).spec.id], self._trees[npc]
+
+    def set_pace(self, npc: str, seconds: float | None) -> None:
+        """Have it think this seldom, or with None as the rules say. Its timers keep their time."""
+        if seconds is not None and not 0 <= seconds < inf:
+            raise RtsaiError(f"a pace is a number of seconds from 0, not {seconds}")
+        state = self._npc(npc)
+        if state.pace != seconds:
+            state.pace, state.next_think = seconds, 0.0
+
+    def start_race(self, race: str, drivers: Iterable[str]) -> None:
+        if race not in self.cast.races:
+            raise RtsaiError(unknown("race", race, self.cast.races))
+        for driver in [self._npc(name, "driver") for name in drivers]:
+            driver.entry = Entry(race)
+            if driver.getaway is None:
+                driver.trip, driver.arrived = Trip(), False
+
+    def standings(self, race: str) -> list[str]:
+        """Its drivers, the leader first."""
+        ranks = {
+            name: (inf if entry.finished_at is None else entry.finished_at, -entry.metres)
+            for name, npc in self._npcs.items()
+            if (entry := npc.entry) and entry.race == race
+        }
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def order_flight(self, driver: str, getaway: str | None = None) -> None:
+        """Send a driver to a place on the roads; by default, to the getaway of its spec."""
+        state = self._npc(driver, "driver")
+        getaway = getaway or state.spec.getaway
+        if getaway is None:
+            raise RtsaiError(f"{driver!r} has no getaway, so the order must name one")
+        if getaway not in self._roads:
+            raise RtsaiError(unknown("place on a road", getaway, self._roads.exits))
+        if getaway != state.getaway:
+            state.getaway, state.trip, state.arrived = getaway, Trip(), False
+
+    def take_hostage(self, npc: str, player: str) -> None:
+        """Make any NPC an untied hostage that follows the player. It keeps its refuge."""
+        old = self._npc(npc).spec
+        if self.host.person(player) is None:
+            raise RtsaiError(f"there is no player {player!r} to take {npc!r} hostage")
+        spec = Npc(id=npc, role="hostage", at=old.at, refuge=old.shelter, tied=False)
+        self._add(evolve(spec, origin=old.origin)).leader = player
+
+    def tie(self, npc: str, tied: bool = True) -> None:
+        """Tie or free a witness or a hostage."""
+        state = self._npc(npc, "witness", "hostage")
+        state.tied, state.next_think = tied, 0.0
+
+    def readout(self) -> list[Row]:
+        return [
+            Row(
+                id=name,
+                role=npc.spec.role,
+                threatened=npc.threatened_at is not None,
+                safe=npc.hiding_since is not None,
+                arrived=npc.arrived,
+                leader=npc.leader,
+                riding=npc.riding,
+                race_progress=npc.entry.metres if npc.entry else None,
+            )
+            for name, npc in self._npcs.items()
+        ]
+
+    def on(self, event: str, listener: Listener) -> Callable[[], None]:
+        return self._events.on(event, listener)
+
+    def tree(self, npc: str) -> Behaviour:
+        return self._trees[self._npc(npc).spec.id].root
+
+    def explain(self, npc: str) -> list[NodeTrace]:
+        return self._trees[self._npc(npc).spec.id].explain()
+
+    def hash(self) -> str:
+        """A digest of every NPC's record, to hold against another machine's."""
+        return digest(self._record())
+
+    def save(self) -> dict[str, Any]:
+        return seal(SAVE_KIND, SAVE_FORMAT, self._record())
+
+    def load(self, data: object) -> None:
+        state = unseal(SAVE_KIND, SAVE_FORMAT, State, data)
+        if state.map != self._state.map:
+            raise SaveError("the save was made with other places, roads or races")
+        written = {spec: spec for spec in self.cast.npcs}  # Only these know their lines.
+        self._state, self._npcs, self._trees = evolve(state, npcs=[]), {}, {}
+        for npc in state.npcs:
+            npc.spec = written.get(npc.spec, npc.spec)
+            self._adopt(npc)
+
+    def _think(self, npc: NpcState, now: float, players: Sequence[Person]) -> None:
+        rules, name = self.cast.rules, npc.spec.id
+        usual = rules.drive_seconds if npc.spec.role == "driver" else rules.think_seconds
+        pace = usual if npc.pace is None else npc.pace
+        phase = npc.number * _GOLDEN_RATIO % 1
+        npc.next_think = (floor(now / pace - phase) + 1 + phase) * pace if pace else now
+        if me := self.host.person(name):
+            tree, input = self._trees[name], Input()
+            tree[keys.SENSES], tree[keys.INPUT] = keys.Senses(now, me, players), input
+            npc.riding = None if me.at_wheel else me.car
+            tree.tick()
+            self.host.control(name, input)
+        npc.noticed.clear()
+
+    def _add(self, spec: Npc) -> NpcState:
+        state = self._state
+        tied = spec.role == "hostage" if spec.tied is None else spec.tied
+        npc = NpcState(spec, state.spawned, Dice(f"{state.seed}/{spec.id}"), tied=tied)
+        state.spawned += 1
+        self._adopt(npc)
+        return npc
+
+    def _adopt(self, npc: NpcState) -> None:
+        tree = Tree(compile_npc(npc.spec))
+        tree[keys.WORLD], tree[keys.STATE], tree[keys.NEWS] = self.host, npc, self._news
+        tree[keys.CAST], tree[keys.RULES], tree[keys.ROADS] = (
+            self.cast,
+            self.cast.rules,
+            self._roads,
+        )
+        self._npcs[npc.spec.id], self._trees[npc.spec.id] = npc, tree
+
+    def _npc(self, name: str, *roles: Role) -> NpcState:
+        if name not in self._npcs:
+            raise RtsaiError(unknown("NPC", name, self._npcs))
+        npc = self._npcs[name]
+        if roles and npc.spec.role not in roles:
+            raise RtsaiError(f"{name!r} is a {npc.spec.role}, not a {' or a '.join(roles)}")
+        return npc
+
+    def _record(self) -> State:
+        return evolve(self._state, npcs=list(self._npcs.values()))

@@ -1,0 +1,120 @@
+"""Seeing a crime, and phoning it in."""
+
+from rtsai.core.nodes import Leaf
+from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD
+from rtsai.roles.nodes.threats import Alarm, gunman, has_run_out
+from rtsai.roles.services import apart
+
+
+class SeesBody(Alarm):
+    """A body alarms it once, or it would never come out of hiding."""
+
+    world = WORLD.read()
+
+    def act(self) -> bool:
+        me, state, fallen = self.senses.me, self.state, self.world.fallen()
+        if state.bodies_seen:
+            state.bodies_seen = [body.id for body in fallen if body.id in state.bodies_seen]
+        for body in fallen:
+            new = body.id not in state.bodies_seen and apart(me, body) <= self.rules.sight_range
+            if new and self.world.sees(me.id, body.id):
+                state.bodies_seen.append(body.id)
+                return self.alarm(f"{body.id}'s body")
+        return self.fail("none that is new")
+
+
+class NoteSuspect(Leaf):
+    """Remembers the first player whom it sees at a deed."""
+
+    senses = SENSES.read()
+    rules = RULES.read()
+    world = WORLD.read()
+    state = STATE.write()
+
+    def act(self) -> bool:
+        senses, state = self.senses, self.state
+        doers = [each.by for each in state.noticed if not each.tranquilizer]
+        seen = (
+            player
+            for player in senses.players
+            if player.id in doers
+            and apart(senses.me, player) <= self.rules.sight_range
+            and self.world.sees(senses.me.id, player.id)
+        )
+        if state.suspect is None and (player := next(seen, None) or gunman(senses, self.rules)):
+            state.suspect = player.id
+        return self.succeed("{}", state.suspect) if state.suspect else self.fail("it saw nobody")
+
+
+class HeldUpOrTied(Leaf):
+    senses = SENSES.read()
+    rules = RULES.read()
+    state = STATE.read()
+    input = INPUT.write()
+
+    def act(self) -> bool:
+        if self.state.tied:
+            self.input.pose = "tied"
+            return self.succeed("tied")
+        if player := gunman(self.senses, self.rules):
+            self.input.pose = "handsUp"
+            return self.succeed("held up by {}", player.id)
+        return self.fail("no")
+
+
+class DropCall(Leaf):
+    state = STATE.write()
+    news = NEWS.write()
+
+    def act(self) -> bool:
+        if self.state.calling_since is None:
+            return self.succeed("no call is under way")
+        self.state.calling_since = None
+        self.news.append(("npc.callLost", {}))
+        return self.succeed("the call is lost")
+
+
+class CallGoneThrough(Leaf):
+    senses = SENSES.read()
+    rules = RULES.read()
+    state = STATE.write()
+
+    def act(self) -> bool:
+        state, since = self.state, self.state.calling_since
+        if state.reported:
+            return self.succeed("yes")
+        if since is not None and has_run_out(
+            state, since, self.rules.call_seconds, self.senses.now
+        ):
+            return self.succeed("just now")
+        return self.fail("no")
+
+
+class ReportOnce(Leaf):
+    state = STATE.write()
+    news = NEWS.write()
+
+    def act(self) -> bool:
+        state = self.state
+        if not state.reported:
+            state.reported, state.calling_since = True, None
+            self.news.append(("npc.report", {"player": state.suspect}))
+        return self.succeed("has named {}", state.suspect or "nobody")
+
+
+class Phone(Leaf):
+    senses = SENSES.read()
+    rules = RULES.read()
+    state = STATE.write()
+    input = INPUT.write()
+    news = NEWS.write()
+
+    def act(self) -> bool:
+        state, now = self.state, self.senses.now
+        if state.calling_since is None:
+            state.calling_since, state.arrived = now, True
+            self.news.append(("npc.calling", {}))
+        through = state.calling_since + self.rules.call_seconds
+        state.next_think = min(state.next_think, through)
+        self.input.pose = "phone"
+        return self.succeed("{:.0f} s to go", through - now)
