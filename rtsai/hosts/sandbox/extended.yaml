@@ -6,10 +6,10 @@ start: {worker: 4}
 supplyCap: 100
 
 items:
-  - {id: ore, stock: 200, load: 10, seconds: 9, nodes: 3, amount: 1600}
-  - {id: wood, stock: 100, load: 10, seconds: 9, nodes: 3, amount: 1000}
+  - {id: ore, stock: 300, load: 10, seconds: 7, nodes: 3, amount: 1600}
+  - {id: wood, stock: 200, load: 10, seconds: 7, nodes: 3, amount: 1000}
   # The wild food soon runs out, and farms take over.
-  - {id: food, stock: 100, load: 10, seconds: 9, nodes: 1, amount: 300}
+  - {id: food, stock: 100, load: 10, seconds: 7, nodes: 1, amount: 300}
 
 buildings:
   - id: hq
@@ -58,13 +58,13 @@ units:
     repairs: true
     makes: [hq, house, depot, farm, barracks, range, forge, stable, tower]
   - id: soldier
-    cost: {ore: 60, wood: 10}
+    cost: {ore: 65}
     seconds: 16
     hp: 100
     damage: 8
     bonus: {knight: 2, balloon: 0}
   - id: archer
-    cost: {ore: 40, wood: 35}
+    cost: {ore: 40, wood: 30}
     seconds: 18
     hp: 60
     damage: 9

@@ -49,7 +49,7 @@ class Orders:
         kind = self.world.kinds.get(type)
         if not isinstance(kind, Unit):
             raise Refusal("not a unit")
-        if kind.supply and any(other.provides for other in self.world.rules.buildings):
+        if kind.supply:
             supply = self.supply()
             require(supply.used + kind.supply <= supply.capacity, "no supply")
         self._enqueue(building, kind, kind.limit)

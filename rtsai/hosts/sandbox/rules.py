@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rtsai.core.located import FieldPath, Located, fold, locate
 from rtsai.core.reader import Names, load, read
@@ -148,7 +148,11 @@ def _default() -> Rules:
 
 
 def _read(document: Located) -> Rules:
-    return read(Rules, document, _names(document))
+    rules = read(Rules, document, _names(document))
+    if any(building.provides for building in rules.buildings):
+        return rules
+    # Where nothing gives supply, nothing needs it.
+    return evolve(rules, units=tuple(evolve(unit, supply=0) for unit in rules.units))
 
 
 def _names(document: Located) -> Names:

@@ -9,8 +9,8 @@ supplyCap: 100
 # A gatherer spends `seconds` at a node and carries `load` home.
 # Each base, and each outlying field, has `nodes` nodes that hold `amount` apiece.
 items:
-  - {id: ore, stock: 200, load: 10, seconds: 9, nodes: 3, amount: 1600}
-  - {id: wood, stock: 100, load: 10, seconds: 9, nodes: 3, amount: 1000}
+  - {id: ore, stock: 300, load: 10, seconds: 7, nodes: 3, amount: 1600}
+  - {id: wood, stock: 200, load: 10, seconds: 7, nodes: 3, amount: 1000}
 
 buildings:
   - id: hq
@@ -44,13 +44,13 @@ units:
     gathers: [ore, wood]
     makes: [hq, house, barracks, range, forge, stable]
   - id: soldier
-    cost: {ore: 60, wood: 10}
+    cost: {ore: 65}
     seconds: 16
     hp: 100
     damage: 8
     bonus: {knight: 2}
   - id: archer
-    cost: {ore: 40, wood: 35}
+    cost: {ore: 40, wood: 30}
     seconds: 18
     hp: 60
     damage: 9

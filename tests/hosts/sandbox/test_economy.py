@@ -17,10 +17,10 @@ def gained(game, item):
 def test_a_load_counts_only_once_it_is_carried_home(camp):
     node = camp.add_node("ore", 14.5, 5.5, amount=100)
     camp.gather("p1", [camp.worker], node)
-    camp.run_until(14)
+    camp.run_until(12)
     assert (camp.nodes("p1")[0].amount, gained(camp, "ore")) == (90, 0)
     assert (camp.entity(camp.worker).order, camp.entity(camp.worker).item) == ("gather", "ore")
-    camp.run_until(16)
+    camp.run_until(14)
     assert gained(camp, "ore") == 10
 
 

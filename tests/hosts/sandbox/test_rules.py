@@ -55,7 +55,7 @@ def test_rules_come_through_json_unchanged(extended):
 def test_a_game_may_call_everything_by_other_names(edited):
     game = Scenario(rules=edited(("worker", "peon"), ("hq", "hall"), ("ore", "gold")))
     assert [entity.type for entity in game.entities("p1")] == ["hall"] + ["peon"] * 4
-    assert game.stock("p1") == {"gold": 200, "wood": 100}
+    assert game.stock("p1") == {"gold": 300, "wood": 200}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+"""The shipped plans, in whole matches. docs/sandbox.md has their scores over many more."""
+
+import pytest
+
+from rtsai import RtsAi
+from rtsai.hosts.game import Seat
+from rtsai.hosts.sandbox import Scenario
+from rtsai.skirmish.library import plan_from
+
+
+def play(first, second, *, seconds=1800, plans=None, **options):
+    game = Scenario(seats=[Seat("p1", 1, ai=first), Seat("p2", 2, ai=second)], **options)
+    ai, game.waves = RtsAi(game, plans, seed=options.get("seed", 0)), []
+    ai.on("rts.ai.wave", game.waves.append)
+    game.run_until(seconds, ai.update)
+    assert not ai.warnings or plans
+    return game
+
+
+@pytest.mark.parametrize(
+    ("plan", "think", "at", "size"),
+    [("easy", 3, 300, 3), ("normal", 1.5, 210, 4), ("hard", 0.75, 160, 5)],
+)
+@pytest.mark.parametrize(("seed", "fog"), [(0, False), (1, False), (2, True)])
+def test_against_nobody_the_first_wave_is_on_time_at_full_size_and_it_wins(
+    plan, think, at, size, seed, fog
+):
+    game = play(*((None, plan) if seed % 2 else (plan, None)), seed=seed, fog=fog)
+    first = game.waves[0]
+    assert (first["wave"], first["planned"]) == (1, size)
+    assert at <= first["at"] <= at + think
+    assert first["size"] >= size
+    assert game.winner() == first["faction"]
+    assert not game.refused
+
+
+def test_eight_workers_and_a_barracks_give_a_handful_of_soldiers_in_four_minutes():
+    plan = {"id": "plain", "name": "Plain", "think": 2, "workers": 8, "supplyMargin": 2}
+    plan |= {"build": ["barracks"], "army": [{"unit": "soldier", "weight": 1}]}
+    plan |= {"every": 100, "growth": 1, "defend": False}
+    game = play("plain", None, seconds=240, plans=[plan_from(plan)])
+    assert len(game.find("p1", "soldier")) >= 5
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [("normal", "easy"), ("hard", "normal")])
+def test_each_plan_beats_the_one_below_it_from_either_seat(stronger, weaker):
+    assert play(stronger, weaker, seed=0).winner() == "p1"
+    assert play(weaker, stronger, seed=1, fog=True).winner() == "p2"
