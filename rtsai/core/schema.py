@@ -16,7 +16,7 @@ _SCALARS: dict[Any, tuple[str, dict[str, Any]]] = {
     float: ("number", {"type": "number"}),
     str: ("text", {"type": "string"}),
     Seconds: ("time", {"type": ["number", "string"], "pattern": r"^\d+(:[0-5]\d){1,2}(\.\d+)?$"}),
-    Share: ("share", {"type": ["number", "string"], "pattern": r"^[\d.]+ ?%$"}),
+    Share: ("share", {"type": ["number", "string"], "pattern": r"^-?[\d.]+ ?%$"}),
     Scalar: ("number, time, text, true or false", {"type": ["number", "string", "boolean"]}),
 }
 

@@ -27,7 +27,7 @@ class Wish:
     """Where to build; by default at the base."""
     radius: float | None = None
     urgent: bool = False
-    """Whether its cost is set aside at once."""
+    """Whether its cost is set aside at once, even from houses and workers."""
 
 
 @frozen

@@ -74,9 +74,13 @@ class Ledger:
     def _spare(self, item: str, essential: bool) -> float:
         return self.stock.get(item, 0) - (0 if essential else self.set_aside.get(item, 0))
 
-    def save_for(self, cost: Mapping[str, float]) -> None:
+    def save_for(self, cost: Mapping[str, float], *, urgent: bool = False) -> None:
+        """Keep a cost from the army and from buildings; if urgent, from essentials too."""
         for item, amount in cost.items():
-            self.set_aside[item] = self.set_aside.get(item, 0) + amount
+            if urgent:
+                self.stock[item] = max(self.stock.get(item, 0) - amount, 0)
+            else:
+                self.set_aside[item] = self.set_aside.get(item, 0) + amount
 
     def expect(self, kind: EntityType, count: int = 1) -> None:
         """Count something that has been ordered and cannot be seen yet."""

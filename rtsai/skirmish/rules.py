@@ -52,5 +52,9 @@ class Rules:
         power = self.power
         return sum(power.get(body.type, 0) * sqrt(max(body.health, 0)) for body in bodies)
 
+    def crowd(self, units: int) -> float:
+        """The radius within which that many units count as together."""
+        return max(self.near / 2, sqrt(units) * self.catalogue.cell)
+
     def can_hit(self, attacker: str, victim: str) -> bool:
         return self.types[attacker].bonus.get(victim, 1) > 0

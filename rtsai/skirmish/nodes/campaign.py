@@ -24,10 +24,11 @@ class Rally(PlanLeaf):
 
     def act(self) -> bool:
         census, pauses = self.census, self.state.pauses
-        place, radius = census.forward(self.plan.rally or 0), self.rules.near / 2
+        free = self.roster.free_soldiers()
+        place, radius = census.forward(self.plan.rally or 0), self.rules.crowd(len(free))
         strays = [
             unit
-            for unit in self.roster.free_soldiers()
+            for unit in free
             if unit.order in ("idle", "attack", "gather")
             and not (unit.order == "gather" and self.plan.soldiers_gather)
             and gap(unit, place) > radius

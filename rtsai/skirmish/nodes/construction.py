@@ -98,12 +98,12 @@ class Build(PlanLeaf):
             project.short_since = now if project.short_since is None else project.short_since
             overdue = wish.step and now - project.short_since >= PATIENCE_SECONDS
             if wish.urgent or overdue or self.plan.save_up:
-                self.ledger.save_for(kind.cost)
+                self.ledger.save_for(kind.cost, urgent=wish.urgent)
                 return self.wait("{}: {:.0f} {} short, saving up", kind.id, *lack)
             return self.wait("{}: {:.0f} {} short", kind.id, *lack)
         status = self._research(project) if kind.role == "research" else self._place(project)
         if status is None and (self.plan.save_up or wish.urgent) and now >= project.retry_at:
-            self.ledger.save_for(kind.cost)
+            self.ledger.save_for(kind.cost, urgent=wish.urgent)
         return status
 
     def _project(self, wish: Wish) -> Project:

@@ -3,11 +3,11 @@
 from rtsai.core.conditions import Condition
 from rtsai.core.nodes import Leaf
 from rtsai.skirmish.board import CENSUS, HARVEST, ORDERS, ROSTER, RULES, STATE, VARIABLES
-from rtsai.skirmish.geometry import gap, within
+from rtsai.skirmish.geometry import gap, point, within
 from rtsai.skirmish.harvest import Harvest
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.roster import Roster
-from rtsai.skirmish.services import Entity
+from rtsai.skirmish.services import Entity, Point
 from rtsai.skirmish.state import Duty, Sighting
 
 UNIT_MEMORY_SECONDS = 150
@@ -56,8 +56,7 @@ class RememberEnemies(PlanLeaf):
         visible = {enemy.id for enemy in census.enemies}
         rivals = {rival.id for rival in census.rivals}
         hidden = [s for s in state.sightings if s.id not in visible and s.faction in rivals]
-        doubtful = [sighting for sighting in hidden if self._may_be_gone(sighting)]
-        gone = {s.id for s, seen in zip(doubtful, census.in_sight(doubtful), strict=True) if seen}
+        gone = self._gone(hidden)
         buildings, now = self.rules.buildings, census.now
         census.remembered = [
             s
@@ -69,11 +68,23 @@ class RememberEnemies(PlanLeaf):
         ]
         return self.succeed("{} in sight, {} remembered", len(visible), len(census.remembered))
 
-    def _may_be_gone(self, sighting: Sighting) -> bool:
-        """A unit that has just vanished may have died, if it was hurt, or else has walked away."""
-        if sighting.type in self.rules.buildings:
-            return True
-        return sighting.at == self.state.last_think and sighting.health < 1
+    def _gone(self, hidden: list[Sighting]) -> set[int]:
+        """Those who would be in sight if they were still there."""
+        looks = [(s.id, place) for s in hidden for place in self._whereabouts(s)]
+        seen = self.census.in_sight([place for _, place in looks])
+        return {id for id, _ in looks} - {
+            id for (id, _), visible in zip(looks, seen, strict=True) if not visible
+        }
+
+    def _whereabouts(self, last: Sighting) -> list[Point]:
+        """Where it may be. A hurt unit that vanishes has died, more often than walked away."""
+        kind, census = self.rules.types[last.type], self.census
+        if kind.role != "building" and last.at != self.state.last_think:
+            return []
+        if kind.role == "building" or last.health < 1:
+            return [point(last)]
+        step = kind.speed * (census.now - last.at) + self.rules.catalogue.cell
+        return [census.on_map(last.x + i, last.z + j) for i in (-step, step) for j in (-step, step)]
 
 
 class Muster(PlanLeaf):

@@ -143,7 +143,7 @@ class Assemble(PlanLeaf):
             state.assembly = Assembly(*place, census.now)
         assembly = state.assembly
         assembly.wanted = True
-        there = sum(gap(unit, assembly) <= self.rules.near for unit in units)
+        there = sum(gap(unit, assembly) <= self.rules.crowd(len(units)) for unit in units)
         if there >= ASSEMBLED * len(units):
             return self.succeed("{} of {} are together", there, len(units))
         if census.now - assembly.since >= (self.plan.assemble or 0):

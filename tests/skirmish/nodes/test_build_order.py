@@ -1,0 +1,183 @@
+from itertools import combinations
+from math import dist
+
+from rtsai import Point
+
+SOLDIERS = [{"unit": "soldier", "weight": 1}]
+
+
+def step(game):
+    return game.ai.factions()[0]["step"]
+
+
+def test_buildings_go_up_in_order_near_the_base(match):
+    game = match(build=["range", "barracks", "forge"], stock=1000).play(60)
+    assert game.built() == ["range", "barracks", "forge"]
+    assert step(game) == 3
+    assert all(dist((e["x"], e["z"]), (10.5, 12.5)) < 8 for e in game.events["build"])
+
+
+def test_a_step_waits_for_stock_and_holds_up_a_cheaper_one(match):
+    game = match(build=["barracks", "house"], stock=60).play(5)
+    assert game.built() == []
+    assert game.why("BuildOrderStep 1") == "barracks: 40 wood short"
+
+
+def test_a_step_never_comes_round_again(match):
+    game = match(build=["barracks"], stock=1000).play(5)
+    game.remove(game.find("p1", "barracks")[0].id)
+    assert game.play(60).built() == ["barracks"]
+
+
+def test_starting_buildings_and_houses_for_supply_satisfy_no_step(match):
+    game = match(build=["hq", "house"], supplyMargin=7, stock=1000).play(100)
+    assert (game.count("hq"), game.count("house")) == (2, 2)
+
+
+def test_a_step_waits_for_a_prerequisite_that_is_under_way(match):
+    game = match(build=["forge", "stable", "house"], stock=1000).play(20)
+    assert game.built() == ["forge"]
+    assert game.play(50).built() == ["forge", "stable", "house"]
+
+
+def test_a_step_that_the_rules_forbid_is_reported_once_and_the_rest_goes_on(match):
+    waves = [{"at": 80, "size": 1}]
+    game = match(build=["stable", "barracks"], army=SOLDIERS, waves=waves, stock=1000).play(85)
+    assert [(e["type"], e["reason"]) for e in game.events["skip"]] == [("stable", "it needs forge")]
+    assert (game.built(), step(game), len(game.events["wave"])) == (["barracks"], 2, 1)
+
+
+def test_a_step_that_the_host_does_not_allow_is_skipped(match):
+    game = match(build=["range", "barracks"], stock=1000)
+    game.allows = lambda faction, type: type != "range"
+    assert game.play(5).built() == ["barracks"]
+
+
+def test_a_building_limited_to_one_is_placed_once(match):
+    game = match(build=["forge", "forge"], tweak={"forge": {"limit": 1}}, stock=1000).play(10)
+    assert len(game.orders("place")) == len(game.events["skip"]) == 1
+
+
+def test_ten_buildings_in_a_cramped_base_shut_nothing_in(match, land):
+    walls = [(x, z) for x in range(22) for z in (*range(3), *range(22, 25))]
+    walls += [(21, z) for z in range(25) if z != 12]
+    build = ["barracks", "house", "range", "house", "forge"] * 2
+    game = match(land(rock=walls), build=build, stock=5000).play(250)
+    assert game.built() == build
+    places = [*game.entities("p1"), *game.nodes("p1")]
+    assert all(game.path_length("p1", Point(p.x, p.z), Point(40, 12)) for p in places)
+    size = {kind.id: kind.size for kind in game.catalogue().types}
+    for a, b in combinations(game.find("p1", "hq", *build), 2):
+        assert max(abs(a.x - b.x), abs(a.z - b.z)) >= (size[a.type] + size[b.type]) / 2 + 1
+
+
+def test_with_no_legal_spot_it_says_so_tries_again_later_and_goes_on_training(match):
+    game = match(build=["barracks"], workers=5, stock=1000)
+    find_site, asked = game.find_site, []
+    game.find_site = lambda faction, type, spots: asked.append((game.clock(), len(spots)))
+    game.play(25)
+    assert "no legal spot" in game.why("BuildOrderStep 1")
+    assert len({at for at, _ in asked}) == 3
+    assert sum(spots for _, spots in asked) < 3 * 2000
+    assert game.count("worker") == 5
+    game.find_site = find_site
+    assert game.play(35).built() == ["barracks"]
+
+
+def test_another_worker_finishes_a_site_whose_builder_has_died(match):
+    game = match(build=["barracks"], stock=100).play(8)
+    game.remove(*(w.id for w in game.find("p1", "worker") if w.order == "build"))
+    assert [b.progress for b in game.play(60).find("p1", "barracks")] == [1]
+    assert len(game.orders("place")) == 1
+
+
+def test_an_order_dropped_in_silence_is_repeated_and_paid_once(match):
+    game = match(build=["barracks"], stock=1000)
+    game.drops["place"] = 2
+    game.play(3)
+    assert step(game) == 0
+    game.play(8)
+    assert (game.count("barracks"), step(game), game.stock("p1")["wood"]) == (1, 1, 900)
+
+
+def test_a_builder_on_its_way_to_a_site_that_does_not_show_yet_is_left_to_it(match):
+    game = match(build=["barracks"], stock=1000)
+    entities = game.entities
+    game.entities = lambda f: [e for e in entities(f) if e.progress == 1]
+    assert (game.play(20).built(), len(game.orders("place"))) == ([], 1)
+    assert game.play(45).built() == ["barracks"]
+
+
+def test_with_few_workers_and_a_long_order_somebody_still_gathers(match):
+    game = match(build=["house"] * 8, stock=5000)
+    for time in range(2, 60):
+        assert sum(w.order == "build" for w in game.play(time).find("p1", "worker")) <= 2
+    assert len(game.built()) >= 5
+
+
+def test_an_army_that_eats_all_income_lets_a_step_through_after_thirty_seconds(match):
+    game = match(build=["range"], army=SOLDIERS, stock=0, tweak={"soldier": {"seconds": 0.5}})
+    game.spawn("p1", "barracks", 20.5, 5.5)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    for time in range(1, 45):
+        stock = game.stock("p1")
+        game.set_stock("p1", ore=stock["ore"] + 12, wood=min(stock["wood"] + 20, 100 + time * 0.7))
+        game.play(time)
+    times = [order.at for order in game.orders("train")]
+    placed = game.orders("place")[0].at
+    assert [at for at in times if at < 30]
+    assert not [at for at in times if 30 <= at < placed]
+
+
+def test_workers_and_houses_are_never_held_back_for_a_step(match):
+    game = match(build=["hq"], workers=5, supplyMargin=6, stock=0)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    game.play(40).set_stock("p1", ore=50, wood=50)
+    assert (game.play(45).trained(), game.built()) == (["worker"], ["house"])
+
+
+def test_saving_up_sets_a_steps_cost_aside_at_once(match):
+    def trained(**fields):
+        game = match(build=["range"], army=SOLDIERS, stock=80, **fields)
+        game.spawn("p1", "barracks", 20.5, 5.5)
+        return game.play(3).trained()
+
+    assert (trained(), trained(saveUp=True)) == (["soldier"], [])
+
+
+def test_a_step_with_a_count_builds_that_many(match):
+    game = match(build=[{"type": "house", "count": 3}, "forge"], stock=1000).play(60)
+    assert (game.built(), step(game)) == (["house", "house", "house", "forge"], 2)
+
+
+def test_a_keep_step_counts_what_stands_and_replaces_what_falls(match):
+    game = match(build=[{"type": "barracks", "keep": 2}], stock=1000)
+    first = game.spawn("p1", "barracks", 20.5, 5.5)
+    assert game.play(50).built() == ["barracks"]
+    game.remove(first)
+    assert game.play(60).count("barracks") == 2
+
+
+def test_the_order_goes_on_without_a_step_until_its_condition_holds(match):
+    build = [{"type": "forge", "when": "time >= 0:20"}, "stable", "house"]
+    game = match(build=build, stock=1000)
+    assert game.play(19).built() == ["house"]
+    assert game.play(70).built() == ["house", "forge", "stable"]
+
+
+def test_a_technology_is_a_step_like_any_other(match):
+    game = match(extended=True, build=["forge", "blades", "mail"], stock=1000).play(140)
+    assert game.researched("p1") == ("blades", "mail")
+    assert (step(game), len(game.orders("research"))) == (3, 2)
+
+
+def test_a_step_may_be_placed_toward_the_enemy(match):
+    (built,) = (
+        match(build=[{"type": "forge", "forward": "50%"}], stock=1000).play(3).events["build"]
+    )
+    assert 33 <= built["x"] <= 34
+
+
+def test_several_builders_share_a_site(match):
+    game = match(build=["barracks"], builders={"barracks": 2}, stock=1000).play(5)
+    assert sum(worker.order == "build" for worker in game.find("p1", "worker")) == 2

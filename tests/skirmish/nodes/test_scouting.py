@@ -1,0 +1,35 @@
+SCOUT = {"unit": "soldier", "count": 1}
+
+
+def test_a_scout_finds_the_enemys_base(match):
+    game = match(scout=SCOUT, soldiers=2, fog=True, waves=[{"at": 45, "size": 1}])
+    game.spawn("p2", "house", 49, 9)
+    game.play(46)
+    assert {tuple(order.args[0]) for order in game.orders("move")} == {(game.soldiers[0],)}
+    assert [(w["size"], w["target"]) for w in game.events["wave"]] == [(1, {"x": 49, "z": 9})]
+
+
+def test_nobody_scouts_when_nothing_is_hidden(match):
+    assert match(scout=SCOUT, soldiers=2).play(10).orders("move") == []
+
+
+def test_unseen_ground_is_swept_until_the_last_building_is_found(match, land):
+    def survivors(**fields):
+        waves = [{"at": 1, "size": 1}]
+        game = match(land(depth=60), fog=True, soldiers=5, waves=waves, every=20, **fields)
+        game.remove(*(entity.id for entity in game.entities("p2")))
+        game.spawn("p2", "house", 20, 56)
+        return game.play(240).count("house", "p2")
+
+    assert (survivors(), survivors(scout=SCOUT | {"count": 0})) == (1, 0)
+
+
+def test_enemy_units_that_it_has_seen_count_for_a_while(match):
+    build = [{"type": "house", "keep": 1, "when": ["enemy.knight > 0", "story.go == true"]}]
+    for delay, expected in ((100, ["house"]), (200, [])):
+        game = match(fog=True, build=build, stock=1000, think=5)
+        spy = game.spawn("p1", "house", 40, 4)
+        knight = game.spawn("p2", "knight", 46, 4)
+        game.play(0.25).remove(spy, knight)
+        game.play(delay).variables["go"] = True
+        assert game.play(delay + 11).built() == expected

@@ -1,0 +1,124 @@
+"""What holds for every valid plan, tried on random ones in real fights."""
+
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rtsai import RtsAi, plan_from
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+
+RULES = read_rules(EXTENDED_RULES)
+RULES["items"] = [item | {"stock": 600} for item in RULES["items"]]
+RULES["start"] = {"worker": 4, "soldier": 3}
+BUILDABLE = [kind["id"] for kind in RULES["buildings"] + RULES["research"]]
+UNITS = st.sampled_from([kind["id"] for kind in RULES["units"]])
+
+record = st.fixed_dictionaries
+counts = st.integers(0, 12)
+when = st.sampled_from(
+    [
+        [],
+        "time > 40",
+        "lead >= 1",
+        "stock.ore < 300",
+        "enemy.soldiers > 0",
+        "alarm == no",
+        "map.distance > 20",
+        "nodes.wood > 10",
+        "enemy.closest < 15",
+        "attacking > 0",
+        "story.x == 1",
+    ]
+)
+step = record({"type": st.sampled_from(BUILDABLE)}, optional={"keep": st.just(2), "when": when})
+BASIC = {
+    "think": st.sampled_from([0.2, 0.75, 3, 30]),
+    "workers": counts,
+    "supplyMargin": counts,
+    "build": st.lists(st.sampled_from(BUILDABLE) | step, max_size=6),
+    "army": st.lists(
+        record({"unit": UNITS, "weight": counts}, optional={"when": when}), max_size=3
+    ),
+    "waves": st.sets(st.integers(0, 60), max_size=3).map(
+        lambda times: [{"at": at, "size": 1 + at % 5} for at in sorted(times)]
+    ),
+    "every": st.integers(10, 60),
+    "growth": counts,
+    "defend": st.booleans(),
+}
+OPTIONAL = {
+    "gather": st.sampled_from([{"wood": 1}, {"ore": 0.5, "wood": 0.3, "food": 0.2}, {"food": 0}]),
+    "house": st.just("hq"),
+    "waveCap": st.integers(1, 4),
+    "armyCap": counts,
+    "saveUp": st.booleans(),
+    "batch": st.integers(1, 6),
+    "builders": st.just({"barracks": 3, "house": 2}),
+    "perNode": st.integers(1, 3),
+    "rebalance": st.integers(1, 500),
+    "dropSites": st.just({"types": ["depot", "hq"], "beyond": 3}),
+    "farms": st.just({"type": "farm", "within": 2}),
+    "rebuild": st.booleans(),
+    "repair": st.just(1),
+    "counter": st.integers(0, 4),
+    "rally": st.sampled_from([-1, 0, 0.5, 1]),
+    "assemble": st.integers(1, 20),
+    "strikes": st.lists(record({"size": st.integers(1, 4), "when": when}), max_size=2),
+    "targets": st.just(["worker", "hq"]),
+    "retarget": st.integers(1, 20),
+    "retreat": st.sampled_from([0.5, 2, 10]),
+    "guard": record({"militia": counts, "recall": st.booleans(), "linger": counts}),
+    "scout": record({"unit": st.sampled_from(["worker", "soldier"]), "when": when}),
+    "adapt": record({"lead": st.sampled_from([0.1, 1, 10])}),
+}
+CHANGEABLE = {key: values for key, values in (BASIC | OPTIONAL).items() if key != "think"}
+changes = record({}, optional=CHANGEABLE)
+VARIANTS = {
+    "stances": st.tuples(record({"name": st.just("s"), "when": when, "set": changes})),
+    "openings": st.tuples(record({"name": st.just("o"), "until": when, "set": changes})),
+}
+plans = record(BASIC, optional=OPTIONAL | VARIANTS)
+
+# These depend on what a player cannot know or is not told, so the brain may run into them.
+FORGIVEN = {"place: ground taken", "gather: node full", "attack: cannot hit that"}
+
+
+def started(first, second, seed, fog):
+    seats = Seat("p1", 1, "a"), Seat("p2", 2, "b")
+    game = Sandbox(Setup(seats, seed, "arena", fog, RULES))
+    both = [plan_from(data | {"id": id, "name": id}) for id, data in (("a", first), ("b", second))]
+    return game, both
+
+
+def play(game, ai, until):
+    while game.clock() < until and not game.over():
+        ai.update()
+        game.step()
+
+
+@given(plans, plans, st.integers(0, 99), st.booleans())
+def test_no_plan_raises_overspends_or_gives_an_illegal_order(first, second, seed, fog):
+    game, both = started(first, second, seed, fog)
+    ai = RtsAi(game, both, seed=seed)
+    for until in range(15, 121, 15):
+        play(game, ai, until)
+        assert all(str(trace) for trace in ai.explain("p1"))
+    assert set(game.refused) <= FORGIVEN
+
+
+@settings(max_examples=12)
+@given(plans, plans, st.integers(0, 99), st.booleans(), st.integers(0, 360))
+def test_any_plan_saved_at_any_moment_plays_on_the_same(first, second, seed, fog, frame):
+    game, both = started(first, second, seed, fog)
+    ai = RtsAi(game, both, seed=seed)
+    play(game, ai, frame / 4)
+    world, mind = json.loads(json.dumps([game.save(), ai.save()], sort_keys=True))
+    resumed, _ = started(first, second, seed, fog)
+    resumed.load(world)
+    resumed_ai = RtsAi(resumed, both)
+    resumed_ai.load(mind)
+    play(game, ai, 100)
+    play(resumed, resumed_ai, 100)
+    assert (resumed.save(), resumed_ai.save()) == (game.save(), ai.save())

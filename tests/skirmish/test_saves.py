@@ -1,0 +1,82 @@
+import json
+
+import pytest
+
+from rtsai import RtsAi, SaveError
+from rtsai.core.saves import digest
+
+BUSY = {
+    "workers": 6,
+    "supplyMargin": 3,
+    "gather": {"ore": 0.6, "wood": 0.4},
+    "build": ["barracks", "forge"],
+    "army": [{"unit": "soldier", "weight": 1}],
+    "waves": [{"at": 5, "size": 2}],
+    "every": 20,
+    "defend": True,
+    "think": 2,
+}
+
+
+def through_json(data):
+    return json.loads(json.dumps(data, sort_keys=True))
+
+
+@pytest.mark.parametrize("moment", [0, 2.25, 7, 13.25, 41])
+def test_a_game_saved_in_mid_wave_or_construction_gives_the_same_orders(match, plan, moment):
+    def play(interrupted):
+        game = match(**BUSY, soldiers=2, stock=400, fog=True)
+        game.attack("p2", [game.spawn("p2", "soldier", 4, 3)], game.hq.id)
+        game.play(moment)
+        if interrupted:
+            saved = through_json(game.ai.save())
+            game.attach(RtsAi(game, [plan(**BUSY)])).load(saved)
+        return game.play(70).log, game.ai.save()
+
+    assert play(interrupted=True) == play(interrupted=False)
+
+
+def test_a_save_holds_a_hit_that_is_not_yet_answered_and_the_chosen_plan(match):
+    def staged():
+        return match(others=[{"id": "wary", "defend": True}], soldiers=1).play(0.5)
+
+    first, second = staged(), staged()
+    first.ai.set_plan("p1", "wary")
+    first.strike(first.hq.id)
+    second.ai.load(through_json(first.ai.save()))
+    assert [event["at"] for event in second.play(2).events["defend"]] == [1]
+
+
+def test_a_plan_edited_since_the_save_is_taken_up_afresh_with_a_warning(match, plan):
+    game = match(build=["barracks"], stock=1000, gather={"ore": 0.5, "wood": 0.5}).play(5)
+    saved = game.ai.save()
+    edited = plan(build=["forge", "barracks"], gather={"ore": 0.5, "wood": 0.5})
+    game.attach(RtsAi(game, [edited])).load(saved)
+    assert game.play(50).built() == ["barracks", "forge"]
+    assert game.ai.warnings == ["plan 'quiet' has been edited since the save; taking it up afresh"]
+
+
+def resealed(save, **changes):
+    save["state"]["factions"]["p1"] |= changes
+    return save | {"checksum": digest(save["state"])}
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda save: None, "not a skirmish save"),
+        (lambda save: save | {"format": 2}, "newer format 2"),
+        (lambda save: save | {"state": {}}, "damaged"),
+        (lambda save: save["state"]["factions"]["p1"].update(wave=3) or save, "checksum"),
+        (lambda save: resealed(save, wave=-1), "wave: must be at least 0"),
+        (lambda save: resealed(save, plan="gone"), "no longer has: 'gone'"),
+        (lambda save: resealed(save, chosen="gone"), "no longer has: 'gone'"),
+    ],
+)
+def test_a_bad_save_is_refused_with_the_cause_and_changes_nothing(match, spoil, cause):
+    game = match(**BUSY).play(3)
+    spoiled = spoil(game.ai.save())
+    before = game.play(9).ai.save()
+    with pytest.raises(SaveError, match=cause):
+        game.ai.load(spoiled)
+    assert game.ai.save() == before
