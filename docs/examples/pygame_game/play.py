@@ -18,7 +18,8 @@ HELP = "Click or drag to select. Right-click a mine, a site, a foe or the ground
 
 
 def box(thing: Thing) -> Rect:
-    return Rect(0, 0, thing.kind.size, thing.kind.size).move_to(center=thing.at)
+    aside = Vector2(6 * thing.kind.is_unit, 0).rotate(137.5 * thing.id)  # Units may share a spot.
+    return Rect(0, 0, thing.kind.size, thing.kind.size).move_to(center=thing.at + aside)
 
 
 class Window:
@@ -116,6 +117,7 @@ class Window:
         rect, kind, colour = box(thing), thing.kind, COLOURS[thing.side]
         radius = kind.size // 2 if kind.is_unit else 3
         pygame.draw.rect(self.screen, colour, rect, 2 * (thing.built < 1), radius)
+        pygame.draw.rect(self.screen, "black", rect.inflate(2, 2), 1, radius + 1)
         if thing.id in self.selected:
             pygame.draw.rect(self.screen, "white", rect.inflate(6, 6), 1, radius + 3)
         if (share := min(thing.hp / kind.hp, thing.built)) < 1:

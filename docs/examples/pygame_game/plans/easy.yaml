@@ -8,6 +8,6 @@ army: [{unit: footman, weight: 1}]
 waves: [{at: 3:00, size: 3}]
 every: 90
 growth: 1
-waveCap: 5
-armyCap: 6
+waveCap: 3
+armyCap: 4
 defend: false

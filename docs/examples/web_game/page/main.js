@@ -42,6 +42,7 @@ function draw() {
     pen.beginPath();
     pen.arc(x, z, radius, 0, 2 * Math.PI);
     pen.fill();
+    pen.stroke();
   };
   pen.clearRect(0, 0, WIDTH, HEIGHT);
   for (const { x, z } of FLOWERS) disc(x, z, 10, "#f4b6e0");
