@@ -176,20 +176,28 @@ def _hurt(trial: Trial, victim: Entity) -> bool:
     return now is None or now.health < victim.health
 
 
-def _fights(trial: Trial, fighter: Entity, victim: Entity) -> None:
-    """Wait for a blow and for the end of the order. A victim may hit back, and even win."""
+def _fights(trial: Trial, fighter: Entity, victim: Entity) -> Entity | None:
+    """Wait for a blow and for the end of the order, and return the fighter if it got that far.
+
+    A victim may hit back and win, and a fight that reaches a base is called off.
+    """
+
+    def at_a_base() -> bool:
+        return any(trial.now(building).health < building.health for building in buildings)
 
     def over() -> bool:
-        if any(building.health < 1 for building in trial.own(trial.them, "building")):
-            trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
-            raise Untried("the map is so small that the fight has reached a base")
         now = trial.find(fighter)
         return now is None or now.order == "idle"
 
+    buildings = trial.own(trial.them, "building")
     trial.until(lambda: _hurt(trial, victim) or over(), f"{named(victim)} is unhurt")
     if trial.find(fighter):
         expect(_hurt(trial, victim), f"{named(fighter)} is idle, and {named(victim)} unhurt")
-    trial.until(over, f"{named(fighter)} is still not idle")
+    trial.until(lambda: over() or at_a_base(), f"{named(fighter)} is still not idle")
+    if over():
+        return trial.find(fighter)
+    trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
+    return None
 
 
 def attack(trial: Trial) -> None:
@@ -207,8 +215,7 @@ def attack_move(trial: Trial) -> None:
     """An attack-move fights the enemies on its way, goes on to its goal, and then stands idle."""
     fighter, victim, goal = trial.meeting()
     trial.game.attack_move(trial.us, [fighter.id], *goal)
-    _fights(trial, _shows(trial, fighter, "attackMove"), victim)
-    if now := trial.find(fighter):
+    if now := _fights(trial, _shows(trial, fighter, "attackMove"), victim):
         arrived = dist(at(now), goal) <= trial.near
         expect(arrived, f"{named(now)} was sent to {goal} and stands idle at {at(now)}")
 

@@ -1,6 +1,7 @@
 """The match in which a host is tried: two seats, both played by hand through the services."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from math import cos, dist, sin, tau
 from typing import Any, TypeVar
 
@@ -97,12 +98,13 @@ class Trial:
 
     def own(self, faction: str, *roles: Role) -> list[Entity]:
         """The faction's finished entities of these roles."""
-        entities = self.game.entities(faction)
+        entities = map(copy, self.game.entities(faction))  # A host may hand out its live records.
         return [e for e in entities if self.kinds[e.type].role in roles and e.progress >= 1]
 
     def find(self, entity: Entity) -> Entity | None:
         """The entity as it is now, or None if it is dead."""
-        return next((e for e in self.game.entities(entity.faction) if e.id == entity.id), None)
+        entities = self.game.entities(entity.faction)
+        return next((copy(e) for e in entities if e.id == entity.id), None)
 
     def now(self, entity: Entity) -> Entity:
         if found := self.find(entity):

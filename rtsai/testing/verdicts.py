@@ -67,7 +67,7 @@ class Verdicts(dict[str, Verdict]):
     """The verdict on each promise. One that has been broken stays broken."""
 
     def __init__(self) -> None:
-        super().__init__({p: Verdict(p, "untried", "the game did not start") for p in PROMISES})
+        super().__init__({p: Verdict(p, "untried", "mend the interface first") for p in PROMISES})
 
     @contextmanager
     def trying(self, promise: str) -> Iterator[None]:
@@ -112,6 +112,9 @@ def examine_running(game: Game, patience: float) -> Verdicts:
 def _running(game: Game, patience: float) -> Iterator[Trial]:
     try:
         trial = Trial(checked(game), patience)
+        # An answer of the wrong type is reported once here, and not by each promise.
+        for query in ("clock", "started", "over", "map_size"):
+            getattr(trial.game, query)()
         queries.everything(trial)
         yield trial
     finally:

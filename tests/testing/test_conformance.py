@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from attrs import evolve
+from attrs import asdict, evolve
 
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.testing import HostConformance
@@ -69,6 +69,7 @@ def lucky_init(self, setup):
 FAULTS = [
     ("interface", {"attack_move": None}, "lacks the method attack_move(faction, units, x, z)"),
     ("interface", {"stock": lambda *_: [200, 100]}, "stock() must be a dict, not [200, 100]"),
+    ("interface", {"map_size": lambda _: (64, 64)}, "must be an instance of Point, not (64, 64)"),
     ("seats", {"factions": each("factions", lambda f: evolve(f, ai="hard"))}, "'hard'"),
     ("services", {"supply": None}, "hq needs supply()"),
     ("start", {"step": ignored}, "the clock stands at 0"),
@@ -126,6 +127,16 @@ def test_a_broken_promise_fails_its_pytest_test_and_an_untried_one_is_skipped():
         suite.test_promise("hits")
     with pytest.raises(pytest.skip.Exception, match="no worker repairs"):
         suite.test_promise("repair")
+
+
+def test_a_host_may_hand_out_the_same_records_again_and_again():
+    def entities(self, faction):
+        records = self.__dict__.setdefault("records", {})
+        for entity in (now := Sandbox.entities(self, faction)):
+            records.setdefault(entity.id, entity).__init__(**asdict(entity, recurse=False))
+        return [records[entity.id] for entity in now]
+
+    assert {verdict.outcome for verdict in verdicts_with(entities=entities).values()} == {"kept"}
 
 
 def test_two_games_are_started_one_after_the_other_and_both_are_closed():
