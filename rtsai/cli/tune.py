@@ -75,7 +75,7 @@ def tune(
     require_extra("tune", "optuna", "rtsai tune")
     options.check_writable(output, results)
     budget = Budget(trials=trials, games=games, proof=proof)
-    if budget.total() > MAX_GAMES:
+    if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
         lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
@@ -85,7 +85,7 @@ def tune(
     knobs = knobs_of(original, pin or (), bound or ())
     terms = Terms(lineup, maps or [None], minutes, fog)
     run = [host, plan, against, target, seed]
-    with Running(jobs, scheduler, patience, results).referee(terms, run, budget.total()) as referee:
+    with Running(jobs, scheduler, patience, results).referee(terms, run, total) as referee:
         found, result = Search(
             plan=original,
             knobs=knobs,

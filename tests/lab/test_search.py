@@ -1,4 +1,4 @@
-"""The search, on a game of dice whose law is known: each worker adds 4 points to a plan's chance."""
+"""The search, on a game of dice with a known law: each worker adds 4 points to the chance."""
 
 import importlib.util
 from random import Random
