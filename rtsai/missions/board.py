@@ -35,7 +35,7 @@ class Mission:
 
 @define
 class Call:
-    """A call for support, which lasts until its enemy is dead or lost."""
+    """A call for support, which lasts until the caller is dead, or its enemy dead or lost."""
 
     caller: int
     helpers: list[int] = Factory(list)

@@ -27,7 +27,7 @@ def faction_tree(priorities: Priorities, faction: str = "faction") -> Behaviour:
 def unit_tree(priorities: Priorities, name: str = "unit") -> Behaviour:
     urgent = {
         "ATTACK_DEPOT": _mission(errands.SeesDepot("Sees an enemy depot?"), State.ATTACK_DEPOT),
-        "SUPPORT_ATTACK": _mission(fighting.AnswersCall("Called to help?"), State.SUPPORT_ATTACK),
+        "SUPPORT_ATTACK": _support_attack(priorities),
         "ATTACK_UNIT": _attack_unit(priorities),
         "DEFEND_POINT": _mission(
             errands.SeesVacantPoint("Sees a vacant point?"), State.DEFEND_POINT
@@ -106,7 +106,11 @@ def _capital_first() -> Behaviour:
         capital.CalledHome("Called home?"),
         Selector("At home", [
             _mission(capital.CapitalToRetake("Capital lost?"), State.ATTACK_DEPOT, "Retake it"),
-            _mission(capital.SeesIntruder("Sees an intruder?"), State.ATTACK_UNIT, "Drive it off"),
+            Sequence("Sally out", [
+                capital.MayLeaveCapital("May leave the capital?"),
+                capital.SeesIntruder("Sees an intruder?"),
+                errands.Become(State.ATTACK_UNIT),
+            ]),
             _mission(capital.PlaceAtHome("Take a place"), State.DEFEND_POINT, "Guard it"),
         ]),
     ])  # fmt: skip
@@ -116,11 +120,32 @@ def _attack_unit(priorities: Priorities) -> Behaviour:
     return Sequence(State.ATTACK_UNIT.value, [
         fighting.SeesEnemy("Sees an enemy?"),
         errands.Become(State.ATTACK_UNIT),
+        Selector("Weigh the odds", _weigh_odds(priorities)),
+    ])  # fmt: skip
+
+
+def _support_attack(priorities: Priorities) -> Behaviour:
+    return Sequence(State.SUPPORT_ATTACK.value, [
+        fighting.AnswersCall("Called to help?"),
+        errands.Become(State.SUPPORT_ATTACK),
         Selector("Weigh the odds", [
-            fighting.HasTheUpperHand("Has the upper hand?"),
-            Each("Outmatched", [
-                *([fighting.CallForSupport("Call for support")] if priorities.support else []),
-                fighting.FallBack("Fall back"),
-            ]),
+            fighting.StillOnTheWay("Still on the way?"),
+            *_weigh_odds(priorities),
         ]),
     ])  # fmt: skip
+
+
+def _weigh_odds(priorities: Priorities) -> list[Behaviour]:
+    return [
+        fighting.HasTheUpperHand("Has the upper hand?"),
+        Each("Outmatched", [
+            *([fighting.CallForSupport("Call for support")] if priorities.support else []),
+            Sequence("Hold back", [
+                fighting.MayGiveGround("May give ground?"),
+                Selector("Give ground", [
+                    *([fighting.JoinForces("Join forces")] if priorities.support else []),
+                    fighting.FallBack("Fall back"),
+                ]),
+            ]),
+        ]),
+    ]  # fmt: skip

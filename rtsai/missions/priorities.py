@@ -28,7 +28,7 @@ class Priorities:
         "Whether the faction's own capital comes before all else.", default=True
     )
     garrison: int = setting(
-        "Units that stay at the capital in quiet times.", default=1, minimum=0, maximum=100
+        "Units that stay at the capital in quiet times.", default=0, minimum=0, maximum=100
     )
     scouts: int = setting(
         "Units that go on exploring during an offensive.", default=1, minimum=0, maximum=100
@@ -86,7 +86,7 @@ class Priorities:
         "Turns out of sight after which an enemy is lost.", default=3, minimum=1
     )
     fall_back_for: int = setting(
-        "Turns for which an outmatched unit gives ground before it fights.", default=3, minimum=0
+        "Turns for which an outmatched unit holds back before it fights.", default=3, minimum=0
     )
     mass_for: int = setting(
         "Turns after which an assault leaves without the odds that it wanted.",

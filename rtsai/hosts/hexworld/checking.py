@@ -5,8 +5,9 @@ from pathlib import Path
 
 from attrs import evolve
 
-from rtsai.core.located import DocumentError, FieldPath, Place, Problem
-from rtsai.core.reader import load, respell
+from rtsai.core.located import DocumentError, FieldPath, Place, Problem, locate
+from rtsai.core.reader import load, read
+from rtsai.core.settings import plain
 from rtsai.hosts.hexworld.hexes import Hex
 from rtsai.hosts.hexworld.scenario import MOST_HEXES_ACROSS, Scenario
 from rtsai.missions.areas import spread
@@ -25,16 +26,21 @@ def load_scenario(path: str | Path) -> Scenario:
 
 
 def check_scenario(scenario: Scenario) -> Scenario:
-    faults = [*_names(scenario), *_kinds(scenario)]
-    problems = list(_drawing(scenario))
+    """The scenario with its kinds of unit spelled as in its rules, or a `DocumentError`."""
+    faults, problems = list(_names(scenario)), list(_drawing(scenario))
     if not scenario.hexes:
         faults += _seeded(scenario)
     elif not problems:
         faults += _placed(scenario)
     problems += [scenario.origin.problem(path, message) for path, message in faults]
+    try:
+        data = locate(plain(scenario), scenario.origin)
+        respelled = read(Scenario, data, {"unit": scenario.rules.units})
+    except DocumentError as error:
+        problems += error.problems
     if problems:
         raise DocumentError(sorted(problems, key=lambda p: (p.place.line, p.place.column)))
-    return scenario
+    return evolve(respelled, origin=scenario.origin)
 
 
 def _names(scenario: Scenario) -> Faults:
@@ -46,27 +52,11 @@ def _names(scenario: Scenario) -> Faults:
             yield ("factions", seat, "id"), "must be a name on one line"
         elif id in ids[:seat]:
             yield ("factions", seat, "id"), f"there is already a faction {id!r}"
+    if not scenario.rules.units:
+        yield ("rules", "units"), "must have at least one kind"
     for letter in scenario.terrain:
         if len(letter) != 1 or letter.isspace():
             yield ("terrain", letter), "must be one letter or sign"
-
-
-def _kinds(scenario: Scenario) -> Faults:
-    if not scenario.rules.units:
-        yield ("rules", "units"), "must have at least one kind"
-    named: list[tuple[FieldPath, str]] = []
-    named += [(("priorities", "army", kind), kind) for kind in scenario.priorities.army]
-    for seat, side in enumerate(scenario.factions):
-        army = side.priorities.army if side.priorities else ()
-        named += [(("factions", seat, "priorities", "army", kind), kind) for kind in army]
-        for index, unit in enumerate(side.units or ()):
-            if unit.kind is not None:
-                named.append((("factions", seat, "units", index, "kind"), unit.kind))
-    for path, kind in named:
-        try:
-            respell("unit", kind, scenario.rules.units)
-        except ValueError as error:
-            yield path, str(error)
 
 
 def _drawing(scenario: Scenario) -> Iterator[Problem]:

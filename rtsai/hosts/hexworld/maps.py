@@ -1,4 +1,7 @@
-"""Seeded maps: patches of terrain, a capital towards each corner, and sites spread between them."""
+"""Seeded maps: patches of terrain, a capital towards each corner, and sites spread between them.
+
+A map looks the same upside down, so opposite corners are a fair match.
+"""
 
 from attrs import evolve
 
@@ -32,14 +35,15 @@ def drawn(scenario: Scenario, seed: int) -> Scenario:
     land = Ground(grid.neighbours, lambda area: legend[letters[area]].cost)
     for capital in capitals:
         for area in grid.disc(capital, 1):
-            letters[area] = "."
+            letters[area] = letters[_opposite(grid, area)] = "."
     digging = Ground(grid.neighbours, lambda area: land.cost(area) or DIGGING_COST)
     for capital in capitals[1:]:
         for area in Distances(digging, capitals[0]).way_from(capital):
             if land.cost(area) is None:
-                letters[area] = "."
-    sites = [grid.hex(area) for area in _sites(grid, land, capitals, dice)]
-    depots = sites[:: POINTS_A_DEPOT + 1]
+                letters[area] = letters[_opposite(grid, area)] = "."
+    pairs = _sites(grid, land, capitals, dice)
+    sites = [grid.hex(area) for pair in pairs for area in pair]
+    depots = [grid.hex(area) for pair in pairs[:: POINTS_A_DEPOT + 1] for area in pair]
     seats = zip(scenario.factions, capitals, strict=True)
     return evolve(
         scenario,
@@ -53,10 +57,10 @@ def drawn(scenario: Scenario, seed: int) -> Scenario:
 def _painted(grid: HexMap, dice: Dice) -> list[str]:
     letters = ["."] * len(grid)
     for letter, share in PATCHES.items():
-        for _patch in range(round(len(grid) * share / PATCH_HEXES)):
+        for _patch in range(round(len(grid) * share / PATCH_HEXES / 2)):
             area = dice.choice(range(len(grid)))
             for _step in range(PATCH_HEXES):
-                letters[area] = letter
+                letters[area] = letters[_opposite(grid, area)] = letter
                 area = dice.choice(grid.neighbours(area))
     return letters
 
@@ -69,18 +73,19 @@ def _capitals(grid: HexMap, count: int, dice: Dice) -> list[Area]:
     return [grid.area(corner) for corner in sorted(corners, key=lambda _: dice.random())]
 
 
-def _sites(grid: HexMap, land: Ground, capitals: list[Area], dice: Dice) -> list[Area]:
-    """Each faction in turn gets a site that is nearer to its capital than to any other."""
-    ways = [Distances(land, capital) for capital in capitals]
-    regions: list[list[Area]] = [[] for _ in capitals]
-    for area, _ in spread(land, capitals[0]):
-        distances = [way.of(area) for way in ways]
-        regions[distances.index(min(distances))].append(area)
+def _sites(grid: HexMap, land: Ground, capitals: list[Area], dice: Dice) -> list[tuple[Area, Area]]:
+    """Pairs of opposite sites, which can be walked to and are not crowded."""
+    reached = {area for area, _ in spread(land, capitals[0])}
     crowded = {area for capital in capitals for area in grid.disc(capital, SITE_SPACING)}
-    by_region: list[list[Area]] = [[] for _ in capitals]
-    for _round in range(round(len(grid) / HEXES_A_SITE / len(capitals))):
-        for region, sites in zip(regions, by_region, strict=True):
-            if room := [area for area in region if area not in crowded]:
-                sites.append(dice.choice(room))
-                crowded |= grid.disc(sites[-1], SITE_SPACING)
-    return [site for sites in by_region for site in sites]
+    pairs = []
+    for area in sorted(sorted(reached), key=lambda _: dice.random()):
+        twin = _opposite(grid, area)
+        apart = twin not in grid.disc(area, SITE_SPACING)
+        if apart and twin in reached and crowded.isdisjoint((area, twin)):
+            pairs.append((area, twin))
+            crowded |= grid.disc(area, SITE_SPACING) | grid.disc(twin, SITE_SPACING)
+    return pairs[: round(len(grid) / HEXES_A_SITE / 2)]
+
+
+def _opposite(grid: HexMap, area: Area) -> Area:
+    return len(grid) - 1 - area

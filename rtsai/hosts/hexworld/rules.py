@@ -45,10 +45,10 @@ class Rules:
     """The numbers of the game."""
 
     units: Mapping[str, Troops] = setting(
-        "The kinds of unit. Factions start with the first.",
+        "The kinds of unit. Factions start with the cheapest.",
         factory=lambda: {
-            "infantry": Troops(strength=10, moves=2, price=24),
-            "cavalry": Troops(strength=14, moves=3, price=36, points=3),
+            "infantry": Troops(strength=20, moves=2, price=24),
+            "cavalry": Troops(strength=26, moves=3, price=36, points=3),
         },
         most=20,
     )

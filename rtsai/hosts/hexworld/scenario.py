@@ -24,7 +24,7 @@ class Placement:
     """A unit at the start."""
 
     at: Hex = setting("Where it stands.")
-    kind: str | None = setting("Its kind; the first in the rules unless given.", default=None)
+    kind: str | None = setting("Its kind; the cheapest unless given.", default=None, names="unit")
 
 
 @frozen

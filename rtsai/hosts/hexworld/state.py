@@ -3,7 +3,6 @@
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
-from rtsai.core.reader import respell
 from rtsai.hosts.hexworld.hexes import HexMap
 from rtsai.hosts.hexworld.scenario import Scenario
 from rtsai.missions.areas import Area, spread
@@ -48,21 +47,20 @@ def opening(scenario: Scenario, hexes: HexMap, seed: int) -> State:
     capitals = {side.id: hexes.area(side.capital) for side in scenario.factions if side.capital}
     state.sites |= {area: Holding("capital", faction) for faction, area in capitals.items()}
     kinds = scenario.rules.units
-    first = next(iter(kinds))
+    cheapest = min(kinds, key=lambda kind: (kinds[kind].price, kind))
     taken = {hexes.area(unit.at) for side in scenario.factions for unit in side.units or ()}
     for side in scenario.factions:
         for at in side.holds:
             state.sites[hexes.area(at)].owner = side.id
-        army = [(hexes.area(unit.at), unit.kind or first) for unit in side.units or ()]
+        army = [(hexes.area(unit.at), unit.kind or cheapest) for unit in side.units or ()]
         abroad = {area for faction, area in capitals.items() if faction != side.id}
         for area, _ in spread(hexes, capitals[side.id]):
             if side.units is not None or len(army) == scenario.starting_units:
                 break
             if area not in taken and area not in abroad:
-                army.append((area, first))
+                army.append((area, cheapest))
                 taken.add(area)
-        for area, spelled in army:
-            kind = respell("unit", spelled, kinds)
+        for area, kind in army:
             state.enlist(side.id, kind, area, kinds[kind].strength, kinds[kind].moves)
     for unit in state.units.values():
         if unit.at in state.sites:

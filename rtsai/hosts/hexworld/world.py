@@ -10,10 +10,12 @@ from rtsai.missions import Site, Unit
 from rtsai.missions.areas import Area
 
 EVENTS = ("hex.strike", "hex.capture", "hex.delivery", "hex.plunder")
-WEAKEST_BLOW, STRONGEST_BLOW = 0.3, 0.5
-"""Shares of the striker's strength. Every blow takes off one more."""
-HEALING = 1
-"""The strength that comes back in a turn of rest."""
+WEAKEST_BLOW, STRONGEST_BLOW = 0.08, 0.16
+"""Shares of the striker's full strength."""
+FLANKING = 1
+"""What each other friend of the striker beside the victim adds to a blow, as a share of it."""
+HEALING = 2
+"""The strength that comes back in a turn with no enemy beside it."""
 
 
 class World:
@@ -36,11 +38,13 @@ class World:
         self._unit_at = {unit.at: unit.id for unit in self.state.units.values()}
 
     def begin_turn(self, faction: str) -> None:
-        """The faction's units rest and get their moves, and its transports travel."""
+        """The faction's units heal and get their moves, and its transports travel."""
         state = self.state
         state.struck.clear()
         for unit in self._army(faction):
-            healed = unit.strength + HEALING * (unit.moves_left == unit.moves)
+            others = map(self._occupant, self.neighbours(unit.at))
+            engaged = any(other and other.faction != faction for other in others)
+            healed = unit.strength + (0 if engaged else HEALING)
             full = self.rules.units[unit.kind].strength
             state.units[unit.id] = unit._replace(strength=min(healed, full), moves_left=unit.moves)
         if self._has_capital(faction):
@@ -116,13 +120,16 @@ class World:
         state.struck.append(unit)
         state.units[unit] = striker._replace(moves_left=0)
         share = WEAKEST_BLOW + (STRONGEST_BLOW - WEAKEST_BLOW) * state.dice.random()
-        damage = 1 + round(striker.strength * share * (1 - self._cover[victim.at]))
+        around = map(self._occupant, self.neighbours(victim.at))
+        flankers = sum(1 for other in around if other and other.faction == striker.faction) - 1
+        weight = self.rules.units[striker.kind].strength * share * (1 + FLANKING * flankers)
+        damage = max(1, round(weight * (1 - self._cover[victim.at])))
         state.units[enemy] = victim._replace(strength=victim.strength - damage)
         killed = damage >= victim.strength
         if killed:
             del state.units[enemy], self._unit_at[victim.at]
-        blow = {"unit": unit, "enemy": enemy, "area": victim.at, "damage": damage, "killed": killed}
-        self._tell("hex.strike", {"faction": striker.faction, **blow})
+        hit = {"unit": unit, "enemy": enemy, "area": victim.at, "damage": damage, "killed": killed}
+        self._tell("hex.strike", {"faction": striker.faction, **hit})
 
     def set_route(self, faction: str, site: Area, route: Sequence[Area]) -> None:
         """A transport on the old route takes its cargo back to the site."""

@@ -87,20 +87,34 @@ class CapitalToRetake(Finder):
         return self.propose(view.capital, "its own capital at {} is in enemy hands", where)
 
 
-class SeesIntruder(Finder):
+class MayLeaveCapital(UnitLeaf):
+    """The nearest guard keeps to the capital until others have met every intruder."""
+
     board = BOARD.read()
 
     def act(self) -> bool:
-        view, priorities = self.view, self.priorities
-        if self.unit == self.board.guards[0]:
-            return self.fail("its place is in the capital itself")
-        at_home = view.around(view.capital, priorities.danger_range)
-        for enemy in view.enemies_around(self.me.at, priorities.danger_range):
-            if enemy.at in at_home:
-                reason = "{} {} at {} threatens the capital"
-                values = enemy.kind, enemy.id, view.name(enemy.at)
-                return self.propose(enemy.at, reason, *values, quarry=enemy.id)
-        return self.fail("no intruder is near it")
+        view = self.view
+        if self.unit != self.board.guards[0]:
+            return self.succeed("unit {} keeps the capital", self.board.guards[0])
+        for enemy in view.enemies_around(view.capital, self.priorities.danger_range):
+            if all(friend.id == self.unit for friend in view.friends_around(enemy.at, 1)):
+                return self.fail("nobody else has met {} {}", enemy.kind, enemy.id)
+        return self.succeed("no intruder is at large")
+
+
+class SeesIntruder(Finder):
+    """An enemy that is already beside it counts, since to walk away is to be struck for nothing."""
+
+    def act(self) -> bool:
+        view, at, reach = self.view, self.me.at, self.priorities.danger_range
+        at_home = view.around(view.capital, reach)
+        intruders = [enemy for enemy in view.enemies_around(at, reach) if enemy.at in at_home]
+        if not (enemies := view.enemies_beside(at) or intruders):
+            return self.fail("no intruder is near it")
+        enemy = enemies[0]
+        deed = "threatens the capital" if enemy.at in at_home else "holds it up on its way home"
+        values = enemy.kind, enemy.id, view.name(enemy.at), deed
+        return self.propose(enemy.at, "{} {} at {} {}", *values, quarry=enemy.id)
 
 
 class PlaceAtHome(Finder):

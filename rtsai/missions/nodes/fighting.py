@@ -6,6 +6,9 @@ from rtsai.missions.nodes.bases import Finder, UnitLeaf
 from rtsai.missions.services import Unit
 from rtsai.missions.view import strength
 
+HOPELESS_ODDS = 2
+"""How many times its own side's strength makes a unit fall back, when no help is coming."""
+
 
 class SeesEnemy(Finder):
     """Offers the nearest enemy in sight, the weakest of equals; or else the one it was after."""
@@ -35,7 +38,7 @@ class _Fighter(UnitLeaf):
 
 
 class HasTheUpperHand(_Fighter):
-    """An even fight is no upper hand: it is one that support would turn."""
+    """Anything short of the wanted odds is a fight that support would turn."""
 
     odds = ODDS.write()
 
@@ -44,7 +47,9 @@ class HasTheUpperHand(_Fighter):
         friends = view.friends_around(self.me.at, reach)
         self.odds = Odds(friends, view.enemies_around(self.quarry.at, reach))
         ours, theirs = strength(friends), strength(self.odds.foes)
-        return (self.succeed if ours > theirs else self.fail)("{:g} against {:g}", ours, theirs)
+        return (self.succeed if ours >= theirs * self.priorities.odds else self.fail)(
+            "{:g} against {:g}", ours, theirs
+        )
 
 
 class CallForSupport(_Fighter):
@@ -81,29 +86,59 @@ class CallForSupport(_Fighter):
         return not (fighting or promised or friend.id in board.guards)
 
 
-class FallBack(_Fighter):
-    """Gives ground for a few turns at most, so that two wary armies cannot stand and stare."""
-
+class _Retreat(_Fighter):
     odds = ODDS.read()
     mission = MISSION.write()
     board = BOARD.read()
 
+
+class MayGiveGround(_Retreat):
+    """Passes for a few turns at most, so that two wary armies cannot stand and stare."""
+
     def act(self) -> bool:
-        view, me, mission, offensive = self.view, self.me, self.mission, self.board.offensive
-        answered = self.quarry.id in self.board.calls
-        if strength(self.odds.friends) >= strength(self.odds.foes) and not answered:
-            return self.fail("the fight is even, and no help is coming")
-        if view.enemies_beside(me.at):
-            return self.fail("it is too late to get away")
-        if offensive and me.id in offensive.force:
+        view, offensive = self.view, self.board.offensive
+        if engaged := [friend for friend in self.odds.friends if view.enemies_beside(friend.at)]:
+            return self.fail("{} {} is already in the fight", engaged[0].kind, engaged[0].id)
+        if offensive and self.unit in offensive.force:
             return self.fail("an assault gives no ground")
-        if view.turn - mission.since >= self.priorities.fall_back_for:
-            return self.fail("it has given ground for long enough")
+        if view.turn - self.mission.since >= self.priorities.fall_back_for:
+            return self.fail("it has held back for long enough")
+        return self.succeed("nobody has come to blows")
+
+
+class JoinForces(_Retreat):
+    """Those in a call meet before they attack, so that they are not beaten one at a time."""
+
+    def act(self) -> bool:
+        view, calls = self.view, self.board.calls
+        fight = [calls[foe.id] for foe in self.odds.foes if foe.id in calls]
+        allies = {unit for call in fight for unit in (call.caller, *call.helpers)}
+        away = [u for id, u in view.own.items() if id in allies and u not in self.odds.friends]
+        if not away:
+            return self.fail("nobody is on the way")
+        ally = min(away, key=lambda unit: view.distances(self.me.at).of(unit.at))
+        self.mission.goal = ally.at
+        return self.succeed("makes for {} {}", ally.kind, ally.id)
+
+
+class FallBack(_Retreat):
+    def act(self) -> bool:
+        view, me = self.view, self.me
+        if strength(self.odds.foes) < strength(self.odds.friends) * HOPELESS_ODDS:
+            return self.fail("the fight is not hopeless")
         home = view.distances(view.capital)
         if not me.moves < home.of(me.at) < home.of(self.quarry.at):
             return self.fail("it has nowhere to fall back to")
-        mission.goal = view.capital
+        self.mission.goal = view.capital
         return self.succeed("gives ground towards the capital")
+
+
+class StillOnTheWay(_Fighter):
+    def act(self) -> bool:
+        # One step more than it notices, or it would have closed in before it counted the enemy.
+        if self.quarry.at in self.view.around(self.me.at, self.priorities.notice_range + 1):
+            return self.fail("the fight is at hand")
+        return self.succeed("the fight is some way off")
 
 
 class AnswersCall(Finder):

@@ -39,6 +39,10 @@ class CallTheRoll(FactionLeaf):
         board.withdraw(dead)
         for unit in view.own.keys() - board.missions.keys():
             board.missions[unit] = Mission(since=view.turn)
-        board.calls = {enemy: call for enemy, call in board.calls.items() if enemy in view.enemies}
+        board.calls = {
+            enemy: call
+            for enemy, call in board.calls.items()
+            if enemy in view.enemies and call.caller in view.own
+        }
         counts = len(view.own), len(dead), len(board.calls)
         return self.succeed("units: {}; lost: {}; open calls: {}", *counts)
