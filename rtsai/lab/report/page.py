@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from rtsai.core.files import write_whole
+from rtsai.core.scalars import clock
 
 _FRAME = Path(__file__).parent / "frame"
 _SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js")
@@ -35,12 +36,6 @@ def write_page(path: Path, template: Path, data: object = None, **context: objec
         context, frame={"style": _inline(styles), "script": _inline(scripts), "data": _pack(data)}
     )
     write_whole(path, page)
-
-
-def clock(seconds: float) -> str:
-    """Match time as a player reads it, such as 2:05."""
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02}"
 
 
 def _inline(files: list[Path]) -> Markup:

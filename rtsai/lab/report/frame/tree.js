@@ -5,6 +5,9 @@ const KIND_WORDS = {
   selector: "runs its children until one succeeds",
 };
 
+const ROOMY_ROWS = 24;
+const BIG_BRANCH_ROWS = 8;
+
 /** Shows a `TreeLog` at the player's time: each node's status, reason and line in its document. */
 class TreePanel {
   #log = null;
@@ -38,11 +41,19 @@ class TreePanel {
   #update() {
     const tree = this.#log?.trees[Math.max(0, indexAt(this.#log.times, this.player.time))];
     if (tree !== this.#tree) this.#build(tree);
+    let foldedAt = Infinity;
     for (const row of this.#rows) {
+      const hidden = row.node.depth > foldedAt;
+      if (row.element.hidden !== hidden) row.element.hidden = hidden;
+      if (hidden) continue;
       const [status, reason] = this.#state(row.node);
+      // A big branch that was not reached, such as another opening, folds by itself.
+      const folded = row.folded ?? (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS);
+      foldedAt = folded ? row.node.depth : Infinity;
       if (row.element.dataset.status !== status) row.element.dataset.status = status;
+      if (row.branch && row.fold.ariaExpanded !== String(!folded)) row.fold.ariaExpanded = !folded;
       // An open branch would only repeat the reason of the child that decided it.
-      setText(row.reason, row.branch && !row.folded ? "" : reason);
+      setText(row.reason, row.branch && !folded ? "" : reason);
     }
     if (!this.#chosen) return;
     const { node } = this.#chosen;
@@ -59,14 +70,19 @@ class TreePanel {
   #build(tree) {
     const name = this.#chosen?.node.name;
     this.#tree = tree;
-    this.#rows = (tree?.nodes ?? []).map((node, index) => this.#row(node, tree.nodes[index + 1]));
+    this.#rows = (tree?.nodes ?? []).map((node, index) => this.#row(node, tree.nodes.slice(index + 1)));
     this.list.replaceChildren(...this.#rows.map((row) => row.element));
     if (!tree) this.list.append(el("p", { class: "node muted", style: "--depth: 0" }, "No tree was recorded here."));
     this.#choose(this.#rows.find((row) => row.node.name === name));
   }
 
-  #row(node, next) {
-    const row = { node, branch: next?.depth > node.depth, folded: false, reason: el("span", { class: "reason" }) };
+  #row(node, following) {
+    const end = following.findIndex((other) => other.depth <= node.depth);
+    const below = end < 0 ? following : following.slice(0, end);
+    const row = { node, below, branch: below.length > 0, reason: el("span", { class: "reason" }) };
+    // In a long tree, a single rule starts out as one row, with the reason that decided it.
+    const rule = row.branch && node.depth > 1 && node.kind !== "each" && below.every((child) => child.kind === "leaf");
+    if (rule && this.#tree.nodes.length > ROOMY_ROWS) row.folded = true;
     const fold = (event) => (event.stopPropagation(), this.#fold(row));
     row.fold = row.branch
       ? el("button", { class: "fold", tabindex: -1, "aria-label": "Fold", "aria-expanded": true, onclick: fold })
@@ -93,14 +109,8 @@ class TreePanel {
     return node.line ? `${this.#tree.files[node.file].name}:${node.line}` : "";
   }
 
-  #fold(folding) {
-    folding.folded = !folding.folded;
-    folding.fold.ariaExpanded = !folding.folded;
-    let foldedAt = Infinity;
-    for (const { node, element, folded } of this.#rows) {
-      element.hidden = node.depth > foldedAt;
-      if (!element.hidden) foldedAt = folded ? node.depth : Infinity;
-    }
+  #fold(row) {
+    row.folded = row.fold.ariaExpanded === "true";
     this.#update();
   }
 

@@ -1,0 +1,136 @@
+"""`play --watch`: the economies and the trees in the terminal, and plans edited as they play."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.table import Column, Table
+from rich.text import Text
+
+from rtsai.cli.output import printable
+from rtsai.core.errors import RtsaiError
+from rtsai.core.scalars import clock
+from rtsai.core.tree import NodeTrace, Outcome
+from rtsai.lab.match import Match
+from rtsai.lab.report.economy import read_economy
+
+REDRAW_SECONDS = 0.125
+TREE_COLUMNS = 58
+"""The least width in which a tree leaves room for its reasons."""
+NOTICE_LINES = 6
+
+_MARKS: dict[Outcome, tuple[str, str]] = {
+    "success": ("+", "cyan"),
+    "failure": ("x", "yellow"),
+    "running": (">", "green"),
+    "skipped": (".", "dim"),
+}
+
+
+def watch(match: Match, files: Sequence[Path], reload: Callable[[], None], speed: float) -> None:
+    """Play to the end at `speed` times real time, calling `reload` when one of `files` is saved."""
+    console = Console(file=sys.stderr)
+    view, stamps = View(match, files), _stamps(files)
+    with Live(console=console, screen=console.is_terminal, auto_refresh=False) as live:
+        goal = match.game.clock()
+        while not match.finished:
+            redraw_at = time.monotonic() + REDRAW_SECONDS
+            if (saved := _stamps(files)) != stamps:
+                stamps = saved
+                view.take_up(reload)
+                if not console.is_terminal:
+                    console.print(view.notice, soft_wrap=True)
+            live.update(view.draw(*console.size), refresh=True)
+            # An engine that cannot keep up runs as fast as it can, and owes nothing afterwards.
+            goal = min(goal, match.game.clock()) + speed * REDRAW_SECONDS
+            while not match.finished and match.game.clock() < goal:
+                match.step()
+                if time.monotonic() > redraw_at:
+                    break
+            time.sleep(max(0, redraw_at - time.monotonic()))
+        live.update(view.draw(*console.size))
+
+
+class View:
+    """One screen: a line for each faction, a notice, and as many trees as there is room for."""
+
+    def __init__(self, match: Match, files: Sequence[Path]) -> None:
+        self._match = match
+        self._types = {kind.id: kind for kind in match.game.catalogue().types}
+        self._order = [faction.id for faction in match.game.factions()]
+        self.notice = _text("Save a plan's file and it is taken up." if files else "", "dim")
+
+    def take_up(self, reload: Callable[[], None]) -> None:
+        """Reload the plans, say how that went, and bring the edited one's tree to the front."""
+        ai, now = self._match.ai, clock(self._match.game.clock())
+        before = {faction: ai.plan(faction) for faction in self._order}
+        try:
+            reload()
+        except RtsaiError as error:
+            self.notice = _text(f"{now} The edit is not taken up:\n{error}", "bold red")
+            return
+        edited = [faction for faction, plan in before.items() if ai.plan(faction) != plan]
+        self._order.sort(key=lambda faction: faction not in edited)
+        news = f"The edit is taken up by {', '.join(edited)}." if edited else "No plan has changed."
+        self.notice = _text("\n".join([f"{now} {news}", *map(str, ai.warnings)]), "bold cyan")
+
+    def draw(self, width: int, height: int) -> RenderableType:
+        ai, game = self._match.ai, self._match.game
+        notice = self.notice.wrap(Console(width=width), width)[:NOTICE_LINES]
+        room = height - len(game.factions()) - len(notice) - 3
+        shown = [f for f in self._order if ai.plan(f)][: max(1, width // TREE_COLUMNS)]
+        trees = Table.grid(*(Column(ratio=1) for _ in shown), padding=(0, 2), expand=True)
+        trees.add_row(*(_tree(faction, ai.explain(faction), room) for faction in shown))
+        return Group(self._economies(), Text(), *notice, Text(), trees)
+
+    def _economies(self) -> Table:
+        game, players = self._match.game, self._match.fixture.players
+        items = game.catalogue().items
+        headings = map(_text, (*items, "workers", "idle", "supply", "army"))
+        table = Table(
+            Column(clock(game.clock()), no_wrap=True, max_width=24),
+            *(Column(heading, justify="right", min_width=4) for heading in headings),
+            box=None,
+            pad_edge=False,
+        )
+        for faction, player in zip(game.factions(), players, strict=False):
+            now = read_economy(game, faction.id, self._types)
+            supply = f"{now.supply.used}/{now.supply.capacity}" if now.supply else "-"
+            stock = (int(now.stock.get(item, 0)) for item in items)
+            figures = (*stock, now.workers, now.idle_workers, supply, now.soldiers)
+            table.add_row(_text(f"{faction.id} {player.label}"), *map(str, figures))
+        return table
+
+
+def _tree(faction: str, traces: Sequence[NodeTrace], room: int) -> Text:
+    """As much of the tree as fits. A branch that is cut off gives its child's reason."""
+    rows = list(traces) if len(traces) <= room else [t for t in traces if t.status != "skipped"]
+    while len(rows) > room and (deepest := max(row.depth for row in rows)) > 1:
+        rows = [row for row in rows if row.depth < deepest]
+    lines = []
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        mark, style = _MARKS[row.status]
+        is_open = below is not None and below.depth > row.depth
+        name = row.name if row.depth else f"{faction} {row.name}"
+        line = Text.assemble("  " * row.depth, (mark, style), " ")
+        line += _text(name, "dim" if row.status == "skipped" else "bold" if is_open else "")
+        lines.append(line if is_open else line + _text(f"  {row.reason}", style))
+    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines[: max(room, 1)])
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text, sys.stderr), style)
+
+
+def _stamps(files: Sequence[Path]) -> list[tuple[int, int] | None]:
+    def stamp(file: Path) -> tuple[int, int] | None:
+        try:
+            status = file.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return list(map(stamp, files))

@@ -1,0 +1,97 @@
+"""What a recording shows of one plan, and the findings that are drawn from it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from attrs import frozen
+
+from rtsai.core.events import Payload
+from rtsai.core.located import FieldPath, Place, Problem
+from rtsai.lab.report.economy import Economy
+from rtsai.lab.report.history import History
+from rtsai.skirmish.catalogue import Catalogue, EntityType
+from rtsai.skirmish.plan import Plan
+
+RECOVERY_SECONDS = 120
+"""For this long after a raid, an economy tells of the fight and not of the plan."""
+
+Span = tuple[float, float]
+
+
+@frozen
+class Finding:
+    """Something that held a plan back."""
+
+    title: str
+    advice: str
+    field: str
+    """The field to change, such as `waves[0].size`."""
+    place: Place
+    spans: tuple[Span, ...]
+    """From when to when it was so, in match seconds."""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [str(self.place), f"{self.title}. {self.advice}"]))
+
+
+@frozen
+class Evidence:
+    """What happened while one plan was in force and its base was left in peace."""
+
+    plan: Plan
+    history: History
+    items: tuple[str, ...]
+    types: dict[str, EntityType]
+    frames: list[tuple[Economy, float]]
+    """Each economy, and when the next was read."""
+    events: list[Payload]
+
+    def named(self, *events: str) -> list[Payload]:
+        return [event for event in self.events if event["event"].removeprefix("rts.ai.") in events]
+
+    def spans(self, holds: Callable[[Economy], object], shortest: float = 0) -> list[Span]:
+        """The unbroken stretches, of `shortest` seconds or more, in which something held."""
+        spans: list[Span] = []
+        for economy, until in self.frames:
+            if holds(economy):
+                joins = spans and spans[-1][1] == economy.at
+                spans.append((spans.pop()[0] if joins else economy.at, until))
+        return [(start, end) for start, end in spans if end - start >= shortest]
+
+    def during(self, spans: Iterable[Span]) -> list[Economy]:
+        return [e for start, end in spans for e, _ in self.frames if start <= e.at < end]
+
+    def finding(self, title: str, advice: str, path: FieldPath, spans: Iterable[Span]) -> Finding:
+        """In `advice`, `FIELD` stands for the field at `path`."""
+        field = str(Problem(Place(), path, ""))
+        advice = advice.replace("FIELD", f"`{field}`", 1)
+        return Finding(title, advice, field, self.plan.origin.place_of(*path), tuple(spans))
+
+
+def seconds(spans: Iterable[Span]) -> float:
+    return sum(end - start for start, end in spans)
+
+
+def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
+    """The evidence on each of the plans that a faction played by."""
+    types = {kind.id: kind for kind in catalogue.types}
+    raids = _raids(history)
+
+    def counts(at: float, plan: Plan) -> bool:
+        shaken = any(raid <= at < raid + RECOVERY_SECONDS for raid in raids)
+        return not shaken and history.in_force_at(at) == plan
+
+    plans = [plan for _, plan in history.in_force]
+    for plan in (plan for index, plan in enumerate(plans) if plans.index(plan) == index):
+        frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
+        events = [event for event in history.events if counts(event["at"], plan)]
+        yield Evidence(plan, history, catalogue.items, types, frames, events)
+
+
+def _raids(history: History) -> list[float]:
+    """When it had to defend its base, or lost a worker or a building."""
+    return [event["at"] for event in history.events if event["event"] == "rts.ai.defend"] + [
+        before.at
+        for before, after in pairwise(history.economies)
+        if after.workers < before.workers or len(after.buildings) < len(before.buildings)
+    ]

@@ -1,0 +1,58 @@
+const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
+const MOST_TICKS = 14;
+
+/** What a faction did and when, a lane for each kind of thing. A click goes to that moment. */
+class Timeline {
+  constructor(element, player) {
+    this.player = player;
+    this.names = el("div", { class: "lane-names" });
+    this.lanes = el("div");
+    const ground = el("div", { class: "ground" });
+    player.scrubOn(ground);
+    element.append(this.names, el("div", { class: "lanes" }, ground, this.lanes, this.#axis(), player.cursor()));
+    new ResizeObserver(() => this.#thinLabels()).observe(this.lanes);
+  }
+
+  /** Every faction gets the lanes that any of them uses, so that the page keeps its shape. */
+  show(faction) {
+    const used = (lane) => data.factions.some(({ moments }) => moments.some((moment) => moment.lane === lane));
+    const lanes = data.lanes.filter(used);
+    const marks = (lane) => faction.moments.filter((moment) => moment.lane === lane).map((moment) => this.#mark(moment));
+    this.names.replaceChildren(...lanes.map((lane) => el("div", { class: "lane" }, lane)));
+    this.lanes.replaceChildren(...lanes.map((lane) => el("div", { class: "lane", "data-lane": lane }, ...marks(lane))));
+    this.#thinLabels();
+  }
+
+  #percent(time) {
+    return Math.max(0, this.player.fraction(time)) * 100;
+  }
+
+  #mark({ at, since, until, label, text, look }) {
+    const [left, right] = [since ?? at, until ?? at].map((time) => this.#percent(time));
+    const title = `${clock(at)} ${text}`;
+    const style = `left: calc(${left}% - 2px); width: calc(${right - left}% + 5px)`;
+    const seek = () => this.player.seek(at);
+    const classes = `moment ${look} ${since === null ? "" : "delayed"}`;
+    return el("button", { class: classes, style, title, "aria-label": title, onclick: seek }, el("span", {}, label));
+  }
+
+  #axis() {
+    const { start, end } = this.player;
+    const every = TICK_SECONDS.find((seconds) => (end - start) / seconds <= MOST_TICKS) ?? end;
+    const axis = el("div", { class: "lane axis" });
+    for (let time = Math.ceil(start / every) * every; time < end - every / 3; time += every) {
+      axis.append(el("span", { style: `left: ${this.#percent(time)}%` }, clock(time)));
+    }
+    return axis;
+  }
+
+  /** Hide each label that would run into the next tall mark, or off the end. */
+  #thinLabels() {
+    for (const lane of this.lanes.children) {
+      const marks = [...lane.querySelectorAll(".moment:not(.minor)")];
+      const edges = [...marks.map((mark) => mark.getBoundingClientRect().right - 6), lane.getBoundingClientRect().right + 12];
+      const fits = marks.map((mark, index) => mark.firstChild.getBoundingClientRect().right <= edges[index + 1]);
+      marks.forEach((mark, index) => (mark.firstChild.style.visibility = fits[index] ? "" : "hidden"));
+    }
+  }
+}

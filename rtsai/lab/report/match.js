@@ -1,0 +1,42 @@
+// Puts the match page together, and shows one faction at a time in every part of it.
+
+const { times } = data.replay;
+const player = new Player({ start: times[0], end: times.at(-1), speed: 8, speeds: [1, 2, 4, 8, 16, 32, 64] });
+const map = new MapView($("#map"), player);
+const tree = new TreePanel($("#tree"), player);
+const timeline = new Timeline($("#timeline"), player);
+
+const own = (faction, name, key, dashed = false) => ({ name, values: faction.economy[key], colour: data.factions.indexOf(faction), dashed });
+const SERIES = {
+  Stock: ({ economy }) => data.items.map((item) => ({ name: item, values: economy.stock[item], colour: itemColour(item) })),
+  Workers: (faction) => [own(faction, "all", "workers"), { ...own(faction, "idle", "idleWorkers", true), colour: 6 }],
+  Supply: (faction) => [own(faction, "used", "supplyUsed"), { ...own(faction, "capacity", "supplyCapacity", true), colour: 6 }],
+  Army: (chosen) => data.factions.map((faction) => own(faction, faction.id, "soldiers", faction !== chosen)),
+};
+const charts = Object.entries(SERIES)
+  .filter(([title]) => title !== "Supply" || data.factions[0].economy.supplyUsed.length)
+  .map(([title, series]) => [new Chart($("#charts").appendChild(el("div")), player, title), series]);
+
+function findingButton({ title, advice, place, at }) {
+  const words = advice.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+  const remedy = el("span", {}, ...words, " ", el("small", {}, place));
+  return el("button", { class: "finding", title: `Go to ${clock(at)}`, onclick: () => player.seek(at) }, el("b", {}, title), remedy);
+}
+
+function choose(faction) {
+  [...$("#factions").children].forEach((tab, seat) => (tab.ariaPressed = data.factions[seat] === faction));
+  const none = faction.tree ? "Nothing held this plan back." : "No plan plays this faction.";
+  const findings = faction.findings.length ? faction.findings.map(findingButton) : [el("p", { class: "muted" }, none)];
+  $("#findings div").replaceChildren(...findings);
+  map.show(faction);
+  tree.show(faction.tree);
+  timeline.show(faction);
+  for (const [chart, series] of charts) chart.show(faction.economy.times, series(faction));
+}
+
+[...$("#factions").children].forEach((tab, seat) => (tab.onclick = () => choose(data.factions[seat])));
+addEventListener("keydown", (event) => {
+  const faction = data.factions[event.key - 1];
+  if (faction && !event.ctrlKey && !event.metaKey && !event.altKey) choose(faction);
+});
+choose(data.factions.find((faction) => faction.tree) ?? data.factions[0]);

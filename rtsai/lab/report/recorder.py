@@ -1,0 +1,118 @@
+"""Recording a match on any host, through the services that a player has."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from rtsai.core.errors import RtsaiError
+from rtsai.core.events import Payload
+from rtsai.lab.report.economy import read_economy
+from rtsai.lab.report.evidence import Finding
+from rtsai.lab.report.history import History
+from rtsai.lab.report.recording import Recording
+from rtsai.lab.report.replay import Replay
+from rtsai.skirmish.ai import RtsAi
+from rtsai.skirmish.events import ACCOUNT
+
+FRAME_SECONDS = 1.0
+
+
+class Recorder:
+    """Records what an `RtsAi` plays inside a `with` block. It only looks, and gives no order.
+
+    `names` says what to call the factions that no plan plays.
+    """
+
+    def __init__(self, ai: RtsAi, names: Mapping[str, str] | None = None) -> None:
+        self._ai, self._host = ai, ai.host
+        self._names = dict(names or {})
+        self._types = {kind.id: kind for kind in ai.host.catalogue().types}
+        self._recording: Recording | None = None
+        self._last_frame = -1.0
+        self._stops: list[Callable[[], None]] = []
+
+    def __enter__(self) -> Self:
+        on = self._ai.on
+        self._stops = [
+            on("rts.ai.update", self._updating),
+            on("rts.ai.think", self._thought),
+            *(on(event, partial(self._note, event)) for event in (*ACCOUNT, "rts.ai.lapse")),
+        ]
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        # After a failure the host may be dead, and what was recorded until then is still of use.
+        if failure is None:
+            self._catch_up()
+        while self._stops:
+            self._stops.pop()()
+
+    def findings(self, faction: str) -> list[Finding]:
+        """What held that faction's plan back, each with the field to change."""
+        return self._so_far().findings(faction)
+
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write the match so far as one page, which works offline."""
+        self._so_far().write(Path(path), self._names)
+
+    def _so_far(self) -> Recording:
+        self._catch_up()
+        if self._recording is None:
+            raise RtsaiError("nothing was recorded: play the match inside `with Recorder(ai)`")
+        return self._recording
+
+    def _catch_up(self) -> None:
+        if self._stops and self._host.started() and self._host.clock() > self._last_frame:
+            self._add_frame()
+
+    def _updating(self, update: Payload) -> None:
+        if update["at"] // FRAME_SECONDS != self._last_frame // FRAME_SECONDS:
+            self._add_frame()
+
+    def _thought(self, think: Payload) -> None:
+        self._history(think).tree.add(think["at"], self._ai.explain(think["faction"]))
+
+    def _note(self, event: str, payload: Payload) -> None:
+        self._history(payload).note(event, payload)
+
+    def _history(self, payload: Payload) -> History:
+        """The history of an event's faction, brought up to date with the plan that it plays."""
+        assert self._recording is not None, "an update comes ahead of every other event"
+        history = self._recording.histories.setdefault(payload["faction"], History())
+        history.follow(payload["at"], self._ai.plan(payload["faction"]))
+        return history
+
+    def _add_frame(self) -> None:
+        host, now = self._host, self._host.clock()
+        # The clock runs back only when the game has loaded a save, which is another match.
+        if self._recording is None or now < self._last_frame:
+            terrain = getattr(host, "terrain", tuple)()
+            self._recording = Recording(host.catalogue(), terrain, Replay(host.map_size()))
+        recording, factions = self._recording, list(host.factions())
+        self._last_frame, recording.factions = now, factions
+
+        armies = {faction: host.entities(faction.id) for faction in factions}
+        seen_by = Counter[int]()
+        for seat, faction in enumerate(factions):
+            history = recording.histories.setdefault(faction.id, History())
+            history.economies.append(read_economy(host, faction.id, self._types))
+            if self._ai.plan(faction.id) and not faction.defeated:
+                enemies = host.enemies(faction.id)
+                seen_by.update({enemy.id: 1 << seat for enemy in enemies})
+                hostile = (own for other, own in armies.items() if other.team != faction.team)
+                recording.fog |= len(enemies) < sum(map(len, hostile))
+        nodes = (node for faction in factions for node in host.nodes(faction.id))
+        recording.replay.add(now, (e for own in armies.values() for e in own), nodes, seen_by)
+
+        recording.over = host.over()
+        if recording.over:
+            recording.winner = self._winner()
+
+    def _winner(self) -> str | None:
+        if winner := getattr(self._host, "winner", None):
+            return winner()  # type: ignore[no-any-return]
+        standing = [faction for faction in self._host.factions() if not faction.defeated]
+        return standing[0].id if len({faction.team for faction in standing}) == 1 else None

@@ -1,0 +1,94 @@
+"""Where everything stood in each frame of a recording."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any, get_args
+
+from attrs import define, field
+
+from rtsai.skirmish.services import Entity, Order, Point, ResourceNode
+
+_PLACES_ACROSS = 2000
+"""Positions are rounded to this fraction of the map's longer side: finer than a screen shows."""
+_ORDERS = get_args(Order)
+_COLUMNS = ("x", "z", "health", "progress", "order", "seenBy")
+
+
+@define
+class _Track:
+    first: int
+    rows: list[tuple[int, ...]] = field(factory=list)
+
+
+@define
+class _Deposit:
+    node: ResourceNode
+    first: int
+    last: int
+
+
+class Replay:
+    def __init__(self, size: Point) -> None:
+        self.times: list[float] = []
+        self._size = size
+        self._grain = max(size) / _PLACES_ACROSS
+        self._tracks: list[tuple[Entity, _Track]] = []
+        self._present: dict[tuple[int, str, str], _Track] = {}
+        self._deposits: dict[int, _Deposit] = {}
+
+    def add(
+        self,
+        at: float,
+        entities: Iterable[Entity],
+        nodes: Iterable[ResourceNode],
+        seen_by: Mapping[int, int],
+    ) -> None:
+        """Add a frame. `seen_by` gives for an entity's id a bit for each seat that sees it."""
+        frame = len(self.times)
+        self.times.append(round(at, 2))
+        before, self._present = self._present, {}
+        for entity in entities:
+            # One that is promoted, captured or back from a garrison starts a new track.
+            key = entity.id, entity.type, entity.faction
+            if (track := before.get(key)) is None:
+                track = _Track(frame)
+                self._tracks.append((entity, track))
+            self._present[key] = track
+            track.rows.append(
+                (
+                    round(entity.x / self._grain),
+                    round(entity.z / self._grain),
+                    round(entity.health * 100),
+                    int(entity.progress * 100),
+                    _ORDERS.index(entity.order),
+                    seen_by.get(entity.id, 0),
+                )
+            )
+        for node in nodes:
+            self._deposits.setdefault(node.id, _Deposit(node, frame, frame)).last = frame
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "size": self._size,
+            "grain": self._grain,
+            "times": self.times,
+            "orders": _ORDERS,
+            "entities": [
+                {"id": entity.id, "type": entity.type, "faction": entity.faction}
+                | {"first": track.first, "changes": _changes(track)}
+                for entity, track in self._tracks
+            ],
+            "nodes": [
+                {"item": d.node.item, "x": round(d.node.x, 1), "z": round(d.node.z, 1)}
+                | {"size": d.node.size, "first": d.first, "last": d.last}
+                for d in self._deposits.values()
+            ],
+        }
+
+
+def _changes(track: _Track) -> dict[str, list[int]]:
+    """Each column as the differences between its frames, which are small and compress well."""
+    return {
+        name: [after - before for before, after in pairwise((0, *column))]
+        for name, column in zip(_COLUMNS, zip(*track.rows, strict=True), strict=True)
+    }
