@@ -48,7 +48,8 @@ class Tree:
         self._blackboard: Blackboard = {}
         self._visited: list[Behaviour] = []
         for node in root.iterate():
-            node.blackboard = self._blackboard  # type: ignore[attr-defined]
+            if isinstance(node, Node):
+                node.blackboard = self._blackboard
 
     def __getitem__(self, key: Key[T]) -> T:
         value: T = self._blackboard[key.name]

@@ -16,6 +16,7 @@ Enemy = Entity | Sighting
 class Census:
     def __init__(self, host: Host, rules: Rules, faction: Faction, now: float) -> None:
         self._host, self._rules = host, rules
+        self._allowed: dict[str, bool] = {}
         self.faction, self.now = faction, now
         self.units: list[Entity] = []
         self.buildings: list[Entity] = []
@@ -126,7 +127,9 @@ class Census:
         return length
 
     def allows(self, type: str) -> bool:
-        return bool(self._ask("allows", True, type))
+        if type not in self._allowed:
+            self._allowed[type] = bool(self._ask("allows", True, type))
+        return self._allowed[type]
 
     def find_site(self, type: str, spots: Sequence[Point]) -> Point | None:
         found = self._host.find_site(self.faction.id, type, spots)

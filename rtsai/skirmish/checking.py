@@ -23,7 +23,8 @@ def check_plan(
     plan, rules = read_plan(document_of(plan), names_in(catalogue)), Rules(catalogue)
     errors: list[Problem] = []
     warnings: list[Problem] = []
-    for variant in variants_of(plan).values():
+    known: set[tuple[FieldPath, str]] = set()
+    for name, variant in variants_of(plan).items():
         errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
         for index, use in enumerate(variant.nodes if nodes is not None else ()):
             with collecting(errors):
@@ -32,10 +33,13 @@ def check_plan(
                 else:
                     cause = unknown("node", use.use, nodes or ())
                     errors.append(variant.origin.problem(("nodes", index, "use"), cause))
-        warnings += (variant.origin.problem(*finding) for finding in _warnings(variant, rules))
+        for path, cause in _warnings(variant, rules):
+            if (path, cause) not in known:
+                known.add((path, cause))
+                warnings.append(variant.origin.problem(path, cause + (name and f" (in {name})")))
     if errors:
         raise DocumentError(errors)
-    return plan, list(dict.fromkeys(warnings))
+    return plan, warnings
 
 
 def _errors(plan: Plan, rules: Rules) -> Findings:

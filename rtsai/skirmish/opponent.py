@@ -201,14 +201,15 @@ class RtsAi:
             return
         agents = {}
         for seat in seats:
-            if seat.ai and (plan := self._plan_for(seat)):
+            if not seat.ai:
+                self._states.pop(seat.id, None)
+            elif plan := self._plan_for(seat):
                 state, agent = self._state_of(seat.id), self._agents.get(seat.id)
                 if not (agent and agent.plan is plan and agent.state is state):
                     agent = Agent(self.host, self._rules, plan, self._nodes, state)
                     agent.take_up(seat)
                 agents[seat.id] = agent
         self._agents, self._seats = agents, seats
-        self._states = {faction: agent.state for faction, agent in agents.items()}
         self._next_think = self._earliest_think()
 
     def _plan_for(self, seat: Faction) -> Plan | None:
@@ -219,8 +220,8 @@ class RtsAi:
         return self._plans.get(id or "")
 
     def _earliest_think(self) -> float:
-        states = (self._states.get(seat.id) for seat in self._seats or () if not seat.defeated)
-        return min((state.next_think or 0.0 for state in states if state), default=inf)
+        agents = (self._agents.get(seat.id) for seat in self._seats or () if not seat.defeated)
+        return min((agent.state.next_think or 0.0 for agent in agents if agent), default=inf)
 
     def _suffer(self, hit: Hit) -> None:
         if self._seats is None:

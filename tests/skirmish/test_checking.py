@@ -33,7 +33,7 @@ def warnings(stage, plan):
         ({"repair": 0.5}, "repair: has no effect: no unit repairs in this game"),
         (
             {"openings": [{"name": "a", "set": {"build": ["stable", "forge"]}}]},
-            "build[0]: stable needs forge first, which comes later",
+            "build[0]: stable needs forge first, which comes later (in a)",
         ),
     ],
 )

@@ -1,0 +1,28 @@
+"""Write docs/plan-reference.md from the descriptions of the fields: `python tools/reference.py`."""
+
+from pathlib import Path
+
+from rtsai.core.files import write_whole
+from rtsai.core.schema import reference
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.variables import FAMILIES, PLAIN
+
+PAGE = Path(__file__).parents[1] / "docs" / "plan-reference.md"
+INTRODUCTION = """\
+<!-- Made by tools/reference.py from rtsai/skirmish/plan.py and variables.py. -->
+# Plan reference
+
+[Writing a plan](plans.md) explains the fields down to `armyCap`, and [Stronger plans](stronger-plans.md) \
+the rest. A time is seconds or `3:30`, and a share is `0.65` or `65%`.
+"""
+
+
+def page() -> str:
+    rows = [f"| `{name}` | {meaning} |" for name, (meaning, _) in PLAIN.items()]
+    rows += [f"| `{family}.{of}` | {meaning} |" for family, (of, meaning, _) in FAMILIES.items()]
+    variables = "\n".join(["## Variables", "", "| Variable | Meaning |", "|---|---|", *rows, ""])
+    return "\n".join([INTRODUCTION, reference(Plan), variables])
+
+
+if __name__ == "__main__":
+    write_whole(PAGE, page())
