@@ -5,7 +5,7 @@ name: Hard          # what people call it
 
 think: 0.75         # seconds between two decisions
 workers: 14         # it trains workers until it has this many...
-gather: {ore: 0.7, wood: 0.3}    # ...and shares them out like this
+gather: {ore: 0.75, wood: 0.25}  # ...and shares them out like this
 supplyMargin: 3     # it builds a house when less supply than this is free
 
 # In this order, each as soon as it can pay. A stable requires a forge.
@@ -17,7 +17,7 @@ army:               # each building trains the type that is furthest under its w
 
 waves:              # a wave takes every idle soldier, once there are `size` of them
   - {at: 160, size: 5}
-  - {at: 300, size: 10}
-every: 100          # after those, a wave every 100 seconds...
+  - {at: 340, size: 14}
+every: 110          # after those, a wave every 110 seconds...
 growth: 2           # ...each two units larger
 defend: true        # idle troops turn on whoever hits the base

@@ -14,8 +14,8 @@ CLEARING = 11
 """Cells round a starting position that hold no rock. The map's edge is further off, too."""
 FIELD_CLEARING = 3
 """Cells round a node that hold no rock."""
-NODE_DISTANCE = 6.5
-"""Cells from a starting position to its own nodes."""
+NODE_DISTANCE = 5.5
+"""Cells from a starting position to its own nodes: too few for a barracks to get in between."""
 FIELD_RADIUS = 4.5
 """Cells from the middle of an outlying field to its nodes, which leaves room for a base."""
 NEIGHBOURS = 30

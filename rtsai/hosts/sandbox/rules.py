@@ -73,7 +73,7 @@ class Building(Body):
     makes: tuple[str, ...] = setting(
         "What it trains and researches.", default=(), names="unit or technology"
     )
-    size: int = setting("The side of its square footprint.", default=2, minimum=1, maximum=6)
+    size: int = setting("The side of its square footprint.", default=2, minimum=1, maximum=5)
     queue: int = setting("How many orders its queue holds.", default=5, minimum=1, maximum=100)
     provides: int = setting("The supply that it adds.", default=0, minimum=0)
     accepts: tuple[str, ...] = setting("What gatherers can drop here.", default=(), names="item")

@@ -45,7 +45,7 @@ def test_the_seed_decides_the_map():
 
 
 def test_the_largest_base_fits_among_the_most_nodes(rules_with):
-    rules = rules_with(hq={"size": 6})
+    rules = rules_with(hq={"size": 5})
     for item in rules["items"]:
         item["nodes"] = 6
     for seed in range(10):

@@ -70,7 +70,7 @@ def test_a_game_may_call_everything_by_other_names(edited):
         ("{knight: 2}", "{night: 2}", "did you mean 'knight'"),
         ("reload: 1.5", "reload: 1,5", "decimal comma"),
         ("speed: 3", "speed: 0", "from 0.1 to 20"),
-        ("size: 3", "size: 30", "from 1 to 6"),
+        ("size: 3", "size: 30", "from 1 to 5"),
         ("nodes: 3", "nodes: 10", "20 nodes at a base is past the limit of 18"),
         ("units:\n", "units:\n  - {id: house, hp: 1, seconds: 1}\n", "duplicate id 'house'"),
         ("units:\n", "units:\n  - {id: '', hp: 1, seconds: 1}\n", "must not be empty"),
