@@ -14,10 +14,10 @@ places:
   line: [90, 0]
   rank: [70, 80]
   docks: [165, 160]
-  gate: [22, 16]
-  bench: [30, 26]
+  gate: [14, 14]
+  bench: [24, 32]
   market: [52, 34]
-  stall: [58, 38]
+  stall: [64, 40]
   booth: [44, 62]
   kiosk: [54, 54]
   terrace: [96, 26]
@@ -26,7 +26,6 @@ places:
   lobby: [64, 66]
   kerb: [58, 88]
   cellar: [26, 112]
-  yard: [28, 112]
   chapel: [88, 122]
   flat: [134, 34]
   office: [186, 44]
@@ -75,14 +74,14 @@ car: rank
 script:
   - 0:01 race ring
   - 0:02 dart stroller
-  - 0:05 run market
+  - 0:03 run market
   - 0:11 shoot courier
   - 0:11 flee smuggler
   - 0:12 run booth
   - 0:18 aim shopkeeper
   - 0:23 run lobby
   - 0:29 walk kerb
-  - 0:44 run yard
+  - 0:44 run cellar
   - 0:54 untie captive
   - 0:57 run kerb
   - 1:07 enter

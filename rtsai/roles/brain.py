@@ -209,6 +209,7 @@ class RolesAi:
         state = self._state
         tied = spec.role == "hostage" if spec.tied is None else spec.tied
         npc = NpcState(spec, state.spawned, Dice(f"{state.seed}/{spec.id}"), tied=tied)
+        npc.arrived = spec.role in ("target", "resident", "witness")  # At its own place.
         state.spawned += 1
         self._adopt(npc)
         return npc

@@ -1,7 +1,7 @@
 """The document: places, the roads between them, races, and a spec for each NPC."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -156,6 +156,8 @@ class Cast:
     origin: Located = origin()
 
     def problems(self) -> Faults:
+        if not self.places:
+            yield ("places",), "must hold a place"
         for index, road in enumerate(self.roads):
             if len(road) < 2:
                 yield ("roads", index), "a road needs two places at least"
@@ -192,7 +194,7 @@ def load_as(cls: type[C], path: Path) -> C:
     return read(cls, document, names)
 
 
-def _off_road(roads: Roads, stops: list[tuple[FieldPath, str]]) -> Faults:
+def _off_road(roads: Roads, stops: Sequence[tuple[FieldPath, str]]) -> Faults:
     on_road = [place for _, place in stops if place in roads]
     for path, place in stops:
         if place not in roads:

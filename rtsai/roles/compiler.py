@@ -58,7 +58,11 @@ def _target(npc: Npc) -> list[Behaviour]:
 def _witness(npc: Npc) -> list[Behaviour]:
     alarm = _threat(npc, witnessing.SeesBody("sees a body"))
     look = Sequence("look", [alarm, witnessing.NoteSuspect("note who did it")])
-    held = [witnessing.HeldUpOrTied("held up or tied"), *_interrupted()]
+    held = [
+        witnessing.HeldUpOrTied("held up or tied"),
+        witnessing.DropCall("make no call"),
+        witnessing.Submit("keep still"),
+    ]
     called = [witnessing.CallGoneThrough("call has gone through"), witnessing.ReportOnce("report")]
     phone = Sequence("phone", [At(npc.shelter), witnessing.Phone("phone the police")])
     run = Sequence("run", [witnessing.DropCall("make no call"), GoTo(npc.shelter, run=True)])
@@ -70,7 +74,7 @@ def _witness(npc: Npc) -> list[Behaviour]:
         ),
         _routine(npc),
     ]
-    return [Each("look and act", [look, Selector("act", rows)])]
+    return [Each("look and act", [witnessing.NoteBlows("note blows"), look, Selector("act", rows)])]
 
 
 def _vip(npc: Npc) -> list[Behaviour]:
@@ -115,10 +119,6 @@ def _threat(npc: Npc, *more: Behaviour) -> Behaviour:
 
 def _threatened(name: str) -> Behaviour:
     return Is(name, lambda state: state.threatened_at is not None)
-
-
-def _interrupted() -> list[Behaviour]:
-    return [witnessing.DropCall("make no call"), threats.BreakCover("out of hiding")]
 
 
 def _hide_or_run(npc: Npc) -> Behaviour:

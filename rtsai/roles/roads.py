@@ -10,6 +10,8 @@ from attrs import frozen
 from rtsai.core.paths import cheapest_path
 from rtsai.roles.services import Car, Person, Point, Spot, apart
 
+ON_ROAD_METRES = 10.0
+"""The farthest from its centre line that a car is still on a road."""
 U_TURN_METRES = 150.0
 """A driver goes this far out of its way before it turns round."""
 WRONG_WAY_METRES = 4.0
@@ -69,14 +71,22 @@ class Roads:
     def __iter__(self) -> Iterator[Stretch]:
         return (stretch for exits in self.exits.values() for stretch in exits.values())
 
-    def nearest(self, mover: Car | Person) -> Stretch | None:
-        """The stretch that it is on, going by its position and its heading."""
+    def nearest(self, mover: Car | Person, near: Iterable[str] = ()) -> Stretch | None:
+        """The stretch that it is on, going by its position and its heading.
+
+        The roads at the places `near` are tried first, which spares a search of a large map.
+        """
         east, south = cos(mover.heading), sin(mover.heading)
 
         def remoteness(stretch: Stretch) -> float:
             askew = 1 - east * stretch.east - south * stretch.south
             return apart(mover, stretch.closest(mover)) + WRONG_WAY_METRES * askew
 
+        pairs = [(place, end) for place in near for end in self.exits[place]]
+        local = [self.exits[a][b] for pair in pairs for a, b in (pair, pair[::-1])]
+        best = min(local, key=remoteness, default=None)
+        if best and apart(mover, best.closest(mover)) <= ON_ROAD_METRES:
+            return best
         return min(self, key=remoteness, default=None)
 
     def way(self, start: Stretch, goals: Iterable[str]) -> list[str] | None:

@@ -64,6 +64,8 @@ class NpcState:
     abandoned: bool = False
 
     bodies_seen: list[str] = Factory(list)
+    struck_by: dict[str, str] = Factory(dict)
+    """Each person whom it has seen a player hurt, and that player."""
     suspect: str | None = None
     calling_since: float | None = None
     reported: bool = False

@@ -38,11 +38,11 @@ class Street:
 
 
 class Town:
-    """Each driver starts in a car of its own. The seed picks their speeds and the lights' phases."""
+    """Each driver starts in its own car. The seed picks top speeds and the lights' phases."""
 
     def __init__(self, plan: TownPlan, seed: int = 0) -> None:
         self.plan = plan
-        self._roads = Roads(plan.places, plan.roads)
+        self.roads = Roads(plan.places, plan.roads)
         self._dice = Dice(f"{seed}/town")
         self._phases = {place: self._dice.random() for place in plan.lights}
         self._rows: Counter[str] = Counter()
@@ -51,7 +51,7 @@ class Town:
             person = Person(npc.id, *plan.places[npc.at])
             if npc.role == "driver":
                 car = self._add_car(npc.id, npc.at, parked=not (npc.route or npc.follow))
-                person.car, person.at_wheel, person.x, person.z = car.id, True, car.x, car.z
+                person = Person(npc.id, car.x, car.z, car.heading, car=car.id, at_wheel=True)
             self.street.people.append(person)
         if plan.player:
             self.street.people.append(Person(PLAYER, *plan.places[plan.player]))
@@ -93,7 +93,7 @@ class Town:
         if place not in self._phases:
             return False
         half = GREEN_SECONDS + ALL_RED_SECONDS
-        stretch = self._roads.exits[coming_from][place]
+        stretch = self.roads.exits[coming_from][place]
         second = abs(stretch.east) < abs(stretch.south)
         moment = self.street.time + (2 * self._phases[place] + second) * half
         return moment % (2 * half) >= GREEN_SECONDS
@@ -153,8 +153,8 @@ class Town:
         self._rows[place] += 1
         back = FIRST_CAR_METRES + row * NEXT_CAR_METRES
         spot = Point(x - row * NEXT_CAR_METRES, z)
-        if place in self._roads:
-            stretch = self._roads.exits[next(iter(self._roads.exits[place]))][place]
+        if place in self.roads:
+            stretch = self.roads.exits[next(iter(self.roads.exits[place]))][place]
             spot = stretch.point(
                 stretch.length - back, self.plan.rules.lane * (KERB if parked else 1)
             )

@@ -1,5 +1,6 @@
+const RULER = 13;
 const { steps } = data;
-const player = new Player({ end: steps.length, speeds: [0.5, 1, 2, 4], speed: 1, label: (time) => `action ${Math.floor(time)}` });
+const player = new Player({ end: steps.length, speeds: [0.5, 1, 2, 4], speed: 1, label: (time) => String(Math.floor(time)) });
 const trees = new TreePanel($("#tree"), player);
 const percent = (chance) => `${Math.round(chance * 100)}%`;
 const current = () => steps[Math.floor(player.time)];
@@ -11,8 +12,8 @@ $("#log").append(...entries);
 
 function drawBoard(pen, width, height) {
   const step = current();
-  const size = Math.floor(Math.min(width / data.width, height / data.height));
-  pen.translate(Math.floor((width - size * data.width) / 2), Math.floor((height - size * data.height) / 2));
+  const size = Math.floor(Math.min((width - 2 * RULER) / data.width, (height - RULER) / data.height));
+  pen.translate(Math.floor((width - size * data.width) / 2), Math.floor((height + RULER - size * data.height) / 2));
   const cells = Array.from({ length: data.width * data.height }, (_, n) => [n % data.width, Math.floor(n / data.width)]);
   const box = ([x, z]) => [x * size + 1, z * size + 1, size - 2, size - 2];
   const centre = ([x, z]) => [(x + 0.5) * size, (z + 0.5) * size];
@@ -22,6 +23,10 @@ function drawBoard(pen, width, height) {
   pen.globalAlpha = 0.28;
   fill(2, step?.aims ?? []);
   pen.globalAlpha = 1;
+
+  pen.fillStyle = colour("muted");
+  for (let x = 0; x < data.width; x++) pen.fillText(x, (x + 0.5) * size - 3, -3);
+  for (let z = 0; z < data.height; z++) pen.fillText(z, -10, (z + 0.5) * size + 4);
 
   const board = step?.board ?? data.end;
   const actor = board.find((battler) => battler.id === step?.battler);

@@ -12,13 +12,12 @@ from rtsai.core.blackboard import Key
 from rtsai.core.nodes import Leaf
 from rtsai.roles.nodes.errands import CAR, ERRAND, PARKING_SPEED
 from rtsai.roles.nodes.keys import INPUT, ROADS, RULES, SENSES, STATE, WORLD
-from rtsai.roles.roads import Stretch
+from rtsai.roles.roads import ON_ROAD_METRES, Stretch
 from rtsai.roles.services import Car, Point, apart
 
 TURN_IN_METRES = 7.0
 """How far before a right-angled corner it starts to turn."""
 CORNER_RADIUS = 7.0
-ON_ROAD_METRES = 10.0
 LOST_METRES = 30.0
 STOP_LINE_METRES = 12.0
 """From the middle of a car that waits at a light to the middle of the crossing."""
@@ -184,19 +183,24 @@ class Steer(Driving):
         if lock:
             radius = car.turn_radius / abs(self.input.steer)
             helm.speed = min(helm.speed, sqrt(self.rules.grip * radius * 1.5))
-        return self.succeed("{:+.1f}", self.input.steer)
+        return self.succeed("{:+z.1f}", self.input.steer)
 
 
 class KeepDistance(Driving):
+    """Slows for cars on the line to the point that it steers for, and in its lane from there."""
+
     def act(self) -> bool:
         car, helm = self.car, self.helm
         x, z = helm.aim.x - car.x, helm.aim.z - car.z
         length = hypot(x, z)
-        east, south = x / length, z / length
+        east, south, lane = x / length, z / length, helm.stretch.locate(helm.aim)[1]
         for other in helm.cars:
             x, z = other.x - car.x, other.z - car.z
             ahead = x * east + z * south
-            if ahead > 0 and abs(z * east - x * south) < CAR_WIDTH:
+            if ahead <= 0:
+                continue
+            off = z * east - x * south if ahead < length else helm.stretch.locate(other)[1] - lane
+            if abs(off) < CAR_WIDTH:
                 away = other.speed * (cos(other.heading) * east + sin(other.heading) * south)
                 speed = max(0, away) * min(1, ahead / (CAR_GAP_METRES + 1))
                 if self.slow_to(speed, ahead - CAR_GAP_METRES):

@@ -147,7 +147,7 @@ class Tail(_Errand):
 
     def act(self) -> bool:
         quarry = self.world.car(self.quarry) or self.world.person(self.quarry)
-        stretch = self.roads.nearest(quarry) if quarry else None
+        stretch = self.roads.nearest(quarry, self.state.trip.goals) if quarry else None
         if quarry is None or stretch is None:
             return self.fail("{} is nowhere to be found", self.quarry)
         # One who has left the road is tailed as far as the road goes.

@@ -7,7 +7,9 @@ from rtsai.roles.nodes.keys import INPUT, ROADS, SENSES, STATE
 
 KERB_METRES = 4.0
 """From the middle of a lane to the middle of a parked car."""
-BAY_METRES = 14.0
+NEATLY = 0.4
+"""The metres off the kerb's line that leave a parked car clear of the lane."""
+BAY_METRES = 16.0
 """The free kerb that it needs to pull in."""
 CLEAR_OF_CROSSING_METRES = 22.0
 PASSING_SECONDS = 1.5
@@ -37,25 +39,30 @@ class _Lanes(Driving):
 
 
 class PullOver(_Lanes):
-    """Takes the first free stretch of kerb that is clear of a crossing."""
+    """Takes the first free kerb that is clear of a crossing. After a race, either side will do."""
 
     roads = ROADS.read()
 
     def act(self) -> bool:
         if not self.errand.parks:
             return self.fail("not there yet")
-        helm, trip, kerb = self.helm, self.state.trip, self.kerb
-        if abs(helm.right - kerb) < 1 and helm.along > CAR_GAP_METRES:
+        helm, trip = self.helm, self.state.trip
+        kerbs = (self.kerb, -self.kerb) if self.state.entry else (self.kerb,)
+        if helm.along > CAR_GAP_METRES and any(abs(helm.right - kerb) < NEATLY for kerb in kerbs):
             trip.parked, helm.speed = True, 0
             return self.succeed("at the kerb")
         if self.senses.now < trip.lane_until:
             return self.fail("getting round something first")
-        stretch, exits = helm.stretch, self.roads.exits[helm.stretch.end]
-        crossing = len(exits) > 2 or stretch.bend(self.roads.onward(stretch)) > 0.5
-        too_late = crossing and stretch.length - helm.along < CLEAR_OF_CROSSING_METRES
-        free = self.room(kerb) > BAY_METRES and (trip.lane == kerb or not too_late)
-        trip.lane = kerb if free else None
-        return self.succeed("pulling in" if free else "looking for a free kerb")
+        if not any(trip.lane == kerb and self.room(kerb, 0) > CAR_GAP_METRES + 1 for kerb in kerbs):
+            free = (kerb for kerb in kerbs if self.room(kerb, behind=0) > BAY_METRES)
+            trip.lane = None if self._near_crossing() else next(free, None)
+        return self.succeed("looking for a free kerb" if trip.lane is None else "pulling in")
+
+    def _near_crossing(self) -> bool:
+        stretch = self.helm.stretch
+        corner = stretch.bend(self.roads.onward(stretch)) > 0.5
+        crossing = corner or len(self.roads.exits[stretch.end]) > 2
+        return crossing and stretch.length - self.helm.along < CLEAR_OF_CROSSING_METRES
 
 
 class ChooseLane(_Lanes):

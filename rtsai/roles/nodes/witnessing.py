@@ -1,9 +1,12 @@
 """Seeing a crime, and phoning it in."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from rtsai.core.nodes import Leaf
 from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD
 from rtsai.roles.nodes.threats import Alarm, gunman, has_run_out
-from rtsai.roles.services import apart
+from rtsai.roles.services import Person, Stimulus, apart
 
 
 class SeesBody(Alarm):
@@ -19,29 +22,43 @@ class SeesBody(Alarm):
             new = body.id not in state.bodies_seen and apart(me, body) <= self.rules.sight_range
             if new and self.world.sees(me.id, body.id):
                 state.bodies_seen.append(body.id)
+                state.suspect = state.suspect or state.struck_by.pop(body.id, None)
                 return self.alarm(f"{body.id}'s body")
         return self.fail("none that is new")
 
 
-class NoteSuspect(Leaf):
-    """Remembers the first player whom it sees at a deed."""
-
+class _Watches(Leaf):
     senses = SENSES.read()
     rules = RULES.read()
     world = WORLD.read()
     state = STATE.write()
 
+    def deeds(self) -> Iterator[tuple[Stimulus, Person]]:
+        """What has just been done by a player in its sight."""
+        me = self.senses.me
+        for deed, player in product(self.state.noticed, self.senses.players):
+            theirs = deed.by == player.id and not deed.tranquilizer
+            near = theirs and apart(me, player) <= self.rules.sight_range
+            if near and self.world.sees(me.id, player.id):
+                yield deed, player
+
+
+class NoteBlows(_Watches):
+    """A blow to another alarms nobody, but its victim may fall a moment later."""
+
     def act(self) -> bool:
-        senses, state = self.senses, self.state
-        doers = [each.by for each in state.noticed if not each.tranquilizer]
-        seen = (
-            player
-            for player in senses.players
-            if player.id in doers
-            and apart(senses.me, player) <= self.rules.sight_range
-            and self.world.sees(senses.me.id, player.id)
-        )
-        if state.suspect is None and (player := next(seen, None) or gunman(senses, self.rules)):
+        for deed, player in self.deeds() if self.state.noticed else ():
+            if deed.kind == "damage" and deed.target is not None:
+                self.state.struck_by[deed.target] = player.id
+        return self.succeed("{} so far", len(self.state.struck_by))
+
+
+class NoteSuspect(_Watches):
+    """Remembers the first player whom it sees at a deed."""
+
+    def act(self) -> bool:
+        state, seen = self.state, (player for _, player in self.deeds())
+        if not state.suspect and (player := next(seen, None) or gunman(self.senses, self.rules)):
             state.suspect = player.id
         return self.succeed("{}", state.suspect) if state.suspect else self.fail("it saw nobody")
 
@@ -50,16 +67,23 @@ class HeldUpOrTied(Leaf):
     senses = SENSES.read()
     rules = RULES.read()
     state = STATE.read()
-    input = INPUT.write()
 
     def act(self) -> bool:
         if self.state.tied:
-            self.input.pose = "tied"
             return self.succeed("tied")
         if player := gunman(self.senses, self.rules):
-            self.input.pose = "handsUp"
             return self.succeed("held up by {}", player.id)
         return self.fail("no")
+
+
+class Submit(Leaf):
+    state = STATE.write()
+    input = INPUT.write()
+
+    def act(self) -> bool:
+        self.state.hiding_since = None
+        self.input.pose = "tied" if self.state.tied else "handsUp"
+        return self.succeed("tied" if self.state.tied else "hands up")
 
 
 class DropCall(Leaf):
