@@ -56,10 +56,11 @@ class Faction:
             if unit in view.own:
                 self.unit_trees[unit][keys.VIEW] = view
                 self.unit_trees[unit].tick()
+                view.decided.add(unit)
 
         for unit in sorted(view.own, key=precedence):
             tick(unit)
-        for area, unit in list(view.reserved.items()):
+        for area, unit in sorted(view.reserved.items(), key=lambda step: precedence(step[1])):
             tick(unit)
             del view.reserved[area]
 

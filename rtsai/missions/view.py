@@ -47,6 +47,8 @@ class View:
         self.enemy_at = {unit.at: unit for unit in self.enemies.values()}
         self.reserved: dict[Area, int] = {}
         """Areas that a unit is waiting to step into, which no other may take."""
+        self.decided: set[int] = set()
+        """The units whose missions are already this turn's."""
         self.explored_out: set[Area] = set()
         """Areas from which a search for unexplored ground has already failed."""
         self._distances: dict[Area, Distances] = {}

@@ -105,6 +105,8 @@ def _seeded(scenario: Scenario) -> Faults:
         yield ("size",), f"must be from {FEWEST_SEEDED_ACROSS} to {MOST_HEXES_ACROSS} each way"
     elif scenario.starting_units * seats * SEEDED_HEXES_A_UNIT > size.columns * size.rows:
         yield ("startingUnits",), f"too many for a map of {size.columns} by {size.rows}"
+    if scenario.legend()["."].cost is None:
+        yield ("terrain", "."), "needs a cost, since a seeded map is built on it"
     if seats > MOST_SEEDED_FACTIONS:
         yield ("factions",), f"a seeded map has room for {MOST_SEEDED_FACTIONS}, not {seats}"
     for key in ("points", "depots"):
@@ -117,6 +119,8 @@ def _seeded(scenario: Scenario) -> Faults:
 
 
 def _placed(scenario: Scenario) -> Faults:
+    if scenario.size != Scenario().size:
+        yield ("size",), "is for a seeded map, and this one is drawn in `hexes`"
     sites: dict[FieldPath, Hex] = {}
     units: dict[FieldPath, Hex] = {}
     held: dict[FieldPath, Hex] = {}

@@ -48,6 +48,7 @@ def drawn(scenario: Scenario, seed: int) -> Scenario:
     return evolve(
         scenario,
         hexes=tuple("".join(letters[row * columns : (row + 1) * columns]) for row in range(rows)),
+        size=Scenario().size,
         depots=tuple(depots),
         points=tuple(site for site in sites if site not in depots),
         factions=tuple(evolve(side, capital=grid.hex(capital)) for side, capital in seats),

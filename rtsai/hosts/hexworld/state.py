@@ -31,8 +31,8 @@ class State:
     next_id: int = 1
     sites: dict[Area, Holding] = Factory(dict)
     funds: dict[str, int] = Factory(dict)
-    struck: list[int] = Factory(list)
-    """The units that have struck since their faction's turn began."""
+    armed: list[int] = Factory(list)
+    """The units whose turn it is, and who have not yet struck."""
 
     def enlist(self, faction: str, kind: str, at: Area, strength: int, moves: int) -> Unit:
         unit = self.units[self.next_id] = Unit(self.next_id, faction, kind, at, strength, moves, 0)

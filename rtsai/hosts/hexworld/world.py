@@ -40,7 +40,7 @@ class World:
     def begin_turn(self, faction: str) -> None:
         """The faction's units heal and get their moves, and its transports travel."""
         state = self.state
-        state.struck.clear()
+        state.armed = sorted(unit.id for unit in self._army(faction))
         for unit in self._army(faction):
             others = map(self._occupant, self.neighbours(unit.at))
             engaged = any(other and other.faction != faction for other in others)
@@ -115,9 +115,9 @@ class World:
         striker, victim = state.units.get(unit), state.units.get(enemy)
         if not striker or not victim or striker.faction == victim.faction:
             return
-        if unit in state.struck or victim.at not in self.neighbours(striker.at):
+        if unit not in state.armed or victim.at not in self.neighbours(striker.at):
             return
-        state.struck.append(unit)
+        state.armed.remove(unit)
         state.units[unit] = striker._replace(moves_left=0)
         share = WEAKEST_BLOW + (STRONGEST_BLOW - WEAKEST_BLOW) * state.dice.random()
         around = map(self._occupant, self.neighbours(victim.at))

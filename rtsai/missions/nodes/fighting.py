@@ -47,9 +47,8 @@ class HasTheUpperHand(_Fighter):
         friends = view.friends_around(self.me.at, reach)
         self.odds = Odds(friends, view.enemies_around(self.quarry.at, reach))
         ours, theirs = strength(friends), strength(self.odds.foes)
-        return (self.succeed if ours >= theirs * self.priorities.odds else self.fail)(
-            "{:g} against {:g}", ours, theirs
-        )
+        answer = self.succeed if ours >= theirs * self.priorities.odds else self.fail
+        return answer("{:g} against {:g}", ours, theirs)
 
 
 class CallForSupport(_Fighter):

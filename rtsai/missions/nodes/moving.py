@@ -57,9 +57,15 @@ class _Mover(UnitLeaf):
         return []
 
     def blockers(self) -> list[Unit]:
-        """The friends in its way who could still move this turn, if it can itself."""
-        friends = map(self.view.friend_at.get, self.way.onward(self.me.at))
-        return [f for f in friends if f and f.moves_left > 0 and self.me.moves_left > 0]
+        """The friends in its way who could still move. One whose turn is to come may yet leave."""
+        view, me = self.view, self.me
+        ahead = map(view.friend_at.get, self.way.onward(me.at) if me.moves_left > 0 else ())
+        able = [friend for friend in ahead if friend and friend.moves_left > 0]
+        return able if self.waited() >= PATIENCE else [f for f in able if f.id in view.decided]
+
+    def waited(self) -> int:
+        since = self.mission.stuck_since
+        return 0 if since is None else self.view.turn - since
 
     def is_resting(self, friend: Unit) -> bool:
         """Whether it has nowhere to go and nobody to fight."""
@@ -142,14 +148,12 @@ class Swap(_Mover):
         return self.fail("no friend in its way should swap yet")
 
     def cause(self, friend: Unit) -> str:
-        goal, since = self.board.missions[friend.id].goal, self.mission.stuck_since
+        goal = self.board.missions[friend.id].goal
         if goal is not None and self.me.at in self.view.distances(goal).onward(friend.at):
             return "who is going the other way"
         if self.is_resting(friend):
             return "who is going nowhere"
-        if since is not None and self.view.turn - since >= PATIENCE:
-            return "having waited long enough"
-        return ""
+        return "having waited long enough" if self.waited() >= PATIENCE else ""
 
 
 class Wait(_Mover):
@@ -161,11 +165,12 @@ class Wait(_Mover):
         view, me, mission = self.view, self.me, self.mission
         if mission.stuck_since is None:
             mission.stuck_since = view.turn
-        if view.turn - mission.stuck_since > PATIENCE:
+        if self.waited() > PATIENCE:
             self.knowledge.scouting.give_up(me.id, view.turn + self.priorities.stale_after)
         onward = self.way.onward(me.at)
         if not onward:
             return self.succeed("it knows no way there")
+        mission.to_go = self.way.of(me.at)
         if enemy := view.enemy_at.get(onward[0]):
             return self.succeed("{} {} bars the way", enemy.kind, enemy.id)
         area = next((area for area in onward if area not in view.reserved), onward[0])
