@@ -9,6 +9,8 @@ from rtsai.testing.trial import Broken, Trial, Untried, at, expect, named
 
 NO_SUCH_ID = 2**31 - 1
 ROUNDING = 1e-6
+SPARED_HEALTH = 0.7
+"""A fight is called off when it brings a building below this."""
 
 
 def _shows(trial: Trial, unit: Entity, order: Order) -> Entity:
@@ -183,21 +185,22 @@ def _fights(trial: Trial, fighter: Entity, victim: Entity) -> Entity | None:
     """
 
     def at_a_base() -> bool:
-        return any(trial.now(building).health < building.health for building in buildings)
+        return any(trial.now(b).health < min(b.health, SPARED_HEALTH) for b in buildings)
 
     def over() -> bool:
         now = trial.find(fighter)
         return now is None or now.order == "idle"
 
     buildings = trial.own(trial.them, "building")
-    trial.until(lambda: _hurt(trial, victim) or over(), f"{named(victim)} is unhurt")
-    if trial.find(fighter):
-        expect(_hurt(trial, victim), f"{named(fighter)} is idle, and {named(victim)} unhurt")
     trial.until(lambda: over() or at_a_base(), f"{named(fighter)} is still not idle")
-    if over():
-        return trial.find(fighter)
-    trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
-    return None
+    if not over():
+        trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
+        if not _hurt(trial, victim):
+            raise Untried("the bases are so close that the fight went to one of them")
+        return None
+    if now := trial.find(fighter):
+        expect(_hurt(trial, victim), f"{named(fighter)} is idle, and {named(victim)} unhurt")
+    return now
 
 
 def attack(trial: Trial) -> None:

@@ -244,12 +244,14 @@ class Trial:
     def meeting(self) -> tuple[Entity, Entity, Point]:
         """Walk a fighter and an enemy worker up to each other. The point lies behind the worker."""
         fighter = self.fighter()
-        spare = len(self.own(self.them, "worker")) > 1
-        victim = (not spare and self.recruit(self.them, "worker")) or self.worker(self.them)
-        trail = [at(victim)]
         # Each meeting is where the first was, so that the fights stay away from both bases.
         if post := self._post:
             self.game.move(self.us, [fighter.id], *post)
+            self.tick()
+            self.until(lambda: self.now(fighter).order == "idle", f"{named(fighter)} is not idle")
+        spare = len(self.own(self.them, "worker")) > 1
+        victim = (not spare and self.recruit(self.them, "worker")) or self.worker(self.them)
+        trail = [at(victim)]
 
         def met() -> bool:
             ours, theirs = self.now(fighter), self.now(victim)

@@ -91,7 +91,8 @@ def decode(line: Line) -> object:
     if kind not in KINDS:
         raise RtsaiError(unknown("kind", kind[:40], KINDS))
     # Another version's fields would only give misleading errors.
-    if kind == "hello" and (version := data.get("protocol", PROTOCOL)) != PROTOCOL:
+    version = data.get("protocol", PROTOCOL)
+    if kind == "hello" and version not in (PROTOCOL, str(PROTOCOL)):
         raise RtsaiError(f"this bridge speaks protocol {PROTOCOL}, not {shown(version)}")
     if kind == "answer" and data.keys() == {"value"}:
         return KINDS[kind](data["value"])  # Only the question knows how to read it.

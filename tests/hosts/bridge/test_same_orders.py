@@ -124,3 +124,17 @@ def test_a_frame_on_which_nobody_thinks_needs_no_message():
     play(game, side, 30)
     updates = [event["at"] for event in side.events]
     assert updates == list(range(0, 30, 3))
+
+
+def test_a_mod_s_hook_reads_the_story_that_the_engine_sends():
+    truce = {"hook": "ai.attack", "if": [{"var": "story.truce", "op": "==", "value": True}]}
+    early = {"patch": [{"id": "easy", "waves": [{"at": 70, "size": 1}], "every": 10, "growth": 0}]}
+    game = game_of("easy", None)
+    side = bridged(game, mods=[{"hooks": [truce | {"cancel": True}], "rts_ai_plans": early}])
+    game.variables["truce"] = True
+    play(game, side, 120)
+    assert "rts.ai.veto" in {event["event"] for event in side.events}
+    assert "rts.ai.wave" not in {event["event"] for event in side.events}
+    game.variables["truce"] = False
+    play(game, side, 150)
+    assert "rts.ai.wave" in {event["event"] for event in side.events}

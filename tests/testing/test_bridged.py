@@ -1,0 +1,46 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+
+import pytest
+
+from rtsai import HostError
+from rtsai.hosts.bridge.engine_side import EngineSide
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+from rtsai.testing.bridged import examine_engine
+
+
+@pytest.mark.slow
+def test_the_sandbox_keeps_its_promises_through_the_bridge_with_every_service():
+    seats = (Seat("p1", 1), Seat("p2", 2))
+    game = Sandbox(Setup(seats, fog=True, rules=read_rules(EXTENDED_RULES)))
+    game.allows = lambda faction, type: type != "house"
+    to_bridge, to_engine = SimpleQueue(), SimpleQueue()
+
+    def exchange(line):
+        to_engine.put(line)
+        return to_bridge.get(timeout=30)
+
+    def tell(line):
+        to_bridge.put(line)
+        return to_engine.get(timeout=30) or sys.exit()
+
+    def engine():
+        side = EngineSide(game, tell)
+        side.hello()
+        while True:
+            game.step()
+            side.update()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(engine)
+        verdicts = examine_engine(to_bridge.get(timeout=30), exchange)
+        to_engine.put(None)
+    assert [name for name, verdict in verdicts.items() if verdict.outcome != "kept"] == ["saves"]
+    assert "house" not in {entity.type for entity in game.entities("p1")}
+
+
+def test_an_engine_that_stops_half_way_does_not_pass():
+    with pytest.raises(HostError, match="ended before the suite was done"):
+        examine_engine('{"kind": "save"}', lambda _: None)
