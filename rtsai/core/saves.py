@@ -35,7 +35,8 @@ def unseal(kind: str, format: int, cls: type[T], data: object) -> T:
     if data["kind"] != kind:
         raise SaveError(f"this is a {data['kind']!r} save, not a {kind} save")
     found = data.get("format")
-    if type(found) is not int or found < 1:
+    # Some engines' JSON turns every number into a float.
+    if isinstance(found, bool) or not isinstance(found, int | float) or not found >= 1:
         raise SaveError("the save is damaged: it has no format number")
     if found > format:
         raise SaveError(f"the save has the newer format {found}; this rtsai reads up to {format}")

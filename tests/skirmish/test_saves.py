@@ -47,6 +47,13 @@ def test_a_save_holds_a_hit_that_is_not_yet_answered_and_the_chosen_plan(match):
     assert [event["at"] for event in second.play(2).events["defend"]] == [1]
 
 
+def test_a_save_outlives_a_json_that_makes_every_number_a_float(match):
+    ai = match(**BUSY).play(9).ai
+    saved = ai.save()
+    ai.load(json.loads(json.dumps(saved), parse_int=float))
+    assert ai.save() == saved
+
+
 def test_a_plan_edited_since_the_save_is_taken_up_afresh_with_a_warning(match, plan):
     game = match(build=["barracks"], stock=1000, gather={"ore": 0.5, "wood": 0.5}).play(5)
     saved = game.ai.save()

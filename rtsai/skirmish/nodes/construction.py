@@ -1,7 +1,9 @@
 """Putting up buildings, for whichever node wants one, and seeing that they get finished."""
 
+from functools import partial
+
 from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, ORDERS, ROSTER, RULES, STATE, WISH, Wish
-from rtsai.skirmish.geometry import gap, nearest, nearest_first, point
+from rtsai.skirmish.geometry import centre, gap, nearest, nearest_first, point, within
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 from rtsai.skirmish.services import Entity, Point
 from rtsai.skirmish.sites import Square, find_site
@@ -125,7 +127,9 @@ class Build(PlanLeaf):
         if not (builders := self.roster.builders_for(project.type)):
             return self.wait("{}: no worker is free to build it", project.type)
         around, radius = wish.around or census.base, wish.radius or BASE_RADIUS * self.rules.near
-        site = find_site(wish.kind, around, radius, self.rules, census, self.state, self._fields())
+        search = partial(find_site, wish.kind, around, radius, self.rules, census, self.state)
+        reserved = self._reserved()
+        site = search(reserved) or (search(()) if reserved else None)
         if site is None:
             project.failed_searches += 1
             project.retry_at = census.now + RETRY_SECONDS
@@ -170,17 +174,22 @@ class Build(PlanLeaf):
                 self.state.dropped.append(project.step)
         return project.verdict
 
-    def _fields(self) -> list[Square]:
-        """The ground round the drop sites, which is kept for the plan's farms."""
-        farms, types = self.plan.farms, self.rules.types
-        if not farms or farms.type == self.wish.kind.id:
+    def _reserved(self) -> list[Square]:
+        """Ground that is used last: the gatherers' way home, and the room for the plan's farms."""
+        census, rules, farms = self.census, self.rules, self.plan.farms
+        if self.wish.purpose in ("dropSite", "farm"):
             return []
-        farm = types[farms.type]
-        return [
-            Square(b.x, b.z, types[b.type].size + 2 * (farm.size + self.rules.catalogue.lane))
-            for b in self.census.buildings
-            if farm.yields in types[b.type].accepts
-        ]
+        squares = []
+        for home in census.buildings:
+            if (kind := rules.types[home.type]).accepts:
+                nodes = (
+                    n for n in within(census.nodes, rules.near, home) if n.item in kind.accepts
+                )
+                squares += (Square(*centre([home, node]), 0) for node in nodes)
+            if farms and (farm := rules.types[farms.type]).yields in kind.accepts:
+                ring = farm.size + rules.catalogue.lane
+                squares.append(Square(home.x, home.z, kind.size + 2 * ring))
+        return squares
 
 
 class ManSites(PlanLeaf):

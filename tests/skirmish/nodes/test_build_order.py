@@ -71,6 +71,12 @@ def test_ten_buildings_in_a_cramped_base_shut_nothing_in(match, land):
         assert max(abs(a.x - b.x), abs(a.z - b.z)) >= (size[a.type] + size[b.type]) / 2 + 1
 
 
+def test_buildings_keep_out_of_the_way_between_the_base_and_its_nodes(match, land):
+    game = match(land(o=(3, 12)), build=["house"] * 4, stock=1000).play(40)
+    assert len(game.built()) == 4
+    assert [e for e in game.events["build"] if 4 < e["x"] < 9 and abs(e["z"] - 12.5) < 2] == []
+
+
 def test_with_no_legal_spot_it_says_so_tries_again_later_and_goes_on_training(match):
     game = match(build=["barracks"], workers=5, stock=1000)
     find_site, asked = game.find_site, []
@@ -78,7 +84,7 @@ def test_with_no_legal_spot_it_says_so_tries_again_later_and_goes_on_training(ma
     game.play(25)
     assert "no legal spot" in game.why("BuildOrderStep 1")
     assert len({at for at, _ in asked}) == 3
-    assert sum(spots for _, spots in asked) < 3 * 2000
+    assert sum(spots for _, spots in asked) < 3 * 4000
     assert game.count("worker") == 5
     game.find_site = find_site
     assert game.play(35).built() == ["barracks"]

@@ -1,0 +1,213 @@
+"""Fuzz what reads documents, saves and bridge messages: `python tools/fuzz.py TARGET [FLAG ...]`.
+
+It needs atheris, and the flags are libFuzzer's, such as `-max_total_time=60`. Each input is a list
+of edits to a good sample: to its text, or to its data, with checksums mended so that the damage
+gets past them. Any outcome but a result or an `RtsaiError` stops the run.
+"""
+
+import json
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import atheris
+from ruamel.yaml import YAML
+
+with atheris.instrument_imports(include=["rtsai"]):
+    from rtsai import RtsAi, RtsaiError, load_mod, load_plans
+    from rtsai.core.saves import digest
+    from rtsai.grid import load_bestiary
+    from rtsai.hosts.bridge import Bridge
+    from rtsai.hosts.game import Seat, Setup
+    from rtsai.hosts.hexworld.game import HexGame
+    from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+    from rtsai.hosts.town.document import load_town
+    from rtsai.hosts.town.story import Story
+    from rtsai.lab.demos import grid, hex, roles
+    from rtsai.lab.matchfile import resume_match
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+ODD: list[Any] = [
+    *(None, True, 0, -1, 1, 2, 7, 0.5, 1e-9, 1e9, 1e308, 2**63, 10**30, float("nan"), float("inf")),
+    *("", " ", "x", "1,5", "3:30", "50%", "-0", "\0", "\ud800", "{}", "{0}", "٣", "p1", "9" * 5000),
+    *([], {}, [[]], [None], {"": None}, {"id": "x"}),
+]
+SEATS = Seat("p1", 1, "hard"), Seat("p2", 2, "expert")
+
+Target = tuple[Any, Callable[[Any], object]]
+"""A good sample, as data or as a file's path, and what reads it."""
+
+
+def edit_data(sample: Any, choices: Any) -> Any:
+    root = [deepcopy(sample)]
+    slots: list[tuple[Any, Any]] = []
+
+    def collect(holder: Any) -> None:
+        for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
+            slots.append((holder, key))
+            if isinstance(holder[key], dict | list):
+                collect(holder[key])
+
+    collect(root)
+    for _ in range(choices.ConsumeIntInRange(1, 3)):
+        (holder, key), (other, other_key) = (choices.PickValueInList(slots) for _ in range(2))
+        with suppress(LookupError):  # An earlier edit has taken it away.
+            match choices.ConsumeIntInRange(0, 4):
+                case 0 if holder is not root:
+                    del holder[key]
+                case 1:
+                    holder[key] = deepcopy(other[other_key])
+                case _:
+                    holder[key] = deepcopy(choices.PickValueInList(ODD))
+    return resealed(root[0])
+
+
+def resealed(data: Any) -> Any:
+    if isinstance(data, dict):
+        data = {key: resealed(value) for key, value in data.items()}
+        if "checksum" in data and "state" in data:
+            data["checksum"] = digest(data["state"])
+    return data
+
+
+def edit_text(text: bytes, choices: Any) -> bytes:
+    while choices.remaining_bytes():
+        at, cut = choices.ConsumeIntInRange(0, len(text)), choices.ConsumeIntInRange(0, 8)
+        text = text[:at] + choices.ConsumeBytes(choices.ConsumeIntInRange(0, 8)) + text[at + cut :]
+    return text
+
+
+def play(game: Any, ai: RtsAi, frames: int = 8) -> None:
+    for _ in range(frames):
+        ai.update()
+        game.step()
+
+
+def plans(path: Path) -> None:
+    game, found = Sandbox(Setup(SEATS, map="arena")), load_plans(path)
+    play(game, RtsAi(game, found, difficulty=found[0].id))
+
+
+def mod(path: Path) -> None:
+    mods = [load_mod(path)]
+    RtsAi(Sandbox(Setup(SEATS, map="arena")), mods=mods)
+
+
+def rules(path: Path) -> None:
+    Sandbox(Setup(SEATS, map="arena", rules=read_rules(path))).step()
+
+
+def match_file(path: Path) -> None:
+    with resume_match(path) as match:
+        play(match.game, match.ai)
+
+
+def skirmish_save() -> Target:
+    game = Sandbox(Setup(SEATS, map="arena", fog=True))
+    ai = RtsAi(game)
+    play(game, ai, 800)
+
+    def read(data: Any) -> None:
+        ai.load(data)
+        ai.update()
+        ai.factions()
+
+    return ai.save(), read
+
+
+def hex_save() -> Target:
+    game = HexGame()
+    for _ in range(3):
+        game.play_turn()
+    return game.save(), HexGame.resume
+
+
+def roles_save() -> Target:
+    story = Story(load_town())
+    for _ in range(200):
+        story.step()
+    return story.ai.save(), story.ai.load
+
+
+def bridge() -> Target:
+    lines = list(map(json.loads, (SAMPLES / "bridge-1.jsonl").read_bytes().splitlines()))
+    sent = [line for line in lines if line["kind"] not in ("done", "question", "error")]
+
+    class Crashes(logging.Handler):
+        """The bridge answers a fault of ours with an error too, and logs it."""
+
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.exc_info and not isinstance(record.exc_info[1], RtsaiError):
+                crashes.append(record.exc_info[1])
+
+    crashes: list[BaseException | None] = []
+    logging.getLogger("rtsai").addHandler(Crashes())
+
+    def read(messages: Any) -> None:
+        queue = map(json.dumps, messages if isinstance(messages, list) else [messages])
+
+        def answer(question: str) -> str:
+            if (line := next(queue, None)) is None:
+                raise RtsaiError("the engine has gone")
+            return line
+
+        session = Bridge(answer)
+        for line in queue:
+            json.loads(session.tell(line))
+        for crash in filter(None, crashes):
+            raise crash
+
+    return sent, read
+
+
+TARGETS: dict[str, Callable[[], Target]] = {
+    "plan": lambda: (ROOT / "plans" / "expert.yaml", plans),
+    "mod": lambda: (SAMPLES / "mod-1.yaml", mod),
+    "rules": lambda: (EXTENDED_RULES, rules),
+    "hex": lambda: (ROOT / "plans" / "hex" / "pass.yaml", hex.check),
+    "grid": lambda: (ROOT / "plans" / "grid" / "bestiary.yaml", grid.check),
+    "roles": lambda: (ROOT / "plans" / "roles" / "town.yaml", roles.check),
+    "rpgmaker": lambda: (SAMPLES / "rpgmaker" / "Enemies.json", load_bestiary),
+    "match": lambda: (SAMPLES / "match.json", match_file),
+    "save": skirmish_save,
+    "hex-save": hex_save,
+    "roles-save": roles_save,
+    "bridge": bridge,
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
+    logging.getLogger("rtsai").addHandler(logging.NullHandler())
+    sample, read = TARGETS[sys.argv.pop(1)]()
+    data = YAML(typ="safe").load(sample) if isinstance(sample, Path) else sample
+
+    def one_input(raw: bytes) -> None:
+        choices = atheris.FuzzedDataProvider(raw)
+        if not isinstance(sample, Path):
+            edited = edit_data(data, choices)
+        elif choices.ConsumeBool():
+            (edited := Path(folder, sample.name)).write_bytes(
+                edit_text(sample.read_bytes(), choices)
+            )
+        else:
+            (edited := Path(folder, sample.name)).write_text(json.dumps(edit_data(data, choices)))
+        with suppress(RtsaiError):
+            read(edited)
+
+    with TemporaryDirectory() as folder:
+        if isinstance(sample, Path) and (skills := sample.with_name("Skills.json")).exists():
+            Path(folder, skills.name).write_bytes(skills.read_bytes())
+        atheris.Setup([*sys.argv, "-len_control=0", "-max_len=48", "-timeout=20"], one_input)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
