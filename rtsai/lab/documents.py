@@ -40,12 +40,10 @@ def kind_of(path: Path) -> str:
     changes = documents[0].get("rts_ai_plans")
     if keys & MOD_KEYS or (changes and isinstance(changes.value, dict)):
         return "mod"
-    if keys & RULES_KEYS:
-        return "rules"
     for name in demos.NAMES:
         if keys & set(map(fold, demos.demo(name).KEYS)):
             return name
-    return "plan"
+    return "rules" if keys & RULES_KEYS else "plan"
 
 
 def tree_of(name: str, lineup: Lineup) -> Behaviour:

@@ -1,5 +1,6 @@
 """One match: all that decides it, and playing it frame by frame."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +11,10 @@ from attrs import evolve, field, frozen
 
 from rtsai.core.errors import HostError
 from rtsai.core.events import Payload
+from rtsai.core.located import locate
+from rtsai.core.reader import read
 from rtsai.core.saves import digest
+from rtsai.core.settings import plain
 from rtsai.hosts.engines import close, find_engine, node_types
 from rtsai.hosts.game import Seat, Setup
 from rtsai.skirmish.events import ACCOUNT
@@ -46,6 +50,14 @@ class Fixture:
     fog: bool | None = None
     rules: Any = field(default=None, repr=False)
     mods: tuple[Mod, ...] = ()
+
+    def text(self) -> str:
+        """As one piece of text, which keeps the order of keys: `gather` favours its first item."""
+        return json.dumps(plain(self), separators=(",", ":"))
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return read(cls, locate(json.loads(text)))
 
 
 class Match:

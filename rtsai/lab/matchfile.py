@@ -9,6 +9,7 @@ from attrs import frozen
 
 from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.files import write_whole
+from rtsai.core.located import DocumentError
 from rtsai.core.saves import seal, unseal
 from rtsai.hosts.engines import BUILT_IN
 from rtsai.hosts.game import Savable
@@ -21,7 +22,7 @@ MAX_BYTES = 32 * 2**20
 
 @frozen
 class _Saved:
-    fixture: Fixture
+    fixture: str
     world: Any
     ai: Any
     events: list[dict[str, Any]]
@@ -35,7 +36,7 @@ def savable(match: Match) -> Savable:
 
 
 def save_match(match: Match, path: Path) -> None:
-    saved = _Saved(match.fixture, savable(match).save(), match.ai.save(), match.events)
+    saved = _Saved(match.fixture.text(), savable(match).save(), match.ai.save(), match.events)
     write_whole(path, json.dumps(seal(KIND, FORMAT, saved), separators=(",", ":")) + "\n")
 
 
@@ -43,12 +44,13 @@ def resume_match(path: Path, minutes: float | None = None, host: str | None = No
     """The saved match, running again. A user's own host is imported only if `host` names it too."""
     try:
         saved = unseal(KIND, FORMAT, _Saved, _read_json(path))
-        played_on = saved.fixture.host
+        fixture = _fixture(saved)
+        played_on = fixture.host
         if host != played_on and (host or played_on not in BUILT_IN):
             raise SaveError(
                 f"the match was played on {played_on}; resume it with --host {played_on}"
             )
-        match = Match(saved.fixture, minutes)
+        match = Match(fixture, minutes)
         with ExitStack() as on_failure:
             on_failure.enter_context(match)
             savable(match).load(saved.world)
@@ -58,6 +60,13 @@ def resume_match(path: Path, minutes: float | None = None, host: str | None = No
         raise SaveError(f"{path}: {error}") from error
     match.events += saved.events
     return match
+
+
+def _fixture(saved: _Saved) -> Fixture:
+    try:
+        return Fixture.from_text(saved.fixture)
+    except (ValueError, DocumentError) as error:
+        raise SaveError(f"the save is damaged: {error}") from error
 
 
 def _read_json(path: Path) -> object:

@@ -113,7 +113,8 @@ def results_for(run: object, path: Path | None) -> Iterator[Results]:
 def key_of(job: Job) -> str:
     # A plan is the same whatever path it was reached by.
     players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
-    return digest([evolve(job.fixture, players=players), job.minutes, _code(job.fixture.host)])
+    fixture = evolve(job.fixture, players=players)
+    return digest([fixture.text(), job.minutes, _code(fixture.host)])
 
 
 @cache

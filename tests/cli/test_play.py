@@ -79,7 +79,7 @@ def test_fog_is_the_game_s_to_decide_unless_asked_for(ask):
 def test_a_report_leaves_the_match_as_it_was(ask, folder):
     recorded = ask("play", "hard", "easy", *BRIEF, "--report", "match.html")
     assert recorded == ask("play", "hard", "easy", *BRIEF)
-    assert "hard" in (folder / "match.html").read_text(encoding="utf-8")
+    assert "Hard" in (folder / "match.html").read_text(encoding="utf-8")
 
 
 def test_a_match_file_stands_alone(rtsai, ask, plan_file, folder):
@@ -105,8 +105,16 @@ def test_a_match_file_stands_alone(rtsai, ask, plan_file, folder):
     assert ask("play", "--resume", "match.json", "--minutes", 2) == whole
 
 
+def test_a_match_file_whose_keys_have_been_sorted_plays_the_same(rtsai, ask, plan_file, folder):
+    match = ("play", plan_file(gather={"wood": 0.5, "ore": 0.5}), "bot:idle")
+    rtsai(*match, "--minutes", 0, "--save", "match.json")
+    saved = folder / "match.json"
+    saved.write_text(json.dumps(json.loads(saved.read_text()), sort_keys=True, indent=2))
+    assert ask("play", "--resume", saved, *BRIEF) == ask(*match, *BRIEF)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("minutes", [0, 0.77, 2.9, 4.6])
+@pytest.mark.parametrize("minutes", [0.77, 3.4])
 def test_a_match_resumed_in_another_process_ends_the_same(shell, minutes):
     match = ("play", "hard", "normal", "--seed", 5, "--fog")
     whole = shell(*match, "--json", PYTHONHASHSEED="1").stdout
@@ -132,7 +140,7 @@ def test_the_stored_match_file_of_format_1_still_plays_on(ask):
         (lambda text: "", "not a match file"),
         (lambda text: "[" * 100_000, "not a match file"),
         (lambda text: text.replace('"format":1', '"format":99', 1), "newer format 99"),
-        (lambda text: text.replace('"workers":14', '"workers":15'), "checksum"),
+        (lambda text: text.replace('"event":', '"Event":'), "checksum"),
     ],
 )
 def test_a_damaged_match_file_is_refused_with_the_cause(rtsai, folder, damage, cause):

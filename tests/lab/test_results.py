@@ -62,5 +62,8 @@ def test_whatever_decides_a_game_is_in_its_key(job):
     fixture = job.fixture
     changes = {"seed": 1, "map": "arena", "fog": True, "players": fixture.players[::-1]}
     changes |= {"rules": fixture.rules | {"supplyCap": 5}}
+    hard, easy = fixture.players
+    reordered = evolve(hard.plan, gather=dict(reversed(hard.plan.gather.items())))
+    edited = Job(evolve(fixture, players=(evolve(hard, plan=reordered), easy)))
     others = [Job(evolve(fixture, **{name: value})) for name, value in changes.items()]
-    assert len({key_of(each) for each in [job, evolve(job, minutes=1), *others]}) == 7
+    assert len({key_of(each) for each in [job, evolve(job, minutes=1), edited, *others]}) == 8
