@@ -15,10 +15,9 @@ Stance = Literal["standing", "coming", "going"]
 
 AMBUSH_ODDS = 0.7
 """The chance that an enemy walks on into an ambush instead of waiting for it."""
-NEARNESS = (1.0, 0.6, 0.3, 0.0, 0.0)
-"""How much a duel counts, by the steps that are left before it starts."""
-SHY = 0.5
-"""How much less it counts when the enemy would have to come, and is not coming."""
+COMING = (1.0, 0.85, 0.7)
+"""How much a duel counts, by the steps that are left before it starts, if the enemy is coming."""
+NOT_COMING = (1.0, 0.3, 0.15)
 WORTH = {"Worker": 1.0, "Light": 2.5, "Heavy": 2.8, "Ranged": 2.5}
 """What it is worth to kill or lose one, time of making included."""
 
@@ -60,9 +59,7 @@ def duel(
         lucky_gain, lucky_loss = _trade(mine, hp, hp_then, theirs, their_hp, free + 1)
         gain += AMBUSH_ODDS * (lucky_gain - gain)
         loss += AMBUSH_ODDS * (lucky_loss - loss)
-    weight = NEARNESS[min(steps, their_steps)]
-    if steps and their_steps and stance != "coming":
-        weight *= SHY
+    weight = (COMING if stance == "coming" else NOT_COMING)[min(steps, their_steps)]
     return weight * gain, weight * loss
 
 

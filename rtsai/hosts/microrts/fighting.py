@@ -12,18 +12,26 @@ FRIEND_STEPS = 3
 """Friends this close would join a fight."""
 DRIVE = 0.1
 """The worth of carrying on with the order, in the units of `WORTH`."""
+STRAYING = 0.5
+"""What a step the wrong way costs, as a share of that."""
+HOMING = 0.0
 WORK_DRIVE = 0.3
 WORK_ZEAL = 0.5
 """How much a kill counts for a unit with work to do."""
-CAUTION = (0.4, 1.3)
+LEAST_CAUTION, MOST_CAUTION = 0.7, 1.4
 """The least and the most that a loss counts against a gain, as the odds about the unit change."""
 EVEN_CAUTION = 1.0
+HOME_CAUTION = 0.7
+"""What is left of that caution when an enemy is at one of our buildings."""
+WORKER_CAUTION = 1.0
 PATIENCE_CYCLES = 150
 """A unit held up for this long minds its losses half as much."""
 CROWDING = 0.5
 """How much the threats after the worst one count."""
 SUPPORT = 0.3
 """The share of a loss that is spared when friends have the enemy, or the cell, in range."""
+BUILDER_WORTH = 3.0
+"""How many workers a builder is worth, since its site goes with it."""
 LEAD_CYCLES = 20
 """Being ready earlier than this before an enemy makes no further difference."""
 
@@ -66,6 +74,8 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
     near = grid.zone(here, FRIEND_STEPS)
     friends = [u for u in turn.own.values() if u.kind.damage and near >> u.dest & 1]
     caution = _caution(unit, friends, foes)
+    if any(turn.home >> foe.dest & 1 for foe, *_ in foes):
+        caution *= HOME_CAUTION
     cover = [
         (grid.reach(u.dest, u.kind.range)[0], u.kind.damage)
         for u in friends
@@ -75,7 +85,13 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
     if planned and planned.verb is not Verb.MOVE:
         options.append((planned, here, _CYCLES.get(planned.verb, LEAD_CYCLES), drive))
     for cell in each(grid.spread(1 << here) & turn.vacant):
-        bonus = drive if way >> cell & 1 else -drive / 2
+        bonus = drive if way >> cell & 1 else -drive * STRAYING
+        if HOMING and not way >> cell & 1:
+            bonus += HOMING * sum(
+                grid.distance(here, u.dest) - grid.distance(cell, u.dest)
+                for u in friends
+                if u is not unit
+            )
         if planned and planned.cell == cell:
             bonus = drive * 1.1
         options.append((Action(Verb.MOVE, cell), cell, unit.kind.step, bonus))
@@ -104,7 +120,8 @@ def _stance(turn: Turn, unit: Unit, foe: Unit) -> Stance:
 def _caution(unit: Unit, friends: list[Unit], foes: list[Foe]) -> float:
     ours = sum(harm(friend.kind, friend.hp, friend.hp) for friend in friends)
     theirs = sum(harm(foe.kind, hp, hp) for foe, hp, _, _ in foes)
-    caution = min(max(EVEN_CAUTION * theirs / ours, CAUTION[0]), CAUTION[1])
+    caution = min(max(EVEN_CAUTION * theirs / ours, LEAST_CAUTION), MOST_CAUTION)
+    caution *= WORKER_CAUTION if unit.kind.role == "worker" else 1
     return caution * PATIENCE_CYCLES / (PATIENCE_CYCLES + unit.stalled)
 
 
@@ -129,6 +146,8 @@ def _prospect(
             gain, loss = duel(
                 kind, unit.hp, foe.kind, hp, steps, their_steps, lead, stance, passing
             )
+            if foe.action and foe.action.kind:
+                gain *= BUILDER_WORTH
             aid = sum(blow for covered, blow in cover if covered & (1 << foe.dest | 1 << cell))
             loss *= 1 - SUPPORT * min(1, aid / hp)
             best_gain, worst_loss = max(best_gain, gain), max(worst_loss, loss)

@@ -37,7 +37,7 @@ class MicroRtsGame:
         if self.over():
             return
         moves = [
-            [] if bot else orders.actions(self._world, player)
+            [] if bot or not self.started() else orders.actions(self._world, player)
             for player, bot in enumerate(self.link.bots)
         ]
         for attacker, victim in self.link.cycle(moves):
@@ -64,7 +64,9 @@ class MicroRtsGame:
         return self._world.time / CYCLES_A_SECOND
 
     def started(self) -> bool:
-        return True
+        """Play starts a cycle late. Nearly all durations are multiples of five, so our units then
+        keep choosing just after the bots' have, when those can no longer turn back."""
+        return self._world.time > 0
 
     def over(self) -> bool:
         return not all(self._world.units)

@@ -24,13 +24,15 @@ def gather(turn: Turn, unit: Unit) -> Action | None:
         stand_down(unit)
         return None
     patch = turn.nodes & grid.zone(unit.goal, PATCH_STEPS)
-    if patch & beside:
+    stands = grid.spread(patch) & grid.open
+    stands = stands & ~turn.gaps or stands
+    if stands >> unit.cell & 1:
         cell = max(each(patch & beside), key=lambda cell: nodes[cell].amount)
         mining = Action(Verb.HARVEST, cell)
         taken = sum(other.action == mining for other in turn.own.values())
         taken += sum(action == mining for _, action in turn.chosen)
         return mining if nodes[cell].amount > taken else None
-    way = turn.way(unit, grid.spread(patch))
+    way = turn.way(unit, stands)
     if way is None and not _next_node(turn, unit, steps=-1):
         stand_down(unit)
     return turn.step(unit, way or 0, unit.goal)

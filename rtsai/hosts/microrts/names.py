@@ -1,5 +1,6 @@
 """The engine's bots and maps, by the names that users type."""
 
+from functools import cache
 from pathlib import Path
 
 from rtsai.core.errors import RtsaiError
@@ -43,12 +44,16 @@ def map_name(typed: str | None) -> str:
     """A map's name as the engine spells it, whatever the case, slashes and `.xml`."""
     wanted = (typed or DEFAULT_MAP).replace("\\", "/").casefold()
     wanted = wanted.removeprefix("maps/").removesuffix(".xml")
-    folder = engine_folder() / "maps"
-    names = sorted(f.relative_to(folder).with_suffix("").as_posix() for f in folder.rglob("*.xml"))
+    names = _maps_in(engine_folder() / "maps")
     for name in names:
         if wanted in (name.casefold(), name.casefold().rpartition("/")[2]):
             return name
     raise RtsaiError(f"unknown microRTS map {typed!r}; choose from {', '.join(names)}")
+
+
+@cache
+def _maps_in(folder: Path) -> list[str]:
+    return sorted(f.relative_to(folder).with_suffix("").as_posix() for f in folder.rglob("*.xml"))
 
 
 def map_file(typed: str | None) -> Path:

@@ -6,7 +6,7 @@ from rtsai.hosts.microrts.turn import Turn
 from rtsai.hosts.microrts.world import Action, Unit, World
 
 REST_CYCLES = 4
-"""How long a unit that can do nothing waits before it looks again, unless an enemy stirs."""
+"""How long a unit that can do nothing waits before it looks again, unless something stirs."""
 GIVE_UP_CYCLES = 40
 """A unit held up for this long close to its goal has arrived."""
 ARRIVED_STEPS = 3
@@ -17,11 +17,14 @@ GUARD_STEPS = 2
 
 
 def actions(world: World, player: int) -> list[tuple[Unit, Action]]:
-    turn, stirred = None, world.stirred[1 - player]
+    turn, zone = None, world.grid.zone
+    ours, theirs = world.stirred[player], world.stirred[1 - player]
     for unit in world.units[player].values():
         if unit.action or not (unit.kind.step or unit.owes):
             continue
-        if world.time < unit.wake and not stirred & world.grid.zone(unit.cell, CONTACT_STEPS):
+        if world.time < unit.wake and not (
+            theirs & zone(unit.cell, CONTACT_STEPS) or ours & zone(unit.cell, 1)
+        ):
             continue
         turn = turn or Turn(world, player)
         unit.wake = world.time + (REST_CYCLES if unit.kind.step else 1)
@@ -51,8 +54,8 @@ def _act(turn: Turn, unit: Unit) -> Action | None:
         planned, way = _engage(turn, unit, SIGHT_STEPS) or _walk(turn, unit)
     else:
         planned, way = _engage(turn, unit, GUARD_STEPS) or (labour.make_room(turn, unit), 0)
-    if not planned and unit.shoved > turn.now:
-        planned = labour.give_way(turn, unit)
+    if unit.shoved > turn.now:
+        planned = planned or labour.give_way(turn, unit)
     return weigh(turn, unit, planned, way) if contact else planned
 
 

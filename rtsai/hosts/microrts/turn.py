@@ -10,6 +10,7 @@ DETOUR_STEPS = 8
 """How much further a unit walks to get round others, rather than wait for them."""
 NOTICE_CYCLES = 20
 """An enemy in training counts as a threat this long before it appears."""
+HOME_STEPS = 2
 SHOVE_CYCLES = 12
 """How long a unit remembers that a friend wants its cell."""
 
@@ -74,6 +75,14 @@ class Turn:
         return sum(1 << cell for cell in self.world.nodes)
 
     @cached_property
+    def gaps(self) -> int:
+        """The holes that mining has made in a row of nodes, which may be the only way through."""
+        nodes, stride = self.nodes, self.grid.stride
+        between = nodes << 1 & nodes >> 1 | nodes << stride & nodes >> stride
+        ground = self.grid.open
+        return between & (ground << 1 & ground >> 1 | ground << stride & ground >> stride)
+
+    @cached_property
     def keep_clear(self) -> int:
         """Exits, the sides of nodes and promised sites: no place to stand about."""
         busy, sites = self.nodes, 0
@@ -83,6 +92,15 @@ class Turn:
             elif unit.owes:
                 sites |= 1 << unit.goal
         return self.grid.spread(busy | sites)
+
+    @cached_property
+    def home(self) -> int:
+        """The cells close to what cannot run: our buildings, and our workers at a site."""
+        cells = 0
+        for unit in self.own.values():
+            if not unit.kind.step or (unit.action and unit.action.kind):
+                cells |= self.grid.zone(unit.cell, HOME_STEPS)
+        return cells
 
     def stays_put(self, enemy: Unit) -> bool:
         """Whether a blow begun now would still find it on its cell."""
@@ -106,7 +124,8 @@ class Turn:
             crowd |= beside & ~self.vacant
             round_them, _ = grid.flood(goals, grid.open & ~crowd, beside, steps + 2)
             return round_them
-        if not round_them and not first & self.vacant and unit.order in ("gather", "build"):
+        pressing = unit.order in ("gather", "build") or unit.stalled > SHOVE_CYCLES
+        if pressing and not round_them and not first & self.vacant:
             self.shove(unit, first)
         return (round_them or first) & self.vacant
 
