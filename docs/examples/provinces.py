@@ -98,7 +98,7 @@ class Provinces:
 
 
 game = Provinces()
-ai = MissionsAi(game, {"duchy": Priorities(assault_size=2)})
+ai = MissionsAi(game, {"duchy": Priorities(assault_size=2, danger_range=2)})
 ai.on("missions.state", lambda e: print(f"turn {e['turn']}: {e['unit']} {e['to']}: {e['cause']}"))
 while game.places[5].owner != "duchy" and game.now < 30:
     game.begin_turn()

@@ -56,7 +56,7 @@ class Priorities:
     )
     notice_range: int = setting(
         "Steps within which a unit goes for an enemy, a depot or a point that it sees.",
-        default=3,
+        default=2,
         minimum=1,
         maximum=20,
     )

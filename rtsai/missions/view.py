@@ -10,6 +10,8 @@ from rtsai.missions.services import Sight, Site, Unit
 
 AREAS_A_UNIT = 2.5
 """The room that a crowd needs, given that it comes at its goal from one side."""
+ENEMY_DETOUR = 8
+"""Movement points that a unit walks out of its way for each enemy that stands in it."""
 
 
 def strength(units: Iterable[Unit]) -> float:
@@ -51,6 +53,13 @@ class View:
         """The units whose missions are already this turn's."""
         self.explored_out: set[Area] = set()
         """Areas from which a search for unexplored ground has already failed."""
+        crowded = {
+            unit.at: knowledge.costs[unit.at] + ENEMY_DETOUR
+            for unit, _ in knowledge.contacts.values()
+            if unit.at in knowledge.costs
+        }
+        self._roads = Ground(sight.neighbours, (knowledge.costs | crowded).get)
+        self._ways: dict[Area, Distances] = {}
         self._distances: dict[Area, Distances] = {}
         self._around: dict[tuple[Area, int], dict[Area, int]] = {}
 
@@ -58,6 +67,15 @@ class View:
         if goal not in self._distances:
             self._distances[goal] = Distances(self.ground, goal)
         return self._distances[goal]
+
+    def way_to(self, goal: Area) -> Distances:
+        """As `distances`, but round the enemy, so that a held pass is not the only way tried."""
+        if goal not in self._ways:
+            self._ways[goal] = Distances(self._roads, goal)
+        return self._ways[goal]
+
+    def is_near(self, area: Area, goal: Area, near: float) -> bool:
+        return area == goal or (near > 0 and self.distances(goal).of(area) <= near)
 
     def around(self, area: Area, steps: int) -> dict[Area, int]:
         """The areas within so many steps, nearest first."""

@@ -14,7 +14,7 @@ class Field:
 
     `B` and `R` are the capitals, and `b` and `r` infantry, numbered in reading order from blue's.
     `p` is a point and `P` one of blue's; `d` is a depot of red's and `D` one of blue's.
-    The capital yields nothing unless `rules` say so.
+    Unless the test says otherwise, units see three hexes and the capital yields nothing.
     """
 
     def __init__(self, picture, explored=True, rules=None, **priorities):
@@ -33,8 +33,8 @@ class Field:
             points=every("pP"),
             depots=every("dD"),
             factions=(side("blue", "PD"), side("red", "d")),
-            priorities=Priorities(**{"stale_after": 1000} | priorities),
-            rules=Rules(**{"capital_income": 0} | (rules or {})),
+            priorities=Priorities(**{"stale_after": 1000, "notice_range": 3} | priorities),
+            rules=Rules(**{"capital_income": 0, "sight": 3} | (rules or {})),
         )
         self.game = HexGame(scenario)
         self.world, self.ai, self.audit = self.game.world, self.game.ai, Audit(self.game)

@@ -74,6 +74,22 @@ def test_a_crowd_gets_through_a_pass(field):
     assert game.audit.longest_wait <= 3
 
 
+def test_a_pass_that_the_enemy_holds_is_gone_round(field):
+    game = field(
+        """
+        B . . . . . . b . . . r r . . . . . . . . R
+         ^ ^ ^ ^ ^ ^ . ^ ^ ^ ^ ^ ^ ^ ^ ^ ^ . ^ ^ ^ ^
+        ^ ^ ^ ^ ^ ^ . ^ ^ ^ ^ ^ ^ ^ ^ ^ ^ . ^ ^ ^ ^
+         ^ ^ ^ ^ ^ ^ . . . . . . . . . . . . ^ ^ ^ ^
+        """,
+        assault_size=1,
+        rally_range=1,
+    )
+    game.memory.knowledge.see_enemies(map(game.world.state.units.get, (2, 3)), (), 0, 1000)
+    game.play_until(lambda: game.owner(21, 0) == "blue")
+    assert game.events("hex.strike") == []
+
+
 @settings(max_examples=12)
 @given(st.lists(st.sampled_from([".", "b", "b", "fb", "mb", "^"]), min_size=16, max_size=16))
 def test_nobody_queues_for_long_behind_a_fight_in_a_pass(field, crowd):

@@ -1,9 +1,9 @@
 format: 1
 hexes: |
   . . f . . . h . . .
-   . . . . ^ . . . . .
+   . . . . . . . . . .
   . . . m = . . f . .
-   . . . ~ ~ . . . . .
+   . . . ~ ^ . . . . .
 terrain:
   "=": {name: ford, cost: 2, cover: 10%}
 points: [[3, 0], [6, 2]]
@@ -16,7 +16,7 @@ factions:
     capital: [9, 1]
     units: [{at: [8, 1]}, {at: [8, 2], kind: cavalry}]
     priorities: {garrison: 1, odds: 2.5}
-startingUnits: 4
+startingUnits: 6
 priorities: {assaultSize: 3, breakOff: 40%, support: true}
 rules: {sight: 3, capitalIncome: 4}
 turns: 80

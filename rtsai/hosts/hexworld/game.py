@@ -12,7 +12,7 @@ from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.hexworld.checking import check_scenario
 from rtsai.hosts.hexworld.maps import drawn
 from rtsai.hosts.hexworld.scenario import Scenario
-from rtsai.hosts.hexworld.state import State
+from rtsai.hosts.hexworld.state import State, fits
 from rtsai.hosts.hexworld.world import EVENTS as WORLD_EVENTS
 from rtsai.hosts.hexworld.world import World
 from rtsai.missions import MissionsAi
@@ -38,9 +38,12 @@ class HexGame:
         """The game in a save, or a `SaveError` with the cause."""
         saved, game = unseal(SAVE_KIND, SAVE_FORMAT, _Save, data), cls.__new__(cls)
         try:
-            game._start(check_scenario(saved.scenario), 0, saved.world)
+            scenario = check_scenario(saved.scenario)
         except DocumentError as error:
             raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+        if not scenario.hexes or not fits(saved.world, scenario, scenario.hex_map()):
+            raise SaveError("the save is damaged: its world does not fit its map")
+        game._start(scenario, 0, saved.world)
         game.ai.load(saved.brains)
         return game
 

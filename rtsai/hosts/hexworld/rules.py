@@ -52,7 +52,7 @@ class Rules:
         },
         most=20,
     )
-    sight: int = setting("How many hexes a unit or a site sees.", default=3, minimum=1, maximum=10)
+    sight: int = setting("How many hexes a unit or a site sees.", default=2, minimum=1, maximum=10)
     capital_income: int = setting("What a capital yields a turn.", default=3, minimum=0)
     depot_income: int = setting("What a depot yields a turn.", default=2, minimum=0)
     point_income: int = setting("What a strategic point yields a turn.", default=1, minimum=0)

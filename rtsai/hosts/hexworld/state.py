@@ -40,6 +40,21 @@ class State:
         return unit
 
 
+def fits(state: State, scenario: Scenario, hexes: HexMap) -> bool:
+    """Whether a saved state could have come from this scenario."""
+    start, units = opening(scenario, hexes, 0), state.units.values()
+    places = [unit.at for unit in units]
+    routes = [area for site in state.sites.values() for area in site.route]
+    return (
+        (state.sites.keys(), state.funds.keys()) == (start.sites.keys(), start.funds.keys())
+        and all(0 <= area < len(hexes) and hexes.cost(area) for area in places + routes)
+        and len(set(places)) == len(places)
+        and all(id == unit.id < state.next_id for id, unit in state.units.items())
+        and all(u.faction in state.funds and u.kind in scenario.rules.units for u in units)
+        and all(0 <= s.progress < len(s.route) - 1 for s in state.sites.values() if s.cargo)
+    )
+
+
 def opening(scenario: Scenario, hexes: HexMap, seed: int) -> State:
     state = State(Dice(f"hex game {seed}"), funds={side.id: 0 for side in scenario.factions})
     state.sites |= {hexes.area(at): Holding("point") for at in scenario.points}

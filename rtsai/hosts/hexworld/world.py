@@ -136,7 +136,8 @@ class World:
         holding = self.state.sites.get(site)
         if holding and holding.owner == faction:
             joined = all(b in self.neighbours(a) and self.cost(b) for a, b in pairwise(route))
-            if not route or (joined and (route[0], route[-1]) == (site, self.capital(faction))):
+            leads_home = len(route) > 1 and (route[0], route[-1]) == (site, self.capital(faction))
+            if not route or (joined and leads_home):
                 holding.stock += holding.cargo
                 holding.route, holding.cargo, holding.progress = list(route), 0, 0
 

@@ -111,7 +111,7 @@ class _Scout(Finder):
         goal = self.knowledge.scouting.claim_of(self.unit)
         if goal is None or self.mission.state is not state:
             return None
-        return goal if self.view.distances(goal).of(self.me.at) < inf else None
+        return goal if self.view.way_to(goal).of(self.me.at) < inf else None
 
 
 class KnowsOfUnexplored(_Scout):

@@ -24,7 +24,7 @@ class _Mover(UnitLeaf):
     @property
     def way(self) -> Distances:
         assert self.mission.goal is not None, "the tree asks for a goal first"
-        return self.view.distances(self.mission.goal)
+        return self.view.way_to(self.mission.goal)
 
     def step(self, unit: Unit, to: Area) -> bool:
         """Whether the unit is there afterwards."""
@@ -47,7 +47,8 @@ class _Mover(UnitLeaf):
             if view.is_free(area, me.id):
                 return [area]
         here = way.of(me.at)
-        for aside in view.ground.neighbours(me.at) if here > self.mission.near else ():
+        arrived = view.is_near(me.at, way.goal, self.mission.near)
+        for aside in () if arrived else view.ground.neighbours(me.at):
             # A step back is taken only with the step that makes up for it, or it would be undone.
             both = me.moves_left > (view.ground.cost(aside) or 0)
             if view.is_free(aside, me.id) and (both or way.of(aside) <= here):
@@ -73,7 +74,7 @@ class _Mover(UnitLeaf):
         if self.view.enemies_beside(friend.at):
             return False
         goal = mission.goal
-        return goal is None or self.view.distances(goal).of(friend.at) <= mission.near
+        return goal is None or self.view.is_near(friend.at, goal, mission.near)
 
     def settle(self, reason: str, *values: object) -> bool:
         """Succeed as a unit that is not stuck."""
@@ -110,10 +111,9 @@ class Advance(_Mover):
 
 class NearEnough(_Mover):
     def act(self) -> bool:
-        to_go = self.way.of(self.me.at)
-        if to_go <= self.mission.near:
+        if self.view.is_near(self.me.at, self.way.goal, self.mission.near):
             return self.settle("it has its place in the crowd")
-        return self.fail("{:g} movement points to go", to_go)
+        return self.fail("it has further to go")
 
 
 class AskToGiveWay(_Mover):
@@ -149,7 +149,7 @@ class Swap(_Mover):
 
     def cause(self, friend: Unit) -> str:
         goal = self.board.missions[friend.id].goal
-        if goal is not None and self.me.at in self.view.distances(goal).onward(friend.at):
+        if goal is not None and self.me.at in self.view.way_to(goal).onward(friend.at):
             return "who is going the other way"
         if self.is_resting(friend):
             return "who is going nowhere"

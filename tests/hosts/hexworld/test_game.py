@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rtsai.core.errors import SaveError
+from rtsai.core.saves import digest
 from rtsai.hosts.hexworld import HexGame, Scenario, load_scenario
 from rtsai.hosts.hexworld.audit import Audit
 from rtsai.hosts.hexworld.checking import check_scenario
@@ -52,6 +53,9 @@ def test_a_damaged_save_or_another_kind_is_refused():
     save["state"]["world"]["funds"]["p1"] = 999
     with pytest.raises(SaveError, match="checksum"):
         HexGame.resume(save)
+    save["state"]["world"]["units"]["1"][3] = 9999
+    with pytest.raises(SaveError, match="does not fit its map"):
+        HexGame.resume(save | {"checksum": digest(save["state"])})
     with pytest.raises(SaveError, match="not a hex game save"):
         HexGame.resume(game.ai.save())
 
