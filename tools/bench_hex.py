@@ -49,7 +49,7 @@ def duels(seeds: range) -> None:
 
 
 def scaling(seeds: range) -> None:
-    """Prices and the army limit follow the map's income, so the armies stay in proportion."""
+    """Whole turns of all four factions, the world's own work included."""
     small = Scenario()
     large = Scenario(size=Size(69, 51), starting_units=60, rules=Rules(army_limit=70))
     costs = []

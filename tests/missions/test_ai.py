@@ -54,6 +54,17 @@ def test_every_node_that_ran_gives_a_reason():
             assert all(t.reason and "{" not in t.reason for t in leaves if t.status != "skipped")
 
 
+def test_a_unit_that_dies_of_its_own_order_is_struck_off(field, monkeypatch):
+    game = field("B . . . . . . b . b r . . . . . R")
+    monkeypatch.setattr(game.world, "step", lambda unit, to: game.remove(unit))
+    monkeypatch.setattr(game.world, "strike", lambda unit, enemy: game.remove(unit))
+    for _ in range(2):
+        game.world.begin_turn("blue")
+        game.ai.play_turn("blue")
+    assert list(game.world.state.units) == [3]
+    assert game.ai.missions("blue") == {}
+
+
 def test_a_host_that_lacks_methods_is_told_which():
     with pytest.raises(HostError, match="lacks these methods: capital, cost, funds"):
         MissionsAi(object(), ["p1"])

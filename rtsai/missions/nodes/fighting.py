@@ -169,6 +169,8 @@ class Strike(UnitLeaf):
         enemy = min(beside, key=lambda enemy: enemy.strength)
         self.host.strike(me.id, enemy.id)
         view.confirm(me, enemy)
+        if view.enemies.get(enemy.id) == enemy:
+            return self.fail("its blow at {} {} has no effect", enemy.kind, enemy.id)
         self.mission.stuck_since = None
         outcome = "strikes" if enemy.id in view.enemies else "finishes"
         return self.succeed("{} {} {} at {}", outcome, enemy.kind, enemy.id, view.name(enemy.at))

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from rtsai.missions.areas import Area, Distances, Ground
-from rtsai.missions.keys import HOST, KNOWLEDGE, RECRUIT, ROUTES, TELL
+from rtsai.missions.board import Mission
+from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, RECRUIT, ROUTES, TELL, VIEW
 from rtsai.missions.nodes.bases import FactionLeaf
 
 
@@ -103,6 +104,8 @@ class CanAfford(FactionLeaf):
 
 class Recruit(FactionLeaf):
     host = HOST.write()
+    view = VIEW.write()
+    board = BOARD.write()
     kind = RECRUIT.read()
     tell = TELL.write()
 
@@ -111,6 +114,8 @@ class Recruit(FactionLeaf):
         self.host.recruit(faction, self.kind)
         for unit in self.host.units(faction):
             if unit.faction == faction and unit.id not in self.view.own:
+                self.view.confirm(unit)
+                self.board.missions[unit.id] = Mission(since=self.view.turn)
                 cause = f"the capital raises {unit.kind} {unit.id}"
                 self.tell("missions.recruit", {"unit": unit.id, "kind": unit.kind, "cause": cause})
                 return self.succeed("{}", cause)
