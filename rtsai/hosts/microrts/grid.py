@@ -6,6 +6,8 @@ MARGIN = 4
 """Unused columns and rows round the map, which keep a shift from wrapping into it."""
 HORIZON = 3
 """How many steps ahead `Grid.reach` looks."""
+WAY_ROUND_STEPS = 3
+"""How far from an obstacle a short way round it may lead."""
 
 
 class Grid:
@@ -99,6 +101,12 @@ class Grid:
         while grown != region:
             region, grown = grown, self.spread(grown) & ground
         return region
+
+    def plugs(self, cell: int, ground: int) -> bool:
+        """Whether filling a cell would leave no short way between its sides."""
+        nearby = ground & self.zone(cell, WAY_ROUND_STEPS) & ~(1 << cell)
+        sides = nearby & self.zone(cell, 1)
+        return not sides or bool(sides & ~self.region(sides & -sides, nearby))
 
 
 def each(cells: int) -> Iterator[int]:

@@ -6,7 +6,7 @@ from rtsai.hosts.microrts.turn import Turn
 from rtsai.hosts.microrts.world import Action, Unit, Verb
 
 PATCH_STEPS = 2
-"""Nodes this close to a gatherer's own serve as well, whichever has a free side."""
+"""Nodes this close to a gatherer's own serve as well, while that has no free side."""
 NEXT_NODE_STEPS = 8
 """How far a gatherer looks for another node when its own is dry."""
 GATHERERS_A_BASE = 2
@@ -24,6 +24,8 @@ def gather(turn: Turn, unit: Unit) -> Action | None:
         stand_down(unit)
         return None
     patch = turn.nodes & grid.zone(unit.goal, PATCH_STEPS)
+    if grid.zone(unit.goal, 1) & (turn.vacant | 1 << unit.cell) & ~turn.gaps:
+        patch = 1 << unit.goal
     stands = grid.spread(patch) & grid.open
     stands = stands & ~turn.gaps or stands
     if stands >> unit.cell & 1:
@@ -72,6 +74,9 @@ def train(turn: Turn, building: Unit) -> Action | None:
         return None
     gatherers = sum(unit.order == "gather" for unit in turn.own.values())
     to_nodes = building.owes is WORKER and gatherers < GATHERERS_A_BASE * turn.bases.bit_count()
+    if building.owes is not WORKER:
+        exits = exits & ~sum(1 << c for c in each(exits) if grid.plugs(c, grid.open)) or exits
+        exits = exits & ~grid.spread(turn.nodes | turn.bases) or exits
     heading = turn.nodes if to_nodes else turn.armed | turn.enemy_buildings
     best, _ = grid.flood(heading, grid.open | heading, exits)
     if not best:

@@ -5,9 +5,6 @@ from collections.abc import Iterable
 from rtsai.hosts.microrts.rules import WORKER
 from rtsai.hosts.microrts.world import World
 
-WAY_ROUND_STEPS = 3
-"""A site plugs a pass unless its sides are still joined within this distance of it."""
-
 
 def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
     """The first cell that a worker can walk to, that takes nobody's exit and plugs no pass."""
@@ -23,10 +20,5 @@ def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
                 workers |= 1 << unit.cell
                 taken |= 1 << unit.goal if unit.owes else 0
     allowed = grid.region(workers, grid.open) & ~grid.spread(taken)
-    for cell in cells:
-        if allowed >> cell & 1:
-            ground = grid.open & grid.zone(cell, WAY_ROUND_STEPS) & ~(taken | 1 << cell)
-            sides = grid.zone(cell, 1) & ground
-            if sides and not sides & ~grid.region(sides & -sides, ground):
-                return cell
-    return None
+    ground = grid.open & ~taken
+    return next((c for c in cells if allowed >> c & 1 and not grid.plugs(c, ground)), None)
