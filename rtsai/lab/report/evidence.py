@@ -1,6 +1,8 @@
 """What a recording shows of one plan, and the findings that are drawn from it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from attrs import frozen
@@ -14,6 +16,7 @@ from rtsai.skirmish.plan import Plan
 
 RECOVERY_SECONDS = 120
 """For this long after a raid, an economy tells of the fight and not of the plan."""
+SLOW_THINK_SECONDS = 5
 
 Span = tuple[float, float]
 
@@ -46,6 +49,14 @@ class Evidence:
     """Each economy, and when the next was read."""
     events: list[Payload]
 
+    @property
+    def thinks_slowly(self) -> bool:
+        return self.plan.think >= SLOW_THINK_SECONDS
+
+    @property
+    def think_faster(self) -> str:
+        return f"It gives orders only every {self.plan.think:g} s. Lower FIELD."
+
     def named(self, *events: str) -> list[Payload]:
         return [event for event in self.events if event["event"].removeprefix("rts.ai.") in events]
 
@@ -61,6 +72,15 @@ class Evidence:
     def during(self, spans: Iterable[Span]) -> list[Economy]:
         return [e for start, end in spans for e, _ in self.frames if start <= e.at < end]
 
+    def scarcest(
+        self, spans: Iterable[Span], kinds: Sequence[EntityType], share: float = 0.5
+    ) -> str | None:
+        """The item that was most often too low for one of `kinds`, if for `share` of the time."""
+        during = self.during(spans)
+        needs = {i: max((kind.cost.get(i, 0) for kind in kinds), default=0) for i in self.items}
+        short = Counter(i for now in during for i in needs if now.stock.get(i, 0) < needs[i])
+        return next((item for item, n in short.most_common(1) if n >= share * len(during)), None)
+
     def finding(self, title: str, advice: str, path: FieldPath, spans: Iterable[Span]) -> Finding:
         """In `advice`, `FIELD` stands for the field at `path`."""
         field = str(Problem(Place(), path, ""))
@@ -75,14 +95,14 @@ def seconds(spans: Iterable[Span]) -> float:
 def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
     """The evidence on each of the plans that a faction played by."""
     types = {kind.id: kind for kind in catalogue.types}
-    raids = _raids(history)
+    raids = sorted(_raids(history))
 
     def counts(at: float, plan: Plan) -> bool:
-        shaken = any(raid <= at < raid + RECOVERY_SECONDS for raid in raids)
-        return not shaken and history.in_force_at(at) == plan
+        latest = bisect_right(raids, at)
+        shaken = latest > 0 and at < raids[latest - 1] + RECOVERY_SECONDS
+        return not shaken and history.in_force_at(at) is plan
 
-    plans = [plan for _, plan in history.in_force]
-    for plan in (plan for index, plan in enumerate(plans) if plans.index(plan) == index):
+    for plan in history.plans:
         frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
         events = [event for event in history.events if counts(event["at"], plan)]
         yield Evidence(plan, history, catalogue.items, types, frames, events)

@@ -19,15 +19,16 @@ class History:
     tree: TreeLog = field(factory=TreeLog)
     plan: Plan | None = None
     """The plan of its latest think."""
-    in_force: list[tuple[float, Plan]] = field(factory=list)
-    """From when it played by which fields: a plan's own, or an opening's or a stance's."""
+    plans: list[Plan] = field(factory=list)
+    """Each set of fields that it has played by: a plan's own, an opening's or a stance's."""
+    _in_force: list[tuple[float, Plan]] = field(factory=list)
 
     def follow(self, at: float, plan: Plan | None) -> None:
         if plan is None or plan is self.plan:
             return
         self.tree.reread()
         if plan != self.plan:
-            self.in_force.append((at, plan))
+            self._take_up(at, plan)
             if self.plan:
                 self.events.append({"event": "plan", "at": at, "name": plan.name})
         self.plan = plan
@@ -35,8 +36,13 @@ class History:
     def note(self, event: str, payload: Payload) -> None:
         self.events.append({"event": event, **payload})
         if event == "rts.ai.variant" and self.plan:
-            self.in_force.append((payload["at"], variants_of(self.plan)[payload["name"] or ""]))
+            self._take_up(payload["at"], variants_of(self.plan)[payload["name"] or ""])
 
     def in_force_at(self, at: float) -> Plan | None:
-        index = bisect_right(self.in_force, at, key=lambda entry: entry[0])
-        return self.in_force[index - 1][1] if index else None
+        index = bisect_right(self._in_force, at, key=lambda entry: entry[0])
+        return self._in_force[index - 1][1] if index else None
+
+    def _take_up(self, at: float, plan: Plan) -> None:
+        if plan not in self.plans:
+            self.plans.append(plan)
+        self._in_force.append((at, self.plans[self.plans.index(plan)]))

@@ -135,7 +135,7 @@ class MapView {
     for (const node of this.replay.nodes) {
       if (frame < node.first || frame > node.last) continue;
       pen.fillStyle = colour(itemColour(node.item));
-      trace(pen, "node", ...place(node.x, node.z), Math.max(2, node.size * scale * 0.5));
+      trace(pen, "node", ...place(node.x, node.z), Math.max(2, node.size * scale * 0.7));
       pen.fill();
     }
     pen.globalAlpha = 1;
@@ -150,8 +150,8 @@ class MapView {
       if (row < 0 || row >= entity.x.length) return [];
       const now = (column) => (column[row] + ((column[row + 1] ?? column[row]) - column[row]) * along) * grain;
       const [x, y] = place(now(entity.x), now(entity.z));
-      const radius = entity.role === "building" ? entity.size * scale * 0.47 : data.cell * scale * 0.33;
-      return { entity, row, x, y, radius: Math.max(radius, 2.5 + this.#view.zoom / 2) };
+      const radius = entity.role === "building" ? entity.size * scale * 0.47 : data.cell * scale * 0.45;
+      return { entity, row, x, y, radius: Math.max(radius, 3 + this.#view.zoom / 2) };
     });
   }
 

@@ -59,7 +59,7 @@ def _moment(event: Payload) -> Moment:
             size, planned, due = event["size"], event["planned"], event["due"]
             text = f"sends wave {event['wave']}: {counted(size, 'unit')}"
             text += f"; the plan says {planned} at {clock(due)}"
-            wave = Moment("Waves", at, f"{size} of {planned}", text, target=event["target"])
+            wave = Moment("Waves", at, f"{size} sent / {planned}", text, target=event["target"])
             return evolve(wave, since=due, look="warning" if size < planned else "plain")
         case "strike":
             text = f"strikes with {counted(event['size'], 'unit')}"
@@ -71,7 +71,7 @@ def _moment(event: Payload) -> Moment:
             return Moment("Plan", at, name, f"plays {name}")
         case "lapse":
             text = f"wave {event['wave']} does not leave: {event['reason']}"
-            return Moment("Waves", at, f"0 of {event['planned']}", text, "missed")
+            return Moment("Waves", at, f"0 sent / {event['planned']}", text, "missed")
         case "defend":
             text = f"defends its base with {counted(event['size'], 'unit')}"
             return Moment("Defence", at, str(event["size"]), text, until=at)

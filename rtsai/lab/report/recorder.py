@@ -14,8 +14,8 @@ from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.history import History
 from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
-from rtsai.skirmish.ai import RtsAi
 from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.opponent import RtsAi
 
 FRAME_SECONDS = 1.0
 

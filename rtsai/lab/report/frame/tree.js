@@ -1,4 +1,4 @@
-const STATUS_WORDS = { success: "succeeded", failure: "failed", running: "running", skipped: "not reached" };
+const STATUS_WORDS = { success: "succeeded", running: "running", failure: "failed", skipped: "not reached" };
 const KIND_WORDS = {
   each: "runs every child",
   sequence: "runs its children until one fails",
@@ -24,7 +24,7 @@ class TreePanel {
     const history = el("canvas", { class: "history", title: "This node over time: tall where it succeeded" });
     this.detail = el("div", { hidden: "" }, this.why, history, this.source);
     const key = (status) => el("span", { "data-status": status }, el("span", { class: "mark" }), STATUS_WORDS[status]);
-    this.legend = el("p", { class: "legend" }, ...["success", "failure", "skipped"].map(key), "Click a node for its history and its line.");
+    this.legend = el("p", { class: "legend" }, ...Object.keys(STATUS_WORDS).map(key), "Click one for more.");
     element.classList.add("tree");
     element.append(this.list, el("div", { class: "detail" }, this.legend, this.detail));
     this.paintHistory = painter(history, (...canvas) => this.#drawHistory(...canvas));
@@ -81,7 +81,7 @@ class TreePanel {
     const below = end < 0 ? following : following.slice(0, end);
     const row = { node, below, branch: below.length > 0, reason: el("span", { class: "reason" }) };
     // In a long tree, a single rule starts out as one row, with the reason that decided it.
-    const rule = row.branch && node.depth > 1 && node.kind !== "each" && below.every((child) => child.kind === "leaf");
+    const rule = row.branch && node.depth > 0 && node.kind !== "each" && below.every((child) => child.kind === "leaf");
     if (rule && this.#tree.nodes.length > ROOMY_ROWS) row.folded = true;
     const fold = (event) => (event.stopPropagation(), this.#fold(row));
     row.fold = row.branch
