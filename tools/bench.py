@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from statistics import median, quantiles
 from time import thread_time
 
+from bench_microrts import cpu_vs_mayari
+from bench_roles import npc_frame_share
 from py_trees.behaviours import Success
 from py_trees.composites import Sequence
 
@@ -18,8 +20,6 @@ from rtsai import RtsAi, RtsaiError
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, Scenario
 from rtsai.skirmish.library import shipped_plans
-from bench_microrts import cpu_vs_mayari
-from bench_roles import npc_frame_share
 
 Figures = dict[str, float]
 

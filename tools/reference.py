@@ -12,8 +12,9 @@ INTRODUCTION = """\
 <!-- Made by tools/reference.py from rtsai/skirmish/plan.py and variables.py. -->
 # Plan reference
 
-[Writing a plan](plans.md) explains the fields down to `armyCap`, and [Stronger plans](stronger-plans.md) \
-the rest. A time is seconds or `3:30`, and a share is `0.65` or `65%`.
+[Writing a plan](plans.md) explains the fields down to `armyCap`, and \
+[Stronger plans](stronger-plans.md) the rest. \
+A time is seconds or `3:30`, and a share is `0.65` or `65%`.
 """
 
 

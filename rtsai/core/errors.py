@@ -16,6 +16,13 @@ class HostError(RtsaiError):
     """A host that is missing, has died or breaks a promise of the services."""
 
 
+def require_methods(host: object, service: type, needed_by: str) -> None:
+    """Raise a `HostError` that names the methods of a Protocol which a host lacks."""
+    names = [name for name in dir(service) if not name.startswith("_")]
+    if missing := [f"{name}()" for name in names if not callable(getattr(host, name, None))]:
+        raise HostError(f"the host lacks {', '.join(missing)}, which {needed_by} needs")
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is unknown, with the nearest known one or else the list of them."""
     choices = {choice.casefold(): choice for choice in known}

@@ -1,9 +1,15 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Where our own files go, and writing one so that it appears whole or not at all."""
 
 import os
 from pathlib import Path
 
 from rtsai.core.errors import RtsaiError
+
+
+def cache_folder() -> Path:
+    """The user's cache for this library. It may not exist yet."""
+    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(cache or Path.home() / ".cache") / "rtsai"
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -1,6 +1,7 @@
 """Values that remember where they were written, and the problems found in them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import define, frozen
@@ -50,6 +51,17 @@ class DocumentError(RtsaiError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+@contextmanager
+def collecting(problems: list[Problem]) -> Iterator[None]:
+    """Go on past a `DocumentError`, so that all problems are reported in one pass."""
+    try:
+        yield
+    except DocumentError as error:
+        # What a document inherits is read again with it, and a fault there is reported once.
+        known = {(problem.place, problem.message) for problem in problems if problem.place.line}
+        problems += (p for p in error.problems if (p.place, p.message) not in known)
 
 
 @frozen

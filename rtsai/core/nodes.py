@@ -42,7 +42,7 @@ class Node(Behaviour):
 
 
 class Leaf(Node):
-    """A guard or an action. `act` returns `self.succeed(...)`, `self.fail(...)` or `self.wait(...)`.
+    """A guard or an action. `act` returns what `succeed`, `fail` or `wait` does.
 
     A reason is a `str.format` template and its values, which must not change afterwards: it is put
     together only when somebody asks for it.

@@ -166,6 +166,10 @@ def _malformed(error: MarkedYAMLError, name: str) -> DocumentError:
     place = _place(name, mark)
     if isinstance(error, MaxDepthExceededError):
         return _refusal(place, TOO_DEEP)
+    if pasted := re.search("(?m)(^ *-?|:)\N{NO-BREAK SPACE}", mark.buffer):
+        lines = mark.buffer[: pasted.end()].split("\n")
+        place = Place(name, len(lines), len(lines[-1]))
+        return _refusal(place, "a no-break space, as a web page has; YAML needs a plain one")
     if re.match(r" *\t", mark.buffer[mark.pointer - mark.column :]):
         return _refusal(place, "indented with a tab; YAML needs spaces")
     if mark.buffer[mark.pointer :].startswith("\t"):

@@ -9,6 +9,8 @@ from attrs import field, frozen
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.services import Host
 
+__all__ = ["Engine", "Game", "Seat", "Setup"]
+
 
 @frozen
 class Seat:

@@ -4,7 +4,6 @@ from math import floor
 
 from rtsai.core.dice import Dice
 from rtsai.core.events import Events
-from rtsai.core.saves import digest
 from rtsai.core.tree import Tree
 from rtsai.skirmish import board
 from rtsai.skirmish.census import Census
@@ -12,7 +11,7 @@ from rtsai.skirmish.compiler import compile_plan
 from rtsai.skirmish.events import Herald
 from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.ledger import Ledger
-from rtsai.skirmish.library import variants_of
+from rtsai.skirmish.library import digest_of, variants_of
 from rtsai.skirmish.nodes.custom import NodeTypes
 from rtsai.skirmish.orders import Orders
 from rtsai.skirmish.plan import Plan
@@ -43,7 +42,7 @@ class Agent:
     def take_up(self, faction: Faction) -> None:
         """Bring the state into line with the plan, if it was left by another or by an edit."""
         state, plan = self.state, self.plan
-        if (state.plan, state.digest) == (plan.id, mark := digest(plan)):
+        if (state.plan, state.digest) == (plan.id, mark := digest_of(plan)):
             return
         if state.under_way:
             census = Census(self.host, self.rules, faction, self.host.clock())

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, FieldPath, Problem
+from rtsai.core.located import DocumentError, FieldPath, Problem, collecting
 from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.library import collecting, document_of, names_in, read_plan, variants_of
+from rtsai.skirmish.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.nodes.custom import NodeTypes, settings_of
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.rules import Rules

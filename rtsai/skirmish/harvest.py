@@ -1,7 +1,7 @@
 """Who gathers what in one think, and where another gatherer would do most good."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import inf
 
@@ -48,11 +48,20 @@ class Harvest:
     def nodes(self) -> dict[str, list[ResourceNode]]:
         """The nodes that the plan would use, by item."""
         nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
-        for node in self._census.nodes:
+        for node in self._out_of_range() if self._plan.guard else self._census.nodes:
             nodes.setdefault(node.item, []).append(node)
         if (farms := self._plan.farms) and (crop := self._rules.types[farms.type].yields):
             own = {building.id for building in self._census.buildings}
             nodes[crop] = [n for n in nodes[crop] if n.id in own or self.haul(n) <= farms.within]
+        return nodes
+
+    def _out_of_range(self) -> Sequence[ResourceNode]:
+        """The nodes that no known enemy building shoots at."""
+        nodes, rules = self._census.nodes, self._rules
+        for enemy in self._census.known:
+            if (kind := rules.types[enemy.type]).role == "building" and kind.dps:
+                reach = kind.size / 2 + kind.range + rules.near / 4
+                nodes = [node for node in nodes if gap(node, enemy) > reach]
         return nodes
 
     def wanting(self, item: str) -> float:

@@ -1,7 +1,6 @@
 """Reading plans: from files and folders, from plain data, and the shipped ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from os import PathLike
@@ -11,8 +10,9 @@ from typing import TypeVar
 from attrs import evolve
 
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, Located, Place, Problem, fold, locate
+from rtsai.core.located import DocumentError, Located, Place, Problem, collecting, fold, locate
 from rtsai.core.reader import Names, read
+from rtsai.core.saves import digest
 from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.skirmish.catalogue import Catalogue
@@ -73,6 +73,11 @@ def document_of(plan: Plan) -> Located:
     return locate(plain(plan), plan.origin)
 
 
+def digest_of(plan: Plan) -> str:
+    """What a save knows a plan by. The order of `gather` matters, unlike that of other keys."""
+    return digest([plan, list(plan.gather)])
+
+
 def names_in(catalogue: Catalogue | None) -> Names:
     names: Names = {"variable": VariableNames(catalogue)}
     if catalogue is None:
@@ -84,17 +89,6 @@ def names_in(catalogue: Catalogue | None) -> Names:
         "unit": catalogue.ids("worker", "soldier"),
         "building": catalogue.ids("building", "research"),
     }
-
-
-@contextmanager
-def collecting(problems: list[Problem]) -> Iterator[None]:
-    """Go on past a `DocumentError`, so that all problems are reported in one pass."""
-    try:
-        yield
-    except DocumentError as error:
-        # What a plan inherits is read again with it, and a fault there is reported once.
-        known = {(problem.place, problem.message) for problem in problems if problem.place.line}
-        problems += (p for p in error.problems if (p.place, p.message) not in known)
 
 
 def read_plans(

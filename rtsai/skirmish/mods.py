@@ -7,12 +7,12 @@ from pathlib import Path
 from attrs import frozen
 
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, Located, Problem, locate
+from rtsai.core.located import DocumentError, Located, Problem, collecting, locate
 from rtsai.core.reader import Names, load, read
 from rtsai.core.settings import origin, setting
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.hooks import Hook
-from rtsai.skirmish.library import collecting, document_of, names_in, read_plan, read_plans
+from rtsai.skirmish.library import document_of, names_in, read_plan, read_plans
 from rtsai.skirmish.plan import COLLECTION, Plan
 
 

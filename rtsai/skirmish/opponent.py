@@ -12,11 +12,12 @@ from rtsai.core.errors import RtsaiError, SaveError, unknown
 from rtsai.core.events import Events, Listener, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
+from rtsai.skirmish.library import digest_of
 from rtsai.skirmish.mods import Mod
 from rtsai.skirmish.nodes.custom import NodeTypes
 from rtsai.skirmish.plan import Plan
@@ -162,7 +163,7 @@ class RtsAi:
             if id not in self._plans:
                 raise SaveError(f"the save needs a plan that this game no longer has: {id!r}")
         for state in states:
-            if (plan := self._plans.get(state.plan)) and state.digest != digest(plan):
+            if (plan := self._plans.get(state.plan)) and state.digest != digest_of(plan):
                 self._warn(f"plan {plan.id!r} has been edited since the save; taking it up afresh")
         self._seed, self._difficulty, self._begun = saved.seed, saved.difficulty, saved.begun
         self._states, self._seats = saved.factions, None

@@ -330,7 +330,10 @@ class Plan:
         minimum=0,
         maximum=10,
     )
-    guard: Guard | None = setting("With `defend`, defend in proportion.", default=None)
+    guard: Guard | None = setting(
+        "With `defend`, defend in proportion. Gatherers are not sent under an enemy's towers.",
+        default=None,
+    )
     scout: Scout | None = setting("Look for the enemy under fog.", default=None)
     adapt: Adapt | None = setting("Ease off when ahead, and press on when behind.", default=None)
     nodes: tuple[NodeUse, ...] = _list("The game's own nodes.", default=())

@@ -2,35 +2,28 @@
 
 from collections.abc import Collection, Iterable
 
-from rtsai.core.errors import HostError
-from rtsai.core.located import DocumentError, Problem
+from rtsai.core.errors import require_methods
+from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.checking import check_plan
-from rtsai.skirmish.library import collecting, shipped_plans
+from rtsai.skirmish.library import shipped_plans
 from rtsai.skirmish.mods import Mod, apply_mods
 from rtsai.skirmish.nodes.custom import NodeTypes
 from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.services import Host
-
-_REQUIRED = [name for name in dir(Host) if not name.startswith("_")]
+from rtsai.skirmish.services import Host, RepairService, ResearchService, SupplyService
 
 
 def check_host(host: Host) -> Catalogue:
     """The host's catalogue, once it is clear that it has every method that this calls for."""
-    _require(host, _REQUIRED, "every host needs")
+    require_methods(host, Host, "every host")
     catalogue = host.catalogue()
     if any(kind.provides for kind in catalogue.types):
-        _require(host, ["supply"], "a game with supply needs")
+        require_methods(host, SupplyService, "a game with supply")
     if catalogue.ids("research"):
-        _require(host, ["research", "researched"], "a game with technologies needs")
+        require_methods(host, ResearchService, "a game with technologies")
     if any(kind.repairs for kind in catalogue.types):
-        _require(host, ["repair"], "a game whose units repair needs")
+        require_methods(host, RepairService, "a game whose units repair")
     return catalogue
-
-
-def _require(host: Host, methods: Iterable[str], why: str) -> None:
-    if missing := [name for name in methods if not callable(getattr(host, name, None))]:
-        raise HostError(f"the host lacks {', '.join(f'{name}()' for name in missing)}, which {why}")
 
 
 def playable_plans(

@@ -107,6 +107,7 @@ WRONG = [
     (edited("ore: 0.65", "ore: 0,65"), "gather.ore: '0,65' has a decimal comma"),
     (edited("  - {unit", "\t- {unit"), "9:1: indented with a tab"),
     (edited(" 奇襲", "").encode("cp1252"), "2:7: not UTF-8 text, perhaps Windows-1252"),
+    (edited("think: ", "think:\N{NO-BREAK SPACE}"), "3:7: a no-break space"),
     (CLEAN + "workers: 3\n", "15:1: workers: duplicate key; it is already on line 4"),
     (CLEAN + "supply_margin: 3\n", "duplicate key: another spelling of 'supplyMargin'"),
     (CLEAN + "---\n" + CLEAN, "16:1: id: duplicate plan id 'raid'; it is also at plan.yaml:1:1"),

@@ -63,6 +63,13 @@ def test_a_plan_edited_since_the_save_is_taken_up_afresh_with_a_warning(match, p
     assert game.ai.warnings == ["plan 'quiet' has been edited since the save; taking it up afresh"]
 
 
+def test_a_change_of_the_first_item_counts_as_an_edit(match):
+    saved = match(gather={"ore": 0.5, "wood": 0.5}).ai.save()
+    ai = match(gather={"wood": 0.5, "ore": 0.5}).ai
+    ai.load(saved)
+    assert "has been edited" in ai.warnings[0]
+
+
 def resealed(save, **changes):
     save["state"]["factions"]["p1"] |= changes
     return save | {"checksum": digest(save["state"])}

@@ -91,3 +91,14 @@ def test_soldiers_who_can_gather_do_so_until_their_wave_is_due(stage, plan):
     game.attach(RtsAi(game, [plan(soldiersGather="wood", waves=[{"at": 5, "size": 2}])]))
     assert [game.play(4).entity(id).item for id in soldiers] == ["wood", "wood"]
     assert [game.play(7).entity(id).order for id in soldiers] == ["attackMove", "attackMove"]
+
+
+def test_a_guarded_plan_sends_nobody_to_gather_under_a_tower(match):
+    def workers_sent(**fields):
+        game = match(extended=True, perNode=1, **fields)
+        exposed = game.add_node("ore", 30.5, 3.5)
+        game.spawn("p2", "tower", 32.5, 3.5)
+        return [worker.target for worker in game.play(1).find("p1", "worker")].count(exposed)
+
+    assert workers_sent() == 1
+    assert workers_sent(guard={"ratio": 2}) == 0
