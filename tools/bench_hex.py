@@ -51,7 +51,8 @@ def duels(seeds: range) -> None:
 def scaling(seeds: range) -> None:
     """Whole turns of all four factions, the world's own work included."""
     small = Scenario()
-    large = Scenario(size=Size(69, 51), starting_units=60, rules=Rules(army_limit=70))
+    # One capital recruits less for its share of this map, so more than ten times must start.
+    large = Scenario(size=Size(69, 51), starting_units=75, rules=Rules(army_limit=70))
     costs = []
     for scenario in (small, large):
         seconds, turns, units = 0.0, 0, 0
@@ -70,7 +71,7 @@ def scaling(seeds: range) -> None:
 
 
 def main() -> None:
-    measures = {"games": (games, 100), "duels": (duels, 50), "scaling": (scaling, 3)}
+    measures = {"games": (games, 100), "duels": (duels, 100), "scaling": (scaling, 3)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

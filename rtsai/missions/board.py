@@ -7,6 +7,9 @@ from attrs import Factory, define
 
 from rtsai.missions.areas import Area
 
+FAR_OFF = 10
+"""Movement points beyond which one stretch of unexplored ground is as good as the next to it."""
+
 
 class State(StrEnum):
     IDLE = "IDLE"
@@ -31,6 +34,10 @@ class Mission:
     to_go: float = 0
     """Movement points that were left to walk after its last move."""
     stuck_since: int | None = None
+
+    @property
+    def explores_afar(self) -> bool:
+        return self.state is State.EXPLORE and self.to_go > FAR_OFF
 
 
 @define

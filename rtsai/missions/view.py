@@ -10,6 +10,8 @@ from rtsai.missions.services import Sight, Site, Unit
 
 AREAS_A_UNIT = 2.5
 """The room that a crowd needs, given that it comes at its goal from one side."""
+SHARED_WAY_STEPS = 5
+"""How close two far-off goals must be for one way to serve both."""
 ENEMY_DETOUR = 8
 """Movement points that a unit walks out of its way for each enemy that stands in it."""
 
@@ -68,8 +70,13 @@ class View:
             self._distances[goal] = Distances(self.ground, goal)
         return self._distances[goal]
 
-    def way_to(self, goal: Area) -> Distances:
-        """As `distances`, but round the enemy, so that a held pass is not the only way tried."""
+    def way_to(self, goal: Area, roughly: bool = False) -> Distances:
+        """As `distances`, but round the enemy, so that a held pass is not the only way tried.
+
+        `roughly` takes a way that is already worked out, if one ends close by.
+        """
+        if roughly:
+            goal = next((a for a in self.around(goal, SHARED_WAY_STEPS) if a in self._ways), goal)
         if goal not in self._ways:
             self._ways[goal] = Distances(self._roads, goal)
         return self._ways[goal]

@@ -36,7 +36,7 @@ class Become(UnitLeaf):
         mission.goal, mission.near, mission.quarry = offer.goal, offer.near, offer.quarry
         if state is not mission.state:
             change = {"unit": unit, "from": mission.state.value, "to": state.value}
-            mission.state, mission.since = state, self.view.turn
+            mission.state, mission.since, mission.to_go = state, self.view.turn, 0
             cause = reason.format(*values)
             self.tell("missions.state", change | {"goal": offer.goal, "cause": cause})
         return self.succeed(reason, *values)
@@ -111,7 +111,11 @@ class _Scout(Finder):
         goal = self.knowledge.scouting.claim_of(self.unit)
         if goal is None or self.mission.state is not state:
             return None
-        return goal if self.view.way_to(goal).of(self.me.at) < inf else None
+        return (
+            goal
+            if self.view.way_to(goal, self.mission.explores_afar).of(self.me.at) < inf
+            else None
+        )
 
 
 class KnowsOfUnexplored(_Scout):
@@ -119,7 +123,10 @@ class KnowsOfUnexplored(_Scout):
 
     def act(self) -> bool:
         view, scouting, at = self.view, self.knowledge.scouting, self.me.at
-        area = self.claim(State.EXPLORE) if self.mission.goal not in scouting.seen else None
+        goal = self.mission.goal
+        area = self.claim(State.EXPLORE) if goal not in scouting.seen else None
+        if self.mission.explores_afar and goal in scouting.seen and goal in self.knowledge.costs:
+            at = goal  # Somebody nearer has seen it, and what is unexplored now lies just beyond.
         if area is None and at not in view.explored_out:
             area = nearest_unexplored(scouting, view.ground, self.unit, at, view.turn)
             if area is None:

@@ -22,9 +22,13 @@ class _Mover(UnitLeaf):
     board = BOARD.read()
 
     @property
-    def way(self) -> Distances:
+    def goal(self) -> Area:
         assert self.mission.goal is not None, "the tree asks for a goal first"
-        return self.view.way_to(self.mission.goal)
+        return self.mission.goal
+
+    @property
+    def way(self) -> Distances:
+        return self.view.way_to(self.goal, self.mission.explores_afar)
 
     def step(self, unit: Unit, to: Area) -> bool:
         """Whether the unit is there afterwards."""
@@ -47,7 +51,7 @@ class _Mover(UnitLeaf):
             if view.is_free(area, me.id):
                 return [area]
         here = way.of(me.at)
-        arrived = view.is_near(me.at, way.goal, self.mission.near)
+        arrived = view.is_near(me.at, self.goal, self.mission.near)
         for aside in () if arrived else view.ground.neighbours(me.at):
             # A step back is taken only with the step that makes up for it, or it would be undone.
             both = me.moves_left > (view.ground.cost(aside) or 0)
@@ -111,7 +115,7 @@ class Advance(_Mover):
 
 class NearEnough(_Mover):
     def act(self) -> bool:
-        if self.view.is_near(self.me.at, self.way.goal, self.mission.near):
+        if self.view.is_near(self.me.at, self.goal, self.mission.near):
             return self.settle("it has its place in the crowd")
         return self.fail("it has further to go")
 
@@ -127,7 +131,7 @@ class AskToGiveWay(_Mover):
                 continue
             room = [a for a in view.ground.neighbours(friend.at) if view.is_free(a, friend.id)]
             # In a pass, a friend that stepped ahead would only be in the way again.
-            aside = [a for a in room if way.goal == mission.goal or a not in way.onward(friend.at)]
+            aside = [a for a in room if self.goal == mission.goal or a not in way.onward(friend.at)]
             if aside and self.step(friend, aside[0]):
                 self.go_on()
                 return self.settle("{} {} gives way", friend.kind, friend.id)
@@ -148,8 +152,9 @@ class Swap(_Mover):
         return self.fail("no friend in its way should swap yet")
 
     def cause(self, friend: Unit) -> str:
-        goal = self.board.missions[friend.id].goal
-        if goal is not None and self.me.at in self.view.way_to(goal).onward(friend.at):
+        theirs = self.board.missions[friend.id]
+        way = None if theirs.goal is None else self.view.way_to(theirs.goal, theirs.explores_afar)
+        if way and self.me.at in way.onward(friend.at):
             return "who is going the other way"
         if self.is_resting(friend):
             return "who is going nowhere"
