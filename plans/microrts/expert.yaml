@@ -1,6 +1,6 @@
 id: expert
 name: Expert
-think: 0.5
+think: 1
 workers: 3
 supplyMargin: 0
 saveUp: true

@@ -85,7 +85,7 @@ def _chase(turn: Turn, unit: Unit) -> Intent:
     if prey is None or way is None:
         labour.stand_down(unit)
         return None, 0
-    if not way and (blow := strike(turn, unit, armed=False)):
+    if not way and not prey.kind.step and (blow := strike(turn, unit, armed=False)):
         return blow, 0
     return turn.step(unit, way, prey.dest), way
 

@@ -1,0 +1,49 @@
+import pytest
+
+from rtsai import RtsAi
+from rtsai.hosts.microrts import ENGINE
+from rtsai.skirmish.checking import check_plan
+from rtsai.skirmish.library import shipped_plans
+from rtsai.testing import HostConformance
+
+
+def test_the_shipped_plans_fit_the_catalogue_without_a_warning():
+    plans = shipped_plans(ENGINE.plans)
+    warnings = {plan.id: check_plan(plan, ENGINE.catalogue(None))[1] for plan in plans}
+    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": []}
+
+
+@pytest.fixture
+def wins(start):
+    def wins(plan, opponent, seat, map=None):
+        game = start(*((plan, opponent) if seat == "p1" else (opponent, plan)), map=map)
+        ai, limit = RtsAi(game, plans=shipped_plans(ENGINE.plans)), 60 * ENGINE.minutes(map)
+        while not game.over() and game.clock() < limit:
+            ai.update()
+            game.step()
+        return game.winner() == seat
+
+    return wins
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seat", ["p1", "p2"])
+class TestGames:
+    @pytest.mark.parametrize("opponent", ["bot:PassiveAI", "bot:RandomBiasedAI", "easy"])
+    def test_hard_beats_the_weak(self, wins, opponent, seat):
+        assert wins("hard", opponent, seat)
+
+    @pytest.mark.parametrize("bot", ["WorkerRush", "LightRush", "CoacAI", "Mayari"])
+    def test_expert_beats_the_rushes_and_the_champions(self, wins, bot, seat):
+        assert wins("expert", f"bot:{bot}", seat)
+
+    @pytest.mark.parametrize("map", ["NoWhereToRun9x8", "DoubleGame24x24"])
+    def test_expert_mines_through_a_wall_to_finish(self, wins, map, seat):
+        assert wins("expert", "bot:PassiveAI", seat, map)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("installed")
+class TestConformance(HostConformance):
+    start = ENGINE.start
+    map = "24x24/basesWorkers24x24A"
