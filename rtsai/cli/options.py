@@ -22,6 +22,12 @@ def a_number(value: float | None) -> float | None:
     return value
 
 
+def _a_seed(value: int | None) -> int | None:
+    if not 0 <= (value or 0) <= MAX_SEED:
+        raise typer.BadParameter(f"must be from 0 to {MAX_SEED}")
+    return value
+
+
 def check_writable(*paths: Path | None) -> None:
     """Refuse now, rather than after a long run, a file that cannot be written."""
     for path in filter(None, paths):
@@ -77,7 +83,7 @@ Minutes = Annotated[
         help="The match clock at which to stop; else the host's limit.",
     ),
 ]
-_SEED = _game("--seed", metavar="N", min=0, max=MAX_SEED, help="The same seed, the same result.")
+_SEED = _game("--seed", metavar="N", callback=_a_seed, help="The same seed, the same result.")
 Seed = Annotated[int, _SEED]
 MaybeSeed = Annotated[int | None, _SEED]
 Report = Annotated[

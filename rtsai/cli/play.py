@@ -1,5 +1,6 @@
 """`rtsai play`."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ import typer
 from attrs import evolve
 
 from rtsai.cli import options
-from rtsai.cli.output import AsJson, answer, hushed, say
+from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.account import account
 from rtsai.lab.lineup import Lineup, Sources
@@ -91,6 +92,8 @@ def play(
             save_match(match, save)
         if report:
             recorder.write_report(report)
+    if replay and not os.path.isdir(replay):  # noqa: PTH112 (never raises)
+        note(f"warning: {match.fixture.host} keeps no replay of its own; try --report")
     if as_json:
         answer(result)
     else:

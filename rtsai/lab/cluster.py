@@ -1,6 +1,7 @@
 """Playing games on the workers of a Dask scheduler, each of which has rtsai installed."""
 
 import json
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
@@ -29,10 +30,17 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
     """Dask plays a lost worker's games again elsewhere. With no worker left, we give up in time."""
     require_extra("cluster", "distributed", "--scheduler")
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
+    # Dask logs each broken connection with a traceback. We say what it means for the run.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        get_address_host_port(address, strict=False)
+    except (ValueError, NotImplementedError) as error:
+        raise RtsaiError(f"--scheduler must be like tcp://HOST:PORT, not {address!r}") from error
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
+    except Exception as error:
         raise HostError(f"cannot reach a Dask scheduler at {address}: {error}") from error
     name = uuid4().hex
     executor = client.get_executor(pure=False)
@@ -71,7 +79,8 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
         with suppress(Exception):  # The scheduler may be gone, which has been reported by now.
             executor.shutdown(wait=False)
             client.run(_dismiss, name, on_error="ignore", callback_timeout=CONNECT_SECONDS)
-        client.close(timeout=CONNECT_SECONDS)
+        with suppress(OSError):
+            client.close(timeout=CONNECT_SECONDS)
 
 
 def _play(run: str, patience: float, job: str) -> Outcome:

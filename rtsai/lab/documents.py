@@ -10,15 +10,15 @@ from attrs import define, field
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError
-from rtsai.core.located import DocumentError, Place, Problem, fold
+from rtsai.core.located import DocumentError, Place, Problem, collecting, fold
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.grid.rpgmaker import is_database
+from rtsai.hosts.engines import node_types
 from rtsai.hosts.sandbox import read_rules
 from rtsai.lab import demos
 from rtsai.lab.lineup import Lineup, overlaid
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.library import collecting
 from rtsai.skirmish.mods import Mod, apply_mods, load_mod
 from rtsai.skirmish.plan import Plan
 
@@ -58,7 +58,7 @@ def tree_of(name: str, lineup: Lineup) -> Behaviour:
     [player] = lineup.players([name])
     if player.plan is None:
         raise RtsaiError(f"{name} is the engine's own opponent, and has no tree")
-    return compile_plan(player.plan)
+    return compile_plan(player.plan, node_types(lineup.sources.host))
 
 
 @define

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import log
-from rtsai.core.located import DocumentError, Problem
+from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.core.reader import respell
 from rtsai.core.yamlfiles import SUFFIXES
 from rtsai.hosts.engines import DEFAULT_HOST, find_engine, node_types
@@ -17,7 +17,7 @@ from rtsai.hosts.sandbox import DEFAULT_RULES
 from rtsai.lab.match import Fixture, Player
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.checking import check_plan
-from rtsai.skirmish.library import collecting, load_plans, shipped_plans
+from rtsai.skirmish.library import load_plans, shipped_plans
 from rtsai.skirmish.mods import Mod, apply_mods, load_mod
 from rtsai.skirmish.plan import Plan
 

@@ -160,7 +160,11 @@ class Match:
     def _state(self) -> object:
         game = self.game
         if save := getattr(game, "save", None):
-            return save()
+            try:
+                return json.loads(json.dumps(save()))
+            except (TypeError, ValueError) as error:
+                cause = f"save() must give plain JSON data: {error}"
+                raise HostError(f"{self.fixture.host}: {cause}") from error
         # Without ids, which an engine may count on from one match to the next.
         return [
             game.clock(),

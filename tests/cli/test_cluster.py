@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -93,3 +94,16 @@ def test_a_scheduler_that_dies_is_named(cluster):
     cluster.hire(1)
     status, answer = ended_mid_run(cluster, cluster.scheduler)
     assert (status, answer["error"]) == (1, f"lost the Dask scheduler at {cluster.address}")
+
+
+def test_an_address_with_no_scheduler_is_named(require, shell):
+    require(importlib.util.find_spec("distributed"), "the extra cluster")
+
+    def refusal(address):
+        return shell("tournament", "hard", "easy", "--scheduler", address, status=1).stderr.decode()
+
+    assert "must be like tcp://HOST:PORT" in refusal("nowhere://")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert refusal(address).startswith(f"cannot reach a Dask scheduler at {address}")

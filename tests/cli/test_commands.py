@@ -43,6 +43,7 @@ def test_bad_input_gives_its_cause_and_status_1(rtsai, words, cause):
         "play hard",
         "play hard easy --minutes nan",
         "play hard easy --minutes -1",
+        "play hard easy --seed -1",
         "play hard easy --teams 1,1",
         "play hard easy --resume match.json",
         "play --resume match.json --seed 0",
@@ -62,7 +63,7 @@ def test_bad_usage_gives_status_2(rtsai, words):
     ("module", "words", "extra"),
     [
         ("optuna", "tune hard --against easy -o out.yaml", "tune"),
-        ("distributed", "tournament hard easy --scheduler tcp://127.0.0.1:0", "cluster"),
+        ("distributed", "tournament hard easy --scheduler nowhere://", "cluster"),
     ],
 )
 def test_a_missing_extra_is_answered_with_its_command(rtsai, monkeypatch, module, words, extra):

@@ -67,6 +67,26 @@ def test_a_game_whose_clock_stands_still_is_stopped(rtsai, own_host, monkeypatch
     )
 
 
+def test_a_save_that_is_not_json_is_named(rtsai, own_host):
+    host = own_host("class make(Sandbox):\n def save(self): return {'seen': {1, 2}}")
+    refusal = rtsai("play", "easy", "easy", "--host", host, "--minutes", 0, status=1).stderr
+    assert "save() must give plain JSON data" in refusal
+
+
+def test_plans_may_use_the_nodes_beside_the_factory(rtsai, own_host, plan_file):
+    host = own_host("""
+        from rtsai import GameNode
+        class Taunt(GameNode):
+            def act(self):
+                print("You will lose!")
+                return self.succeed("said")
+        make, NODE_TYPES = Sandbox, {"taunt": Taunt}
+    """)
+    match = ("play", plan_file(nodes=[{"use": "taunt"}]), "bot:idle", "--minutes", 0.01)
+    assert "You will lose!" in rtsai(*match, "--host", host).stderr
+    assert "taunt" in rtsai(*match, status=1).stderr
+
+
 def test_a_module_that_is_not_there_is_named(rtsai):
     assert (
         "no module 'my.game'" in rtsai("check", "hard", "--host", "my.game:make", status=1).stderr

@@ -76,6 +76,17 @@ def test_fog_is_the_game_s_to_decide_unless_asked_for(ask):
     assert hash_with() == hash_with("--no-fog") != hash_with("--fog")
 
 
+def test_a_host_without_replays_says_so(rtsai):
+    assert (
+        "keeps no replay" in rtsai("play", "easy", "easy", "--minutes", 0, "--replay", "r").stderr
+    )
+
+
+def test_watching_leaves_the_match_as_it_was(ask):
+    match = ("play", "hard", "easy", "--minutes", 0.1)
+    assert ask(*match, "--watch", "--speed", 1000) == ask(*match)
+
+
 def test_a_report_leaves_the_match_as_it_was(ask, folder):
     recorded = ask("play", "hard", "easy", *BRIEF, "--report", "match.html")
     assert recorded == ask("play", "hard", "easy", *BRIEF)

@@ -49,6 +49,7 @@ def test_all_play_all_on_each_map_with_seats_alternating(ask, own_host):
     assert table["firstSeat"]["score"] == 0.5
 
 
+@pytest.mark.slow
 def test_each_game_s_command_replays_it(ask, plan_file, folder):
     (folder / "mod.yaml").write_text("rts_ai_plans: {patch: [{id: easy, workers: 4}]}")
     game = ("--map", "arena", "--seed", 7, "--fog", "--mod", "mod.yaml", "--games", 2, *BRIEF)
@@ -61,6 +62,7 @@ def test_each_game_s_command_replays_it(ask, plan_file, folder):
         assert ask(*shlex.split(game["replay"])[1:])["hash"] == game["hash"]
 
 
+@pytest.mark.slow
 def test_stored_games_are_not_played_again_but_a_changed_plan_s_are(
     ask, own_host, plan_file, folder
 ):
