@@ -28,6 +28,7 @@ def _driver(npc: Npc) -> list[Behaviour]:
         driving.Steer("steer"),
         driving.SlowForCorners("slow for corners"),
         driving.StopAtRed("stop at red lights"),
+        driving.GiveWay("give way at crossings"),
         driving.KeepDistance("keep behind other cars"),
         Selector(
             "pedals",

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from math import pi
 
 import pytest
 from pytest import approx
@@ -95,6 +96,29 @@ def test_it_stops_behind_a_standing_car_and_in_time_goes_round(driver):
     assert game.town.street.crashes == 0
 
 
+def test_two_that_reach_a_crossing_together_take_turns(driver):
+    roads = [["rank", "north", "ne"], ["pier", "north", "south"]]
+    places = {"rank": [50, 0], "north": [100, 0], "ne": [200, 0], "south": [100, 100]}
+    town = {"places": places | {"pier": [100, -50], "far": [9, 9]}, "roads": roads}
+    game = driver(other("bob", at="pier", route="south"), route="ne", town=town)
+    for name, pose in (("ann", (50, 2.5, 0)), ("bob", (97.5, -50, pi / 2))):
+        game.car(name).x, game.car(name).z, game.car(name).heading = pose
+    assert min(game.metres("ann", "bob") for _ in game.wait(30)) > 6
+    assert game.told("arrived", "npc") == ["ann", "bob"]
+
+
+@pytest.mark.slow
+def test_heavy_traffic_without_lights_never_locks_up(driver):
+    corners = ["nw", "se", "south", "ne", "north", "sw"]
+    names = [f"car{n}" for n in range(18)]
+    routes = [[corners[(n + step * (1 + n // 6)) % 6] for step in (1, 2, 3)] for n in range(18)]
+    cars = [other(names[n], at=corners[n % 6], route=routes[n], loop=True) for n in range(18)]
+    game = driver(*cars)
+    for _ in range(4):
+        moved = {name for _ in game.wait(45) for name in names if game.car(name).speed > 10}
+        assert moved == set(names)
+
+
 def test_stuck_on_a_crate_it_backs_out_and_goes_round(driver):
     game = driver(route="ne", town={"buildings": [[70, 1.5, 2, 2]]})
     game.until(lambda: game.car().speed < -1)
@@ -170,5 +194,5 @@ def test_ten_drivers_finish_a_three_lap_race(driver, seed):
     game.ai.start_race("eight", names)
     game.until(lambda: len(game.told("finished")) == 10, within=600)
     assert game.ai.standings("eight") == game.told("finished", "npc")
-    game.run(45)
-    assert all(game.car(name).speed == 0 for _ in game.wait(8) for name in names)
+    game.until(lambda: all(game.ai.tree(name).tip().name == "stay parked" for name in names))
+    assert all(game.metres(name, "ne") < 100 for name in names)

@@ -21,8 +21,12 @@ CORNER_RADIUS = 7.0
 LOST_METRES = 30.0
 STOP_LINE_METRES = 12.0
 """From the middle of a car that waits at a light to the middle of the crossing."""
+CROSSING_METRES = 10.0
+"""A car this near the middle of a crossing is in it."""
+SAME_WAY = 0.7
+"""The cosine of the widest angle between two cars that go the same way."""
 QUEUE_METRES = 80.0
-"""Within this of a red light, a standing car ahead is a queue and not an obstacle."""
+"""This near a red light or a busy crossing, a standing car is a queue and not an obstacle."""
 CAR_GAP_METRES = 7.0
 """From the middle of a standing car to that of the one in front."""
 CAR_WIDTH = 3.1
@@ -166,6 +170,40 @@ class StopAtRed(_LooksAhead):
         return self.fail("no red light ahead")
 
 
+class GiveWay(_LooksAhead):
+    """Waits outside a crossing for cars from other roads that are in it or will be there first."""
+
+    senses = SENSES.read()
+    world = WORLD.read()
+
+    def act(self) -> bool:
+        if not self.errand.obeys_lights or self.senses.now < self.state.trip.lane_until:
+            return self.fail("it is in a hurry")
+        for metres, stretch, _ in self.ahead(QUEUE_METRES):
+            if len(self.roads.exits[stretch.end]) > 2 and metres > CROSSING_METRES:
+                if first := self._ahead_of_it(stretch, stretch.point(stretch.length, 0)):
+                    held = self.slow_to(0, metres - STOP_LINE_METRES)
+                    if abs(first.speed) > STANDING:
+                        self.helm.queueing = True
+                    elif held:
+                        self.helm.blocker = first
+                    return self.succeed("to {} at {}", first.id, stretch.end)
+                break
+        return self.fail("to nobody")
+
+    def _ahead_of_it(self, stretch: Stretch, centre: Point) -> Car | None:
+        own = apart(self.car, centre), self.car.id
+        for other in self.world.cars_near(*centre, 2 * CROSSING_METRES):
+            metres, east, south = apart(other, centre), cos(other.heading), sin(other.heading)
+            if (metres, other.id) >= own or east * stretch.east + south * stretch.south > SAME_WAY:
+                continue
+            closing = other.speed * ((centre.x - other.x) * east + (centre.z - other.z) * south)
+            coming = closing > STANDING * metres and metres < 2 * CROSSING_METRES
+            if coming or metres < CROSSING_METRES:
+                return other
+        return None
+
+
 class Steer(Driving):
     """Follows the arc that leads to a point ahead in its lane."""
 
@@ -205,6 +243,7 @@ class KeepDistance(Driving):
                 speed = max(0, away) * min(1, ahead / (CAR_GAP_METRES + 1))
                 if self.slow_to(speed, ahead - CAR_GAP_METRES):
                     helm.blocker = other
+                    helm.queueing &= cos(other.heading - car.heading) > 0
         if helm.blocker:
             return self.succeed("behind {}", helm.blocker.id)
         return self.fail("the road is clear")

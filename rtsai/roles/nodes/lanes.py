@@ -2,7 +2,7 @@
 
 from math import copysign
 
-from rtsai.roles.nodes.driving import CAR_GAP_METRES, CAR_WIDTH, STANDING, Driving
+from rtsai.roles.nodes.driving import CAR_GAP_METRES, CAR_WIDTH, CROSSING_METRES, STANDING, Driving
 from rtsai.roles.nodes.keys import INPUT, ROADS, SENSES, STATE
 
 KERB_METRES = 4.0
@@ -48,7 +48,8 @@ class PullOver(_Lanes):
             return self.fail("not there yet")
         helm, trip = self.helm, self.state.trip
         kerbs = (self.kerb, -self.kerb) if self.state.entry else (self.kerb,)
-        if helm.along > CAR_GAP_METRES and any(abs(helm.right - kerb) < NEATLY for kerb in kerbs):
+        at_kerb = any(abs(helm.right - kerb) < NEATLY for kerb in kerbs)
+        if at_kerb and helm.along > CROSSING_METRES:
             trip.parked, helm.speed = True, 0
             return self.succeed("at the kerb")
         if self.senses.now < trip.lane_until:
