@@ -36,7 +36,7 @@ def init(
 
 def check(
     paths: Annotated[
-        list[Path],
+        list[str],
         typer.Argument(
             metavar="PATH...", help="Files or folders of plans, mods or other documents."
         ),

@@ -1,7 +1,6 @@
 """Any of our documents: telling which kind it is, checking it, and its tree."""
 
 import os
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -69,50 +68,50 @@ class Checked:
     warnings: list[Problem] = field(factory=list)
 
 
-def check(paths: Sequence[Path], lineup: Lineup) -> Checked:
-    """Check files and folders, or raise a `DocumentError` with what is wrong in all of them."""
+def check(names: Sequence[str], lineup: Lineup) -> Checked:
+    """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
     checked, problems = Checked(), list[Problem]()
-
-    own = [plan for plan in lineup.library if Path(plan.id) in paths and not _exists(plan.id)]
-    files: dict[str, list[Path]] = defaultdict(list)
-    for path in dict.fromkeys(paths):
-        if path not in [Path(plan.id) for plan in own]:
-            for file in _files(path, problems):
-                with collecting(problems):
-                    files[kind_of(file)].append(file)
-
-    mods: list[Mod] = []
+    plans = [p for p in lineup.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
+    files = _kinds([Path(name) for name in names if all(p.id != name for p in plans)], problems)
     with collecting(problems):
-        own += lineup.read(*files.pop("plan")) if "plan" in files else []
-    for kind, file in ((name, path) for name, found in files.items() for path in found):
+        plans += lineup.read(*(file for file, kind in files.items() if kind == "plan"))
+    mods: list[Mod] = []
+    for file, kind in files.items():
         with collecting(problems):
+            if kind == "plan":
+                continue
             if kind == "mod":
                 mods.append(load_mod(file))
                 data = plain(mods[-1])
-            elif kind in demos.NAMES:
+            elif kind == "rules":
+                data = read_rules(file)
+            else:
                 data, warnings = demos.demo(kind).check(file)
                 checked.warnings += warnings
-            else:
-                data = read_rules(file)
             checked.documents.append({"file": str(file), "kind": kind, "data": data})
-    if not problems:
-        pool, ids = overlaid(lineup.library, own), {plan.id for plan in own}
-        modded = {plan.id: plan for plan in apply_mods(pool, [*lineup.mods, *mods])}
-        asked = [modded[plan.id] for plan in own if plan.id in modded]
-        touched = [plan for plan in modded.values() if plan.id not in ids and plan not in pool]
-        checked.plans = lineup.checked([*asked, *touched])
     if problems:
         raise DocumentError(problems)
+    checked.plans = lineup.checked(_modded(plans, [*lineup.mods, *mods], lineup.library))
     checked.warnings += lineup.warnings
     return checked
 
 
-def _exists(name: str) -> bool:
-    return os.path.exists(name)  # noqa: PTH110 (never raises)
+def _kinds(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:
+    """Each file once, with its kind."""
+    kinds = {}
+    for path in paths:
+        with collecting(problems):
+            if not (files := document_files(path)):
+                problems.append(Problem(Place(str(path)), (), "holds no .yaml, .yml or .json file"))
+            for file in files:
+                with collecting(problems):
+                    kinds[file] = kind_of(file)
+    return kinds
 
 
-def _files(path: Path, problems: list[Problem]) -> list[Path]:
-    files = document_files(path)
-    if not files:
-        problems.append(Problem(Place(str(path)), (), "holds no .yaml, .yml or .json file"))
-    return files
+def _modded(plans: Sequence[Plan], mods: Sequence[Mod], library: Sequence[Plan]) -> list[Plan]:
+    """These plans as the mods leave them, then any others that the mods add or change."""
+    before = overlaid(library, plans)
+    after = {plan.id: plan for plan in apply_mods(before, mods)}
+    asked = [after.pop(plan.id) for plan in overlaid(plans) if plan.id in after]
+    return [*asked, *(plan for plan in after.values() if plan not in before)]

@@ -6,7 +6,6 @@ that decides it, our own code included, so whatever has changed is played afresh
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -16,6 +15,7 @@ from attrs import evolve, frozen
 
 import rtsai
 from rtsai.core.errors import RtsaiError, SaveError
+from rtsai.core.files import cache_folder
 from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.engines import sources_of
 from rtsai.lab.worker import Job, Outcome
@@ -92,10 +92,7 @@ def results_for(run: object, path: Path | None) -> Iterator[Results]:
     if path:
         yield Results(path)
         return
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    scratch = (
-        Path(cache or Path.home() / ".cache") / "rtsai" / "unfinished" / f"{digest(run)}.jsonl"
-    )
+    scratch = cache_folder() / "unfinished" / f"{digest(run)}.jsonl"
     try:
         scratch.parent.mkdir(parents=True, exist_ok=True)
         results = Results(scratch)

@@ -49,6 +49,10 @@ def test_check_reports_the_faults_of_every_file_in_one_pass(rtsai, plan_file, fo
         assert cause in faults
 
 
+def test_a_file_named_twice_is_checked_once(ask, plan_file):
+    assert len(ask("check", plan_file("all/a.yaml"), "all")["plans"]) == 1
+
+
 def test_check_warns_of_a_plan_that_cannot_work_and_passes_it(ask, plan_file):
     [warning] = ask("check", plan_file(army=[{"unit": "archer", "weight": 1}]))["warnings"]
     assert warning.startswith("mine.yaml:")
