@@ -47,9 +47,10 @@ def test_the_page_sends_a_wave_and_asks_for_nothing_outside_its_folder(page, add
     page.route("**", only_ours)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
-    page.clock.install()
+    page.clock.install(time=0)
     page.goto(address)
     page.get_by_text("The wasps are awake.").wait_for(timeout=120_000)
+    page.clock.pause_at(3600)  # From here the game's time is the test's, however slow the machine.
 
     page.click("#guard")
     page.click("canvas", position={"x": 300, "y": 260})
