@@ -116,7 +116,9 @@ def _stock(case: Evidence) -> Iterator[Finding]:
         return
     most, item = max((now.stock[item], item) for now in case.during(spans) for item in piled(now))
     title = f"Up to {most:,.0f} {item} lay unspent for {clock(seconds(spans))}"
-    short = case.scarcest(spans, troops)
+    built = case.during(spans)[0].buildings
+    to_build = [case.types[step.type] for step in case.plan.build if step.type not in built]
+    short = case.scarcest(spans, troops) or case.scarcest(spans, to_build[:1], NEARLY_ALWAYS)
     if short or item not in spent:
         cause = f"{short} was short meanwhile" if short else f"nothing in `army` costs {item}"
         advice = f"Give {item} less of FIELD: {cause}."

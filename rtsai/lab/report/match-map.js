@@ -109,7 +109,7 @@ class MapView {
     this.#drawNodes(pen, frame, place, scale);
     const pieces = this.#pieces(frame, place, scale);
     for (const piece of pieces) this.#drawPiece(pen, piece);
-    this.#drawWaves(pen, place);
+    this.#drawWaves(pen, place, scale);
     this.#name(pieces);
   }
 
@@ -135,7 +135,7 @@ class MapView {
     for (const node of this.replay.nodes) {
       if (frame < node.first || frame > node.last) continue;
       pen.fillStyle = colour(itemColour(node.item));
-      trace(pen, "node", ...place(node.x, node.z), Math.max(2, node.size * scale * 0.7));
+      trace(pen, "node", ...place(node.x, node.z), Math.max(Math.min(4, Math.max(1.5, data.cell * scale)), node.size * scale * 0.5));
       pen.fill();
     }
     pen.globalAlpha = 1;
@@ -167,20 +167,24 @@ class MapView {
     trace(pen, entity.role, x, y, radius);
     pen.fill();
     pen.stroke();
-    if (entity.role === "building" && radius >= 6) {
+    const building = entity.role === "building";
+    if (radius >= (building ? 5.5 : 9)) {
       pen.fillStyle = site ? colour(entity.seat) : colour("card");
-      pen.font = `600 ${Math.min(12, radius * 1.1)}px ${pageFont}`;
+      pen.font = `600 ${Math.min(12, radius * (building ? 1.2 : 0.8))}px ${pageFont}`;
       Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
-      pen.fillText(entity.type.slice(0, Math.max(2, radius / 3.6)), x, y + 0.5, radius * 1.8);
+      const label = entity.type.slice(0, building ? Math.max(2, radius / 3.6) : 1);
+      pen.fillText(label, x, y + (entity.role === "soldier" ? radius / 4 : 0.5), radius * 1.8);
     }
     if (entity.health[row] < 100 && !site) {
-      pen.fillStyle = colour("text");
-      pen.fillRect(x - radius, y - radius - 3, (2 * radius * entity.health[row]) / 100, 1.5);
+      for (const [tint, share] of [["blocked", 1], ["text", entity.health[row] / 100]]) {
+        pen.fillStyle = colour(tint);
+        pen.fillRect(x - radius, y - radius - 3, 2 * radius * share, 1.5);
+      }
     }
     pen.globalAlpha = 1;
   }
 
-  #drawWaves(pen, place) {
+  #drawWaves(pen, place, scale) {
     data.factions.forEach((faction, seat) => {
       for (const { at, target } of faction.moments) {
         const age = (this.player.time - at) / WAVE_LINE_SECONDS;
@@ -193,7 +197,8 @@ class MapView {
         pen.lineTo(x, y);
         pen.stroke();
         pen.setLineDash([]);
-        trace(pen, "worker", x, y, 16);
+        pen.beginPath();
+        pen.arc(x, y, Math.max(12, data.cell * scale), 0, 2 * Math.PI);
         pen.stroke();
       }
     });

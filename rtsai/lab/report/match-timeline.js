@@ -17,7 +17,7 @@ class Timeline {
   show(faction) {
     const used = (lane) => data.factions.some(({ moments }) => moments.some((moment) => moment.lane === lane));
     const lanes = data.lanes.filter(used);
-    const marks = (lane) => faction.moments.filter((moment) => moment.lane === lane).map((moment) => this.#mark(moment));
+    const marks = (lane) => faction.moments.filter((moment) => moment.lane === lane).flatMap((moment) => this.#mark(moment));
     this.names.replaceChildren(...lanes.map((lane) => el("div", { class: "lane" }, lane)));
     this.lanes.replaceChildren(...lanes.map((lane) => el("div", { class: "lane", "data-lane": lane }, ...marks(lane))));
     this.#thinLabels();
@@ -27,13 +27,20 @@ class Timeline {
     return Math.max(0, this.player.fraction(time)) * 100;
   }
 
+  #stretch(from, to, extra) {
+    const [left, right] = [from, to].map((time) => this.#percent(time));
+    return `left: calc(${left}% - ${extra / 2}px); width: calc(${right - left}% + ${extra}px)`;
+  }
+
+  /** A button, and a tail back to when it was due. */
   #mark({ at, since, until, label, text, look }) {
-    const [left, right] = [since ?? at, until ?? at].map((time) => this.#percent(time));
     const title = `${clock(at)} ${text}`;
-    const style = `left: calc(${left}% - 2px); width: calc(${right - left}% + 5px)`;
+    const style = this.#stretch(at, until ?? at, 5);
     const seek = () => this.player.seek(at);
-    const classes = `moment ${look} ${since === null ? "" : "delayed"}`;
-    return el("button", { class: classes, style, title, "aria-label": title, onclick: seek }, el("span", {}, label));
+    return [
+      el("div", { class: `tail ${look}`, style: this.#stretch(since ?? at, at, 0) }),
+      el("button", { class: `moment ${look}`, style, title, "aria-label": title, onclick: seek }, el("span", {}, label)),
+    ];
   }
 
   #axis() {
@@ -46,7 +53,7 @@ class Timeline {
     return axis;
   }
 
-  /** Hide each label that would run into the next tall mark, or off the end. */
+  /** Hide each label that would run into the next tall mark, or off the end. Its title remains. */
   #thinLabels() {
     for (const lane of this.lanes.children) {
       const marks = [...lane.querySelectorAll(".moment:not(.minor)")];

@@ -25,7 +25,7 @@ function findingButton({ title, advice, place, at }) {
 
 function choose(faction) {
   [...$("#factions").children].forEach((tab, seat) => (tab.ariaPressed = data.factions[seat] === faction));
-  const none = faction.tree ? "Nothing held this plan back." : "No plan plays this faction.";
+  const none = faction.tree ? "None on supply, stock, steps or waves." : "No plan plays this faction.";
   const findings = faction.findings.length ? faction.findings.map(findingButton) : [el("p", { class: "muted" }, none)];
   $("#findings div").replaceChildren(...findings);
   map.show(faction);

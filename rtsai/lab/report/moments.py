@@ -49,7 +49,7 @@ def _moment(event: Payload) -> Moment:
     match event["event"].removeprefix("rts.ai."):
         case "build" if event["reason"] == "order":
             text = f"builds {event['type']}, after a wait of {clock(event['waited'])}"
-            return Moment("Build", at, event["type"], text)
+            return Moment("Build", at, event["type"], text, since=at - event["waited"])
         case "build":
             return Moment("Build", at, "", f"builds {event['type']} ({event['reason']})", "minor")
         case "skip":

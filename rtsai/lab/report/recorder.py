@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.events import Payload
+from rtsai.hosts.game import Game
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.history import History
@@ -89,7 +90,7 @@ class Recorder:
         host, now = self._host, self._host.clock()
         # The clock runs back only when the game has loaded a save, which is another match.
         if self._recording is None or now < self._last_frame:
-            terrain = getattr(host, "terrain", tuple)()
+            terrain = host.terrain() if hasattr(host, "terrain") else ()
             self._recording = Recording(host.catalogue(), terrain, Replay(host.map_size()))
         recording, factions = self._recording, list(host.factions())
         self._last_frame, recording.factions = now, factions
@@ -112,7 +113,7 @@ class Recorder:
             recording.winner = self._winner()
 
     def _winner(self) -> str | None:
-        if winner := getattr(self._host, "winner", None):
-            return winner()  # type: ignore[no-any-return]
+        if hasattr(self._host, "winner"):
+            return cast(Game, self._host).winner()
         standing = [faction for faction in self._host.factions() if not faction.defeated]
         return standing[0].id if len({faction.team for faction in standing}) == 1 else None

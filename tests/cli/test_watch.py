@@ -1,0 +1,80 @@
+import io
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+from rtsai.cli.watch import View, watch
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.match import Match
+
+
+@pytest.fixture
+def start(plan_file):
+    """A match of `hard` against mine.yaml, and the function that reloads their plans."""
+
+    def start_(**changes):
+        names, lineup = ["hard", plan_file(**changes)], Lineup(Sources())
+        match = Match(lineup.fixture(lineup.players(names), None), minutes=0.5)
+        return match, lambda: match.reload(Lineup(Sources()).players(names))
+
+    return start_
+
+
+def screen(view, width, height):
+    console = Console(file=io.StringIO(), width=width)
+    console.print(view.draw(width, height))
+    return console.file.getvalue()
+
+
+def edit_at(match, second, edit):
+    stop = match.ai.on("rts.ai.update", lambda now: now["at"] >= second and (edit(), stop()))
+
+
+def test_a_saved_plan_is_taken_up(start, plan_file, capsys):
+    match, reload = start()
+    edit_at(match, 2, lambda: plan_file(workers=21))
+    watch(match, [Path("mine.yaml")], reload, speed=80)
+    assert (match.ai.plan("p2").workers, match.game.clock()) == (21, 30)
+    printed = capsys.readouterr()
+    assert ("The edit is taken up by p2." in printed.err, printed.out) == (True, "")
+
+
+@pytest.mark.parametrize("fault", ["unknown building 'barraks'", "mine.yaml"])
+def test_a_broken_or_missing_plan_is_shown_and_the_match_goes_on(start, plan_file, capsys, fault):
+    match, reload = start()
+    before, file = match.ai.plan("p2"), Path("mine.yaml")
+    edit_at(match, 2, file.unlink if fault == file.name else lambda: plan_file(build=["barraks"]))
+    watch(match, [file], reload, speed=80)
+    assert (match.ai.plan("p2"), match.game.clock()) == (before, 30)
+    assert fault in capsys.readouterr().err.partition("The edit is not taken up")[2]
+
+
+def test_watching_leaves_the_match_as_it_was(ask):
+    words = "play", "hard", "easy", "--minutes", 0.5
+    assert ask(*words, "--watch", "--speed", 1000) == ask(*words)
+
+
+@pytest.mark.parametrize(("width", "height"), [(80, 24), (120, 30), (200, 60), (40, 14)])
+def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
+    match, _ = start()
+    match.run()
+    lines = screen(View(match, []), width, height).splitlines()
+    assert len(lines) <= height
+    assert ("p2 mine" in lines[5]) == (width >= 120)
+    assert height < 24 or any("WaveGate" in line for line in lines)
+
+
+def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):
+    match, reload = start()
+    view = View(match, [])
+    plan_file(workers=21)
+    view.take_up(reload)
+    match.run()
+    assert "TrainWorkers (up to 21)" in screen(view, 80, 24)
+
+
+def test_a_plans_name_is_neither_markup_nor_a_command_to_the_terminal(start):
+    match, _ = start(id="[/red]\x1b[2J")
+    match.run()
+    assert r"[/red]\x1b[2J" in screen(View(match, []), 200, 50)

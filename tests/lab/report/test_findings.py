@@ -1,0 +1,101 @@
+import pytest
+
+from rtsai import RtsAi, load_plans
+from rtsai.hosts.game import Seat
+from rtsai.hosts.sandbox import Scenario
+from rtsai.lab import Recorder
+from rtsai.lab.lineup import Lineup, Sources
+from rtsai.lab.match import Fixture, Match
+
+NO_WAVES = {"waves": [{"at": 3000, "size": 1}]}
+TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] * 10
+
+FLAWS = {
+    "no margin": ({"supplyMargin": 0}, 200, "supplyMargin", "Blocked on supply"),
+    "no wood for a house": ({"gather": {"ore": 1}}, 200, "gather", "lacked the wood for a house"),
+    "too much wood": ({"gather": {"ore": 0.15, "wood": 0.85}}, 240, "gather", "wood lay unspent"),
+    "one barracks": ({"build": ["barracks"]}, 300, "build", "lay unspent"),
+    "a slow mind": ({"think": 30}, 200, "think", "Producers stood idle"),
+    "a range without archers": (
+        {"build": ["range", "barracks"], "army": [{"unit": "soldier", "weight": 1}]},
+        120,
+        "army",
+        "The range stood idle",
+    ),
+    "a stable before its forge": ({"build": ["stable", "forge"]}, 10, "build[0]", "was skipped"),
+    "too few workers": ({"workers": 4, **NO_WAVES}, 260, "build[2]", "The step range waited"),
+    "a huge wave": ({"waves": [{"at": 60, "size": 30}]}, 95, "waves[0].size", "of 30 units"),
+    "an early wave": ({"waves": [{"at": 2, "size": 3}]}, 35, "waves[0].at", "never left"),
+    "steep growth": (
+        {"waves": [{"at": 60, "size": 1}], "every": 30, "growth": 30},
+        125,
+        "growth",
+        "outrun the army",
+    ),
+}
+
+
+@pytest.mark.parametrize(("changes", "seconds", "field", "words"), FLAWS.values(), ids=FLAWS)
+def test_a_planted_flaw_is_the_first_finding(record, changes, seconds, field, words):
+    first, *_ = record(seconds, changes, endless=True).recorder.findings("p1")
+    assert first.field == field
+    assert words in str(first)
+
+
+def test_workers_with_no_room_at_a_node_are_found_idle(record):
+    (first, *_) = record(100, {"perNode": 1}, rows=TWO_NODES).recorder.findings("p1")
+    assert first.field == "perNode"
+    assert "workers stood idle" in first.title
+
+
+def test_a_wave_that_waits_to_fill_up_is_found_late(stage):
+    game, ai = stage({"waves": [{"at": 5, "size": 1}], "build": []})
+    with Recorder(ai) as recorder:
+        game.run_until(30, ai.update)
+        game.spawn("p1", "soldier", *game.factions()[0].start)
+        game.run_until(33, ai.update)
+    (finding,) = recorder.findings("p1")
+    assert (finding.title, finding.field) == ("Wave 1 left 25 s late", "waves[0].at")
+
+
+def test_an_army_that_is_capped_on_purpose_may_leave_its_stock(record):
+    match = record(300, {"build": ["barracks"], "armyCap": 2})
+    assert max(match.game.stock("p1").values()) > 1000
+    assert match.recorder.findings("p1") == []
+
+
+def test_a_wave_that_a_raid_has_thinned_is_not_blamed_on_the_plan(stage):
+    game, ai = stage({"waves": [{"at": 60, "size": 30}]})
+    with Recorder(ai) as recorder:
+        game.run_until(50, ai.update)
+        game.remove(game.find("p1", "worker")[0].id)
+        game.run_until(95, ai.update)
+    assert recorder.findings("p1") == []
+
+
+def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text(
+        "id: mine\nextends: hard\nopenings:\n  - name: cramped\n    set:\n      supplyMargin: 0\n"
+    )
+    game = Scenario(seats=(Seat("p1", 1, "mine"), Seat("p2", 2)))
+    ai = RtsAi(game, load_plans(file))
+    with Recorder(ai) as recorder:
+        game.run_until(180, ai.update)
+    assert str(recorder.findings("p1")[0]).startswith(f"{file}:6:7: Blocked on supply")
+
+
+def test_hard_gets_no_finding_in_one_match(record):
+    assert record(1200, {}, "normal").recorder.findings("p1") == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("against", ["bot:idle", "easy", "normal", "hard", "expert"])
+@pytest.mark.parametrize("map", ["plains", "arena", "canyons", "steppe"])
+def test_hard_gets_no_finding_against_anyone_anywhere(against, map):
+    lineup, seed = Lineup(Sources()), len(against) + len(map)
+    names = ["hard", against][:: -1 if seed % 2 else 1]
+    fixture = Fixture("sandbox", tuple(lineup.players(names)), map=map, seed=seed)
+    with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:
+        match.run()
+    assert recorder.findings(f"p{names.index('hard') + 1}") == []
