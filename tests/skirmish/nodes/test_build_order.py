@@ -71,10 +71,15 @@ def test_ten_buildings_in_a_cramped_base_shut_nothing_in(match, land):
         assert max(abs(a.x - b.x), abs(a.z - b.z)) >= (size[a.type] + size[b.type]) / 2 + 1
 
 
-def test_buildings_keep_out_of_the_way_between_the_base_and_its_nodes(match, land):
-    game = match(land(o=(3, 12)), build=["house"] * 4, stock=1000).play(40)
-    assert len(game.built()) == 4
-    assert [e for e in game.events["build"] if 4 < e["x"] < 9 and abs(e["z"] - 12.5) < 2] == []
+def test_buildings_keep_a_lane_from_nodes_and_out_of_the_gatherers_way(match):
+    game = match(build=["house"] * 6, stock=1000)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    game.add_node("ore", 17.5, 12.5)
+    game.add_node("wood", 10.5, 9.5)
+    sites = [(event["x"], event["z"]) for event in game.play(60).events["build"]]
+    assert len(sites) == 6
+    assert all(max(abs(x - 10.5), abs(z - 9.5)) >= 2.5 for x, z in sites)
+    assert [(x, z) for x, z in sites if 12 < x < 17 and abs(z - 12.5) < 2] == []
 
 
 def test_with_no_legal_spot_it_says_so_tries_again_later_and_goes_on_training(match):
@@ -122,17 +127,20 @@ def test_with_few_workers_and_a_long_order_somebody_still_gathers(match):
 
 
 def test_an_army_that_eats_all_income_lets_a_step_through_after_thirty_seconds(match):
-    game = match(build=["range"], army=SOLDIERS, stock=0, tweak={"soldier": {"seconds": 0.5}})
+    tweak = {"soldier": {"seconds": 0.5}, "hq": {"provides": 100}}
+    game = match(build=["range"], army=SOLDIERS, stock=0, tweak=tweak)
     game.spawn("p1", "barracks", 20.5, 5.5)
     game.drain(*(node.id for node in game.nodes("p1")))
     for time in range(1, 45):
-        stock = game.stock("p1")
-        game.set_stock("p1", ore=stock["ore"] + 12, wood=min(stock["wood"] + 20, 100 + time * 0.7))
+        game.set_stock("p1", ore=200, wood=game.stock("p1")["wood"] + 10)
         game.play(time)
-    times = [order.at for order in game.orders("train")]
-    placed = game.orders("place")[0].at
-    assert [at for at in times if at < 30]
-    assert not [at for at in times if 30 <= at < placed]
+    assert [order.at for order in game.orders("place")] == [41]
+    assert [order.at for order in game.orders("train")] == [*range(30), 42, 43]
+
+
+def test_a_worker_gets_one_order_in_a_think(match):
+    game = match(build=["barracks"], stock=1000).play(2)
+    assert [(order.at, order.name) for order in game.log] == [(0, "gather")] * 4 + [(1, "place")]
 
 
 def test_workers_and_houses_are_never_held_back_for_a_step(match):

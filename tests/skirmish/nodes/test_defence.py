@@ -59,6 +59,15 @@ def test_defence_goes_ahead_of_a_wave_which_leaves_after_five_quiet_seconds(matc
     assert [wave["at"] for wave in game.play(20).events["wave"]] == [11]
 
 
+def test_soldiers_who_turn_up_between_two_answers_are_kept_from_a_wave(match):
+    game = match(defend=True, soldiers=1, waves=[{"at": 2, "size": 2}]).play(0.5)
+    game.strike(game.hq.id)
+    game.play(1.5).squad(2)
+    game.strike(game.hq.id)
+    assert [(e["at"], e["size"]) for e in game.play(5).events["defend"]] == [(1, 1), (4, 3)]
+    assert game.events["wave"] == []
+
+
 def test_a_wave_that_is_out_is_not_called_back(match):
     game = match(defend=True, soldiers=2, waves=[{"at": 0, "size": 2}]).play(1)
     game.strike(game.hq.id)

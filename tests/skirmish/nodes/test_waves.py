@@ -132,6 +132,13 @@ def test_when_nothing_can_be_reached_it_says_so_and_the_wave_lapses(match, land)
     assert (game.play(35).events["wave"], game.ai.factions()[0]["wave"]) == ([], 1)
 
 
+def test_the_start_of_a_defeated_enemy_is_no_target(match, land):
+    seats = Seat("p1", 1, "quiet"), Seat("p2", 2), Seat("p3", 3)
+    game = match(land(p3=(34, 19)), seats, waves=[{"at": 1, "size": 1}], soldiers=1, fog=True)
+    game.remove(*(entity.id for entity in game.entities("p3")))
+    assert sent(game.play(2), "target") == [(ENEMY_HQ,)]
+
+
 def test_allies_are_not_attacked(match):
     seats = Seat("p1", 1, "quiet"), Seat("p2", 1)
     game = match(seats=seats, waves=[{"at": 1, "size": 1}], soldiers=2).play(40)
