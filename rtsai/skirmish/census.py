@@ -98,9 +98,9 @@ class Census:
     def enemy_start(self) -> Point | None:
         return nearest((Point(*rival.start) for rival in self.rivals), self.base)
 
-    def forward(self, share: float) -> Point:
+    def forward(self, share: float, home: Spot | None = None) -> Point:
         """The point that lies this share of the way from the base to the nearest enemy's start."""
-        (x, z), (far_x, far_z) = self.base, self.enemy_start or self.base
+        (x, z), (far_x, far_z) = point(home or self.base), self.enemy_start or self.base
         return self.on_map(x + (far_x - x) * share, z + (far_z - z) * share)
 
     def on_map(self, x: float, z: float) -> Point:

@@ -11,7 +11,7 @@ from rtsai.skirmish.nodes.campaign import FallBack, Rally, Retarget
 from rtsai.skirmish.nodes.construction import Build, ConfirmSites, ManSites, Repair
 from rtsai.skirmish.nodes.custom import NodeTypes, game_node
 from rtsai.skirmish.nodes.defence import DefendReaction
-from rtsai.skirmish.nodes.gathering import Gather, MoveBusyWorkers, TiltShares
+from rtsai.skirmish.nodes.gathering import Breach, Gather, MoveBusyWorkers, TiltShares
 from rtsai.skirmish.nodes.lookout import Muster, RememberEnemies, guarded
 from rtsai.skirmish.nodes.needs import BuildingLost, FarmsShort, HaulTooLong, SupplyGuard
 from rtsai.skirmish.nodes.scouting import SendScouts
@@ -84,6 +84,8 @@ def _economy(plan: Plan) -> Iterator[Behaviour]:
     if plan.rebalance and plan.gather:
         yield _at(plan, Each("Rebalance", [TiltShares(plan), MoveBusyWorkers(plan)]), "rebalance")
     yield _at(plan, Gather(plan), "gather")
+    if plan.breach:
+        yield _at(plan, Breach(plan), "breach")
     yield _at(plan, ManSites(plan), "builders")
     yield _at(plan, SupplyGuard(plan), "supplyMargin")
     if farms := plan.farms:

@@ -74,6 +74,10 @@ class Step:
         minimum=-1,
         maximum=1,
     )
+    spread: bool = setting(
+        "Whether to build at the headquarters that is furthest from any other of this type.",
+        default=False,
+    )
 
     def problems(self) -> Iterator[tuple[FieldPath, str]]:
         if self.keep and self.count > 1:
@@ -122,6 +126,11 @@ class DropSites:
     )
     beyond: float = setting("The length of haul that calls for one.", minimum=1)
     gatherers: int = _count("How many must be making that haul from one place.", 1, default=2)
+    worth: float = setting(
+        "The least that the nodes beside one must hold. For poorer ones, it seeks a richer field.",
+        default=0.0,
+        minimum=0,
+    )
     when: Conditions = conditions("They are built only while these hold.")
 
 
@@ -284,6 +293,9 @@ class Plan:
         "The stock at which an item's share of the workers is halved. Busy ones are moved over.",
         default=None,
         minimum=1,
+    )
+    breach: bool = setting(
+        "Whether a gatherer clears the nodes that wall off an enemy.", default=False
     )
     drop_sites: DropSites | None = setting("Build drop sites by distant nodes.", default=None)
     farms: Farms | None = setting("Build farms as they are needed.", default=None)

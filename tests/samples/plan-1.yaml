@@ -24,7 +24,7 @@ extends: basic
 gather: {ore: 55, wood: 35, food: 10}
 build:
   - barracks
-  - {type: range, keep: 1}
+  - {type: range, keep: 1, spread: true}
   - forge
   - blades
   - {type: tower, count: 2, forward: 15%, when: stock.ore > 200}
@@ -40,9 +40,10 @@ saveUp: true
 batch: 2
 builders: {barracks: 2}
 perNode: 4
+breach: true
 soldiersGather: wood
 rebalance: 300
-dropSites: {types: depot, beyond: 9, gatherers: 3, when: time > 60}
+dropSites: {types: depot, beyond: 9, gatherers: 3, worth: 500, when: time > 60}
 farms: {type: farm, within: 10, when: time > 60}
 rebuild: true
 repair: 70%

@@ -32,7 +32,10 @@ when = st.sampled_from(
         "story.x == 1",
     ]
 )
-step = record({"type": st.sampled_from(BUILDABLE)}, optional={"keep": st.just(2), "when": when})
+step = record(
+    {"type": st.sampled_from(BUILDABLE)},
+    optional={"keep": st.just(2), "spread": st.just(True), "when": when},
+)
 BASIC = {
     "think": st.sampled_from([0.2, 0.75, 3, 30]),
     "workers": counts,
@@ -56,9 +59,10 @@ OPTIONAL = {
     "saveUp": st.booleans(),
     "batch": st.integers(1, 6),
     "builders": st.just({"barracks": 3, "house": 2}),
+    "breach": st.booleans(),
     "perNode": st.integers(1, 3),
     "rebalance": st.integers(1, 500),
-    "dropSites": st.just({"types": ["depot", "hq"], "beyond": 3}),
+    "dropSites": st.just({"types": ["depot", "hq"], "beyond": 3, "worth": 500}),
     "farms": st.just({"type": "farm", "within": 2}),
     "rebuild": st.booleans(),
     "repair": st.just(1),

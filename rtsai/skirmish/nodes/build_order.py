@@ -2,9 +2,11 @@
 
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, RULES, STATE, WISH, Wish
+from rtsai.skirmish.geometry import gap
 from rtsai.skirmish.nodes.construction import Build
 from rtsai.skirmish.nodes.lookout import PlanLeaf, guarded
 from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.services import Point
 
 
 class BuildOrderStep(Sequence):
@@ -59,8 +61,7 @@ class StepAllowed(_StepLeaf):
         step, kind = self.step, self.rules.types[self.step.type]
         barrier = self.ledger.barrier(kind)
         if barrier is None:
-            around = self.census.forward(step.forward) if step.forward else None
-            self.wish = Wish(kind, "order", self.number, around)
+            self.wish = Wish(kind, "order", self.number, self._around())
             return self.succeed("allowed")
         if barrier.lifting and not step.standing:
             return self.wait("{}: {}, and waits for what is under way", kind.id, barrier.cause)
@@ -69,6 +70,14 @@ class StepAllowed(_StepLeaf):
         self.state.dropped.append(self.number)
         self.herald.tell("rts.ai.skip", type=kind.id, step=self.number, reason=barrier.cause)
         return self.fail("{} is skipped: {}", kind.id, barrier.cause)
+
+    def _around(self) -> Point | None:
+        census, types, step = self.census, self.rules.types, self.step
+        home = None
+        if step.spread and (others := [b for b in census.buildings if b.type == step.type]):
+            homes = (b for b in census.finished if types[b.type].accepts and types[b.type].makes)
+            home = max(homes, key=lambda b: min(gap(b, other) for other in others), default=None)
+        return census.forward(step.forward, home) if step.forward or home else None
 
     def _may_come(self, type: str | None) -> bool:
         """Whether something else in the plan can still put up this prerequisite."""

@@ -1,7 +1,7 @@
 """Sending workers to nodes."""
 
 from rtsai.skirmish.board import CENSUS, HARVEST, LEDGER, ORDERS, ROSTER, RULES, STATE
-from rtsai.skirmish.geometry import nearest, point
+from rtsai.skirmish.geometry import gap, nearest, nearest_first, point
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 
 BACK_OFF_SECONDS = 5
@@ -10,6 +10,8 @@ MOVE_SECONDS = 4
 """The pause after busy gatherers have been moved, for the stock to show the effect."""
 HANDS_PER_MOVE = 15
 """One more gatherer is moved at a time for each this many."""
+BREACH_SECONDS = 4
+"""The pause between two looks for an enemy that is walled off."""
 
 
 class Gather(PlanLeaf):
@@ -40,6 +42,38 @@ class Gather(PlanLeaf):
             return self.succeed("{} sent to gather", len(state.sent_to_gather))
         state.pauses.setdefault("nodes", now + BACK_OFF_SECONDS)
         return self.fail("{} idle, but no node is left that has room", len(idle))
+
+
+class Breach(PlanLeaf):
+    """Keeps a gatherer at the node that lies most in the way to an enemy it cannot walk to."""
+
+    rules = RULES.read()
+    census = CENSUS.read()
+    roster = ROSTER.read()
+    harvest = HARVEST.write()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def act(self) -> bool:
+        census, harvest, base = self.census, self.harvest, self.census.base
+        if "breach" in self.state.pauses:
+            return self.fail("it looks once in {} s", BREACH_SECONDS)
+        self.state.pauses["breach"] = census.now + BREACH_SECONDS
+        buildings = [enemy for enemy in census.known if enemy.type in self.rules.buildings]
+        enemies = nearest_first(buildings or census.known, base)
+        enemy = next((enemy for enemy in enemies if census.walk(base, enemy) is None), None)
+        if enemy is None:
+            return self.fail("no enemy is walled off")
+        nodes = sorted(census.nodes, key=lambda node: gap(base, node) + gap(node, enemy))
+        node = next((node for node in nodes if census.walk(base, node) is not None), None)
+        if node is None or harvest.crews[node.id]:
+            return self.fail("a gatherer is at it" if node else "no node is in the way")
+        for unit in nearest_first(self.roster.free(harvest.hands), node):
+            if harvest.may_gather(unit, node.item) and census.walk(unit, node) is not None:
+                self.orders.gather([unit], node.id)
+                harvest.book(unit, node)
+                return self.succeed("clearing {} at {:.0f}, {:.0f}", node.item, node.x, node.z)
+        return self.fail("no gatherer is free")
 
 
 class TiltShares(PlanLeaf):

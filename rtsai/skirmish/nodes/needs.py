@@ -14,6 +14,8 @@ from rtsai.skirmish.services import Entity, ResourceNode
 from rtsai.skirmish.state import FactionState, Purpose
 
 MOST_FARM_SITES = 2
+MOST_FIELDS = 48
+"""How many nodes are looked at in search of a richer field."""
 
 
 class SupplyGuard(Sequence):
@@ -100,6 +102,7 @@ class HaulTooLong(PlanLeaf):
     """Passes when enough gatherers work at nodes that are far from any drop site."""
 
     rules = RULES.read()
+    census = CENSUS.read()
     harvest = HARVEST.read()
     ledger = LEDGER.read()
     state = STATE.read()
@@ -117,17 +120,34 @@ class HaulTooLong(PlanLeaf):
         for item, nodes in harvest.nodes.items():
             far = [n for n in nodes if harvest.crews[n.id] > 0 and harvest.haul(n) > beyond]
             if far and (kind := self._drop_site_for(item)):
-                needs += [(node, kind) for node in far if self._is_busy(node, far)]
+                busy = [node for node in far if self._is_busy(node, far)]
+                needs += [(node, kind) for node in busy and self._worth_it(busy, nodes)]
         if not needs:
-            return self.fail("every haul is short")
+            return self.fail("no long haul calls for one")
         node, kind = needs[_attempts(self.state, "dropSite") % len(needs)]
-        field = centre(within(harvest.nodes[node.item], beyond / 2, node))
+        field = centre(self._field(node))
         self.wish = Wish(kind, "dropSite", around=field, radius=beyond / 2 + kind.size / 2)
         return self.succeed("{} is hauled {:.0f}", node.item, harvest.haul(node))
 
     def _is_busy(self, node: ResourceNode, far: list[ResourceNode]) -> bool:
         crew = sum(self.harvest.crews[n.id] for n in within(far, self.settings.beyond, node))
         return crew >= self.settings.gatherers
+
+    def _worth_it(self, busy: list[ResourceNode], nodes: list[ResourceNode]) -> list[ResourceNode]:
+        """The busy nodes that lie in rich fields; else other rich ones, unless one is served."""
+        harvest, beyond = self.harvest, self.settings.beyond
+        if rich := [node for node in busy if self._is_rich(self._field(node))]:
+            return rich
+        if self._is_rich([node for node in nodes if harvest.haul(node) <= beyond]):
+            return []
+        far = nearest_first((n for n in nodes if harvest.haul(n) > beyond), self.census.base)
+        return [node for node in far[:MOST_FIELDS] if self._is_rich(self._field(node))]
+
+    def _field(self, node: ResourceNode) -> list[ResourceNode]:
+        return within(self.harvest.nodes[node.item], self.settings.beyond / 2, node)
+
+    def _is_rich(self, nodes: list[ResourceNode]) -> bool:
+        return sum(node.amount for node in nodes) >= self.settings.worth
 
     def _drop_site_for(self, item: str) -> EntityType | None:
         kinds = (self.rules.types[id] for id in self.settings.types)

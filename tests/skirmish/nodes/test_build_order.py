@@ -195,3 +195,10 @@ def test_a_step_may_be_placed_toward_the_enemy(match):
 def test_several_builders_share_a_site(match):
     game = match(build=["barracks"], builders={"barracks": 2}, stock=1000).play(5)
     assert sum(worker.order == "build" for worker in game.find("p1", "worker")) == 2
+
+
+def test_a_spread_step_builds_at_the_headquarters_that_lacks_one(match):
+    game = match(build=[{"type": "barracks", "keep": 2, "spread": True}], stock=1000)
+    game.spawn("p1", "hq", 40, 18)
+    home, outpost = game.play(90).events["build"]
+    assert (home["x"] < 20, outpost["x"] > 30) == (True, True)

@@ -102,3 +102,15 @@ def test_a_guarded_plan_sends_nobody_to_gather_under_a_tower(match):
 
     assert workers_sent() == 1
     assert workers_sent(guard={"ratio": 2}) == 0
+
+
+def test_with_breach_a_gatherer_clears_the_node_that_walls_off_the_enemy(match, land):
+    def is_open_later(**fields):
+        game = match(land(rock=[(24, z) for z in range(25) if z != 12]), **fields)
+        game.add_node("wood", 24.5, 12.5, amount=1)
+        ours, theirs = (faction.start for faction in game.factions())
+        assert game.path_length("p1", ours, theirs) is None
+        return game.play(40).path_length("p1", ours, theirs) is not None
+
+    assert is_open_later(breach=True)
+    assert not is_open_later()

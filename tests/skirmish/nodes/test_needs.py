@@ -71,6 +71,16 @@ def test_a_long_haul_gets_one_drop_site_beside_the_nodes(match, building):
     assert dist((built["x"], built["z"]), (34.5, 4.5)) < 6
 
 
+def test_a_drop_site_passes_over_a_poor_node_for_a_rich_one(match):
+    sites = {"types": "depot", "beyond": 8, "worth": 1000}
+    game = match(extended=True, dropSites=sites, stock=1000)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    game.add_node("ore", 22.5, 4.5, amount=900)
+    game.add_node("ore", 36.5, 4.5, amount=2000)
+    (built,) = game.play(100).events["build"]
+    assert dist((built["x"], built["z"]), (36.5, 4.5)) < 6
+
+
 def test_farms_go_up_until_their_item_has_room_for_its_share(match):
     farms = {"type": "farm", "within": 10}
     game = match(extended=True, farms=farms, gather={"food": 1}, rebalance=5000, stock=1000)
