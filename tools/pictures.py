@@ -1,14 +1,16 @@
-"""Draw the manual's pictures again: `python tools/pictures.py`. It needs Graphviz and Chromium."""
+"""Draw the manual's pictures again: `python tools/pictures.py`. It needs Chromium."""
 
 import shutil
-import subprocess
+from html import escape
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
+from py_trees.behaviour import Behaviour
 
-from rtsai.core.drawing import dot_tree
 from rtsai.core.files import write_whole
+from rtsai.core.tree import NodeKind, kind_of
 from rtsai.lab import Recorder
 from rtsai.lab.lineup import Lineup, Sources
 from rtsai.lab.match import Match
@@ -16,7 +18,16 @@ from rtsai.skirmish.compiler import compile_plan
 from rtsai.skirmish.library import shipped_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-MARCH_SECONDS = 14
+WIDTH, MARGIN, ROW, GAP, LETTER = 760, 22, 25, 16, 7.2
+"""The tree's measures, in pixels."""
+FILLS = {"each": "#e2e4e8", "sequence": "#f9d89c", "selector": "#b5ddf5", "leaf": "#fff"}
+MEANINGS: dict[NodeKind, str] = {
+    "each": "runs every child",
+    "sequence": "stops at a failure",
+    "selector": "stops at a success",
+}
+
+MARCH_SECONDS = 11
 """How long after the first wave has left the picture is taken."""
 
 FLAWED_PLAN = """\
@@ -29,10 +40,47 @@ waves:
 """
 
 
-def tree() -> bytes:
+def tree() -> str:
+    """The tree of `hard` in little height: a sequence of leaves is one row, read from the left."""
     hard = next(plan for plan in shipped_plans() if plan.id == "hard")
-    source = dot_tree(compile_plan(hard)).encode()
-    return subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True, check=True).stdout
+    shapes: list[str] = []
+    rows = count()
+
+    def box(name: str, kind: NodeKind, x: float, y: float) -> float:
+        """Draw a node, and give its right edge."""
+        width, radius = LETTER * len(name) + 14, 10 if kind == "leaf" else 3
+        shapes.append(
+            f'<rect x="{x:g}" y="{y - 10:g}" width="{width:g}" height="20" rx="{radius}"'
+            f' fill="{FILLS[kind]}" stroke="#8a919c"/>'
+            f'<text x="{x + width / 2:g}" y="{y + 4:g}" text-anchor="middle">{escape(name)}</text>'
+        )
+        return x + width
+
+    def line(path: str) -> None:
+        shapes.append(f'<path d="{path}" fill="none" stroke="#8a919c"/>')
+
+    def draw(node: Behaviour, x: float, y: float) -> None:
+        edge = box(node.name, kind_of(node), x, y)
+        if kind_of(node) == "sequence" and not any(child.children for child in node.children):
+            for child in node.children:
+                line(f"M{edge:g} {y:g}h{GAP}m-5-3l5 3l-5 3")
+                edge = box(child.name, "leaf", edge + GAP, y)
+            return
+        for index, child in enumerate(node.children):
+            below = ROW * next(rows) + MARGIN if index else y
+            line(f"M{edge:g} {y:g}h{GAP / 2:g}V{below:g}h{GAP / 2:g}")
+            draw(child, edge + GAP, below)
+
+    draw(compile_plan(hard), 12, ROW * next(rows) + MARGIN)
+    height = ROW * next(rows) + MARGIN - 6
+    for index, (kind, meaning) in enumerate(MEANINGS.items()):
+        box(meaning, kind, WIDTH - LETTER * len(meaning) - 26, ROW * index + MARGIN)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"'
+        f' viewBox="0 0 {WIDTH} {height}" font-family="Menlo, Consolas, monospace"'
+        f' font-size="12" fill="#1b2028">\n<rect width="100%" height="100%" rx="8" fill="#fff"/>\n'
+        + "\n".join([*shapes, "</svg>\n"])
+    )
 
 
 def report(folder: Path) -> bytes:

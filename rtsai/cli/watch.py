@@ -107,9 +107,7 @@ class View:
 
 def _tree(faction: str, traces: Sequence[NodeTrace], room: int) -> Text:
     """As much of the tree as fits. A branch that is cut off gives its child's reason."""
-    rows = list(traces) if len(traces) <= room else [t for t in traces if t.status != "skipped"]
-    while len(rows) > room and (deepest := max(row.depth for row in rows)) > 1:
-        rows = [row for row in rows if row.depth < deepest]
+    rows = _fitted(list(traces), room)
     lines = []
     for row, below in zip(rows, [*rows[1:], None], strict=False):
         mark, style = _MARKS[row.status]
@@ -118,7 +116,25 @@ def _tree(faction: str, traces: Sequence[NodeTrace], room: int) -> Text:
         line = Text.assemble("  " * row.depth, (mark, style), " ")
         line += _text(name, "dim" if row.status == "skipped" else "bold" if is_open else "")
         lines.append(line if is_open else line + _text(f"  {row.reason}", style))
-    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines[: max(room, 1)])
+    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
+
+
+def _fitted(rows: list[NodeTrace], room: int) -> list[NodeTrace]:
+    """Rules are folded first: unlike the nodes reached, they are the same from think to think."""
+    room = max(room, 1)
+    if len(rows) > room:
+        rows = [row for index, row in enumerate(rows) if not _within_a_rule(rows, index)]
+    if len(rows) > room:
+        rows = [row for row in rows if row.status != "skipped"]
+    while len(rows) > room and (deepest := max(row.depth for row in rows)) > 1:
+        rows = [row for row in rows if row.depth < deepest]
+    return rows[:room]
+
+
+def _within_a_rule(rows: Sequence[NodeTrace], index: int) -> bool:
+    parents = (row for row in reversed(rows[:index]) if row.depth < rows[index].depth)
+    parent = next(parents, None)
+    return rows[index].kind == "leaf" and parent is not None and parent.kind == "sequence"
 
 
 def _text(text: str, style: str = "") -> Text:

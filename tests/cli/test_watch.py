@@ -61,7 +61,7 @@ def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
     match.run()
     lines = screen(View(match, []), width, height).splitlines()
     assert len(lines) <= height
-    assert ("p2 mine" in lines[5]) == (width >= 120)
+    assert any("p1 hard" in line and "p2 mine" in line for line in lines) == (width >= 120)
     assert height < 24 or any("WaveGate" in line for line in lines)
 
 

@@ -22,7 +22,9 @@ LULL_SECONDS = 5
 IDLE_SHARE = 0.25
 """The share of the workers that must be idle at once."""
 PILE_UNITS = 6
-"""Stock is a pile when it would pay for this many of the dearest unit in `army`."""
+"""Stock is a pile when it has grown by the price of this many of the dearest unit in `army`..."""
+WORKERS_A_PILE_UNIT = 4
+"""...or of one for each this many workers, since a large economy has more passing through."""
 NEARLY_ALWAYS = 0.9
 
 
@@ -102,27 +104,33 @@ def _slow_producers(case: Evidence) -> Iterator[Finding]:
 def _stock(case: Evidence) -> Iterator[Finding]:
     owned = {id for now, _ in case.frames for id in now.buildings}
     troops = [troop for id in sorted(owned) for troop in _trained_at(case, id)]
-    spent = [item for item in case.items if any(troop.cost.get(item) for troop in troops)]
-    pile = PILE_UNITS * max((cost for troop in troops for cost in troop.cost.values()), default=0)
+    spent = {item for troop in troops for item, cost in troop.cost.items() if cost}
+    if not spent:
+        return
+    dearest = max(cost for troop in troops for cost in troop.cost.values())
+    start = case.history.economies[0].stock
 
-    def piled(now: Economy) -> list[str]:
+    def piled(item: str, now: Economy) -> bool:
+        pile = dearest * max(PILE_UNITS, now.workers / WORKERS_A_PILE_UNIT)
         # A pile is no fault of the plan's once an item has run out or the army may not grow.
-        if not now.sources.issuperset(spent) or _capped(case, now) or _blocked(case, now):
-            return []
-        return [item for item in case.items if now.stock.get(item, 0) >= pile]
+        return (
+            now.stock.get(item, 0) - start.get(item, 0) >= pile
+            and now.sources >= spent
+            and not (_capped(case, now) or _blocked(case, now))
+        )
 
-    spans = case.spans(piled, LULL_SECONDS) if spent else []
+    piles = {item: case.spans(partial(piled, item), LULL_SECONDS) for item in case.items}
+    item, spans = max(piles.items(), key=lambda pile: seconds(pile[1]))
     if not _lasting(case, seconds(spans)):
         return
-    most, item = max((now.stock[item], item) for now in case.during(spans) for item in piled(now))
+    during = case.during(spans)
+    most = max(now.stock[item] for now in during)
     title = f"Up to {most:,.0f} {item} lay unspent for {clock(seconds(spans))}"
-    built = case.during(spans)[0].buildings
-    to_build = [case.types[step.type] for step in case.plan.build if step.type not in built]
+    to_build = [case.types[s.type] for s in case.plan.build if s.type not in during[0].buildings]
     short = case.scarcest(spans, troops) or case.scarcest(spans, to_build[:1], NEARLY_ALWAYS)
     if short or item not in spent:
         cause = f"{short} was short meanwhile" if short else f"nothing in `army` costs {item}"
-        advice = f"Give {item} less of FIELD: {cause}."
-        yield case.finding(title, advice, ("gather",), spans)
+        yield case.finding(title, f"Give {item} less of FIELD: {cause}.", ("gather",), spans)
     elif case.thinks_slowly:
         yield case.finding(title, case.think_faster, ("think",), spans)
     else:

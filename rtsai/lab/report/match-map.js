@@ -6,6 +6,7 @@ const OUTLINES = {
 };
 const ORDER_WORDS = { attackMove: "attack-move" };
 const WAVE_LINE_SECONDS = 30;
+const CROWD_PIXELS = 22;
 const CLOSEST_ZOOM = 8;
 
 function polygon(pen, x, y, radius, corners) {
@@ -109,6 +110,7 @@ class MapView {
     this.#drawNodes(pen, frame, place, scale);
     const pieces = this.#pieces(frame, place, scale);
     for (const piece of pieces) this.#drawPiece(pen, piece);
+    this.#countCrowds(pen, pieces);
     this.#drawWaves(pen, place, scale);
     this.#name(pieces);
   }
@@ -182,6 +184,24 @@ class MapView {
       }
     }
     pen.globalAlpha = 1;
+  }
+
+  /** Soldiers who march together cover one another, so a crowd of them gets its number. */
+  #countCrowds(pen, pieces) {
+    const crowds = [];
+    for (const { entity, x, y, radius } of pieces.filter((piece) => piece.entity.role === "soldier")) {
+      const near = (crowd) => crowd.seat === entity.seat && Math.hypot(crowd.x - x, crowd.y - y) < CROWD_PIXELS;
+      const crowd = crowds.find(near) ?? crowds[crowds.push({ seat: entity.seat, x, y, top: y, size: 0 }) - 1];
+      Object.assign(crowd, { size: crowd.size + 1, top: Math.min(crowd.top, y - radius) });
+    }
+    Object.assign(pen, { font: `700 11px ${pageFont}`, textAlign: "center", textBaseline: "bottom", lineJoin: "round" });
+    Object.assign(pen, { strokeStyle: colour("ground"), lineWidth: 3 });
+    pen.setLineDash([]);
+    for (const { seat, x, top, size } of crowds.filter((crowd) => crowd.size > 2)) {
+      pen.fillStyle = colour(seat);
+      pen.strokeText(size, x, top - 1);
+      pen.fillText(size, x, top - 1);
+    }
   }
 
   #drawWaves(pen, place, scale) {

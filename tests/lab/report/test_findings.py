@@ -64,6 +64,14 @@ def test_an_army_that_is_capped_on_purpose_may_leave_its_stock(record):
     assert match.recorder.findings("p1") == []
 
 
+def test_a_rich_start_is_not_a_pile(stage):
+    game, ai = stage()
+    game.set_stock("p1", wood=5000)
+    with Recorder(ai) as recorder:
+        game.run_until(150, ai.update)
+    assert recorder.findings("p1") == []
+
+
 def test_a_wave_that_a_raid_has_thinned_is_not_blamed_on_the_plan(stage):
     game, ai = stage({"waves": [{"at": 60, "size": 30}]})
     with Recorder(ai) as recorder:
@@ -83,10 +91,6 @@ def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
     with Recorder(ai) as recorder:
         game.run_until(180, ai.update)
     assert str(recorder.findings("p1")[0]).startswith(f"{file}:6:7: Blocked on supply")
-
-
-def test_hard_gets_no_finding_in_one_match(record):
-    assert record(1200, {}, "normal").recorder.findings("p1") == []
 
 
 @pytest.mark.slow

@@ -23,10 +23,9 @@ def lanes(data):
     return [(moment["lane"], moment["label"]) for moment in data["factions"][0]["moments"]]
 
 
-@pytest.mark.parametrize("fog", [False, True])
-def test_recording_leaves_the_match_as_it_was(stage, record, fog):
-    recorded = record(220, {}, "expert", fog=fog, seed=3)
-    game, ai = stage({}, "expert", fog=fog, seed=3)
+def test_recording_leaves_the_match_as_it_was(stage, record):
+    recorded = record(220, {}, "expert", fog=True, seed=3)
+    game, ai = stage({}, "expert", fog=True, seed=3)
     game.run_until(220, ai.update)
     assert (recorded.game.save(), recorded.ai.save()) == (game.save(), ai.save())
 

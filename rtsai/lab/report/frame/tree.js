@@ -5,6 +5,7 @@ const KIND_WORDS = {
   selector: "runs its children until one succeeds",
 };
 
+const QUOTED_LINES = 3;
 const ROOMY_ROWS = 24;
 const BIG_BRANCH_ROWS = 8;
 
@@ -100,13 +101,21 @@ class TreePanel {
       el("span", { class: "mark" }),
       el("span", { class: "name", title: node.name }, node.name),
       row.reason,
-      el("span", { class: "place", title: this.#place(node) }, node.line ? `:${node.line}` : ""),
+      el("span", { class: "place", title: this.#place(node) }, node.line && this.#tree.files.length === 1 ? `:${node.line}` : this.#place(node)),
     );
     return row;
   }
 
   #place(node) {
     return node.line ? `${this.#tree.files[node.file].name}:${node.line}` : "";
+  }
+
+  /** The node's line in its document, and the first few that are indented under it. */
+  #quote({ file, line }) {
+    const lines = line ? this.#tree.files[file].lines.slice(line - 1, line + QUOTED_LINES - 1) : [];
+    const indent = (text) => text.search(/\S/);
+    const end = lines.findIndex((text, index) => index > 0 && indent(text) <= indent(lines[0]));
+    return (end < 0 ? lines : lines.slice(0, end)).map((text) => text.slice(indent(lines[0]))).join("\n");
   }
 
   #fold(row) {
@@ -120,8 +129,7 @@ class TreePanel {
     this.legend.hidden = Boolean(row);
     this.detail.hidden = !row;
     if (!row) return;
-    const line = this.#tree.files[row.node.file].lines[row.node.line - 1] ?? "";
-    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row.node)), `  ${line.trim()}`);
+    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row.node)), `  ${this.#quote(row.node)}`);
     row.element.classList.add("chosen");
     this.#update();
     this.list.scrollTop += this.#overhang(row.element);
