@@ -100,3 +100,11 @@ def test_links_lead_to_a_file_and_a_heading_that_exist(page):
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             slugs = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
             assert anchor in slugs, link
+
+
+def test_the_readmes_plan_plays_and_ci_runs_its_test_command(capsys):
+    Path("raider.yaml").write_text(blocks("../README.md", "yaml")[0])
+    game, ai = run_python("../README.md")
+    game.run_until(181, ai.update)
+    assert "'wave': 1" in capsys.readouterr().out
+    assert blocks("../README.md", "sh")[1].strip() in (ROOT / ".ci" / "run").read_text("utf-8")

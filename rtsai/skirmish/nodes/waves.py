@@ -82,7 +82,7 @@ class WaveDue(_WaveLeaf):
             self._lapse("a later wave is overdue too")
         wave = wave_after(plan, state.wave)
         report = self.succeed if now >= wave.at else self.fail
-        return report("wave {} of {} is due at {}", state.wave + 1, wave.size, Clock(wave.at))
+        return report("wave {} ({} units) is due at {}", state.wave + 1, wave.size, Clock(wave.at))
 
 
 class WaveReady(_WaveLeaf):
