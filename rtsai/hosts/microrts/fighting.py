@@ -28,6 +28,7 @@ PATIENCE_CYCLES = 150
 """A unit held up for this long minds its losses half as much."""
 CROWDING = 0.5
 """How much the threats after the worst one count."""
+AID_BLOWS = 2.0
 SUPPORT = 0.3
 """The share of a loss that is spared when friends have the enemy, or the cell, in range."""
 BUILDER_WORTH = 3.0
@@ -143,12 +144,14 @@ def _prospect(
         if steps < HORIZON or their_steps < HORIZON:
             lead = min(free_at - now - cycles, LEAD_CYCLES)
             passing = foe.dest != foe.cell and bool(own_reach[0] >> foe.cell & 1)
+            aid = sum(blow for covered, blow in cover if covered & (1 << foe.dest | 1 << cell))
+            left = max(1, hp - int(AID_BLOWS * aid / len(foes) ** 0.5))
             gain, loss = duel(
-                kind, unit.hp, foe.kind, hp, steps, their_steps, lead, stance, passing
+                kind, unit.hp, foe.kind, left, steps, their_steps, lead, stance, passing
             )
+            gain *= (hp + 1) / (left + 1)
             if foe.action and foe.action.kind:
                 gain *= BUILDER_WORTH
-            aid = sum(blow for covered, blow in cover if covered & (1 << foe.dest | 1 << cell))
             loss *= 1 - SUPPORT * min(1, aid / hp)
             best_gain, worst_loss = max(best_gain, gain), max(worst_loss, loss)
             all_loss += loss

@@ -102,9 +102,9 @@ class Grid:
             region, grown = grown, self.spread(grown) & ground
         return region
 
-    def plugs(self, cell: int, ground: int) -> bool:
+    def plugs(self, cell: int, ground: int, way_round: int = WAY_ROUND_STEPS) -> bool:
         """Whether filling a cell would leave no short way between its sides."""
-        nearby = ground & self.zone(cell, WAY_ROUND_STEPS) & ~(1 << cell)
+        nearby = ground & self.zone(cell, way_round) & ~(1 << cell)
         sides = nearby & self.zone(cell, 1)
         return not sides or bool(sides & ~self.region(sides & -sides, nearby))
 

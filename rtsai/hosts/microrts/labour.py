@@ -9,8 +9,8 @@ PATCH_STEPS = 2
 """Nodes this close to a gatherer's own serve as well, while that has no free side."""
 NEXT_NODE_STEPS = 8
 """How far a gatherer looks for another node when its own is dry."""
-GATHERERS_A_BASE = 2
-"""Below this, a new worker steps out on the side of the nodes and not that of the enemy."""
+FEW_GATHERERS = 2
+"""With fewer, or fewer than bases, a new worker steps out toward the nodes and not the enemy."""
 
 
 def gather(turn: Turn, unit: Unit) -> Action | None:
@@ -73,9 +73,9 @@ def train(turn: Turn, building: Unit) -> Action | None:
     if not exits:
         return None
     gatherers = sum(unit.order == "gather" for unit in turn.own.values())
-    to_nodes = building.owes is WORKER and gatherers < GATHERERS_A_BASE * turn.bases.bit_count()
+    to_nodes = building.owes is WORKER and gatherers < max(turn.bases.bit_count(), FEW_GATHERERS)
+    exits = exits & ~sum(1 << c for c in each(exits) if grid.plugs(c, grid.open)) or exits
     if building.owes is not WORKER:
-        exits = exits & ~sum(1 << c for c in each(exits) if grid.plugs(c, grid.open)) or exits
         exits = exits & ~grid.spread(turn.nodes | turn.bases) or exits
     heading = turn.nodes if to_nodes else turn.armed | turn.enemy_buildings
     best, _ = grid.flood(heading, grid.open | heading, exits)
