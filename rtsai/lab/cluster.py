@@ -30,7 +30,7 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
     """Dask plays a lost worker's games again elsewhere. With no worker left, we give up in time."""
     require_extra("cluster", "distributed", "--scheduler")
     from distributed import Client
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     # Dask logs each broken connection with a traceback. We say what it means for the run.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
