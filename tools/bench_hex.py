@@ -2,12 +2,15 @@
 
 python tools/bench_hex.py games      four factions: winners, seats, claims and waiting
 python tools/bench_hex.py duels      the full brain against one without support or capital defence
+python tools/bench_hex.py melees     the same, with two factions of each, all against all
 python tools/bench_hex.py scaling    the cost of a turn, and with ten times the hexes and units
 """
 
 import argparse
 import time
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from statistics import median
 
 from rtsai.hosts.hexworld import HexGame, Scenario
@@ -38,11 +41,16 @@ def games(seeds: range) -> None:
     print(f"games by their longest wait in turns: {dict(sorted(waits.items()))}")
 
 
-def duels(seeds: range) -> None:
-    """Each map is played from both seats."""
-    lesser = Side(id="lesser", priorities=Priorities(support=False, capital_defence=False))
-    seatings = (Side(id="full"), lesser), (lesser, Side(id="full"))
-    results = Counter(HexGame(Scenario(factions=s), seed).run() for seed in seeds for s in seatings)
+def contest(seats: int, seeds: range) -> None:
+    """The two brains sit alternately, and each map is played with either in the first seat."""
+    brains = {"full": Priorities(), "lesser": Priorities(support=False, capital_defence=False)}
+    results: Counter[str | None] = Counter()
+    for seed in seeds:
+        for order in (["full", "lesser"], ["lesser", "full"]):
+            sitting = {f"p{seat + 1}": order[seat % 2] for seat in range(seats)}
+            sides = tuple(Side(id=id, priorities=brains[brain]) for id, brain in sitting.items())
+            winner = HexGame(Scenario(factions=sides), seed).run()
+            results[sitting[winner] if winner else None] += 1
     score = (results["full"] + results[None] / 2) / results.total()
     print(f"wins {results['full']}, draws {results[None]}, losses {results['lesser']}")
     print(f"score of the full brain: {score:.3f}")
@@ -52,8 +60,8 @@ def scaling(seeds: range) -> None:
     """Whole turns of all four factions, the world's own work included."""
     small = Scenario()
     # One capital recruits less for its share of this map, so more than ten times must start.
-    large = Scenario(size=Size(69, 51), starting_units=75, rules=Rules(army_limit=70))
-    costs = []
+    large = Scenario(size=Size(69, 51), starting_units=66, rules=Rules(army_limit=70))
+    costs, armies = [], []
     for scenario in (small, large):
         seconds, turns, units = 0.0, 0, 0
         for seed in seeds:
@@ -65,13 +73,19 @@ def scaling(seeds: range) -> None:
             seconds += time.process_time() - start
             turns += game.turns_played
         costs.append(seconds / turns)
-        sizes = f"{len(game.world.hexes)} hexes, {units / turns:.0f} units on average"
+        armies.append(units / turns)
+        sizes = f"{len(game.world.hexes)} hexes, {armies[-1]:.0f} units on average"
         print(f"{sizes}: {costs[-1] * 1000:.1f} ms of CPU a turn")
-    print(f"ratio: {costs[1] / costs[0]:.1f}")
+    print(f"{armies[1] / armies[0]:.1f} times the units: {costs[1] / costs[0]:.1f} times the cost")
 
 
 def main() -> None:
-    measures = {"games": (games, 100), "duels": (duels, 100), "scaling": (scaling, 3)}
+    measures: dict[str, tuple[Callable[[range], None], int]] = {
+        "games": (games, 100),
+        "duels": (partial(contest, 2), 100),
+        "melees": (partial(contest, 4), 50),
+        "scaling": (scaling, 3),
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -32,17 +32,18 @@ def spread(areas: Areas, start: Area, within: int | None = None) -> Iterator[tup
     It looks no farther than it is asked to, so a search that stops early is cheap on any map.
     """
     found = {start}
-    fringe = [(0, start)]
+    fringe = {0: [start]}
     while fringe:
-        spent, area = heappop(fringe)
+        spent = min(fringe)
         if within is not None and spent > within:
             return
-        yield area, spent
-        for beside in areas.neighbours(area):
-            # An area costs the same from every side, so the first way found is the cheapest.
-            if beside not in found and (cost := areas.cost(beside)) is not None:
-                found.add(beside)
-                heappush(fringe, (spent + cost, beside))
+        for area in sorted(fringe.pop(spent)):
+            yield area, spent
+            for beside in areas.neighbours(area):
+                # An area costs the same from every side, so the first way found is the cheapest.
+                if beside not in found and (cost := areas.cost(beside)) is not None:
+                    found.add(beside)
+                    fringe.setdefault(spent + cost, []).append(beside)
 
 
 def within_steps(areas: Areas, start: Area, steps: int) -> dict[Area, int]:

@@ -7,6 +7,8 @@ from attrs import Factory, define
 
 from rtsai.missions.areas import Area
 
+PATIENCE = 2
+"""Turns of waiting after which a unit moves before the others, and swaps with any in its way."""
 FAR_OFF = 10
 """Movement points beyond which one stretch of unexplored ground is as good as the next to it."""
 
@@ -34,6 +36,9 @@ class Mission:
     to_go: float = 0
     """Movement points that were left to walk after its last move."""
     stuck_since: int | None = None
+
+    def waited(self, turn: int) -> int:
+        return 0 if self.stuck_since is None else turn - self.stuck_since
 
     @property
     def explores_afar(self) -> bool:

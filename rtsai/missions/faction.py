@@ -8,7 +8,7 @@ from rtsai.core.events import Payload
 from rtsai.core.tree import Tree
 from rtsai.missions import keys
 from rtsai.missions.areas import Area
-from rtsai.missions.board import Board
+from rtsai.missions.board import PATIENCE, Board
 from rtsai.missions.compiler import faction_tree, unit_tree
 from rtsai.missions.knowledge import Knowledge
 from rtsai.missions.priorities import Priorities
@@ -48,9 +48,9 @@ class Faction:
         view, missions = self.tree[keys.VIEW], self.memory.board.missions
 
         def precedence(unit: int) -> tuple[int, float, int]:
-            """Who has waited longest, and then the head of each column."""
-            since = missions[unit].stuck_since
-            return view.turn if since is None else since, missions[unit].to_go, unit
+            """Those out of patience, and then the head of each column."""
+            waited = missions[unit].waited(view.turn)
+            return -waited if waited >= PATIENCE else 0, missions[unit].to_go, unit
 
         def tick(unit: int) -> None:
             if unit in view.own:
@@ -63,6 +63,11 @@ class Faction:
         for area, unit in sorted(view.reserved.items(), key=lambda step: precedence(step[1])):
             tick(unit)
             del view.reserved[area]
+        for id, unit in view.own.items():
+            if id in view.content or view.started_at.get(id) != unit.at:
+                missions[id].stuck_since = None
+            elif missions[id].stuck_since is None:
+                missions[id].stuck_since = view.turn
 
     def _match_trees_to_units(self) -> None:
         missions = self.memory.board.missions

@@ -53,6 +53,10 @@ class View:
         """Areas that a unit is waiting to step into, which no other may take."""
         self.decided: set[int] = set()
         """The units whose missions are already this turn's."""
+        self.content: set[int] = set()
+        """The units that have fought, or have no need to move."""
+        self.started_at = {unit.id: unit.at for unit in self.own.values()}
+        self.unexplored = knowledge.costs.keys() - knowledge.scouting.seen.keys()
         self.explored_out: set[Area] = set()
         """Areas from which a search for unexplored ground has already failed."""
         crowded = {

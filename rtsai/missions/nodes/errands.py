@@ -127,7 +127,8 @@ class KnowsOfUnexplored(_Scout):
         area = self.claim(State.EXPLORE) if goal not in scouting.seen else None
         if self.mission.explores_afar and goal in scouting.seen and goal in self.knowledge.costs:
             at = goal  # Somebody nearer has seen it, and what is unexplored now lies just beyond.
-        if area is None and at not in view.explored_out:
+        on_offer = (scouting.is_open(each, self.unit, view.turn) for each in view.unexplored)
+        if area is None and at not in view.explored_out and any(on_offer):
             area = nearest_unexplored(scouting, view.ground, self.unit, at, view.turn)
             if area is None:
                 view.explored_out.update(reached for reached, _ in spread(view.ground, at))

@@ -160,7 +160,6 @@ class Strike(UnitLeaf):
 
     host = HOST.write()
     view = VIEW.write()
-    mission = MISSION.write()
 
     def act(self) -> bool:
         view, me = self.view, self.view.own.get(self.unit)
@@ -171,6 +170,6 @@ class Strike(UnitLeaf):
         view.confirm(me, enemy)
         if view.enemies.get(enemy.id) == enemy:
             return self.fail("its blow at {} {} has no effect", enemy.kind, enemy.id)
-        self.mission.stuck_since = None
+        view.content.add(me.id)
         outcome = "strikes" if enemy.id in view.enemies else "finishes"
         return self.succeed("{} {} {} at {}", outcome, enemy.kind, enemy.id, view.name(enemy.at))

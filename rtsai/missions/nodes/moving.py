@@ -1,18 +1,19 @@
 """Movement that does not jam. In order: go round a friend, have it give way, swap, or wait.
 
-A unit that waits reserves its step and tries again when the others have moved. Those that have
-waited longest move first on the next turn, and soon swap with whoever is in the way.
+A unit that waits reserves its step and tries again when the others have moved. After a turn of that
+it swaps with a friend who is stuck too. Out of patience, it moves first and swaps with anyone.
 """
 
 from math import inf
 
 from rtsai.missions.areas import Area, Distances
+from rtsai.missions.board import PATIENCE
 from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, MISSION, VIEW
 from rtsai.missions.nodes.bases import UnitLeaf
 from rtsai.missions.services import Unit
 
-PATIENCE = 2
-"""Turns for which a unit queues behind a busy friend before it swaps with that friend."""
+GIVE_UP_AFTER = 3
+"""Turns without a step after which a scout leaves its area for later."""
 
 
 class _Mover(UnitLeaf):
@@ -69,8 +70,7 @@ class _Mover(UnitLeaf):
         return able if self.waited() >= PATIENCE else [f for f in able if f.id in view.decided]
 
     def waited(self) -> int:
-        since = self.mission.stuck_since
-        return 0 if since is None else self.view.turn - since
+        return self.mission.waited(self.view.turn)
 
     def is_resting(self, friend: Unit) -> bool:
         """Whether it has nowhere to go and nobody to fight."""
@@ -80,9 +80,13 @@ class _Mover(UnitLeaf):
         goal = mission.goal
         return goal is None or self.view.is_near(friend.at, goal, mission.near)
 
+    def rest(self, reason: str, *values: object) -> bool:
+        """Succeed as a unit that is where it should be."""
+        self.view.content.add(self.unit)
+        return self.settle(reason, *values)
+
     def settle(self, reason: str, *values: object) -> bool:
-        """Succeed as a unit that is not stuck."""
-        self.mission.stuck_since = None
+        """Succeed, and note how far is left, which decides who moves first."""
         me = self.view.own.get(self.unit)
         to_go = self.way.of(me.at) if me and self.mission.goal is not None else 0
         self.mission.to_go = to_go if to_go < inf else 0
@@ -93,11 +97,11 @@ class StandsFast(_Mover):
     def act(self) -> bool:
         view, mission, at = self.view, self.mission, self.me.at
         if mission.goal is None:
-            return self.settle("it has nowhere to go")
+            return self.rest("it has nowhere to go")
         if mission.goal == at:
-            return self.settle("it is at {}", view.name(at))
+            return self.rest("it is at {}", view.name(at))
         if mission.quarry is not None and view.enemies_beside(at):
-            return self.settle("it is in the fight")
+            return self.rest("it is in the fight")
         return self.fail("it is bound for {}", view.name(mission.goal))
 
 
@@ -116,7 +120,7 @@ class Advance(_Mover):
 class NearEnough(_Mover):
     def act(self) -> bool:
         if self.view.is_near(self.me.at, self.goal, self.mission.near):
-            return self.settle("it has its place in the crowd")
+            return self.rest("it has its place in the crowd")
         return self.fail("it has further to go")
 
 
@@ -146,7 +150,6 @@ class Swap(_Mover):
                 self.host.swap(me.id, friend.id)
                 view.confirm(me, friend)
                 if me.id not in view.own or self.me.at != me.at:
-                    self.board.missions[friend.id].stuck_since = None
                     self.go_on()
                     return self.settle("swaps with {} {}, {}", friend.kind, friend.id, cause)
         return self.fail("no friend in its way should swap yet")
@@ -158,7 +161,9 @@ class Swap(_Mover):
             return "who is going the other way"
         if self.is_resting(friend):
             return "who is going nowhere"
-        return "having waited long enough" if self.waited() >= PATIENCE else ""
+        # One who has just gained a place would lose it again, and both would stand still.
+        unmoved = self.view.started_at.get(friend.id) == friend.at
+        return "having waited long enough" if unmoved and self.waited() else ""
 
 
 class Wait(_Mover):
@@ -167,20 +172,17 @@ class Wait(_Mover):
     knowledge = KNOWLEDGE.write()
 
     def act(self) -> bool:
-        view, me, mission = self.view, self.me, self.mission
-        if mission.stuck_since is None:
-            mission.stuck_since = view.turn
-        if self.waited() > PATIENCE:
+        view, me = self.view, self.me
+        if self.waited() >= GIVE_UP_AFTER:
             self.knowledge.scouting.give_up(me.id, view.turn + self.priorities.stale_after)
         onward = self.way.onward(me.at)
         if not onward:
-            return self.succeed("it knows no way there")
-        mission.to_go = self.way.of(me.at)
+            return self.settle("it knows no way there")
         if enemy := view.enemy_at.get(onward[0]):
-            return self.succeed("{} {} bars the way", enemy.kind, enemy.id)
+            return self.settle("{} {} bars the way", enemy.kind, enemy.id)
         area = next((area for area in onward if area not in view.reserved), onward[0])
         if me.moves_left > 0 and not view.enemies_beside(me.at):
             view.reserved.setdefault(area, me.id)
         if friend := view.friend_at.get(area):
-            return self.succeed("waits for {} {} at {}", friend.kind, friend.id, view.name(area))
-        return self.succeed("waits to enter {}", view.name(area))
+            return self.settle("waits for {} {} at {}", friend.kind, friend.id, view.name(area))
+        return self.settle("waits to enter {}", view.name(area))
