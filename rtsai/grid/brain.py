@@ -7,7 +7,7 @@ from attrs import Factory, define, frozen
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
-from rtsai.core.errors import HostError, RtsaiError, unknown
+from rtsai.core.errors import RtsaiError, require_methods, unknown
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace, Tree
 from rtsai.grid.aiming import Board
@@ -18,7 +18,6 @@ from rtsai.grid.odds import Chance, chances_in, odds_of, variables_of
 from rtsai.grid.services import Battle, Cell
 
 SAVE_KIND, SAVE_FORMAT = "grid", 1
-_SERVICES = ("turn", "floor", "battlers", "use_skill", "move")
 
 
 @frozen
@@ -51,8 +50,7 @@ class GridAi:
     """Plays the turns of any battler whose `type` is in the bestiary."""
 
     def __init__(self, host: Battle, bestiary: Bestiary, seed: int = 0) -> None:
-        if missing := [name for name in _SERVICES if not callable(getattr(host, name, None))]:
-            raise HostError(f"a battle needs the methods {', '.join(missing)}")
+        require_methods(host, Battle, "the grid brain")
         self.host = host
         self.bestiary = bestiary
         self._enemies = {enemy.id: enemy for enemy in bestiary.enemies}

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
-from rtsai.core.errors import HostError, RtsaiError, SaveError, unknown
+from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
 from rtsai.core.events import Events, Listener, Payload
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
@@ -22,7 +22,6 @@ from rtsai.roles.services import Input, Person, Stimulus, World, apart
 from rtsai.roles.state import Entry, NpcState, State, Trip
 
 SAVE_KIND, SAVE_FORMAT = "roles", 1
-_SERVICES = tuple(name for name in vars(World) if not name.startswith("_"))
 _GOLDEN_RATIO = 0.6180339887498949
 """Its multiples fall evenly over an interval, however many NPCs there are."""
 
@@ -47,8 +46,7 @@ class RolesAi:
     """Gives the input of the cast's NPCs, and of any that are spawned later."""
 
     def __init__(self, host: World, cast: Cast, seed: int = 0) -> None:
-        if missing := [name for name in _SERVICES if not callable(getattr(host, name, None))]:
-            raise HostError(f"a world needs the methods {', '.join(missing)}")
+        require_methods(host, World, "the roles brain")
         self.host = host
         self.cast = cast
         self._roads = Roads(cast.places, cast.roads)

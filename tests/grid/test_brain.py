@@ -29,7 +29,7 @@ def test_one_that_falls_to_its_own_blast_acts_no_more(bestiary, fight):
 
 
 def test_mistakes_of_the_host_are_named(bestiary, fight):
-    with pytest.raises(HostError, match="needs the methods turn, floor"):
+    with pytest.raises(HostError, match="use_skill"):
         GridAi(object(), bestiary("bite"))
     ai = fight(bestiary("bite"))
     with pytest.raises(RtsaiError, match="unknown battler 'ork'; did you mean 'orc'"):

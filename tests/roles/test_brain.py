@@ -101,7 +101,7 @@ def test_a_missions_mistake_is_named_and_changes_nothing(ai, call, message):
 
 
 def test_a_host_without_the_services_is_told_which(ai):
-    with pytest.raises(HostError, match="needs the methods time, hour, person"):
+    with pytest.raises(HostError, match="red_light"):
         RolesAi(object(), ai.cast)
 
 
