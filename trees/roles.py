@@ -6,7 +6,7 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.drawing import publish
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.hosts.town import load_town
+from rtsai.hosts.town.document import load_town
 from rtsai.roles.compiler import compile_npc
 
 

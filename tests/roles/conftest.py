@@ -2,8 +2,8 @@ import pytest
 
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.hosts.town import Story, TownPlan
-from rtsai.hosts.town.document import Cue
+from rtsai.hosts.town.document import Cue, TownPlan
+from rtsai.hosts.town.story import Story
 from rtsai.roles.nodes.keys import EVENTS
 from rtsai.roles.services import apart
 

@@ -9,7 +9,9 @@ from rtsai.trees.roles import create_root
 
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
-from rtsai.hosts.town import Story, Town, load_town
+from rtsai.hosts.town.document import load_town
+from rtsai.hosts.town.story import Story
+from rtsai.hosts.town.world import Town
 from rtsai.roles import RolesAi, Stimulus, load_cast
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -11,8 +11,8 @@ from rtsai.core.located import Problem
 from rtsai.core.nodes import Each
 from rtsai.core.scalars import clock
 from rtsai.core.settings import plain
-from rtsai.hosts.town import Story, load_town
-from rtsai.hosts.town.story import STEP_SECONDS
+from rtsai.hosts.town.document import load_town
+from rtsai.hosts.town.story import STEP_SECONDS, Story
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
 from rtsai.roles.compiler import compile_npc
