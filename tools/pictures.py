@@ -52,7 +52,7 @@ def tree() -> str:
         shapes.append(
             f'<rect x="{x:g}" y="{y - 10:g}" width="{width:g}" height="20" rx="{radius}"'
             f' fill="{FILLS[kind]}" stroke="#8a919c"/>'
-            f'<text x="{x + width / 2:g}" y="{y + 4:g}" text-anchor="middle">{escape(name)}</text>'
+            f'<text x="{x + 7:g}" y="{y + 4:g}" textLength="{width - 14:g}">{escape(name)}</text>'
         )
         return x + width
 

@@ -19,14 +19,15 @@ const charts = Object.entries(SERIES)
 
 function findingButton({ title, advice, place, at }) {
   const words = advice.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
-  const remedy = el("span", {}, ...words, " ", el("small", {}, place));
-  return el("button", { class: "finding", title: `Go to ${clock(at)}`, onclick: () => player.seek(at) }, el("b", {}, title), remedy);
+  const remedy = el("span", {}, ...words, " ", el("small", {}, `from ${clock(at)}${place && ", "}${place}`));
+  return el("button", { class: "finding", onclick: () => player.seek(at) }, el("b", {}, title), remedy);
 }
 
 function choose(faction) {
   [...$("#factions").children].forEach((tab, seat) => (tab.ariaPressed = data.factions[seat] === faction));
   const none = faction.tree ? "None on supply, stock, steps or waves." : "No plan plays this faction.";
   const findings = faction.findings.length ? faction.findings.map(findingButton) : [el("p", { class: "muted" }, none)];
+  setText($("#findings h2"), faction.findings.length > 1 ? `${faction.findings.length} findings` : "Findings");
   $("#findings div").replaceChildren(...findings);
   map.show(faction);
   tree.show(faction.tree);

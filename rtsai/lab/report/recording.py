@@ -70,7 +70,7 @@ class Recording:
             "economy": self._series(history.economies),
             "moments": [asdict(moment) for moment in moments_of(history, findings)],
             "findings": [
-                {"title": f.title, "advice": f.advice, "field": f.field, "at": f.spans[0][0]}
+                {"title": f.title, "advice": f.advice, "at": f.spans[0][0]}
                 | {"place": f"{Path(f.place.file).name}:{f.place.line}" if f.place.line else ""}
                 for f in findings
             ],

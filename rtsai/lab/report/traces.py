@@ -23,7 +23,7 @@ class TreeLog:
         for node, trace in zip(self._trees[-1]["nodes"], traces, strict=True):
             states = node["states"]
             if not states or states[-1] != (trace.status, trace.reason):
-                node["times"].append(round(at, 2))
+                node["times"].append(at)
                 states.append((trace.status, trace.reason))
 
     def reread(self) -> None:
@@ -37,7 +37,7 @@ class TreeLog:
 def _blank_tree(at: float, traces: Sequence[NodeTrace]) -> dict[str, Any]:
     files = list(dict.fromkeys(trace.file for trace in traces))
     return {
-        "at": round(at, 2),
+        "at": at,
         # Reports get passed around, so they keep a file's name and not its folder.
         "files": [{"name": Path(file).name, "lines": _lines(Path(file))} for file in files],
         "nodes": [

@@ -67,6 +67,20 @@ def test_vetoes_and_changes_of_plan_are_on_the_timeline(stage, written):
     ]
 
 
+def test_a_raid_is_one_mark_however_many_orders_it_takes(stage, written):
+    game, ai = stage({"build": []})
+    orders, (x, z) = [], game.factions()[0].start
+    ai.on("rts.ai.defend", orders.append)
+    with Recorder(ai) as recorder:
+        game.spawn("p2", "knight", x + 3, z)
+        for second in (2, 8, 14):
+            game.spawn("p1", "archer", x, z + 12)
+            game.run_until(second, ai.update)
+    (raid,) = (m for m in written(recorder)["factions"][0]["moments"] if m["lane"] == "Defence")
+    assert len(orders) > 1
+    assert (raid["at"], raid["until"]) == (orders[0]["at"], orders[-1]["at"])
+
+
 def test_a_host_with_only_the_required_services_is_recorded(stage, written):
     game, ai = stage()
     required = [name for name in dir(Host) if not name.startswith("_")] + ["supply"]
