@@ -59,8 +59,7 @@ def contest(seats: int, seeds: range) -> None:
 def scaling(seeds: range) -> None:
     """Whole turns of all four factions, the world's own work included."""
     small = Scenario()
-    # One capital recruits less for its share of this map, so more than ten times must start.
-    large = Scenario(size=Size(69, 51), starting_units=66, rules=Rules(army_limit=70))
+    large = Scenario(size=Size(69, 51), starting_units=60, rules=Rules(army_limit=70))
     costs, armies = [], []
     for scenario in (small, large):
         seconds, turns, units = 0.0, 0, 0
