@@ -1,5 +1,6 @@
 """What a tree did over time, in the form that a page's tree panel reads."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,7 @@ def _blank_tree(at: float, traces: Sequence[NodeTrace]) -> dict[str, Any]:
 def _lines(file: Path) -> list[str]:
     """A document that came from a save or from code has no text to quote."""
     try:
-        return file.read_text(encoding="utf-8-sig").split("\n")
+        content = file.read_bytes()
+        return content.decode(json.detect_encoding(content)).splitlines()
     except (OSError, ValueError):
         return []

@@ -51,6 +51,14 @@ def test_a_page_names_a_plans_file_without_its_folder(report, page_data):
     assert page_data(report)["tree"]["trees"][0]["files"][0]["name"] == "plan.yaml"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_plan_is_quoted_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "plan.yaml").write_bytes("name: Zoë\r\nid: z\r\n".encode(encoding))
+    log = TreeLog()
+    log.add(0, tick("", file=str(tmp_path / "plan.yaml")))
+    assert log.data()["trees"][0]["files"][0]["lines"] == ["name: Zoë", "id: z"]
+
+
 def test_a_users_text_reaches_the_page_escaped(report):
     assert HOSTILE not in report.read_text(encoding="utf-8")
 

@@ -72,10 +72,12 @@ def test_a_raid_is_one_mark_however_many_orders_it_takes(stage, written):
     orders, (x, z) = [], game.factions()[0].start
     ai.on("rts.ai.defend", orders.append)
     with Recorder(ai) as recorder:
-        game.spawn("p2", "knight", x + 3, z)
-        for second in (2, 8, 14):
-            game.spawn("p1", "archer", x, z + 12)
+        game.spawn("p1", "archer", x, z + 8)
+        for second in (4, 20):
+            raider = game.spawn("p2", "knight", x + 3, z)
             game.run_until(second, ai.update)
+            game.remove(raider)
+            game.run_until(second + 12, ai.update)
     (raid,) = (m for m in written(recorder)["factions"][0]["moments"] if m["lane"] == "Defence")
     assert len(orders) > 1
     assert (raid["at"], raid["until"]) == (orders[0]["at"], orders[-1]["at"])
