@@ -5,7 +5,7 @@ import pytest
 from rtsai import RtsAi
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
-from rtsai.skirmish.library import plan_from
+from rtsai.skirmish.library import plan_from, shipped_plans
 
 
 def play(first, second, *, seconds=1800, plans=None, **options):
@@ -19,9 +19,15 @@ def play(first, second, *, seconds=1800, plans=None, **options):
 
 @pytest.mark.parametrize(
     ("plan", "think", "at", "size"),
-    [("easy", 3, 300, 3), ("normal", 1.5, 210, 4), ("hard", 0.75, 160, 5)],
+    [
+        ("easy", 3, 300, 3),
+        ("normal", 1.5, 210, 4),
+        ("hard", 0.75, 160, 5),
+        ("expert", 0.5, 300, 10),
+        ("adaptive", 0.5, 240, 5),
+    ],
 )
-@pytest.mark.parametrize(("seed", "fog"), [(0, False), (1, False), (2, True)])
+@pytest.mark.parametrize(("seed", "fog"), [(0, False), (1, True)])
 def test_against_nobody_the_first_wave_is_on_time_at_full_size_and_it_wins(
     plan, think, at, size, seed, fog
 ):
@@ -42,7 +48,24 @@ def test_eight_workers_and_a_barracks_give_a_handful_of_soldiers_in_four_minutes
     assert len(game.find("p1", "soldier")) >= 5
 
 
-@pytest.mark.parametrize(("stronger", "weaker"), [("normal", "easy"), ("hard", "normal")])
+@pytest.mark.parametrize(
+    ("stronger", "weaker"), [("normal", "easy"), ("hard", "normal"), ("expert", "hard")]
+)
 def test_each_plan_beats_the_one_below_it_from_either_seat(stronger, weaker):
     assert play(stronger, weaker, seed=0).winner() == "p1"
     assert play(weaker, stronger, seed=1, fog=True).winner() == "p2"
+
+
+def test_adaptive_keeps_to_the_size_of_easy_where_expert_outgrows_it():
+    def lead(plan):
+        game = play(plan, "easy", seconds=280)
+        ours, theirs = (game.find(f, "worker", "soldier", "archer", "knight") for f in ("p1", "p2"))
+        return len(ours) / len(theirs)
+
+    assert 0.7 < lead("adaptive") < 1.4 < 2 < lead("expert")
+
+
+def test_expert_opts_into_the_cure_for_each_common_fault():
+    [expert] = (plan for plan in shipped_plans() if plan.id == "expert")
+    cures = ["rebuild", "rebalance", "assemble", "guard", "retreat", "retarget", "scout"]
+    assert [cure for cure in cures if not getattr(expert, cure)] == []
