@@ -13,7 +13,9 @@ from rtsai.hosts.hexworld.audit import Audit
 from rtsai.hosts.hexworld.checking import check_scenario
 from rtsai.hosts.hexworld.hexes import Hex
 from rtsai.hosts.hexworld.maps import drawn
+from rtsai.hosts.hexworld.rules import Rules
 from rtsai.hosts.hexworld.scenario import Placement, Side, Size
+from rtsai.missions.priorities import USUAL_ORDER, Priorities
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
@@ -78,6 +80,34 @@ def test_every_seeded_map_passes_the_checks_of_a_drawn_one(seed, columns, rows, 
     sides = tuple(Side(id=str(seat)) for seat in range(seats))
     scenario = drawn(Scenario(size=Size(columns, rows), factions=sides), seed)
     assert check_scenario(scenario).hex_map().width == columns
+
+
+@settings(max_examples=8)
+@given(
+    st.integers(0, 999),
+    st.builds(
+        Priorities,
+        order=st.permutations(USUAL_ORDER).map(tuple),
+        support=st.booleans(),
+        capital_defence=st.booleans(),
+        garrison=st.integers(0, 4),
+        scouts=st.integers(0, 3),
+        assault_size=st.integers(1, 4),
+        notice_range=st.integers(1, 6),
+        rally_range=st.integers(1, 9),
+        stale_after=st.integers(1, 9),
+        lost_after=st.integers(1, 9),
+        mass_for=st.integers(0, 4),
+    ),
+    st.integers(1, 4),
+)
+def test_any_priorities_play_the_same_after_a_save(seed, priorities, sight):
+    small = {"size": Size(10, 10), "starting_units": 4, "turns": 12, "rules": Rules(sight=sight)}
+    game = HexGame(Scenario(priorities=priorities, **small), seed)
+    for _ in range(6):
+        game.play_turn()
+    resumed = HexGame.resume(json.loads(json.dumps(game.save(), sort_keys=True)))
+    assert (resumed.run(), resumed.hash()) == (game.run(), game.hash())
 
 
 @pytest.fixture
