@@ -63,11 +63,11 @@ class Faction:
         for area, unit in sorted(view.reserved.items(), key=lambda step: precedence(step[1])):
             tick(unit)
             del view.reserved[area]
-        for id, unit in view.own.items():
-            if id in view.content or view.started_at.get(id) != unit.at:
-                missions[id].stuck_since = None
-            elif missions[id].stuck_since is None:
-                missions[id].stuck_since = view.turn
+        for unit in view.own:
+            if unit in view.content or view.started_at.get(unit) != view.own[unit].at:
+                missions[unit].stuck_since = None
+            elif missions[unit].stuck_since is None:
+                missions[unit].stuck_since = view.turn
 
     def _match_trees_to_units(self) -> None:
         missions = self.memory.board.missions
