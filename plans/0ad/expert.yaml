@@ -5,15 +5,14 @@ name: Expert
 think: 1
 
 workers: 50
-gather: {food: 45%, wood: 50%, stone: 4%, metal: 1%}
+gather: {food: 42%, wood: 51%, stone: 6%, metal: 1%}
 rebalance: 400
 soldiersGather: [wood, stone, metal]  # women farm twice as fast
-perNode: 5
-farms: {type: field, within: 35}
-dropSites: {types: storehouse, beyond: 30, gatherers: 5}
-supplyMargin: 16
+farms: {type: field, within: 45, when: own.field < 9}
+dropSites: {types: storehouse, beyond: 30, gatherers: 3, worth: 1400}
+supplyMargin: 12
 house: house
-builders: {house: 3, field: 3, storehouse: 3, farmstead: 2, barracks: 5, centre: 15}
+builders: {house: 2, field: 2, storehouse: 3, farmstead: 2, barracks: 4, centre: 15}
 saveUp: true
 rebuild: true
 repair: 50%
@@ -34,8 +33,8 @@ build:
 
 batch: 5
 army:
-  - {unit: spearman, weight: 3}  # they last longest under a centre's arrows
-  - {unit: slinger, weight: 1}
+  - {unit: spearman, weight: 2}  # they last longest under a centre's arrows
+  - {unit: slinger, weight: 1, when: stock.stone >= 30}
 
 defend: true
 guard: {ratio: 3, radius: 45, linger: 5}
