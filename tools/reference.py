@@ -9,7 +9,7 @@ from rtsai.skirmish.variables import FAMILIES, PLAIN
 
 PAGE = Path(__file__).parents[1] / "docs" / "plan-reference.md"
 INTRODUCTION = """\
-<!-- Made by tools/reference.py from rtsai/skirmish/plan.py and variables.py. -->
+<!-- Made by tools/reference.py from the settings and variables in rtsai/skirmish. -->
 # Plan reference
 
 [Writing a plan](plans.md) explains the fields down to `armyCap`, and \

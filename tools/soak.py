@@ -27,20 +27,16 @@ def main(hours: float = 4) -> None:
     game = Sandbox(Setup(seats, fog=True, rules=rules))
     ai = RtsAi(game)
     thinks: list[float] = []
-    began = 0.0
-
-    def lap(_: object) -> None:
-        nonlocal began
-        thinks.append(thread_time() - began)
-        began = thread_time()
-
-    ai.on("rts.ai.think", lap)
+    thinkers: list[object] = []
+    ai.on("rts.ai.think", thinkers.append)
     print("minute  units  median think (ms)  save (KB)  Python blocks (thousands)")
     rows = []
     for end in range(SPELL_SECONDS, int(hours * 3600) + 1, SPELL_SECONDS):
         while game.clock() < end:
             began = thread_time()
             ai.update()
+            thinks += [(thread_time() - began) / len(thinkers) for _ in thinkers]
+            thinkers.clear()
             game.step()
         think = 1000 * median(thinks)
         thinks.clear()

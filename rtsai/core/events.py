@@ -23,6 +23,8 @@ class Events:
         """Call `listener` with each such event's payload, until the returned function is called."""
         if event not in self._listeners:
             raise RtsaiError(unknown("event", event, self._listeners))
+        if not callable(listener):
+            raise RtsaiError(f"a listener for {event} must be a function, not {listener!r}")
         listeners = self._listeners[event]
         listeners.append(listener)
         return lambda: listeners.remove(listener) if listener in listeners else None

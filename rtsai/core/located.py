@@ -49,6 +49,11 @@ class DocumentError(RtsaiError):
         self.problems = tuple(dict.fromkeys(problems))
         super().__init__(self.problems)
 
+    @classmethod
+    def at(cls, place: Place, message: str) -> "DocumentError":
+        """One problem that belongs to no field."""
+        return cls([Problem(place, (), message)])
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
 
@@ -121,7 +126,7 @@ class Located:
         if isinstance(self.value, list):
             return [child.data() for child in self.value]
         if isinstance(self.value, Unreadable):
-            raise DocumentError([Problem(self.place, (), self.value.cause)])
+            raise DocumentError.at(self.place, self.value.cause)
         return self.value
 
 
@@ -129,15 +134,17 @@ def locate(data: object, source: str | Located = "") -> Located:
     """Wrap plain data. `source` names it in messages, or is a document whose places it takes."""
 
     def wrap(value: object, like: Located, depth: int) -> Located:
-        def child(step: str | int, inner: object) -> Located:
-            return wrap(inner, like.get(step) or Located(None, like.place), depth + 1)
+        def child(known: Located | None, inner: object) -> Located:
+            return wrap(inner, known or Located(None, like.place), depth + 1)
 
         if depth > MAX_DEPTH:
-            raise DocumentError([Problem(like.place, (), TOO_DEEP)])
+            raise DocumentError.at(like.place, TOO_DEEP)
         if isinstance(value, Mapping):
-            value = {str(key): child(str(key), inner) for key, inner in value.items()}
+            entries = like.value if isinstance(like.value, dict) else {}
+            known = {fold(key): entry for key, entry in entries.items()}
+            value = {str(k): child(known.get(fold(str(k))), inner) for k, inner in value.items()}
         elif isinstance(value, list | tuple):
-            value = [child(index, inner) for index, inner in enumerate(value)]
+            value = [child(like.get(index), inner) for index, inner in enumerate(value)]
         return Located(value, like.place, like.key_place)
 
     return wrap(data, Located(None, Place(source)) if isinstance(source, str) else source, 0)

@@ -8,7 +8,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?[\d:]+,\d+ ?%?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]\d:))?(\d{1,5}):([0-5]\d(?:\.\d+)?)")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LARGEST = 2**63
+_LARGEST = 2**64
 """Sums and products of numbers up to this stay finite."""
 
 

@@ -16,7 +16,6 @@ from rtsai.core.located import (
     DocumentError,
     Located,
     Place,
-    Problem,
     Unreadable,
 )
 
@@ -45,7 +44,7 @@ def document_files(path: Path) -> list[Path]:
             and not file.is_dir()
         ]
     except OSError as error:
-        raise _refusal(Place(str(path)), f"cannot read it: {error.strerror}") from error
+        raise DocumentError.at(Place(str(path)), f"cannot read it: {error.strerror}") from error
 
 
 def read_yaml(path: Path) -> list[Located]:
@@ -54,13 +53,13 @@ def read_yaml(path: Path) -> list[Located]:
         with path.open("rb") as file:
             return parse_yaml(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
-        raise _refusal(Place(str(path)), f"cannot read it: {error.strerror}") from error
+        raise DocumentError.at(Place(str(path)), f"cannot read it: {error.strerror}") from error
 
 
 def parse_yaml(content: bytes, name: str) -> list[Located]:
     """As `read_yaml`, for a file that is already in memory."""
     if len(content) > MAX_BYTES:
-        raise _refusal(Place(name), f"past the file size limit of {MAX_BYTES // 1024} KB")
+        raise DocumentError.at(Place(name), f"past the file size limit of {MAX_BYTES // 1024} KB")
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1  # It counts the scalars as a level.
     try:
@@ -72,7 +71,7 @@ def parse_yaml(content: bytes, name: str) -> list[Located]:
         raise _malformed(error, name) from error
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:
         # An impossible escape or %YAML version gets past the parser's own checks.
-        raise _refusal(Place(name), f"not valid YAML: {error}") from error
+        raise DocumentError.at(Place(name), f"not valid YAML: {error}") from error
     expander = _Expander(name)
     documents = [expander.expand(root, 1) for root in roots]
     return [document for document in documents if document.value is not None]
@@ -89,9 +88,11 @@ class _Expander:
         place = _place(self.name, node.start_mark)
         self.values += 1
         if self.values > MAX_VALUES:
-            raise _refusal(place, f"past the limit of {MAX_VALUES:,} values, aliases expanded")
+            raise DocumentError.at(
+                place, f"past the limit of {MAX_VALUES:,} values, aliases expanded"
+            )
         if depth > MAX_DEPTH and not isinstance(node, ScalarNode):
-            raise _refusal(place, TOO_DEEP)
+            raise DocumentError.at(place, TOO_DEEP)
         if node.tag not in _PLAIN_TAGS:
             return Located(Unreadable(f"tags are not allowed, and this has {node.tag}"), place)
         if isinstance(node, MappingNode):
@@ -107,13 +108,13 @@ class _Expander:
         for key_node, value_node in node.value:
             key_place = _place(self.name, key_node.start_mark)
             if not isinstance(key_node, ScalarNode):
-                raise _refusal(key_place, "a key must be a name, not a list or a mapping")
+                raise DocumentError.at(key_place, "a key must be a name, not a list or a mapping")
             key, value = _text(key_node), self.expand(value_node, depth + 1)
             value.key_place = key_place
             if key_node.tag == _CORE + "merge":
                 for source in value.value if isinstance(value.value, list) else [value]:
                     if not isinstance(source.value, dict):
-                        raise _refusal(source.place, "only mappings can be merged with <<")
+                        raise DocumentError.at(source.place, "only mappings can be merged with <<")
                     merged = source.value | merged
             elif before and value.value is None and _splits_a_number(before[0], key_node):
                 before[1].value = f"{before[0].value},{key}"
@@ -147,10 +148,6 @@ def _place(name: str, mark: StreamMark) -> Place:
     return Place(name, mark.line + 1, mark.column + 1)
 
 
-def _refusal(place: Place, message: str) -> DocumentError:
-    return DocumentError([Problem(place, (), message)])
-
-
 def _undecodable(error: ReaderError, content: bytes, name: str) -> DocumentError:
     lines = content[: error.position].split(b"\n")
     place = Place(name, len(lines), len(lines[-1]) + 1)
@@ -158,20 +155,22 @@ def _undecodable(error: ReaderError, content: bytes, name: str) -> DocumentError
         cause = f"holds the control character U+{error.character:04X}"
     else:
         cause = f"not {error.encoding.upper()} text, perhaps Windows-1252"
-    return _refusal(place, f"{cause}; save the file as plain text in the UTF-8 encoding")
+    return DocumentError.at(place, f"{cause}; save the file as plain text in the UTF-8 encoding")
 
 
 def _malformed(error: MarkedYAMLError, name: str) -> DocumentError:
     mark = error.problem_mark or error.context_mark
     place = _place(name, mark)
     if isinstance(error, MaxDepthExceededError):
-        return _refusal(place, TOO_DEEP)
+        return DocumentError.at(place, TOO_DEEP)
     if pasted := re.search("(?m)(^ *-?|:)\N{NO-BREAK SPACE}", mark.buffer):
         lines = mark.buffer[: pasted.end()].split("\n")
         place = Place(name, len(lines), len(lines[-1]))
-        return _refusal(place, "a no-break space, as a web page has; YAML needs a plain one")
+        return DocumentError.at(
+            place, "a no-break space, as a web page has; YAML needs a plain one"
+        )
     if re.match(r" *\t", mark.buffer[mark.pointer - mark.column :]):
-        return _refusal(place, "indented with a tab; YAML needs spaces")
+        return DocumentError.at(place, "indented with a tab; YAML needs spaces")
     if mark.buffer[mark.pointer :].startswith("\t"):
-        return _refusal(place, "a tab; YAML needs a space here")
-    return _refusal(place, f"not valid YAML: {error.problem or error.context}")
+        return DocumentError.at(place, "a tab; YAML needs a space here")
+    return DocumentError.at(place, f"not valid YAML: {error.problem or error.context}")

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from pathlib import Path
 
-from rtsai.core.located import MAX_DEPTH, TOO_DEEP, DocumentError, Located, Place, Problem
+from rtsai.core.located import MAX_DEPTH, TOO_DEEP, DocumentError, Located, Place
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_VALUES = 1_000_000
@@ -34,20 +34,20 @@ def read_json(path: Path, wanted: Wanted) -> Located:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
-            raise _refusal(place, f"past the file size limit of {MAX_BYTES // 2**20} MB")
+            raise DocumentError.at(place, f"past the file size limit of {MAX_BYTES // 2**20} MB")
         text = content.decode(json.detect_encoding(content))
         _DECODER.decode(text)
         return _Walk(text, str(path)).value(0, wanted, 0)[0]
     except OSError as error:
-        raise _refusal(place, f"cannot read it: {error.strerror}") from error
+        raise DocumentError.at(place, f"cannot read it: {error.strerror}") from error
     except UnicodeDecodeError as error:
         cause = "not UTF-8 text, perhaps Windows-1252; save the file in the UTF-8 encoding"
-        raise _refusal(place, cause) from error
+        raise DocumentError.at(place, cause) from error
     except json.JSONDecodeError as error:
         place = Place(str(path), error.lineno, error.colno)
-        raise _refusal(place, f"not valid JSON: {error.msg}") from error
+        raise DocumentError.at(place, f"not valid JSON: {error.msg}") from error
     except RecursionError as error:
-        raise _refusal(place, TOO_DEEP) from error
+        raise DocumentError.at(place, TOO_DEEP) from error
 
 
 class _Walk:
@@ -65,9 +65,9 @@ class _Walk:
         place = Place(self.name, line, at - self.lines[line - 1] + 1)
         self.values += 1
         if self.values > MAX_VALUES:
-            raise _refusal(place, f"past the limit of {MAX_VALUES:,} values")
+            raise DocumentError.at(place, f"past the limit of {MAX_VALUES:,} values")
         if depth > MAX_DEPTH:
-            raise _refusal(place, TOO_DEEP)
+            raise DocumentError.at(place, TOO_DEEP)
         if self.text[at] == "[":
             items, at = [], at + 1
             while self.text[at := self._skip(at)] != "]":
@@ -91,7 +91,3 @@ class _Walk:
     def _skip(self, at: int) -> int:
         gap = _GAP.match(self.text, at)
         return gap.end() if gap else at
-
-
-def _refusal(place: Place, message: str) -> DocumentError:
-    return DocumentError([Problem(place, (), message)])

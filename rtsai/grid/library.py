@@ -4,7 +4,7 @@ from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
-from rtsai.core.located import DocumentError, Located, Problem
+from rtsai.core.located import DocumentError, Located
 from rtsai.core.reader import load, read
 from rtsai.grid.bestiary import Bestiary
 from rtsai.grid.rpgmaker import is_database, load_enemies
@@ -22,6 +22,6 @@ def load_bestiary(path: str | PathLike[str] | None = None) -> Bestiary:
             "is neither a bestiary, with `skills` and `enemies`, "
             "nor RPG Maker's Enemies.json, an array that starts with null"
         )
-        raise DocumentError([Problem(document.place, (), cause)])
+        raise DocumentError.at(document.place, cause)
     names = {"skill": skills.value} if skills and isinstance(skills.value, dict) else {}
     return read(Bestiary, document, names)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from rtsai.core.conditions import Condition
-from rtsai.core.located import DocumentError, FieldPath, Located, Problem
+from rtsai.core.located import DocumentError, FieldPath, Located
 from rtsai.core.reader import read
 from rtsai.core.settings import origin, setting
 from rtsai.grid.bestiary import ANYWHERE, MAX_ACTIONS, Action, Bestiary, Enemy, Skill, Turns
@@ -95,7 +95,7 @@ def _rows(table: Located, cls: type[T], kind: str, telltale: str) -> list[T]:
     rows = table.value if isinstance(table.value, list) else []
     if not any(row.get(telltale) for row in rows):
         cause = f"is not RPG Maker's {kind}.json: it has no entry with {telltale!r}"
-        raise DocumentError([Problem(table.place, (), cause)])
+        raise DocumentError.at(table.place, cause)
     return [row for row in read(list[cls | None], table) if row]  # type: ignore[valid-type]
 
 

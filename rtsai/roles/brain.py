@@ -10,6 +10,7 @@ from py_trees.behaviour import Behaviour
 from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
 from rtsai.core.events import Events, Listener, Payload
+from rtsai.core.geometry import gap
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
 from rtsai.core.saves import digest, seal, unseal
@@ -18,7 +19,7 @@ from rtsai.roles.cast import Cast, Npc, Role
 from rtsai.roles.compiler import compile_npc
 from rtsai.roles.nodes import keys
 from rtsai.roles.roads import Roads
-from rtsai.roles.services import Input, Person, Stimulus, World, apart
+from rtsai.roles.services import Input, Person, Stimulus, World
 from rtsai.roles.state import Entry, NpcState, State, Trip
 
 SAVE_KIND, SAVE_FORMAT = "roles", 1
@@ -82,7 +83,7 @@ class RolesAi:
         reach = max(self.cast.rules.noise_range, self.cast.rules.sight_range)
         for name, npc in self._npcs.items():
             me = self.host.person(name) if npc.spec.role != "driver" else None
-            if me and (name == stimulus.target or apart(me, stimulus) <= reach):
+            if me and (name == stimulus.target or gap(me, stimulus) <= reach):
                 npc.noticed.append(stimulus)
                 npc.next_think = 0.0
 

@@ -9,12 +9,13 @@ from typing import ClassVar, Literal, TypeVar
 
 from attrs import frozen
 
-from rtsai.core.located import DocumentError, FieldPath, Located, Problem
+from rtsai.core.geometry import gap
+from rtsai.core.located import DocumentError, FieldPath, Located
 from rtsai.core.reader import load, read
 from rtsai.core.settings import fields_of, origin, setting
 from rtsai.roles.roads import Roads
 from rtsai.roles.rules import Rules
-from rtsai.roles.services import Point, apart
+from rtsai.roles.services import Point
 
 Role = Literal["driver", "target", "resident", "vip", "hostage", "witness"]
 Faults = Iterator[tuple[FieldPath, str]]
@@ -162,7 +163,7 @@ class Cast:
             if len(road) < 2:
                 yield ("roads", index), "a road needs two places at least"
             for a, b in pairwise(road):
-                if apart(self.places[a], self.places[b]) < SHORTEST_ROAD:
+                if gap(self.places[a], self.places[b]) < SHORTEST_ROAD:
                     yield ("roads", index), f"{a!r} and {b!r} are too close to have a road between"
         roads = Roads(self.places, self.roads)
         for name, race in self.races.items():
@@ -189,7 +190,7 @@ def load_as(cls: type[C], path: Path) -> C:
     places = document.get("places")
     if not places and not document.get("npcs"):
         cause = "is not a cast of NPCs: it has neither `places` nor `npcs`"
-        raise DocumentError([Problem(document.place, (), cause)])
+        raise DocumentError.at(document.place, cause)
     names = {"place": places.value} if places and isinstance(places.value, dict) else {}
     return read(cls, document, names)
 

@@ -6,17 +6,13 @@ none beyond an update, so a host may hand out its own.
 """
 
 from collections.abc import Sequence
-from math import hypot
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from attrs import define, frozen
 
+from rtsai.core.geometry import Point as Point
+
 Pose = Literal["stand", "cower", "handsUp", "tied", "phone"]
-
-
-class Point(NamedTuple):
-    x: float
-    z: float
 
 
 @define
@@ -119,10 +115,3 @@ class World(Protocol):
         """Whether traffic on the road between these two places must stop at the first."""
 
     def control(self, npc: str, input: Input) -> None: ...
-
-
-Spot = Point | Person | Car | Stimulus
-
-
-def apart(one: Spot, other: Spot) -> float:
-    return hypot(one.x - other.x, one.z - other.z)

@@ -3,12 +3,11 @@
 from math import floor
 
 from rtsai.core.dice import Dice
-from rtsai.core.events import Events
 from rtsai.core.tree import Tree
 from rtsai.skirmish import board
 from rtsai.skirmish.census import Census
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.events import Herald
+from rtsai.skirmish.events import Herald, News
 from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.ledger import Ledger
 from rtsai.skirmish.library import digest_of, variants_of
@@ -36,7 +35,7 @@ class Agent:
         self._variants = variants_of(plan)
 
     @staticmethod
-    def fresh_state(faction: str, seed: int, *, under_way: bool) -> FactionState:
+    def fresh_state(faction: str, seed: str, *, under_way: bool) -> FactionState:
         return FactionState("", "", Dice(f"{seed}/{faction}"), under_way=under_way)
 
     def take_up(self, faction: Faction) -> None:
@@ -44,9 +43,11 @@ class Agent:
         state, plan = self.state, self.plan
         if (state.plan, state.digest) == (plan.id, mark := digest_of(plan)):
             return
+        if state.plan != plan.id:
+            state.vetoed = []
         if state.under_way:
             census = Census(self.host, self.rules, faction, self.host.clock())
-            join_build_order(plan, state, census.owned())
+            join_build_order(plan, state, census)
             join_waves(plan, state, census.now)
         if state.plan != plan.id or state.opening not in self._variants:
             state.opening, state.past_openings = None, []
@@ -67,7 +68,7 @@ class Agent:
             others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
             self.state.hits = [*others[1 - MOST_HITS :], hit]
 
-    def think(self, faction: Faction, now: float, events: Events, hooks: Hooks) -> None:
+    def think(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
         state, tree, interval = self.state, self.tree, self.plan.think
         # The clock moves first, so a host that raises is not asked again on every frame. Whole
         # intervals keep the factions apart, and a long pause gives one think.
@@ -79,7 +80,7 @@ class Agent:
         tree[board.LEDGER] = ledger = Ledger(census, self.rules)
         tree[board.ORDERS] = Orders(self.host, faction.id, state, ledger)
         tree[board.VARIABLES] = Variables(self.rules, census, ledger, state)
-        tree[board.HERALD] = herald = Herald(events, hooks, census, self.plan.id)
+        tree[board.HERALD] = herald = Herald(news, hooks, census, self.plan.id)
         tree.tick()
         state.last_think, state.under_way = now, True
         herald.tell("rts.ai.think", plan=self.plan.id)

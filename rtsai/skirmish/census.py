@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from rtsai.skirmish.geometry import Spot, gap, nearest, point
+from rtsai.core.geometry import Spot, gap, nearest, point
 from rtsai.skirmish.rules import Rules
 from rtsai.skirmish.services import Entity, Faction, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.state import Sighting
@@ -58,6 +58,13 @@ class Census:
         owned = self.done.copy()
         owned.update([*self.queued.elements(), *(site.type for site in self.sites)])
         return owned
+
+    def shows(self, type: str, place: Spot) -> bool:
+        """Whether what was ordered there can be seen: a site, or a technology in a queue."""
+        kind = self._rules.types[type]
+        if kind.role == "research":
+            return bool(self.queued[type] or self.done[type])
+        return any(b.type == type and gap(b, place) < kind.size * 0.9 for b in self.buildings)
 
     def stock(self) -> dict[str, float]:
         return dict(self._host.stock(self.faction.id))

@@ -58,7 +58,7 @@ def _warnings(plan: Plan, rules: Rules) -> Findings:
     yield from _untrainable(plan, rules)
     yield from _unpaid(plan, rules)
     kinds = rules.types.values()
-    if plan.supply_margin and not (plan.house or rules.house):
+    if plan.supply_margin and not rules.house(plan):
         yield ("supplyMargin",), "has no effect: no building adds supply in this game"
     if plan.repair and not any(kind.repairs for kind in kinds):
         yield ("repair",), "has no effect: no unit repairs in this game"
@@ -71,18 +71,16 @@ def _warnings(plan: Plan, rules: Rules) -> Findings:
 
 
 def _given(plan: Plan, rules: Rules) -> set[str]:
-    """What a faction has without a build step: its headquarters, and buildings on demand."""
+    """What a faction has without a build step: units, headquarters and buildings on demand."""
     given = {maker for worker in rules.workers for maker in rules.makers[worker]}
     given |= {id for id in rules.buildings if not rules.makers[id]}
-    given |= {plan.house or (rules.house.id if rules.house else "")}
-    given |= {plan.farms.type} if plan.farms else set()
-    return given | set(plan.drop_sites.types if plan.drop_sites else ())
+    return given | rules.on_demand(plan) | {*rules.workers, *(troop.unit for troop in plan.army)}
 
 
 def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
     """The first building or technology without which this type cannot be made."""
     kind, makers = rules.types[id], rules.makers[id]
-    if kind.role != "building" and have.isdisjoint(makers):
+    if have.isdisjoint(makers):
         return " or ".join(makers) or "a building that this game does not have"
     return next((need for need in kind.requires if need not in have), None)
 
@@ -111,12 +109,12 @@ def _untrainable(plan: Plan, rules: Rules) -> Findings:
 
 def _unpaid(plan: Plan, rules: Rules) -> Findings:
     gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
-    house = plan.house or (rules.house.id if rules.house and plan.supply_margin else None)
+    house = rules.house(plan) if plan.supply_margin else None
     bought: list[tuple[FieldPath, str]] = [
         *((("build", index), step.type) for index, step in enumerate(plan.build)),
         *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
         *((("workers",), id) for id in rules.workers[:1] if plan.workers),
-        *((("supplyMargin",), id) for id in [house] if id),
+        *((("supplyMargin",), kind.id) for kind in [house] if kind),
     ]
     for path, id in bought:
         for item, cost in rules.types[id].cost.items():

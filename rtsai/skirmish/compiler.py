@@ -18,7 +18,8 @@ from rtsai.skirmish.nodes.scouting import SendScouts
 from rtsai.skirmish.nodes.training import ArmyWeights, KeepPace, TrainWorkers
 from rtsai.skirmish.nodes.variants import ChooseOpening, OpeningIs, TakeUp
 from rtsai.skirmish.nodes.waves import StrikeGate, WaveGate
-from rtsai.skirmish.plan import Plan, Stage
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Stage
 
 
 def compile_plan(plan: Plan, nodes: NodeTypes | None = None) -> Behaviour:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rtsai.core.events import Events, Payload
+from rtsai.core.events import Payload
 from rtsai.skirmish.census import Census
 from rtsai.skirmish.hooks import HookName, Hooks
 
@@ -19,16 +19,19 @@ ACCOUNT = (
 """The events that tell the story of a match."""
 EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.think", "rts.ai.update")
 
+News = list[tuple[str, Payload]]
+"""Events that wait for the thinks to end, so that a listener may save, load or change plans."""
+
 
 class Herald:
-    """One faction's line to the listeners and the hooks, in one think."""
+    """One faction's line to the hooks and, through the news, to the listeners."""
 
-    def __init__(self, events: Events, hooks: Hooks, census: Census, plan: str) -> None:
-        self._events, self._hooks, self._census, self._plan = events, hooks, census, plan
+    def __init__(self, news: News, hooks: Hooks, census: Census, plan: str) -> None:
+        self._news, self._hooks, self._census, self._plan = news, hooks, census, plan
 
     def tell(self, event: str, **details: Any) -> None:
         census = self._census
-        self._events.emit(event, {"faction": census.faction.id, "at": census.now, **details})
+        self._news.append((event, {"faction": census.faction.id, "at": census.now, **details}))
 
     def ask(self, hook: HookName, **details: Any) -> Payload | None:
         """The payload as the hooks leave it, or None if one of them cancels."""

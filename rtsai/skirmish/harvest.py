@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import inf
 
+from rtsai.core.geometry import gap
 from rtsai.skirmish.census import Census
-from rtsai.skirmish.geometry import gap
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.roster import Roster
 from rtsai.skirmish.rules import Rules

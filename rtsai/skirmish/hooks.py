@@ -12,7 +12,7 @@ from rtsai.core.events import Payload, log
 from rtsai.core.located import FieldPath
 from rtsai.core.scalars import number
 from rtsai.core.settings import setting
-from rtsai.skirmish.plan import Conditions, conditions
+from rtsai.skirmish.plan_parts import Conditions, conditions
 
 HookName = Literal["ai.attack", "ai.build", "ai.defend"]
 HookFunction = Callable[[Payload], object]
@@ -61,6 +61,8 @@ class Hooks:
     def add(self, name: str, hook: Hook | HookFunction) -> Callable[[], None]:
         if name not in self._chains:
             raise RtsaiError(unknown("hook", name, self._chains))
+        if not (callable(hook) or isinstance(hook, Hook)):
+            raise RtsaiError(f"a hook must be a function or one hook document, not {hook!r}")
         chain = self._chains[name]
         chain.append(hook)
         return lambda: chain.remove(hook) if hook in chain else None

@@ -20,6 +20,8 @@ class Barrier:
     """The prerequisite that it lacks."""
     lifting: bool = False
     """Whether something under way may take the barrier away."""
+    ban: bool = False
+    """Whether it is the host's own ruling, which may change at any time."""
 
 
 class Ledger:
@@ -35,21 +37,22 @@ class Ledger:
         self.supply_coming = sum(rules.types[site.type].provides for site in census.sites)
 
     def barrier(self, kind: EntityType) -> Barrier | None:
-        census = self._census
-        if not self._rules.makers[kind.id]:
+        census, makers = self._census, self._rules.makers[kind.id]
+        if not makers:
             return Barrier("nothing in this game makes it")
         if self.room(kind) < 1:
             return Barrier(f"the limit of {kind.limit or 1} is reached")
         needs = [need for need in kind.requires if not census.done[need]]
-        makers = self._rules.makers[kind.id]
-        if kind.role == "research" and not any(census.done[maker] for maker in makers):
+        if not self._rules.is_workers_job(kind.id) and not any(census.done[id] for id in makers):
             needs.append(max(makers, key=self.owned.__getitem__))
         if needs:
             need = min(needs, key=self.owned.__getitem__)
             return Barrier(f"it needs {need}", need, lifting=self.owned[need] > 0)
         if not census.allows(kind.id):
             studying = any(self._rules.types[id].role == "research" for id in census.queued)
-            return Barrier("the game does not allow it", lifting=bool(census.sites) or studying)
+            return Barrier(
+                "the game does not allow it", None, bool(census.sites) or studying, ban=True
+            )
         return None
 
     def room(self, kind: EntityType) -> float:

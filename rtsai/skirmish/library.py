@@ -16,7 +16,8 @@ from rtsai.core.saves import digest
 from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.plan import COLLECTION, FIXED, Plan, Stance
+from rtsai.skirmish.plan import COLLECTION, FIXED, MOST_VARIANTS, Plan
+from rtsai.skirmish.plan_parts import Stance
 from rtsai.skirmish.variables import VariableNames
 
 S = TypeVar("S", bound=Stance)
@@ -119,7 +120,7 @@ def read_plan(document: Located, names: Names) -> Plan:
         plan = read(Plan, document, names)
     for field in ("stances", "openings"):
         entries = document.at(field).value
-        for index in range(len(entries) if isinstance(entries, list) else 0):
+        for index in range(min(len(entries), MOST_VARIANTS) if isinstance(entries, list) else 0):
             with collecting(problems):
                 variants[field, index] = _variant(document, (field, index), names)
     if problems or plan is None:

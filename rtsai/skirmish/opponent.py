@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakMethod
 
 from attrs import define
@@ -15,7 +15,7 @@ from rtsai.core.reader import read
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent
-from rtsai.skirmish.events import EVENTS
+from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
 from rtsai.skirmish.library import digest_of
 from rtsai.skirmish.mods import Mod
@@ -26,12 +26,16 @@ from rtsai.skirmish.services import Faction, Hit, Host
 from rtsai.skirmish.setup import check_host, playable_plans
 from rtsai.skirmish.state import FactionState
 
+T = TypeVar("T")
+
 SAVE_KIND, SAVE_FORMAT = "skirmish", 1
+LATE_START_SECONDS = 10
+"""An opponent that is made later than this in a match takes over a game in progress."""
 
 
 @define
 class _Saved:
-    seed: int
+    seed: str
     difficulty: str
     begun: bool
     factions: dict[str, FactionState]
@@ -53,7 +57,10 @@ class RtsAi:
         self.warnings: list[str] = []
         """What has been logged about plans that cannot work as written, each once."""
         self._rules = Rules(check_host(host))
-        self._mods, self._nodes, self._seed = tuple(mods), dict(nodes or {}), seed
+        self._mods = _all(mods, Mod, "load_mod")
+        self._nodes, self._seed = dict(nodes or {}), str(seed)
+        if not isinstance(difficulty, str | None):
+            raise RtsaiError(f"the difficulty must be a plan's id, not {type(difficulty).__name__}")
         settings = [difficulty, *(mod.difficulty for mod in reversed(self._mods))]
         self._difficulty = next(filter(None, settings), "")
         self._events, self._hooks = Events(EVENTS), Hooks()
@@ -61,7 +68,8 @@ class RtsAi:
         self._states: dict[str, FactionState] = {}
         self._seats: list[Faction] | None = None
         """The factions as last read; None when something has changed who plays what."""
-        self._begun = self._thinking = False
+        self._begun = host.started() and host.clock() > LATE_START_SECONDS
+        self._thinking = False
         self._next_think = 0.0
         self._plans = self._playable(plans)
         for hook in (hook for mod in self._mods for hook in mod.hooks):
@@ -75,13 +83,14 @@ class RtsAi:
         host = self.host
         if self._thinking or not host.started() or host.over():
             return
-        now = host.clock()
+        now = round(host.clock(), 6)  # A clock that adds up frames falls short of whole times.
         self._events.emit("rts.ai.update", {"at": now})
         self._cast()
         self._begun = True
         if now + ROUNDING < self._next_think:
             return
         playing = [seat for seat in self._seats or () if seat.id in self._agents]
+        news: News = []
         self._thinking = True
         try:
             for turn, seat in enumerate(playing):
@@ -89,10 +98,12 @@ class RtsAi:
                 if agent.state.next_think is None:
                     agent.state.next_think = now + agent.plan.think * turn / len(playing)
                 if now + ROUNDING >= agent.state.next_think and not seat.defeated:
-                    agent.think(seat, now, self._events, self._hooks)
+                    agent.think(seat, now, news, self._hooks)
         finally:
             self._thinking = False
             self._next_think = self._earliest_think()
+            for event, payload in news:
+                self._events.emit(event, payload)
 
     def next_think(self) -> float:
         """The match time before which `update` has nothing to do, unless the factions change."""
@@ -151,12 +162,14 @@ class RtsAi:
 
     def save(self) -> dict[str, Any]:
         """All that shapes a later order, as plain JSON data."""
+        self._refuse_in_mid_think()
         self._cast()
         saved = _Saved(self._seed, self._difficulty, self._begun, self._states)
         return seal(SAVE_KIND, SAVE_FORMAT, saved)
 
     def load(self, data: object) -> None:
         """Take up a save, or raise a `SaveError` and change nothing."""
+        self._refuse_in_mid_think()
         saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
@@ -171,17 +184,22 @@ class RtsAi:
     def _playable(
         self, plans: Iterable[Plan] | None, in_use: Iterable[str] = ()
     ) -> dict[str, Plan]:
+        plans = None if plans is None else _all(plans, Plan, "load_plans")
         named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
         playable, warnings = playable_plans(
             plans, self._mods, self._rules.catalogue, self._nodes, {*named, self._difficulty}
         )
         if self._difficulty and self._difficulty not in playable:
             raise RtsaiError(unknown("difficulty", self._difficulty, playable))
-        for id in sorted(set(in_use) - set(playable)):
-            raise RtsaiError(f"plan {id!r} is being played, and is not among the new plans")
+        if missing := sorted(set(in_use) - set(playable)):
+            raise RtsaiError(f"plan {missing[0]!r} is being played, and is not among the new plans")
         for warning in warnings:
             self._warn(str(warning))
         return playable
+
+    def _refuse_in_mid_think(self) -> None:
+        if self._thinking:
+            raise SaveError("a hook or a node cannot save or load in mid-think; a listener can")
 
     def _agent(self, faction: str) -> Agent | None:
         self._cast()
@@ -234,3 +252,11 @@ class RtsAi:
         if message not in self.warnings:
             self.warnings.append(message)
             log.warning("%s", message)
+
+
+def _all(given: Iterable[T], kind: type[T], loader: str) -> tuple[T, ...]:
+    if isinstance(given, Iterable):
+        items = tuple(given)
+        if all(isinstance(item, kind) for item in items):
+            return items
+    raise RtsaiError(f"expected a list of {kind.__name__} objects; read them with {loader}()")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import cast
 
+from rtsai.core.geometry import Spot
 from rtsai.skirmish.catalogue import EntityType
-from rtsai.skirmish.geometry import Spot
 from rtsai.skirmish.ledger import Ledger
 from rtsai.skirmish.services import Entity, Host, RepairService, ResearchService
 from rtsai.skirmish.state import Duty, FactionState

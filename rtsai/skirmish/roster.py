@@ -82,4 +82,5 @@ class Roster:
 
     def builders_for(self, type: str) -> list[Entity]:
         makers = self._rules.makers[type]
-        return [unit for unit in self.free(self.hands()) if unit.type in makers]
+        units = self.hands() if self._rules.is_workers_job(type) else self.soldiers
+        return [unit for unit in self.free(units) if unit.type in makers]

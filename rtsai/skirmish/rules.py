@@ -5,6 +5,7 @@ from math import sqrt
 from typing import Protocol
 
 from rtsai.skirmish.catalogue import Catalogue, EntityType
+from rtsai.skirmish.plan import Plan
 
 
 class Body(Protocol):
@@ -35,18 +36,30 @@ class Rules:
             for id in self.types
         }
         houses = (k for k in catalogue.types if k.provides and k.id in self.buildings)
-        self.house = min(
+        self._cheapest_house = min(
             (kind for kind in houses if self.makers[kind.id]),
             key=lambda kind: sum(kind.cost.values()),
             default=None,
         )
-        """The cheapest building that adds supply."""
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
         # counts for more than hit points and damage say, since more units strike at once.
         self.power = {
             kind.id: sqrt(kind.hp * kind.dps) * (1 + min(kind.range / self.near, 1))
             for kind in catalogue.types
         }
+
+    def house(self, plan: Plan) -> EntityType | None:
+        return self.types[plan.house] if plan.house else self._cheapest_house
+
+    def on_demand(self, plan: Plan) -> set[str]:
+        """The buildings that the plan puts up when they are needed, without a build step."""
+        types = set(plan.drop_sites.types if plan.drop_sites else ())
+        if plan.supply_margin and (house := self.house(plan)):
+            types.add(house.id)
+        return types | ({plan.farms.type} if plan.farms else set())
+
+    def is_workers_job(self, id: str) -> bool:
+        return any(maker in self.workers for maker in self.makers[id])
 
     def strength(self, bodies: Iterable[Body]) -> float:
         power = self.power

@@ -3,7 +3,9 @@
 from collections import Counter
 from math import floor
 
-from rtsai.skirmish.plan import Plan, Wave
+from rtsai.skirmish.census import Census
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Wave
 from rtsai.skirmish.state import FactionState
 
 GRACE_SECONDS = 30
@@ -39,16 +41,28 @@ def steps_behind(plan: Plan, state: FactionState) -> int:
     return sum(is_behind(plan, state, number) for number in range(1, len(plan.build) + 1))
 
 
-def join_build_order(plan: Plan, state: FactionState, owned: Counter[str]) -> None:
+def join_build_order(plan: Plan, state: FactionState, census: Census) -> None:
     """Take up a build order in mid-match: what stands already counts toward it."""
-    spare = owned + Counter(project.type for project in state.projects if project.placement)
-    state.built, state.dropped = {}, []
-    for number, step in enumerate(plan.build, 1):
-        state.built[number] = min(spare[step.type], step.keep or step.count)
-        spare[step.type] -= state.built[number]
+    spare, vetoed = census.owned(), Counter(state.vetoed)
     state.projects = [p for p in state.projects if p.purpose != "order" or p.placement]
     for project in state.projects:
         project.step = None
+    awaited = [
+        p
+        for p in state.projects
+        if p.purpose == "order" and p.placement and not census.shows(p.type, p.placement)
+    ]
+    state.built, state.dropped, state.banned = {}, [], []
+    for number, step in enumerate(plan.build, 1):
+        state.built[number] = min(spare[step.type], step.keep or step.count)
+        spare[step.type] -= state.built[number]
+        if is_behind(plan, state, number):
+            continue
+        if ordered := next((p for p in awaited if p.type == step.type and not p.step), None):
+            ordered.step = number
+        elif vetoed[step.type] > 0:
+            vetoed[step.type] -= 1
+            state.dropped.append(number)
 
 
 def join_waves(plan: Plan, state: FactionState, now: float) -> None:

@@ -13,18 +13,14 @@ Positions are the centres of things, from (0, 0) to `map_size()`.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from attrs import define, frozen
 
+from rtsai.core.geometry import Point as Point
 from rtsai.skirmish.catalogue import Catalogue
 
 Order = Literal["idle", "gather", "build", "repair", "move", "attack", "attackMove"]
-
-
-class Point(NamedTuple):
-    x: float
-    z: float
 
 
 @frozen

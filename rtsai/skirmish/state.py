@@ -5,9 +5,9 @@ from typing import Any, Literal
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
+from rtsai.core.geometry import Spot, gap
 from rtsai.core.settings import setting
 from rtsai.missions.scouting import Scouting
-from rtsai.skirmish.geometry import Spot, gap
 from rtsai.skirmish.services import Hit, Point
 
 Duty = Literal["wave", "defence", "militia", "scout", "retreat", "assemble", "standby"]
@@ -118,6 +118,10 @@ class FactionState:
     """For each build step, from 1, how many of its buildings are behind it."""
     dropped: list[int] = Factory(list)
     """The build steps that were skipped or vetoed."""
+    banned: list[int] = Factory(list)
+    """Those that the host has not allowed so far, and that have been reported."""
+    vetoed: list[str] = Factory(list)
+    """The types of the vetoed steps, which stay dropped in every variant of the plan."""
     projects: list[Project] = Factory(list)
     most_owned: dict[str, int] = Factory(dict)
     plots: list[Point] = Factory(list)

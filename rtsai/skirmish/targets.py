@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from rtsai.core.geometry import Spot, nearest_first
 from rtsai.skirmish.census import Census, Enemy
-from rtsai.skirmish.geometry import Spot, nearest_first
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.rules import Rules
 from rtsai.skirmish.services import Entity
@@ -32,7 +32,7 @@ def choose_target(
 ) -> Target | None:
     """The nearest that can be reached, of the first kind that has one.
 
-    A target that a wave has given up comes after all others, and an empty start never again.
+    A target that a wave gave up lately comes last; an empty start, not at all.
     """
     given_up = None
     for kind in _kinds(units, plan, rules, census):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from rtsai.core.conditions import Condition, look_up, unmet
+from rtsai.core.geometry import gap, within
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.census import Census, Enemy
-from rtsai.skirmish.geometry import gap, within
 from rtsai.skirmish.ledger import Ledger
 from rtsai.skirmish.rules import Rules
 from rtsai.skirmish.services import Entity

@@ -1,11 +1,11 @@
 import pytest
 
+from rtsai.core.geometry import gap
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.hosts.town.document import Cue, TownPlan
 from rtsai.hosts.town.story import Story
 from rtsai.roles.nodes.keys import EVENTS
-from rtsai.roles.services import apart
 
 # A square of roads with a street across it, and a green inside for those on foot.
 PLACES = {
@@ -68,7 +68,7 @@ class Scene(Story):
         return self.town.car(f"{owner}'s car")
 
     def metres(self, one, other):
-        return apart(*(self.town.person(name) or self.plan.places[name] for name in (one, other)))
+        return gap(*(self.town.person(name) or self.plan.places[name] for name in (one, other)))
 
     def told(self, event, key="at"):
         return [payload[key] for name, payload in self.events if name == f"npc.{event}"]

@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import NamedTuple
 
 import pytest
+from attrs import evolve
 
 from rtsai import Hit, RtsAi, plan_from
 from rtsai.hosts.game import Seat
@@ -104,6 +105,13 @@ class Match(Scenario):
         """The reason of the first node, of those that ran, whose name starts so."""
         traces = self.ai.explain("p1")
         return next(t.reason for t in traces if t.name.startswith(node) and t.status != "skipped")
+
+    def call_a_soldier(self, type):
+        """The sandbox calls whoever gathers or builds a worker, where other games do not."""
+        listed = self.catalogue()
+        kinds = (evolve(k, role="soldier") if k.id == type else k for k in listed.types)
+        mended = evolve(listed, types=tuple(kinds))
+        self.catalogue = lambda: mended
 
     def strike(self, victim, attacker=None):
         """Report a hit without staging a fight."""

@@ -34,7 +34,12 @@ when = st.sampled_from(
 )
 step = record(
     {"type": st.sampled_from(BUILDABLE)},
-    optional={"keep": st.just(2), "spread": st.just(True), "when": when},
+    optional={
+        "keep": st.just(2),
+        "spread": st.just(True),
+        "sheltered": st.just(True),
+        "when": when,
+    },
 )
 BASIC = {
     "think": st.sampled_from([0.2, 0.75, 3, 30]),

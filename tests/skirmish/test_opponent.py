@@ -127,15 +127,50 @@ def test_on_a_change_of_plan_what_stands_counts_and_missed_waves_are_not_made_up
     assert [(wave["wave"], wave["at"]) for wave in game.events["wave"]] == [(2, 60)]
 
 
+@pytest.mark.parametrize("dropped", [0, 1])
+def test_an_order_to_build_counts_once_toward_a_new_plan_and_only_if_it_was_taken(match, dropped):
+    game = match(build=["barracks"], others=[{"id": "two", "build": ["barracks"] * 2}], stock=1000)
+    game.drops["place"] = dropped
+    game.play(1.5).ai.set_plan("p1", "two")
+    assert game.ai.factions()[0]["step"] == 1 - dropped
+    assert game.play(10).count("barracks") == 2
+
+
+def test_an_opponent_made_in_mid_match_does_not_make_up_the_past(stage, plan):
+    game = stage(stock=1000)
+    game.spawn("p1", "barracks", 20.5, 4.5)
+    game.squad(2)
+    game.skip_to(100)
+    game.attach(RtsAi(game, [plan(build=["barracks"], waves=[{"at": 10, "size": 1}])]))
+    assert game.play(110).orders("place", "attack_move") == []
+
+
+@pytest.mark.parametrize(
+    ("misuse", "advice"),
+    [
+        (lambda game, plan: RtsAi(game, plan), "load_plans"),
+        (lambda game, plan: RtsAi(game, "plans/"), "load_plans"),
+        (lambda game, plan: RtsAi(game).reload([{"id": "x"}]), "load_plans"),
+        (lambda game, plan: RtsAi(game, mods=["winter.yaml"]), "load_mod"),
+        (lambda game, plan: RtsAi(game, difficulty=plan), "must be a plan's id"),
+        (lambda game, plan: RtsAi(game).hook("ai.attack", False), "must be a function"),
+        (lambda game, plan: RtsAi(game).on("rts.ai.wave", None), "must be a function"),
+    ],
+)
+def test_a_mistaken_argument_is_named(stage, plan, misuse, advice):
+    with pytest.raises(RtsaiError, match=advice):
+        misuse(stage(), plan())
+
+
 def test_a_plan_set_before_the_match_begins_at_its_beginning(match):
     game = match(others=[{"id": "other", "build": ["hq"], "waves": [{"at": 0, "size": 1}]}])
     game.ai.set_plan("p1", "other")
     assert [(f["step"], f["wave"]) for f in game.ai.factions()] == [(0, 0)]
 
 
-def test_a_listener_may_change_the_plan_in_mid_think(match):
+def test_a_hook_may_change_the_plan_in_mid_think(match):
     game = match(build=["barracks", "house"], others=[{"id": "other"}], stock=1000)
-    game.ai.on("rts.ai.build", lambda event: game.ai.set_plan("p1", "other") and game.ai.update())
+    game.ai.hook("ai.build", lambda event: game.ai.set_plan("p1", "other") and game.ai.update())
     assert game.play(10).ai.plan("p1").id == "other"
     assert len(thinks(game)) == 10
 

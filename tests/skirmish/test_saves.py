@@ -54,6 +54,21 @@ def test_a_save_outlives_a_json_that_makes_every_number_a_float(match):
     assert ai.save() == saved
 
 
+def test_a_listener_may_save_but_a_hook_may_not(match, caplog):
+    game, saves = match(**BUSY, stock=1000), []
+    game.ai.hook("ai.build", lambda payload: saves.append(game.ai.save()))
+    game.ai.on("rts.ai.build", lambda event: saves.append(game.ai.save()))
+    game.play(4.25)
+    assert saves == [game.ai.save()]
+    assert "cannot save or load in mid-think" in caplog.text
+
+
+def test_any_seed_can_be_saved(match):
+    ai = match(seed=2**128).play(1).ai
+    ai.load(through_json(saved := ai.save()))
+    assert ai.save() == saved
+
+
 def test_a_plan_edited_since_the_save_is_taken_up_afresh_with_a_warning(match, plan):
     game = match(build=["barracks"], stock=1000, gather={"ore": 0.5, "wood": 0.5}).play(5)
     saved = game.ai.save()

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from math import atan2, copysign, cos, hypot, remainder, sin, tau
 
+from rtsai.core.geometry import gap
 from rtsai.hosts.town.document import Building
 from rtsai.roles import Car, Input, Person, Point
-from rtsai.roles.services import apart
 
 WALK_SPEED, RUN_SPEED = 1.6, 4.5
 ENGINE, BRAKES, DRAG = 6.0, 10.0, 0.3
@@ -18,7 +18,7 @@ CAR_RADIUS = 1.4
 
 def walk(person: Person, input: Input, seconds: float) -> None:
     person.speed = 0.0
-    if input.move and (metres := apart(person, input.move)):
+    if input.move and (metres := gap(person, input.move)):
         stride = min(metres, (RUN_SPEED if input.run else WALK_SPEED) * seconds)
         x, z = input.move.x - person.x, input.move.z - person.z
         person.x += x * stride / metres
@@ -39,8 +39,8 @@ def drive(
     curve = max(-tightest, min(tightest, input.steer / car.turn_radius))
     heading = remainder(car.heading + curve * speed * seconds, tau)
     to = Point(car.x + cos(heading) * speed * seconds, car.z + sin(heading) * speed * seconds)
-    closing = (other for other in others if apart(to, other) < 2 * CAR_RADIUS)
-    if any(apart(to, other) < apart(car, other) for other in closing) or any(
+    closing = (other for other in others if gap(to, other) < 2 * CAR_RADIUS)
+    if any(gap(to, other) < gap(car, other) for other in closing) or any(
         _clearance(to, building) < CAR_RADIUS for building in buildings
     ):
         car.speed = 0.0

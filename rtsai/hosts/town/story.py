@@ -4,11 +4,11 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
+from rtsai.core.geometry import gap
 from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.town.document import PLAYER, Cue, TownPlan
 from rtsai.hosts.town.world import Town
 from rtsai.roles import Input, Person, Point, RolesAi, Stimulus
-from rtsai.roles.services import apart
 
 STEP_SECONDS = 0.05
 PISTOL_METRES = 45.0
@@ -94,7 +94,7 @@ class Story:
             case "drag":
                 self.town.put_out(self._person(cue.what))
             case "enter":
-                input.enter = min(self.town.street.cars, key=lambda car: apart(car, player)).id
+                input.enter = min(self.town.street.cars, key=lambda car: gap(car, player)).id
             case "drive":
                 errand = {"role": "driver", "at": cue.what, "route": cue.what}
                 self._chauffeur.spawn({"id": PLAYER, **errand})
@@ -111,7 +111,7 @@ class Story:
             return
         victim.condition = "dead"
         for guard in (guard for npc in self.plan.npcs for guard in npc.guards):
-            if apart(self._person(guard), shot) <= GUARDS_NOTICE_METRES:
+            if gap(self._person(guard), shot) <= GUARDS_NOTICE_METRES:
                 self._progress.alert_until[guard] = now + ALERT_SECONDS
 
     def _person(self, name: str) -> Person:

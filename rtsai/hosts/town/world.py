@@ -7,13 +7,13 @@ from typing import Any
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
+from rtsai.core.geometry import gap
 from rtsai.core.saves import seal, unseal
 from rtsai.hosts.town import bodies
 from rtsai.hosts.town.document import PLAYER, TownPlan
 from rtsai.roles import Car, Input, Person, Point
 from rtsai.roles.cast import hour_of
 from rtsai.roles.roads import Roads
-from rtsai.roles.services import apart
 
 GREEN_SECONDS, ALL_RED_SECONDS = 8.0, 2.5
 TOP_SPEEDS = (20.0, 26.0)
@@ -144,7 +144,7 @@ class Town:
         self._index()
 
     def _enter(self, person: Person, car: Car) -> None:
-        if apart(person, car) <= DOOR_REACH and abs(car.speed) <= DOOR_SPEED:
+        if gap(person, car) <= DOOR_REACH and abs(car.speed) <= DOOR_SPEED:
             person.car, person.at_wheel = car.id, person.id == PLAYER
 
     def _add_car(self, owner: str, place: str, *, parked: bool) -> Car:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
 from rtsai.roles.cast import Visit, hour_of
 from rtsai.roles.nodes.keys import CAST, INPUT, NEWS, SENSES, STATE, WORLD
-from rtsai.roles.services import Pose, apart
+from rtsai.roles.services import Pose
 from rtsai.roles.state import NpcState
 
 ARRIVAL_METRES = 1.0
@@ -63,7 +64,7 @@ class At(Leaf):
         self.spot = place
 
     def act(self) -> bool:
-        metres = apart(self.senses.me, self.cast.places[self.spot])
+        metres = gap(self.senses.me, self.cast.places[self.spot])
         return self.succeed("yes") if metres <= ARRIVAL_METRES else self.fail("not yet")
 
 
@@ -76,7 +77,7 @@ class _Goes(Leaf):
 
     def go(self, place: str, *, run: bool = False) -> bool:
         there, state = self.cast.places[place], self.state
-        metres = apart(self.senses.me, there)
+        metres = gap(self.senses.me, there)
         was_there, state.arrived = state.arrived, metres <= ARRIVAL_METRES
         if not state.arrived:
             self.input.move, self.input.run = there, run
@@ -102,7 +103,7 @@ class WalkRoute(_Goes):
 
     def act(self) -> bool:
         state = self.state
-        if apart(self.senses.me, self.cast.places[self.route[state.stop]]) <= ARRIVAL_METRES:
+        if gap(self.senses.me, self.cast.places[self.route[state.stop]]) <= ARRIVAL_METRES:
             state.stop = (state.stop + 1) % len(self.route)
         return self.go(self.route[state.stop])
 

@@ -9,11 +9,12 @@ from math import copysign, cos, hypot, inf, sin, sqrt
 from attrs import define
 
 from rtsai.core.blackboard import Key
+from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
 from rtsai.roles.nodes.errands import CAR, ERRAND, PARKING_SPEED
 from rtsai.roles.nodes.keys import INPUT, ROADS, RULES, SENSES, STATE, WORLD
 from rtsai.roles.roads import ON_ROAD_METRES, Stretch
-from rtsai.roles.services import Car, Point, apart
+from rtsai.roles.services import Car, Point
 
 TURN_IN_METRES = 7.0
 """How far before a right-angled corner it starts to turn."""
@@ -73,7 +74,7 @@ class FindWay(Leaf):
     def act(self) -> bool:
         car, errand, trip = self.car, self.errand, self.state.trip
         stretch = self.roads.exits[trip.way[0]][trip.way[1]] if trip.way else None
-        lost = stretch is None or apart(car, stretch.closest(car)) > LOST_METRES
+        lost = stretch is None or gap(car, stretch.closest(car)) > LOST_METRES
         if lost or trip.goals != errand.goals:
             stretch = self.roads.nearest(car) if lost else stretch
             way = self.roads.way(stretch, errand.goals) if stretch else None
@@ -192,9 +193,9 @@ class GiveWay(_LooksAhead):
         return self.fail("to nobody")
 
     def _ahead_of_it(self, stretch: Stretch, centre: Point) -> Car | None:
-        own = apart(self.car, centre), self.car.id
+        own = gap(self.car, centre), self.car.id
         for other in self.world.cars_near(*centre, 2 * CROSSING_METRES):
-            metres, east, south = apart(other, centre), cos(other.heading), sin(other.heading)
+            metres, east, south = gap(other, centre), cos(other.heading), sin(other.heading)
             if (metres, other.id) >= own or east * stretch.east + south * stretch.south > SAME_WAY:
                 continue
             closing = other.speed * ((centre.x - other.x) * east + (centre.z - other.z) * south)

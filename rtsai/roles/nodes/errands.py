@@ -6,9 +6,10 @@ from math import inf, sqrt
 from attrs import frozen
 
 from rtsai.core.blackboard import Key
+from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
 from rtsai.roles.nodes.keys import CAST, INPUT, NEWS, ROADS, RULES, SENSES, STATE, WORLD
-from rtsai.roles.services import Car, apart
+from rtsai.roles.services import Car
 
 ALREADY_THERE_METRES = 12.0
 PARKING_SPEED = 4.0
@@ -80,7 +81,7 @@ class _Errand(Leaf):
         if place in trip.passed:
             del trip.passed[: trip.passed.index(place) + 1]
             return True
-        return not trip.way and apart(self.car, self.cast.places[place]) <= ALREADY_THERE_METRES
+        return not trip.way and gap(self.car, self.cast.places[place]) <= ALREADY_THERE_METRES
 
     def park(self, place: str) -> bool:
         if not self.state.arrived:
@@ -151,13 +152,13 @@ class Tail(_Errand):
         if quarry is None or stretch is None:
             return self.fail("{} is nowhere to be found", self.quarry)
         # One who has left the road is tailed as far as the road goes.
-        gap = min(apart(self.car, quarry), apart(self.car, stretch.closest(quarry)))
-        spare = gap - self.distance
+        behind = min(gap(self.car, quarry), gap(self.car, stretch.closest(quarry)))
+        spare = behind - self.distance
         closing = min(TAIL_GAIN * spare, sqrt(self.rules.grip * max(spare, 0)))
         together = self.state.trip.way[:2] == [stretch.start, stretch.end]
         goals = (stretch.end,) if together else (stretch.start, stretch.end)
         self.errand = Errand(goals, max(0, abs(quarry.speed) + closing))
-        return self.succeed("{:.0f} m behind", gap)
+        return self.succeed("{:.0f} m behind", behind)
 
 
 class DriveRoute(_Errand):

@@ -2,10 +2,11 @@
 
 from math import cos, sin
 
+from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
 from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD
 from rtsai.roles.nodes.threats import gunman, has_run_out
-from rtsai.roles.services import Person, Point, apart
+from rtsai.roles.services import Person, Point
 
 ALMOST_STOPPED = 1.0
 """In metres a second: slow enough to get in or out."""
@@ -32,7 +33,7 @@ class WalkedUpTo(_Recruits):
     def act(self) -> bool:
         for player in self.senses.players:
             on_foot = player.condition == "up" and player.car is None
-            if on_foot and apart(self.senses.me, player) <= self.rules.meet_range:
+            if on_foot and gap(self.senses.me, player) <= self.rules.meet_range:
                 return self.follow(player)
         return self.fail("nobody is near")
 
@@ -47,7 +48,7 @@ class Untied(_Recruits):
     def act(self) -> bool:
         me, now, state = self.senses.me, self.senses.now, self.state
         for player in self.senses.players:
-            if player.interacting == me.id and apart(me, player) <= self.rules.meet_range:
+            if player.interacting == me.id and gap(me, player) <= self.rules.meet_range:
                 if state.untying_since is None:
                     state.untying_since = now
                 if has_run_out(state, state.untying_since, self.rules.untie_seconds, now):
@@ -89,7 +90,7 @@ class Abandoned(_Led):
         if state.leader is None:
             return self.succeed("yes") if state.abandoned else self.fail("it has had no leader")
         if leader := self.leader():
-            if apart(self.senses.me, leader) <= self.rules.leave_range:
+            if gap(self.senses.me, leader) <= self.rules.leave_range:
                 state.left_since = None
                 return self.fail("{} is near", leader.id)
             if state.left_since is None:
@@ -147,7 +148,7 @@ class GetIn(_Led):
         if car is None:
             return self.fail("its leader is at no wheel")
         door = Point(car.x - car.door * sin(car.heading), car.z + car.door * cos(car.heading))
-        metres = apart(self.senses.me, door)
+        metres = gap(self.senses.me, door)
         if metres <= DOOR_METRES and abs(car.speed) <= ALMOST_STOPPED:
             self.input.enter = car.id
             return self.succeed("gets into {}", car.id)
@@ -159,12 +160,12 @@ class WalkBehind(_Led):
     input = INPUT.write()
 
     def act(self) -> bool:
-        me, leader, gap = self.senses.me, self.leader(), self.rules.follow_distance
+        me, leader, spacing = self.senses.me, self.leader(), self.rules.follow_distance
         if leader is None:
             return self.fail("it has no leader")
-        metres = apart(me, leader)
-        if metres > gap:
-            back = gap / metres
+        metres = gap(me, leader)
+        if metres > spacing:
+            back = spacing / metres
             x, z = leader.x + (me.x - leader.x) * back, leader.z + (me.z - leader.z) * back
-            self.input.move, self.input.run = Point(x, z), metres > gap + RUN_BEYOND_METRES
+            self.input.move, self.input.run = Point(x, z), metres > spacing + RUN_BEYOND_METRES
         return self.succeed("{:.0f} m behind {}", metres, leader.id)

@@ -1,8 +1,8 @@
 """The build order: a sequence for each step, of which the first that is open has its turn."""
 
+from rtsai.core.geometry import gap
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, RULES, STATE, WISH, Wish
-from rtsai.skirmish.geometry import gap
 from rtsai.skirmish.nodes.construction import Build
 from rtsai.skirmish.nodes.lookout import PlanLeaf, guarded
 from rtsai.skirmish.plan import Plan
@@ -61,14 +61,16 @@ class StepAllowed(_StepLeaf):
         step, kind = self.step, self.rules.types[self.step.type]
         barrier = self.ledger.barrier(kind)
         if barrier is None:
-            self.wish = Wish(kind, "order", self.number, self._around())
+            self.wish = Wish(kind, "order", self.number, self._around(), sheltered=step.sheltered)
             return self.succeed("allowed")
-        if barrier.lifting and not step.standing:
+        state, number = self.state, self.number
+        in_turn = not step.standing and number not in state.banned
+        if barrier.lifting and in_turn:
             return self.wait("{}: {}, and waits for what is under way", kind.id, barrier.cause)
-        if step.standing or self._may_come(barrier.missing):
+        if not in_turn or self._may_come(barrier.missing):
             return self.fail("{}: {}", kind.id, barrier.cause)
-        self.state.dropped.append(self.number)
-        self.herald.tell("rts.ai.skip", type=kind.id, step=self.number, reason=barrier.cause)
+        (state.banned if barrier.ban else state.dropped).append(number)
+        self.herald.tell("rts.ai.skip", type=kind.id, step=number, reason=barrier.cause)
         return self.fail("{} is skipped: {}", kind.id, barrier.cause)
 
     def _around(self) -> Point | None:
@@ -80,9 +82,11 @@ class StepAllowed(_StepLeaf):
         return census.forward(step.forward, home) if step.forward or home else None
 
     def _may_come(self, type: str | None) -> bool:
-        """Whether something else in the plan can still put up this prerequisite."""
-        state = self.state
-        return (self.plan.rebuild and type in state.most_owned) or any(
+        """Whether something else in the plan can still bring this prerequisite."""
+        plan, state = self.plan, self.state
+        if type in self.rules.on_demand(plan) or any(troop.unit == type for troop in plan.army):
+            return True
+        return (plan.rebuild and type in state.most_owned) or any(
             step.type == type
             and number not in state.dropped
             and (step.standing or (number < self.number and not state.built.get(number)))

@@ -1,7 +1,7 @@
 """Leading soldiers once they are trained: where they wait, when they give up, what comes next."""
 
+from rtsai.core.geometry import gap, nearest_first, within
 from rtsai.skirmish.board import CENSUS, HERALD, ORDERS, ROSTER, RULES, STATE
-from rtsai.skirmish.geometry import gap, nearest_first, within
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 from rtsai.skirmish.services import Entity
 from rtsai.skirmish.state import Squad

@@ -1,9 +1,10 @@
 """Putting up buildings, for whichever node wants one, and seeing that they get finished."""
 
+from collections.abc import Callable
 from functools import partial
 
+from rtsai.core.geometry import centre, gap, nearest, nearest_first, point, within
 from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, ORDERS, ROSTER, RULES, STATE, WISH, Wish
-from rtsai.skirmish.geometry import centre, gap, nearest, nearest_first, point, within
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 from rtsai.skirmish.services import Entity, Point
 from rtsai.skirmish.sites import Square, find_site
@@ -26,6 +27,7 @@ class ConfirmSites(PlanLeaf):
     census = CENSUS.read()
     ledger = LEDGER.write()
     state = STATE.write()
+    orders = ORDERS.write()
     herald = HERALD.write()
 
     def act(self) -> bool:
@@ -36,7 +38,7 @@ class ConfirmSites(PlanLeaf):
             project.wanted = False
             if not (placement := project.placement):
                 continue
-            if self._is_seen(project, placement):
+            if self.census.shows(project.type, placement):
                 self._complete(project, placement)
             elif self._is_coming(placement):
                 self.ledger.expect(self.rules.types[project.type])
@@ -46,16 +48,14 @@ class ConfirmSites(PlanLeaf):
                 project.placement = None
         return self.succeed("{} awaited", awaited)
 
-    def _is_seen(self, project: Project, at: Placement) -> bool:
-        kind, census = self.rules.types[project.type], self.census
-        if kind.role == "research":
-            return bool(census.queued[kind.id] or census.done[kind.id])
-        return any(b.type == kind.id and gap(b, at) < kind.size * 0.9 for b in census.buildings)
-
     def _is_coming(self, placement: Placement) -> bool:
         builder = self.census.by_id.get(placement.builder)
-        late = self.census.now - placement.at > WALK_SECONDS
-        return builder is not None and builder.order == "build" and not late
+        if builder is None or builder.order != "build":
+            return False
+        if self.census.now - placement.at <= WALK_SECONDS:
+            return True
+        self.orders.move([builder], builder, "standby")  # Or both it and the next might build.
+        return False
 
     def _complete(self, project: Project, at: Placement) -> None:
         state = self.state
@@ -98,15 +98,20 @@ class Build(PlanLeaf):
             return self._no_site(wish)
         if lack := self.ledger.shortfall(kind, essential=wish.purpose == "supply"):
             project.short_since = now if project.short_since is None else project.short_since
-            overdue = wish.step and now - project.short_since >= PATIENCE_SECONDS
-            if wish.urgent or overdue or self.plan.save_up:
-                self.ledger.save_for(kind.cost, urgent=wish.urgent)
-                return self.wait("{}: {:.0f} {} short, saving up", kind.id, *lack)
-            return self.wait("{}: {:.0f} {} short", kind.id, *lack)
+            saving = self._save_up(project)
+            return self.wait("{}: {:.0f} {} short" + saving * ", saving up", kind.id, *lack)
         status = self._research(project) if kind.role == "research" else self._place(project)
-        if status is None and (self.plan.save_up or wish.urgent) and now >= project.retry_at:
-            self.ledger.save_for(kind.cost, urgent=wish.urgent)
+        if status is None and now >= project.retry_at:
+            self._save_up(project)
         return status
+
+    def _save_up(self, project: Project) -> bool:
+        """Set the cost aside if it is time to, and say whether it was."""
+        wish, since = self.wish, project.short_since
+        overdue = wish.step and since is not None and self.census.now - since >= PATIENCE_SECONDS
+        if saving := bool(wish.urgent or overdue or self.plan.save_up):
+            self.ledger.save_for(wish.kind.cost, urgent=wish.urgent)
+        return saving
 
     def _project(self, wish: Wish) -> Project:
         state = self.state
@@ -129,7 +134,8 @@ class Build(PlanLeaf):
         around, radius = wish.around or census.base, wish.radius or BASE_RADIUS * self.rules.near
         search = partial(find_site, wish.kind, around, radius, self.rules, census, self.state)
         reserved = self._reserved()
-        site = search(reserved) or (search(()) if reserved else None)
+        site = search(reserved, self._shelter()) if wish.sheltered else None
+        site = site or search(reserved) or (search(()) if reserved else None)
         if site is None:
             project.failed_searches += 1
             project.retry_at = census.now + RETRY_SECONDS
@@ -140,6 +146,16 @@ class Build(PlanLeaf):
         self.orders.place(builder, wish.kind, site)
         project.placement = Placement(*site, builder.id, census.now)
         return self.succeed("{} placed at {:g}, {:g}", project.type, *site)
+
+    def _shelter(self) -> Callable[[Point], bool]:
+        census = self.census
+        theirs = [enemy for enemy in census.known if enemy.type in self.rules.buildings]
+
+        def distance(spot: Point) -> float:
+            return min((gap(spot, building) for building in theirs), default=0)
+
+        least = distance(census.base)
+        return lambda spot: distance(spot) >= least
 
     def _research(self, project: Project) -> bool | None:
         kind, types = self.wish.kind, self.rules.types
@@ -172,6 +188,7 @@ class Build(PlanLeaf):
             project.verdict = answer is not None
             if project.step and not project.verdict:
                 self.state.dropped.append(project.step)
+                self.state.vetoed.append(project.type)
         return project.verdict
 
     def _reserved(self) -> list[Square]:
@@ -179,7 +196,7 @@ class Build(PlanLeaf):
         census, rules, farms = self.census, self.rules, self.plan.farms
         if self.wish.purpose in ("dropSite", "farm"):
             return []
-        squares = []
+        squares: list[Square] = []
         for home in census.buildings:
             if (kind := rules.types[home.type]).accepts:
                 nodes = (

@@ -2,11 +2,12 @@
 
 from math import inf
 
+from rtsai.core.geometry import Spot, gap, nearest, nearest_first
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.board import CENSUS, HERALD, INTRUDERS, ORDERS, ROSTER, RULES, STATE
-from rtsai.skirmish.geometry import Spot, gap, nearest, nearest_first
 from rtsai.skirmish.nodes.lookout import PlanLeaf
-from rtsai.skirmish.plan import Guard, Plan
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Guard
 from rtsai.skirmish.services import Entity, Hit
 
 QUIET_SECONDS = 5

@@ -1,11 +1,11 @@
 """Sending workers to nodes."""
 
+from rtsai.core.geometry import gap, nearest, nearest_first, point
 from rtsai.skirmish.board import CENSUS, HARVEST, LEDGER, ORDERS, ROSTER, RULES, STATE
-from rtsai.skirmish.geometry import gap, nearest, nearest_first, point
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 
 BACK_OFF_SECONDS = 5
-"""The pause after a search has found no node for anyone."""
+"""The pause after a search has found no node that anyone can get to."""
 MOVE_SECONDS = 4
 """The pause after busy gatherers have been moved, for the stock to show the effect."""
 HANDS_PER_MOVE = 15
@@ -38,9 +38,10 @@ class Gather(PlanLeaf):
                     self.orders.gather([unit], node.id)
                     harvest.book(unit, node)
                     state.sent_to_gather[unit.id] = point(node)
+        if all(state.avoids("node", place) for place in state.sent_to_gather.values()):
+            state.pauses.setdefault("nodes", now + BACK_OFF_SECONDS)
         if state.sent_to_gather:
             return self.succeed("{} sent to gather", len(state.sent_to_gather))
-        state.pauses.setdefault("nodes", now + BACK_OFF_SECONDS)
         return self.fail("{} idle, but no node is left that has room", len(idle))
 
 

@@ -1,9 +1,9 @@
 """The start of a think: what has become of earlier orders, of its units and of the enemy."""
 
 from rtsai.core.conditions import Condition
+from rtsai.core.geometry import gap, point, within
 from rtsai.core.nodes import Leaf
 from rtsai.skirmish.board import CENSUS, HARVEST, ORDERS, ROSTER, RULES, STATE, VARIABLES
-from rtsai.skirmish.geometry import gap, point, within
 from rtsai.skirmish.harvest import Harvest
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.roster import Roster
@@ -114,7 +114,7 @@ class Muster(PlanLeaf):
         state.scouting.claims = {a: id for a, id in claims.items() if duties.get(id) == "scout"}
         self.roster = roster = Roster(plan, rules, census, state, self.orders)
         self.harvest = Harvest(plan, rules, census, state, roster)
-        return self.succeed("{} workers, {} soldiers", len(roster.workers), len(roster.soldiers))
+        return self.succeed("{} working, {} under arms", len(roster.workers), len(roster.soldiers))
 
     def _duty_now(self, unit: Entity, duty: Duty) -> Duty | None:
         idle, census, state = unit.order == "idle", self.census, self.state

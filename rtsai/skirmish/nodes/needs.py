@@ -3,13 +3,14 @@
 from collections import Counter
 from math import ceil
 
+from rtsai.core.geometry import centre, nearest_first, point, within
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.board import CENSUS, HARVEST, LEDGER, RULES, STATE, WISH, Wish
 from rtsai.skirmish.catalogue import EntityType
-from rtsai.skirmish.geometry import centre, nearest_first, point, within
 from rtsai.skirmish.nodes.construction import Build
 from rtsai.skirmish.nodes.lookout import PlanLeaf
-from rtsai.skirmish.plan import DropSites, Farms, Plan
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import DropSites, Farms
 from rtsai.skirmish.services import Entity, ResourceNode
 from rtsai.skirmish.state import FactionState, Purpose
 
@@ -34,7 +35,7 @@ class SupplyShort(PlanLeaf):
 
     def act(self) -> bool:
         supply, ledger = self.census.supply, self.ledger
-        house = self.rules.types[self.plan.house] if self.plan.house else self.rules.house
+        house = self.rules.house(self.plan)
         if supply is None or house is None:
             return self.fail("no building adds supply in this game")
         if supply.capacity + ledger.supply_coming >= supply.cap:
@@ -82,10 +83,7 @@ class BuildingLost(PlanLeaf):
 
     def _worth_having(self, kind: EntityType, most: int) -> int:
         """What other guards build on demand is left to them, bar the last headquarters."""
-        plan = self.plan
-        house = plan.house or (self.rules.house and self.rules.house.id)
-        on_demand = [house, plan.farms and plan.farms.type]
-        if kind.id in on_demand or (plan.drop_sites and kind.id in plan.drop_sites.types):
+        if kind.id in self.rules.on_demand(self.plan):
             return int(self._restores_income(kind))
         return most
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from math import ceil
 
+from rtsai.core.geometry import Spot
 from rtsai.missions.areas import Area
 from rtsai.missions.scouting import next_errand
 from rtsai.skirmish.board import CENSUS, ORDERS, ROSTER, RULES, STATE, VARIABLES
-from rtsai.skirmish.geometry import Spot
 from rtsai.skirmish.nodes.lookout import PlanLeaf
-from rtsai.skirmish.plan import Plan, Scout
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Scout
 from rtsai.skirmish.services import Entity, Point
 
 LOOK_SECONDS = 2

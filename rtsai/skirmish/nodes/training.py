@@ -6,7 +6,8 @@ from rtsai.core.nodes import Sequence
 from rtsai.skirmish.board import CENSUS, LEDGER, MIX, ORDERS, ROSTER, RULES, VARIABLES
 from rtsai.skirmish.catalogue import EntityType
 from rtsai.skirmish.nodes.lookout import PlanLeaf
-from rtsai.skirmish.plan import Adapt, Plan
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Adapt
 from rtsai.skirmish.services import Entity
 
 QUEUED_ORDERS = 2
@@ -133,8 +134,11 @@ class TrainArmy(_Trainer):
         if room < 1:
             return self.fail("the army is at its cap of {}", cap)
         trained, passed_over = 0, None
-        waiting = self._producers()
-        while trained < room and (choice := self._next_order(waiting, army)):
+        waiting, types = self._producers(), self.rules.types
+        mix = {
+            id: n for id, n in self.mix.items() if waiting and not self.ledger.barrier(types[id])
+        }
+        while trained < room and (choice := self._next_order(waiting, mix, army)):
             building, kind = choice
             waiting.remove(building)
             count = self._train(building, kind, room - trained, essential=False)
@@ -169,22 +173,22 @@ class TrainArmy(_Trainer):
         return len(self.roster.soldiers) + queued + self._spare_workers()
 
     def _next_order(
-        self, buildings: list[Entity], army: dict[str, int]
+        self, buildings: list[Entity], mix: dict[str, float], army: dict[str, int]
     ) -> tuple[Entity, EntityType] | None:
         """An empty queue goes first, and then the type that is furthest under."""
-        types, mix = self.rules.types, self.mix
-        weights, soldiers = sum(mix.values()), sum(army.values()) or 1
+        types = self.rules.types
+        weights, soldiers = sum(mix.values()), sum(army[id] for id in mix) or 1
         ranked = sorted(mix, key=lambda id: army[id] / soldiers - mix[id] / weights)
         options = [
             (bool(building.queue), rank, index)
             for rank, id in enumerate(ranked)
             for index, building in enumerate(buildings)
-            if id in types[building.type].makes
+            if id in types[building.type].makes and self.ledger.room(types[id]) >= 1
         ]
-        for _, rank, index in sorted(options):
-            if not self.ledger.barrier(types[ranked[rank]]):
-                return buildings[index], types[ranked[rank]]
-        return None
+        if not options:
+            return None
+        _, rank, index = min(options)
+        return buildings[index], types[ranked[rank]]
 
 
 class KeepPace(PlanLeaf):

@@ -68,7 +68,7 @@ class TakeUp(Leaf):
             return self.succeed("in force")
         old, new = self.plans.get(state.variant, self.plans[""]), self.plans[self.variant]
         if state.under_way and old.build != new.build:
-            join_build_order(new, state, census.owned())
+            join_build_order(new, state, census)
         if state.under_way and (old.waves, old.every) != (new.waves, new.every):
             join_waves(new, state, census.now)
         state.variant = self.variant

@@ -1,5 +1,6 @@
 """Sending waves: on the schedule, or whenever a strike's chance comes."""
 
+from rtsai.core.geometry import centre, gap, nearest_first
 from rtsai.core.nodes import Sequence
 from rtsai.core.scalars import clock
 from rtsai.skirmish.board import (
@@ -13,9 +14,9 @@ from rtsai.skirmish.board import (
     VARIABLES,
     Sortie,
 )
-from rtsai.skirmish.geometry import centre, gap, nearest_first
 from rtsai.skirmish.nodes.lookout import PlanLeaf, guarded
-from rtsai.skirmish.plan import Plan, Strike
+from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan_parts import Strike
 from rtsai.skirmish.schedule import GRACE_SECONDS, wave_after, waves_due_by
 from rtsai.skirmish.services import Entity, Point
 from rtsai.skirmish.state import Assembly, Squad

@@ -1,7 +1,7 @@
 from itertools import combinations
 from math import dist
 
-from rtsai import Point
+from rtsai import Point, RtsAi
 
 SOLDIERS = [{"unit": "soldier", "weight": 1}]
 
@@ -47,10 +47,56 @@ def test_a_step_that_the_rules_forbid_is_reported_once_and_the_rest_goes_on(matc
     assert (game.built(), step(game), len(game.events["wave"])) == (["barracks"], 2, 1)
 
 
-def test_a_step_that_the_host_does_not_allow_is_skipped(match):
-    game = match(build=["range", "barracks"], stock=1000)
-    game.allows = lambda faction, type: type != "range"
-    assert game.play(5).built() == ["barracks"]
+def test_a_step_that_the_host_bans_is_reported_once_and_passed_over_until_the_ban_lifts(match):
+    game = match(build=["range", "barracks", "house"], stock=1000)
+    game.allows = lambda faction, type: type != "range" or game.clock() >= 50
+    assert (game.play(10).built(), len(game.events["skip"])) == (["barracks", "house"], 1)
+    assert (game.play(55).built()[-1], len(game.events["skip"])) == ("range", 1)
+
+
+def test_a_step_that_needs_a_house_comes_up_once_supply_has_called_for_one(match):
+    tweak = {"barracks": {"requires": ["house"]}}
+    game = match(build=["barracks"], supplyMargin=6, stock=1000, tweak=tweak).play(5)
+    game.squad(1)
+    assert game.play(40).built() == ["house", "barracks"]
+
+
+def test_a_building_that_no_worker_makes_needs_a_soldier_who_does(stage, plan):
+    def built(engineers):
+        game = stage(
+            stock=1000, tweak={"worker": {"makes": ["barracks"]}, "soldier": {"makes": ["range"]}}
+        )
+        game.call_a_soldier("soldier")
+        game.squad(engineers)
+        game.attach(RtsAi(game, [plan(build=["range", "barracks"])]))
+        return game.play(5).built(), any("needs soldier" in text for text in game.ai.warnings)
+
+    assert built(engineers=0) == (["barracks"], True)
+    assert built(engineers=1)[0] == ["range", "barracks"]
+
+
+def test_workers_who_cannot_get_to_any_node_are_still_free_to_build(match):
+    game = match(build=["barracks"], stock=1000)
+    game.drops["gather"] = 10_000
+    assert game.play(60).built() == ["barracks"]
+    assert len(game.orders("gather")) < 70
+
+
+def test_a_builder_that_never_gets_to_its_site_is_called_off_before_another_is_sent(match):
+    game = match(build=["barracks"], stock=1000, think=5, tweak={"barracks": {"seconds": 500}})
+    entities = game.entities
+    game.entities = lambda f: [e for e in entities(f) if e.progress == 1]
+    first, off, second = game.play(135).orders("place", "move")
+    assert (off.name, off.args[0], second.name) == ("move", [first.args[0]], "place")
+
+
+def test_an_overdue_steps_stock_is_kept_while_it_waits_for_a_builder(match):
+    game = match(build=["range"], army=SOLDIERS, stock=0)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    game.spawn("p1", "barracks", 20.5, 5.5)
+    game.play(35).move("p1", [worker.id for worker in game.find("p1", "worker")], 40, 20)
+    game.set_stock("p1", ore=80, wood=125)
+    assert (game.play(70).trained(), game.built()) == ([], ["range"])
 
 
 def test_a_building_limited_to_one_is_placed_once(match):
@@ -202,3 +248,11 @@ def test_a_spread_step_builds_at_the_headquarters_that_lacks_one(match):
     game.spawn("p1", "hq", 40, 18)
     home, outpost = game.play(90).events["build"]
     assert (home["x"] < 20, outpost["x"] > 30) == (True, True)
+
+
+def test_a_sheltered_step_keeps_to_the_far_side_of_the_base(match):
+    def x_of_site(sheltered):
+        game = match(build=[{"type": "forge", "forward": "10%", "sheltered": sheltered}], stock=999)
+        return game.play(15).events["build"][0]["x"] - game.hq.x
+
+    assert x_of_site(True) < 1 < x_of_site(False)

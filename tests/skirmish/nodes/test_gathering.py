@@ -1,7 +1,5 @@
 from collections import Counter
 
-from attrs import evolve
-
 from rtsai import RtsAi
 
 
@@ -82,11 +80,7 @@ def test_busy_workers_are_moved_off_an_item_that_piles_up(match):
 
 def test_soldiers_who_can_gather_do_so_until_their_wave_is_due(stage, plan):
     game = stage(tweak={"soldier": {"gathers": ["ore", "wood"]}})
-    # The sandbox calls any gatherer a worker, where other games have soldiers who gather.
-    listed = game.catalogue()
-    kinds = (evolve(k, role="soldier") if k.id == "soldier" else k for k in listed.types)
-    mended = evolve(listed, types=tuple(kinds))
-    game.catalogue = lambda: mended
+    game.call_a_soldier("soldier")
     soldiers = game.squad(2)
     game.attach(RtsAi(game, [plan(soldiersGather="wood", waves=[{"at": 5, "size": 2}])]))
     assert [game.play(4).entity(id).item for id in soldiers] == ["wood", "wood"]

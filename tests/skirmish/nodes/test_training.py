@@ -26,6 +26,13 @@ def test_a_building_trains_the_type_furthest_under_its_weight(match):
     assert Counter(game.trained()[:12]) == {"archer": 9, "soldier": 3}
 
 
+def test_a_type_that_cannot_be_trained_yet_does_not_skew_the_others(match):
+    tweak = ROOMY | {"barracks": {"makes": ["soldier", "archer"]}}
+    game = match(army=army(soldier=3, archer=1, knight=6), stock=9000, tweak=tweak)
+    with_producers(game, "barracks").play(200)
+    assert Counter(game.trained()[:12]) == {"soldier": 9, "archer": 3}
+
+
 def test_every_finished_building_trains_and_a_queue_holds_two(match):
     game = match(army=army(soldier=1, archer=9), stock=9000, tweak=ROOMY)
     with_producers(game, "barracks", "range", "barracks").play(10)

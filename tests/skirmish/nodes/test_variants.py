@@ -46,3 +46,10 @@ def test_a_stance_comes_and_goes_without_upsetting_the_waves(match):
     assert game.play(40).trained() == ["worker", "worker"]
     assert [event["name"] for event in game.events["variant"]] == ["boom", None]
     assert [wave["at"] for wave in game.events["wave"]] == [10]
+
+
+def test_a_vetoed_step_stays_dropped_under_another_build_order(match):
+    stances = [{"name": "late", "when": "time >= 5", "set": {"build": ["forge", "barracks"]}}]
+    game = match(build=["barracks"], stances=stances, stock=1000)
+    game.ai.hook("ai.build", lambda payload: game.clock() >= 5)
+    assert game.play(20).built() == ["forge"]

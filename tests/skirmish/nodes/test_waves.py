@@ -41,6 +41,13 @@ def test_a_wave_leaves_as_soon_as_it_has_its_size(match):
     assert sent(game.play(25), "at", "size") == [(20, 3)]
 
 
+def test_a_wave_is_on_time_by_a_clock_that_falls_just_short(match):
+    game = match(waves=[{"at": 60, "size": 1}], think=30, soldiers=1)
+    clock = game.clock
+    game.clock = lambda: max(clock() - 1e-10, 0)
+    assert sent(game.play(95), "at") == [(60,)]
+
+
 def test_a_short_wave_leaves_thirty_seconds_late(match):
     game = match(waves=[{"at": 10, "size": 5}], soldiers=2).play(45)
     assert sent(game, "at", "size", "planned") == [(40, 2, 5)]

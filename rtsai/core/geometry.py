@@ -1,10 +1,13 @@
-"""Distances between things that have an `x` and a `z`."""
+"""Positions, and distances between things that have an `x` and a `z`."""
 
 from collections.abc import Collection, Iterable
 from math import hypot
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
-from rtsai.skirmish.services import Point
+
+class Point(NamedTuple):
+    x: float
+    z: float
 
 
 class Spot(Protocol):

@@ -1,0 +1,214 @@
+"""The records within a plan: its build steps, waves, variants and settings."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal
+
+from attrs import frozen
+
+from rtsai.core.conditions import Condition
+from rtsai.core.located import FieldPath
+from rtsai.core.settings import Seconds, Share, setting
+
+MOST_ENTRIES = 200
+MOST_UNITS = 100_000
+LONGEST_SECONDS = 1_000_000
+
+Conditions = tuple[Condition, ...]
+Stage = Literal["defence", "economy", "build", "army", "waves", "end"]
+
+
+def conditions(description: str, key: str | None = None) -> Any:
+    return setting(description, default=(), one_or_more=True, most=MOST_ENTRIES, key=key)
+
+
+def counted(description: str, least: int = 0, **more: Any) -> Any:
+    return setting(description, minimum=least, maximum=MOST_UNITS, **more)
+
+
+def listed(description: str, **more: Any) -> Any:
+    return setting(description, most=MOST_ENTRIES, **more)
+
+
+def not_blank(name: str) -> str:
+    if not name.strip():
+        raise ValueError("must not be empty")
+    return name.strip()
+
+
+@frozen
+class Step:
+    """An entry of `build`. One that has only a type is written as that name alone."""
+
+    shorthand: ClassVar[str] = r"(?P<type>.+)"
+
+    type: str = setting("The building, or a technology to research.", names="building")
+    count: int = counted("How many to build before the order goes on.", 1, default=1)
+    keep: int | None = counted(
+        "Build whenever there are fewer than this, counting any that it started with.",
+        1,
+        default=None,
+    )
+    when: Conditions = conditions("Until these hold, the order goes on without this step.")
+    forward: Share = setting(
+        "Where to build: a share of the way to the enemy, or behind the base if negative.",
+        default=0.0,
+        minimum=-1,
+        maximum=1,
+    )
+    spread: bool = setting(
+        "Whether to build at the headquarters that is furthest from any other of this type.",
+        default=False,
+    )
+    sheltered: bool = setting(
+        "Whether to prefer a site that is no nearer to an enemy building than the base is.",
+        default=False,
+    )
+
+    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+        if self.keep and self.count > 1:
+            yield ("count",), "a step has `count` or `keep`, not both"
+
+    @property
+    def standing(self) -> bool:
+        """Whether it may come up at any time, rather than once in its turn."""
+        return bool(self.keep or self.when)
+
+
+@frozen
+class Troop:
+    """An entry of `army`."""
+
+    unit: str = setting(
+        "The unit to train. If it is a worker, those beyond `workers` are soldiers.", names="unit"
+    )
+    weight: float = setting("Its part of the army, against the other weights.", minimum=0)
+    when: Conditions = conditions("It is trained only while these hold.")
+
+
+@frozen
+class Wave:
+    """An entry of `waves`."""
+
+    at: Seconds = setting("The match time when it is due.", minimum=0, maximum=LONGEST_SECONDS)
+    size: int = counted("The soldiers that it waits for, for up to 30 seconds.", 1)
+    when: Conditions = conditions("It waits for these too, and lapses if they do not come true.")
+
+
+@frozen
+class Strike:
+    """An attack outside the schedule, which leaves as often as it can."""
+
+    size: int = counted("The free soldiers that it needs. It takes all who can get there.", 1)
+    when: Conditions = conditions("It leaves only while these hold.")
+
+
+@frozen
+class DropSites:
+    """Drop sites on demand. Listing a headquarters makes it expand to distant nodes."""
+
+    types: tuple[str, ...] = listed(
+        "The buildings to use: the first that accepts the item.", names="building", one_or_more=True
+    )
+    beyond: float = setting("The length of haul that calls for one.", minimum=1)
+    gatherers: int = counted("How many must be making that haul from one place.", 1, default=2)
+    worth: float = setting(
+        "The least that the nodes beside one must hold. For poorer ones, it seeks a richer field.",
+        default=0.0,
+        minimum=0,
+    )
+    when: Conditions = conditions("They are built only while these hold.")
+
+
+@frozen
+class Farms:
+    """Farms on demand, whenever their item has too few places for its share of the workers."""
+
+    type: str = setting("The building that yields the item.", names="building")
+    within: float = setting("Wild nodes of it are used only this close to a drop site.", minimum=0)
+    when: Conditions = conditions("They are built only while these hold.")
+
+
+@frozen
+class Guard:
+    """A defence in proportion, which meets enemies as they come near instead of after a hit."""
+
+    ratio: float = setting(
+        "The strength to send, over the intruders'.", default=2.0, minimum=0.1, maximum=100
+    )
+    radius: float | None = setting(
+        "How close to a building an intruder is. By default, the game's own measure of near.",
+        default=None,
+        minimum=0,
+    )
+    militia: float = setting(
+        "Workers this close to an intruder fight when the soldiers are too few.",
+        default=0.0,
+        minimum=0,
+    )
+    recall: bool = setting(
+        "Whether waves come home when the intruders outmatch all who are there.", default=False
+    )
+    linger: Seconds = setting(
+        "How long the defenders stay at their post afterwards.",
+        default=15.0,
+        minimum=0,
+        maximum=600,
+    )
+
+
+@frozen
+class Scout:
+    """Scouting under fog. Once no enemy building is known, free soldiers sweep the map too."""
+
+    unit: str = setting("The unit to send.", names="unit")
+    count: int = counted("How many to keep out.", default=1)
+    when: Conditions = conditions("They are out only while these hold.")
+
+
+@frozen
+class Adapt:
+    """Adaptive difficulty, between these floors and the ceilings `workers` and `armyCap`."""
+
+    lead: float = setting(
+        "The strength and the workers that it aims for, over the enemy's as far as it has seen.",
+        minimum=0.1,
+        maximum=10,
+    )
+    min_army: int = counted("It never eases off below this many soldiers.", default=3)
+    min_workers: int = counted("Nor below this many workers.", default=4)
+    when: Conditions = conditions("It adapts only while these hold, and else plays to win.")
+
+
+@frozen
+class Stance:
+    """A variant of the plan for as long as some conditions hold."""
+
+    name: str = setting("What the tree and the reports call it.", convert=not_blank)
+    when: Conditions = conditions("It can be chosen only if these hold.")
+    changes: dict[str, Any] = setting(
+        "The plan's fields that differ meanwhile: any but its names, `think` and its variants.",
+        factory=dict,
+        key="set",
+    )
+
+
+@frozen
+class Opening(Stance):
+    """A variant of the plan that is chosen once, for the whole match or for a phase of it."""
+
+    weight: float | None = setting(
+        "If the first opening that can be chosen has a weight, all such are drawn among by seed.",
+        default=None,
+        minimum=0.001,
+    )
+    until: Conditions = conditions("Once these hold it is over for good, and another is chosen.")
+
+
+@frozen
+class NodeUse:
+    """A node that the game's programmer has registered."""
+
+    use: str = setting("The name that it is registered under.", names="node")
+    before: Stage = setting("The part of the tree that it runs ahead of.", default="end")
+    when: Conditions = conditions("It runs only while these hold.")
+    settings: dict[str, Any] = setting("Its own settings.", factory=dict, key="with")
