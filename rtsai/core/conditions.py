@@ -1,12 +1,12 @@
 """The one form of condition, for hooks, plans and every other document. It is never run as code."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Literal
 
 from attrs import frozen
 
-from rtsai.core.located import FieldPath
+from rtsai.core.located import Faults
 from rtsai.core.scalars import scalar
 from rtsai.core.settings import Scalar, setting
 
@@ -36,7 +36,7 @@ class Condition:
     op: Literal["==", "!=", "<", "<=", ">", ">="] = setting("How to compare it.", default="==")
     value: Scalar = setting("What to compare it with.")
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         if self.op not in ("==", "!=") and isinstance(self.value, str | bool):
             yield ("value",), f"{self.op} needs a number or a time, not {self.value!r}"
 

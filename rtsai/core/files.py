@@ -1,6 +1,7 @@
 """Where our own files go, and writing one so that it appears whole or not at all."""
 
 import os
+from importlib.resources import files
 from pathlib import Path
 
 from rtsai.core.errors import RtsaiError
@@ -10,6 +11,11 @@ def cache_folder() -> Path:
     """The user's cache for this library. It may not exist yet."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
     return Path(cache or Path.home() / ".cache") / "rtsai"
+
+
+def shipped(*parts: str) -> Path:
+    """A file or a folder among the documents that come with this library."""
+    return Path(str(files("rtsai.plans")), *parts)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

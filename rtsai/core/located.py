@@ -12,6 +12,8 @@ MAX_DEPTH = 32
 TOO_DEEP = f"past the nesting limit of {MAX_DEPTH} levels"
 
 FieldPath = tuple[str | int, ...]
+Faults = Iterator[tuple[FieldPath, str]]
+"""What is wrong with a document, by field, before it is given its places."""
 
 
 def fold(key: str) -> str:

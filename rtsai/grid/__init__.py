@@ -3,6 +3,6 @@
 from rtsai.grid.bestiary import Bestiary
 from rtsai.grid.brain import Decision, GridAi
 from rtsai.grid.library import load_bestiary
-from rtsai.grid.services import Battle, Battler, Cell
+from rtsai.grid.services import Battler, Cell, Host
 
-__all__ = ["Battle", "Battler", "Bestiary", "Cell", "Decision", "GridAi", "load_bestiary"]
+__all__ = ["Battler", "Bestiary", "Cell", "Decision", "GridAi", "Host", "load_bestiary"]

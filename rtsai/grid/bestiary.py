@@ -1,13 +1,13 @@
 """The document: skills, and enemies that rate them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from rtsai.core.conditions import Condition
 from rtsai.core.errors import unknown
-from rtsai.core.located import FieldPath, Located, fold
+from rtsai.core.located import Faults, Located, fold
 from rtsai.core.settings import origin, setting
 
 Weights = Literal["rating", "rpgmaker"]
@@ -46,7 +46,7 @@ class Skill:
     )
     power: float = setting("The HP that it takes or restores in the demo.", default=10, minimum=0)
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         if self.min_range > self.range:
             yield ("minRange",), f"must be at most the range, {self.range}, not {self.min_range}"
 
@@ -92,7 +92,7 @@ class Action:
     turns: Turns | None = setting("The only turns on which it is valid.", default=None)
     origin: Located = origin()
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         for index, condition in enumerate(self.when):
             var, value = condition.var, condition.value
             if _variable(var) is None:
@@ -132,7 +132,7 @@ class Bestiary:
     enemies: tuple[Enemy, ...] = setting("The enemies.")
     origin: Located = origin()
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         if not self.enemies:
             yield ("enemies",), "must hold an enemy"
         ids: set[str] = set()

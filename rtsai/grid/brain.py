@@ -13,9 +13,9 @@ from rtsai.core.tree import NodeTrace, Tree
 from rtsai.grid.aiming import Board
 from rtsai.grid.bestiary import MAX_TP, Bestiary, Enemy, Weights
 from rtsai.grid.compiler import compile_enemy
-from rtsai.grid.nodes import BATTLE, BOARD, CHOICE, DICE, SITUATION, Choice, Situation
+from rtsai.grid.nodes import BOARD, CHOICE, DICE, HOST, SITUATION, Choice, Situation
 from rtsai.grid.odds import Chance, chances_in, odds_of, variables_of
-from rtsai.grid.services import Battle, Cell
+from rtsai.grid.services import Cell, Host
 
 SAVE_KIND, SAVE_FORMAT = "grid", 1
 
@@ -40,7 +40,7 @@ class Decision:
 
 
 @define
-class _State:
+class _Saved:
     seed: int
     dice: dict[str, Dice] = Factory(dict)
     """A stream for each battler, so that one's draws never shift another's."""
@@ -49,15 +49,15 @@ class _State:
 class GridAi:
     """Plays the turns of any battler whose `type` is in the bestiary."""
 
-    def __init__(self, host: Battle, bestiary: Bestiary, seed: int = 0) -> None:
-        require_methods(host, Battle, "the grid brain")
+    def __init__(self, host: Host, bestiary: Bestiary, seed: int = 0) -> None:
+        require_methods(host, Host, "the grid brain")
         self.host = host
         self.bestiary = bestiary
         self._enemies = {enemy.id: enemy for enemy in bestiary.enemies}
         self._trees: dict[str, Tree] = {}
-        self._state = _State(seed)
+        self._state = _Saved(seed)
 
-    def take_turn(self, battler: str) -> list[Decision]:
+    def play_turn(self, battler: str) -> list[Decision]:
         """Give the orders of one turn. Each action looks at the board anew and has its own draw."""
         return list(self.decisions(battler))
 
@@ -80,11 +80,11 @@ class GridAi:
         return seal(SAVE_KIND, SAVE_FORMAT, self._state)
 
     def load(self, data: object) -> None:
-        self._state = unseal(SAVE_KIND, SAVE_FORMAT, _State, data)
+        self._state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
 
     def _decide(self, board: Board) -> Decision:
         me, state, tree, choice = board.me.id, self._state, self._tree(board.enemy), Choice()
-        tree[BATTLE], tree[BOARD], tree[SITUATION] = self.host, board, self._situation(board)
+        tree[HOST], tree[BOARD], tree[SITUATION] = self.host, board, self._situation(board)
         tree[CHOICE], tree[DICE] = choice, state.dice.setdefault(me, Dice(f"{state.seed}/{me}"))
         tree.tick()
         aims = choice.aims[choice.drawn.index] if choice.drawn else {}

@@ -1,9 +1,9 @@
 """Reading a bestiary from a file of either kind."""
 
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
+from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError, Located
 from rtsai.core.reader import load, read
 from rtsai.grid.bestiary import Bestiary
@@ -12,7 +12,7 @@ from rtsai.grid.rpgmaker import is_database, load_enemies
 
 def load_bestiary(path: str | PathLike[str] | None = None) -> Bestiary:
     """A document of ours or an RPG Maker `Enemies.json`; by default, the demo's bestiary."""
-    file = Path(str(files("rtsai.plans") / "grid" / "bestiary.yaml") if path is None else path)
+    file = shipped("grid", "bestiary.yaml") if path is None else Path(path)
     if is_database(file):
         return load_enemies(file)
     document = load(Located, file)

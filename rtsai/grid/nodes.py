@@ -11,7 +11,7 @@ from rtsai.core.dice import Dice
 from rtsai.core.nodes import Leaf
 from rtsai.grid.aiming import Aims, Board
 from rtsai.grid.bestiary import CUT_OFF, Action, Skill, Turns, Weights
-from rtsai.grid.services import Battle, Cell
+from rtsai.grid.services import Cell, Host
 
 
 @frozen
@@ -54,7 +54,7 @@ SITUATION = Key[Situation]("situation")
 BOARD = Key[Board]("board")
 CHOICE = Key[Choice]("choice")
 DICE = Key[Dice]("dice")
-BATTLE = Key[Battle]("battle")
+HOST = Key[Host]("host")
 
 
 class CanPay(Leaf):
@@ -197,12 +197,12 @@ class DrawCell(Leaf):
 class UseSkill(Leaf):
     board = BOARD.read()
     choice = CHOICE.read()
-    battle = BATTLE.write()
+    host = HOST.write()
 
     def act(self) -> bool:
         drawn, cell = self.choice.drawn, self.choice.cell
         assert drawn and cell
-        self.battle.use_skill(self.board.me.id, drawn.action.skill, cell)
+        self.host.use_skill(self.board.me.id, drawn.action.skill, cell)
         return self.succeed("{} at ({}, {})", drawn.name, *cell)
 
 
@@ -223,7 +223,7 @@ class FindCellInRange(Leaf):
 class MoveToward(Leaf):
     board = BOARD.read()
     choice = CHOICE.write()
-    battle = BATTLE.write()
+    host = HOST.write()
 
     def __init__(self, steps: int) -> None:
         super().__init__(f"move up to {steps} toward it")
@@ -235,7 +235,7 @@ class MoveToward(Leaf):
         if not path:
             return self.fail("somebody is in the way" if self.steps else "it cannot move")
         self.choice.walked = path
-        self.battle.move(self.board.me.id, path)
+        self.host.move(self.board.me.id, path)
         return self.succeed("to ({}, {})", *path[-1])
 
 

@@ -1,13 +1,12 @@
 """RPG Maker MV and MZ: `data/Enemies.json`, and the `Skills.json` beside it, as a bestiary."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from attrs import frozen
 
 from rtsai.core.conditions import Condition
-from rtsai.core.located import DocumentError, FieldPath, Located
+from rtsai.core.located import DocumentError, Faults, Located
 from rtsai.core.reader import read
 from rtsai.core.settings import origin, setting
 from rtsai.grid.bestiary import ANYWHERE, MAX_ACTIONS, Action, Bestiary, Enemy, Skill, Turns
@@ -99,9 +98,7 @@ def _rows(table: Located, cls: type[T], kind: str, telltale: str) -> list[T]:
     return [row for row in read(list[cls | None], table) if row]  # type: ignore[valid-type]
 
 
-def _faults(
-    table: Located, enemies: list[_Enemy], skills: dict[int, _Skill]
-) -> Iterator[tuple[FieldPath, str]]:
+def _faults(table: Located, enemies: list[_Enemy], skills: dict[int, _Skill]) -> Faults:
     slots = {row.place: slot for slot, row in enumerate(table.value)}
     ids: set[int] = set()
     for enemy in enemies:

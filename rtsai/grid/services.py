@@ -34,7 +34,7 @@ class Battler:
     """How strongly it draws fire: 2 for a taunt, 0 for one who cannot be singled out."""
 
 
-class Battle(Protocol):
+class Host(Protocol):
     """A host may also have `variable(name)`, for `partyLevel`, `switch.X` and `variable.X`."""
 
     def turn(self) -> int:

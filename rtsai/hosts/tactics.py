@@ -35,7 +35,7 @@ class Field:
 
 
 class Tactics:
-    """A `Battle` that refuses what a player could not do. `line_up` gives the usual start."""
+    """A `Host` that refuses what a player could not do. `line_up` gives the usual start."""
 
     def __init__(self, bestiary: Bestiary, battlers: Sequence[Battler]) -> None:
         self.bestiary = bestiary

@@ -1,28 +1,15 @@
-"""One faction's brain: its memory, its trees, and the order in which its units take their turns."""
+"""One faction's brain: its state, its trees, and the order in which its units take their turns."""
 
 from collections.abc import Callable
-
-from attrs import Factory, define
 
 from rtsai.core.events import Payload
 from rtsai.core.tree import Tree
 from rtsai.missions import keys
-from rtsai.missions.areas import Area
-from rtsai.missions.board import PATIENCE, Board
+from rtsai.missions.board import PATIENCE
 from rtsai.missions.compiler import faction_tree, unit_tree
-from rtsai.missions.knowledge import Knowledge
 from rtsai.missions.priorities import Priorities
 from rtsai.missions.services import Host
-
-
-@define
-class Memory:
-    """All that a faction keeps from one turn to the next."""
-
-    knowledge: Knowledge = Factory(Knowledge)
-    board: Board = Factory(Board)
-    routes: dict[Area, list[Area]] = Factory(dict)
-    """From each linked site to the capital."""
+from rtsai.missions.state import FactionState
 
 
 class Faction:
@@ -31,13 +18,13 @@ class Faction:
         host: Host,
         name: str,
         priorities: Priorities,
-        memory: Memory,
+        state: FactionState,
         tell: Callable[[str, Payload], None],
     ) -> None:
         self._host = host
         self._tell = tell
         self.priorities = priorities
-        self.memory = memory
+        self.state = state
         self.tree = self._furnish(Tree(faction_tree(priorities, name)))
         self.unit_trees: dict[int, Tree] = {}
         self._match_trees_to_units()
@@ -45,7 +32,7 @@ class Faction:
     def play_turn(self) -> None:
         self.tree.tick()
         self._match_trees_to_units()
-        view, missions = self.tree[keys.VIEW], self.memory.board.missions
+        view, missions = self.tree[keys.VIEW], self.state.board.missions
 
         def precedence(unit: int) -> tuple[int, float, int]:
             """Those out of patience, and then the head of each column."""
@@ -70,7 +57,7 @@ class Faction:
                 missions[unit].stuck_since = view.turn
 
     def _match_trees_to_units(self) -> None:
-        missions = self.memory.board.missions
+        missions = self.state.board.missions
         for unit in self.unit_trees.keys() - missions.keys():
             del self.unit_trees[unit]
         for unit in missions.keys() - self.unit_trees.keys():
@@ -82,7 +69,7 @@ class Faction:
         tree[keys.HOST] = self._host
         tree[keys.TELL] = self._tell
         tree[keys.PRIORITIES] = self.priorities
-        tree[keys.KNOWLEDGE] = self.memory.knowledge
-        tree[keys.BOARD] = self.memory.board
-        tree[keys.ROUTES] = self.memory.routes
+        tree[keys.KNOWLEDGE] = self.state.knowledge
+        tree[keys.BOARD] = self.state.board
+        tree[keys.ROUTES] = self.state.routes
         return tree

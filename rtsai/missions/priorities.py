@@ -1,12 +1,13 @@
 """The document that says what a faction cares about: its priorities, ranges and timings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
 
-from rtsai.core.located import FieldPath
+from rtsai.core.located import Faults
 from rtsai.core.reader import load
 from rtsai.core.settings import Share, setting
 
@@ -94,7 +95,7 @@ class Priorities:
         minimum=0,
     )
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         for index, state in enumerate(self.order):
             if state in self.order[:index]:
                 yield ("order", index), f"{state} is listed twice"
@@ -109,6 +110,6 @@ class _File:
     priorities: Priorities = setting("What the faction cares about.")
 
 
-def load_priorities(path: str | Path) -> Priorities:
+def load_priorities(path: str | PathLike[str]) -> Priorities:
     """Read a file with the one key `priorities`. A `DocumentError` lists all that is wrong."""
     return load(_File, Path(path)).priorities

@@ -1,7 +1,8 @@
 """Small brains for the people of an open world: driver, target, VIP, hostage and witness."""
 
+from rtsai.core.geometry import Point
 from rtsai.roles.brain import RolesAi
 from rtsai.roles.cast import Cast, load_cast
-from rtsai.roles.services import Car, Input, Person, Point, Stimulus, World
+from rtsai.roles.services import Car, Host, Input, Person, Stimulus
 
-__all__ = ["Car", "Cast", "Input", "Person", "Point", "RolesAi", "Stimulus", "World", "load_cast"]
+__all__ = ["Car", "Cast", "Host", "Input", "Person", "Point", "RolesAi", "Stimulus", "load_cast"]

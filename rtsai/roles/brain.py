@@ -15,12 +15,12 @@ from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
 from rtsai.core.saves import digest, seal, unseal
 from rtsai.core.tree import NodeTrace, Tree
+from rtsai.roles import keys
 from rtsai.roles.cast import Cast, Npc, Role
 from rtsai.roles.compiler import compile_npc
-from rtsai.roles.nodes import keys
 from rtsai.roles.roads import Roads
-from rtsai.roles.services import Input, Person, Stimulus, World
-from rtsai.roles.state import Entry, NpcState, State, Trip
+from rtsai.roles.services import Host, Input, Person, Stimulus
+from rtsai.roles.state import CastState, Entry, NpcState, Trip
 
 SAVE_KIND, SAVE_FORMAT = "roles", 1
 _GOLDEN_RATIO = 0.6180339887498949
@@ -46,14 +46,14 @@ class Row:
 class RolesAi:
     """Gives the input of the cast's NPCs, and of any that are spawned later."""
 
-    def __init__(self, host: World, cast: Cast, seed: int = 0) -> None:
-        require_methods(host, World, "the roles brain")
+    def __init__(self, host: Host, cast: Cast, seed: int = 0) -> None:
+        require_methods(host, Host, "the roles brain")
         self.host = host
         self.cast = cast
         self._roads = Roads(cast.places, cast.roads)
         self._events = Events(keys.EVENTS)
         self._news: list[tuple[str, Payload]] = []
-        self._state = State(seed, digest([cast.places, cast.roads, cast.races]))
+        self._state = CastState(seed, digest([cast.places, cast.roads, cast.races]))
         self._npcs: dict[str, NpcState] = {}
         self._trees: dict[str, Tree] = {}
         for spec in cast.npcs:
@@ -181,7 +181,7 @@ class RolesAi:
         return seal(SAVE_KIND, SAVE_FORMAT, self._record())
 
     def load(self, data: object) -> None:
-        state = unseal(SAVE_KIND, SAVE_FORMAT, State, data)
+        state = unseal(SAVE_KIND, SAVE_FORMAT, CastState, data)
         if state.map != self._state.map:
             raise SaveError("the save was made with other places, roads or races")
         written = {spec: spec for spec in self.cast.npcs}  # Only these know their lines.
@@ -215,7 +215,7 @@ class RolesAi:
 
     def _adopt(self, npc: NpcState) -> None:
         tree = Tree(compile_npc(npc.spec))
-        tree[keys.WORLD], tree[keys.STATE], tree[keys.NEWS] = self.host, npc, self._news
+        tree[keys.HOST], tree[keys.STATE], tree[keys.NEWS] = self.host, npc, self._news
         tree[keys.CAST], tree[keys.RULES], tree[keys.ROADS] = (
             self.cast,
             self.cast.rules,
@@ -231,5 +231,5 @@ class RolesAi:
             raise RtsaiError(f"{name!r} is a {npc.spec.role}, not a {' or a '.join(roles)}")
         return npc
 
-    def _record(self) -> State:
+    def _record(self) -> CastState:
         return evolve(self._state, npcs=list(self._npcs.values()))

@@ -1,7 +1,7 @@
 """The document: places, the roads between them, races, and a spec for each NPC."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -9,16 +9,14 @@ from typing import ClassVar, Literal, TypeVar
 
 from attrs import frozen
 
-from rtsai.core.geometry import gap
-from rtsai.core.located import DocumentError, FieldPath, Located
+from rtsai.core.geometry import Point, gap
+from rtsai.core.located import DocumentError, Faults, FieldPath, Located
 from rtsai.core.reader import load, read
 from rtsai.core.settings import fields_of, origin, setting
 from rtsai.roles.roads import Roads
 from rtsai.roles.rules import Rules
-from rtsai.roles.services import Point
 
 Role = Literal["driver", "target", "resident", "vip", "hostage", "witness"]
-Faults = Iterator[tuple[FieldPath, str]]
 
 SHORTEST_ROAD = 1.0
 """In metres. Two places any closer give a road no direction."""

@@ -7,9 +7,9 @@ from math import acos, cos, pi, sin
 
 from attrs import frozen
 
-from rtsai.core.geometry import Spot, gap
+from rtsai.core.geometry import Point, Spot, gap
 from rtsai.core.paths import cheapest_path
-from rtsai.roles.services import Car, Person, Point
+from rtsai.roles.services import Car, Person
 
 ON_ROAD_METRES = 10.0
 """The farthest from its centre line that a car is still on a road."""

@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 
 from attrs import define, frozen
 
-from rtsai.core.geometry import Point as Point
+from rtsai.core.geometry import Point
 
 Pose = Literal["stand", "cower", "handsUp", "tied", "phone"]
 
@@ -87,7 +87,7 @@ class Input:
     pose: Pose = "stand"
 
 
-class World(Protocol):
+class Host(Protocol):
     """Lists come in an order that is the same in every run."""
 
     def time(self) -> float:

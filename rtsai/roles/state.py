@@ -76,7 +76,7 @@ class NpcState:
 
 
 @define
-class State:
+class CastState:
     seed: int
     map: str
     """A digest of the places, roads and races that the NPCs' records name."""

@@ -11,7 +11,7 @@ from rtsai.cli import app
 from rtsai.core.settings import fields_of
 from rtsai.grid.bestiary import Action, Bestiary, Enemy, Skill, Turns
 from rtsai.roles.cast import Npc
-from rtsai.roles.nodes.keys import EVENTS
+from rtsai.roles.keys import EVENTS
 from rtsai.roles.rules import Rules
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,7 +7,7 @@ from rtsai.hosts.tactics import SIDES, Tactics, line_up
 
 
 def first(ai):
-    return ai.take_turn("orc")[0]
+    return ai.play_turn("orc")[0]
 
 
 def test_a_skill_is_aimed_only_within_its_range(bestiary, fight):
@@ -78,7 +78,7 @@ def test_it_walks_no_nearer_than_it_needs_to(bestiary, fight):
 
 def test_an_archer_steps_back_from_a_foe_that_is_too_close(bestiary, fight):
     ai = fight(bestiary("arrow", actionsPerTurn=2))
-    assert [each.kind for each in ai.take_turn("orc")] == ["move", "skill"]
+    assert [each.kind for each in ai.play_turn("orc")] == ["move", "skill"]
 
 
 def test_it_walks_round_walls_and_allies(bestiary, fight):
@@ -89,7 +89,7 @@ def test_it_walks_round_walls_and_allies(bestiary, fight):
 def test_it_queues_behind_allies_who_block_the_way(bestiary, fight):
     wall = [(3, z) for z in range(7)]
     ai = fight(bestiary("bite", actionsPerTurn=2), foes=[(9, 3)], allies=wall)
-    assert [(each.kind, each.path) for each in ai.take_turn("orc")] == [
+    assert [(each.kind, each.path) for each in ai.play_turn("orc")] == [
         ("move", ((2, 3),)),
         ("wait", ()),
     ]
@@ -110,7 +110,7 @@ def test_weighted_targeting_beats_uniform_over_200_mirrored_battles():
             world = Tactics(weighted, line_up(weighted, seed))
             ours, theirs = GridAi(world, weighted, seed), GridAi(world, uniform, seed)
             for battler in world.turns():
-                (ours if battler.startswith(side) else theirs).take_turn(battler)
+                (ours if battler.startswith(side) else theirs).play_turn(battler)
             points.append(0.5 if world.winner() is None else world.winner() == side)
     print(f"weighted targeting scores {sum(points) / len(points)}")
     assert sum(points) / len(points) >= 0.65

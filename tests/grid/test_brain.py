@@ -14,7 +14,7 @@ SAMPLES = ROOT / "tests" / "samples"
 
 
 def test_the_tree_says_why_it_moved(bestiary, fight):
-    (decision,) = fight(bestiary("bolt", "bite"), foes=[(9, 3)]).take_turn("orc")
+    (decision,) = fight(bestiary("bolt", "bite"), foes=[(9, 3)]).play_turn("orc")
     reasons = {node.name: node.reason for node in decision.trace}
     assert reasons["bolt, rated 5"] == "costs 4 MP, and it has 0"
     assert reasons["bite, rated 5"] == "no foe in range"
@@ -24,7 +24,7 @@ def test_the_tree_says_why_it_moved(bestiary, fight):
 def test_one_that_falls_to_its_own_blast_acts_no_more(bestiary, fight):
     orc = bestiary("blast", targeting="uniform", actionsPerTurn=9)
     ai = fight(orc, at=(0, 0), foes=[(1, 0)], hp=1)
-    assert len(ai.take_turn("orc")) < 9
+    assert len(ai.play_turn("orc")) < 9
     assert [each.id for each in ai.host.battlers()] == ["foe0"]
 
 
@@ -33,17 +33,17 @@ def test_mistakes_of_the_host_are_named(bestiary, fight):
         GridAi(object(), bestiary("bite"))
     ai = fight(bestiary("bite"))
     with pytest.raises(RtsaiError, match="unknown battler 'ork'; did you mean 'orc'"):
-        ai.take_turn("ork")
+        ai.play_turn("ork")
     ai.host.battlers()[0].type = "hero"
     with pytest.raises(RtsaiError, match="unknown enemy 'hero'"):
-        ai.take_turn("orc")
+        ai.play_turn("orc")
 
 
 def test_the_stored_save_goes_on_as_it_would_have(bestiary, fight):
     played, resumed = (fight(bestiary("bite", "claw"), seed=seed) for seed in (7, 0))
-    played.take_turn("orc")
+    played.play_turn("orc")
     resumed.load(json.loads((SAMPLES / "grid-save-1.json").read_text()))
-    assert resumed.take_turn("orc")[0].roll == played.take_turn("orc")[0].roll
+    assert resumed.play_turn("orc")[0].roll == played.play_turn("orc")[0].roll
 
 
 def test_a_damaged_save_is_refused_and_changes_nothing(bestiary, fight):

@@ -32,7 +32,7 @@ def test_ratings_give_exact_odds(bestiary, fight, weights, ratings, expected):
 def test_seeded_draws_agree_with_the_odds(bestiary, fight, weights, ratings, expected):
     draws = 1500
     ai = fight(bestiary(*rated(*ratings), weights=weights), foes=[(2, 3, {"hp": 1e9})])
-    drawn = Counter(ai.take_turn("orc")[0].action for _ in range(draws))
+    drawn = Counter(ai.play_turn("orc")[0].action for _ in range(draws))
     wanted = {index: draws * chance for index, chance in enumerate(expected) if chance}
     assert drawn.keys() == wanted.keys()
     chi_squared = sum((drawn[index] - count) ** 2 / count for index, count in wanted.items())
@@ -42,7 +42,7 @@ def test_seeded_draws_agree_with_the_odds(bestiary, fight, weights, ratings, exp
 def test_the_roll_that_it_reports_is_the_one_that_drew_the_action(bestiary, fight):
     ai = fight(bestiary(*rated(4, 5)), foes=[(2, 3, {"hp": 1e9})])
     for _ in range(40):
-        (decision,) = ai.take_turn("orc")
+        (decision,) = ai.play_turn("orc")
         assert decision.action == (0 if decision.roll < 4 / 9 else 1)
 
 
@@ -87,10 +87,10 @@ def test_asking_for_the_odds_draws_nothing_and_orders_nothing(bestiary, fight):
 
 def test_each_action_of_a_turn_is_drawn_on_its_own(bestiary, fight):
     ai = fight(bestiary(*rated(5, 5), actionsPerTurn=2), foes=[(2, 3, {"hp": 1e9})])
-    pairs = {tuple(each.action for each in ai.take_turn("orc")) for _ in range(30)}
+    pairs = {tuple(each.action for each in ai.play_turn("orc")) for _ in range(30)}
     assert pairs == {(0, 0), (0, 1), (1, 0), (1, 1)}
 
 
 def test_a_second_action_finds_the_mp_that_the_first_has_left(bestiary, fight):
     orc = bestiary({"skill": "bolt", "rating": 9}, "bite", actionsPerTurn=2)
-    assert [each.action for each in fight(orc, mp=5).take_turn("orc")] == [0, 1]
+    assert [each.action for each in fight(orc, mp=5).play_turn("orc")] == [0, 1]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rtsai.missions import State
+from rtsai.missions.board import State
 
 BOTH = ("blue", "red")
 

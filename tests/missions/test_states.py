@@ -1,6 +1,6 @@
 """Each of the seven states: what a unit enters it for, and what ends it."""
 
-from rtsai.missions import State
+from rtsai.missions.board import State
 
 
 def test_a_unit_idles_until_a_mission_is_on_offer(field):

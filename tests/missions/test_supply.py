@@ -58,7 +58,7 @@ def test_a_captured_depot_joins_its_captors_network(field):
     game = field("B . . b . d . . . . R").play(1, factions=("red", "blue"))
     game.play(1, factions=("red", "blue"))
     assert game.route(5, 0)[-1] == (0, 0)
-    assert game.ai.memory("red").routes == {}
+    assert game.ai.state("red").routes == {}
     game.play_until(lambda: game.world.funds("blue") > 0, limit=3)
 
 

@@ -5,7 +5,7 @@ from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.hosts.town.document import Cue, TownPlan
 from rtsai.hosts.town.story import Story
-from rtsai.roles.nodes.keys import EVENTS
+from rtsai.roles.keys import EVENTS
 
 # A square of roads with a street across it, and a green inside for those on foot.
 PLACES = {

@@ -1,7 +1,5 @@
-"""A small turn-based game of territory on hexes, in which the missions brain is shown."""
+"""The missions brain's demo world: a small turn-based game of territory on hexes."""
 
-from rtsai.hosts.hexworld.checking import load_scenario
-from rtsai.hosts.hexworld.game import HexGame
-from rtsai.hosts.hexworld.scenario import Scenario
-
-__all__ = ["HexGame", "Scenario", "load_scenario"]
+from rtsai.hosts.hexworld.checking import load_scenario as load_scenario
+from rtsai.hosts.hexworld.game import HexGame as HexGame
+from rtsai.hosts.hexworld.scenario import Scenario as Scenario

@@ -4,8 +4,8 @@ from collections import Counter
 
 from rtsai.core.events import Payload
 from rtsai.hosts.hexworld.game import HexGame
-from rtsai.missions import State
 from rtsai.missions.areas import Distances, Ground
+from rtsai.missions.board import State
 
 
 class Audit:
@@ -22,9 +22,9 @@ class Audit:
         game.on("hex.strike", self._note_strike)
 
     def observe(self, faction: str) -> None:
-        world, memory = self._game.world, self._game.ai.memory(faction)
-        known = Ground(world.neighbours, memory.knowledge.costs.get)
-        missions = memory.board.missions
+        world, state = self._game.world, self._game.ai.state(faction)
+        known = Ground(world.neighbours, state.knowledge.costs.get)
+        missions = state.board.missions
         scouted = [m.goal for m in missions.values() if m.state in (State.EXPLORE, State.PATROL)]
         self.shared_areas += len(scouted) - len(set(scouted))
         for id, mission in missions.items():

@@ -1,18 +1,17 @@
 """Reading a scenario, and finding all that would stop it from being played."""
 
 from collections.abc import Iterator
+from os import PathLike
 from pathlib import Path
 
 from attrs import evolve
 
-from rtsai.core.located import DocumentError, FieldPath, Place, Problem, locate
+from rtsai.core.located import DocumentError, Faults, FieldPath, Place, Problem, collecting, locate
 from rtsai.core.reader import load, read
 from rtsai.core.settings import plain
 from rtsai.hosts.hexworld.hexes import Hex
 from rtsai.hosts.hexworld.scenario import MOST_HEXES_ACROSS, Scenario
 from rtsai.missions.areas import spread
-
-Faults = Iterator[tuple[FieldPath, str]]
 
 FEWEST_SEEDED_ACROSS = 10
 MOST_SEEDED_FACTIONS = 4
@@ -20,7 +19,7 @@ SEEDED_HEXES_A_UNIT = 4
 _DRAWN_ONLY = "needs a map drawn in `hexes`; on a seeded map the seed places everything"
 
 
-def load_scenario(path: str | Path) -> Scenario:
+def load_scenario(path: str | PathLike[str]) -> Scenario:
     """Read a scenario file. A `DocumentError` lists all that is wrong with it."""
     return check_scenario(load(Scenario, Path(path)))
 
@@ -33,11 +32,9 @@ def check_scenario(scenario: Scenario) -> Scenario:
     elif not problems:
         faults += _placed(scenario)
     problems += [scenario.origin.problem(path, message) for path, message in faults]
-    try:
+    with collecting(problems):
         data = locate(plain(scenario), scenario.origin)
         respelled = read(Scenario, data, {"unit": scenario.rules.units})
-    except DocumentError as error:
-        problems += error.problems
     if problems:
         raise DocumentError(sorted(problems, key=lambda p: (p.place.line, p.place.column)))
     return evolve(respelled, origin=scenario.origin)

@@ -12,7 +12,7 @@ from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.hexworld.checking import check_scenario
 from rtsai.hosts.hexworld.maps import drawn
 from rtsai.hosts.hexworld.scenario import Scenario
-from rtsai.hosts.hexworld.state import State, fits
+from rtsai.hosts.hexworld.state import WorldState, fits
 from rtsai.hosts.hexworld.world import EVENTS as WORLD_EVENTS
 from rtsai.hosts.hexworld.world import World
 from rtsai.missions import MissionsAi
@@ -23,9 +23,9 @@ SAVE_KIND, SAVE_FORMAT = "hex game", 1
 
 
 @frozen
-class _Save:
+class _Saved:
     scenario: Scenario
-    world: State
+    world: WorldState
     brains: Any
 
 
@@ -36,7 +36,7 @@ class HexGame:
     @classmethod
     def resume(cls, data: object) -> Self:
         """The game in a save, or a `SaveError` with the cause."""
-        saved, game = unseal(SAVE_KIND, SAVE_FORMAT, _Save, data), cls.__new__(cls)
+        saved, game = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data), cls.__new__(cls)
         try:
             scenario = check_scenario(saved.scenario)
         except DocumentError as error:
@@ -47,7 +47,7 @@ class HexGame:
         game.ai.load(saved.brains)
         return game
 
-    def _start(self, scenario: Scenario, seed: int, state: State | None) -> None:
+    def _start(self, scenario: Scenario, seed: int, state: WorldState | None) -> None:
         self.scenario = scenario
         self.factions = [side.id for side in scenario.factions]
         self._events = Events(WORLD_EVENTS)
@@ -92,7 +92,7 @@ class HexGame:
 
     def save(self) -> dict[str, Any]:
         """The whole game as plain JSON data, its scenario included."""
-        return seal(SAVE_KIND, SAVE_FORMAT, _Save(self.scenario, self.world.state, self.ai.save()))
+        return seal(SAVE_KIND, SAVE_FORMAT, _Saved(self.scenario, self.world.state, self.ai.save()))
 
     def hash(self) -> str:
         """Of the world and of what each faction remembers."""

@@ -24,7 +24,7 @@ class Holding:
 
 
 @define
-class State:
+class WorldState:
     dice: Dice
     turn: int = 1
     units: dict[int, Unit] = Factory(dict)
@@ -40,7 +40,7 @@ class State:
         return unit
 
 
-def fits(state: State, scenario: Scenario, hexes: HexMap) -> bool:
+def fits(state: WorldState, scenario: Scenario, hexes: HexMap) -> bool:
     """Whether a saved state could have come from this scenario."""
     start, units = opening(scenario, hexes, 0), state.units.values()
     places = [unit.at for unit in units]
@@ -55,8 +55,8 @@ def fits(state: State, scenario: Scenario, hexes: HexMap) -> bool:
     )
 
 
-def opening(scenario: Scenario, hexes: HexMap, seed: int) -> State:
-    state = State(Dice(f"hex game {seed}"), funds={side.id: 0 for side in scenario.factions})
+def opening(scenario: Scenario, hexes: HexMap, seed: int) -> WorldState:
+    state = WorldState(Dice(f"hex game {seed}"), funds={side.id: 0 for side in scenario.factions})
     state.sites |= {hexes.area(at): Holding("point") for at in scenario.points}
     state.sites |= {hexes.area(at): Holding("depot") for at in scenario.depots}
     capitals = {side.id: hexes.area(side.capital) for side in scenario.factions if side.capital}

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rtsai.core.events import Payload
 from rtsai.hosts.hexworld.scenario import Scenario
-from rtsai.hosts.hexworld.state import Holding, State, opening
+from rtsai.hosts.hexworld.state import Holding, WorldState, opening
 from rtsai.missions import Site, Unit
 from rtsai.missions.areas import Area
 
@@ -24,7 +24,7 @@ class World:
         scenario: Scenario,
         seed: int,
         tell: Callable[[str, Payload], None],
-        state: State | None = None,
+        state: WorldState | None = None,
     ) -> None:
         """The scenario must have its map. An order that breaks a rule does nothing."""
         self.rules = scenario.rules

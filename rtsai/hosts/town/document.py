@@ -1,14 +1,15 @@
 """A cast, with what the demo world needs besides: its lights, its buildings and a script."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from attrs import frozen
 
 from rtsai.core.errors import unknown
+from rtsai.core.files import shipped
+from rtsai.core.located import Faults
 from rtsai.core.settings import Seconds, setting
-from rtsai.roles.cast import Cast, Faults, load_as, time_of_day
+from rtsai.roles.cast import Cast, load_as, time_of_day
 
 PLAYER = "player"
 
@@ -95,4 +96,4 @@ class TownPlan(Cast):
 
 
 def load_town(path: Path | None = None) -> TownPlan:
-    return load_as(TownPlan, path or Path(str(files("rtsai.plans") / "roles" / "town.yaml")))
+    return load_as(TownPlan, path or shipped("roles", "town.yaml"))

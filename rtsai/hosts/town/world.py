@@ -1,4 +1,4 @@
-"""The town as a `World`: bodies that move by their input alone."""
+"""The town as a `Host`: bodies that move by their input alone."""
 
 from collections import Counter
 from math import atan2, cos, floor, sin

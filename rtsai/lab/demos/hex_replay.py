@@ -50,8 +50,8 @@ class Replay:
     def _note_view(self, faction: str) -> None:
         """Taken as the faction's own move ends, which is the moment that its trees speak of."""
         ai, world, seat = self._game.ai, self._game.world, self._game.factions.index
-        turn, memory = world.turn(), ai.memory(faction)
-        knowledge, units = memory.knowledge, []
+        turn, state = world.turn(), ai.state(faction)
+        knowledge, units = state.knowledge, []
         self._faction_logs[faction].add(turn, ai.explain(faction))
         for id, mission in ai.missions(faction).items():
             traces = ai.explain(faction, id)
@@ -70,7 +70,7 @@ class Replay:
             ],
             "sites": [
                 {"at": area, "kind": kind, "owner": seat(owner) if owner else None}
-                | {"route": memory.routes.get(area, [])}
+                | {"route": state.routes.get(area, [])}
                 for area, kind, owner in knowledge.sites.values()
             ],
         }

@@ -16,7 +16,7 @@ from rtsai.hosts.town.story import STEP_SECONDS, Story
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
 from rtsai.roles.compiler import compile_npc
-from rtsai.roles.nodes.keys import EVENTS
+from rtsai.roles.keys import EVENTS
 
 KEYS = frozenset({"npcs", "places"})
 

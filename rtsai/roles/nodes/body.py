@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
 from rtsai.roles.cast import Visit, hour_of
-from rtsai.roles.nodes.keys import CAST, INPUT, NEWS, SENSES, STATE, WORLD
+from rtsai.roles.keys import CAST, HOST, INPUT, NEWS, SENSES, STATE
 from rtsai.roles.services import Pose
 from rtsai.roles.state import NpcState
 
@@ -109,14 +109,14 @@ class WalkRoute(_Goes):
 
 
 class KeepSchedule(_Goes):
-    world = WORLD.read()
+    host = HOST.read()
 
     def __init__(self, day: Sequence[Visit]) -> None:
         super().__init__(f"keep to {', '.join(f'{visit.at} {visit.place}' for visit in day)}")
         self.latest_first = sorted(((hour_of(v.at), v.place) for v in day), reverse=True)
 
     def act(self) -> bool:
-        hour = self.world.hour()
+        hour = self.host.hour()
         for since, place in self.latest_first:
             if since <= hour:
                 return self.go(place)

@@ -9,12 +9,12 @@ from math import copysign, cos, hypot, inf, sin, sqrt
 from attrs import define
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import Point, gap
 from rtsai.core.nodes import Leaf
+from rtsai.roles.keys import HOST, INPUT, ROADS, RULES, SENSES, STATE
 from rtsai.roles.nodes.errands import CAR, ERRAND, PARKING_SPEED
-from rtsai.roles.nodes.keys import INPUT, ROADS, RULES, SENSES, STATE, WORLD
 from rtsai.roles.roads import ON_ROAD_METRES, Stretch
-from rtsai.roles.services import Car, Point
+from rtsai.roles.services import Car
 
 TURN_IN_METRES = 7.0
 """How far before a right-angled corner it starts to turn."""
@@ -67,7 +67,7 @@ class FindWay(Leaf):
     errand = ERRAND.read()
     roads = ROADS.read()
     rules = RULES.read()
-    world = WORLD.read()
+    host = HOST.read()
     state = STATE.write()
     helm = HELM.write()
 
@@ -85,7 +85,7 @@ class FindWay(Leaf):
         pace = self.state.pace or self.rules.drive_seconds
         speed = min(errand.speed, car.top_speed, METRES_A_THINK / pace if pace else inf)
         sight = 2 * CAR_GAP_METRES + abs(car.speed) + car.speed**2 / (2 * self.rules.grip)
-        cars = [other for other in self.world.cars_near(car.x, car.z, sight) if other.id != car.id]
+        cars = [other for other in self.host.cars_near(car.x, car.z, sight) if other.id != car.id]
         self.helm = Helm(stretch, along, right, cars, pace, speed)
         return self.succeed("from {} to {}", stretch.start, stretch.end)
 
@@ -155,13 +155,13 @@ class SlowForCorners(_LooksAhead):
 
 
 class StopAtRed(_LooksAhead):
-    world = WORLD.read()
+    host = HOST.read()
 
     def act(self) -> bool:
         if not self.errand.obeys_lights:
             return self.fail("it does not heed lights")
         for metres, stretch, _ in self.ahead(QUEUE_METRES):
-            if self.world.red_light(stretch.end, stretch.start):
+            if self.host.red_light(stretch.end, stretch.start):
                 # It goes on if even twice its usual braking would leave it in the crossing.
                 if self.car.speed**2 / (4 * self.rules.grip) > metres - TURN_IN_METRES:
                     continue
@@ -175,7 +175,7 @@ class GiveWay(_LooksAhead):
     """Waits outside a crossing for cars from other roads that are in it or will be there first."""
 
     senses = SENSES.read()
-    world = WORLD.read()
+    host = HOST.read()
 
     def act(self) -> bool:
         if not self.errand.obeys_lights or self.senses.now < self.state.trip.lane_until:
@@ -194,7 +194,7 @@ class GiveWay(_LooksAhead):
 
     def _ahead_of_it(self, stretch: Stretch, centre: Point) -> Car | None:
         own = gap(self.car, centre), self.car.id
-        for other in self.world.cars_near(*centre, 2 * CROSSING_METRES):
+        for other in self.host.cars_near(*centre, 2 * CROSSING_METRES):
             metres, east, south = gap(other, centre), cos(other.heading), sin(other.heading)
             if (metres, other.id) >= own or east * stretch.east + south * stretch.south > SAME_WAY:
                 continue

@@ -8,7 +8,7 @@ from attrs import frozen
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
-from rtsai.roles.nodes.keys import CAST, INPUT, NEWS, ROADS, RULES, SENSES, STATE, WORLD
+from rtsai.roles.keys import CAST, HOST, INPUT, NEWS, ROADS, RULES, SENSES, STATE
 from rtsai.roles.services import Car
 
 ALREADY_THERE_METRES = 12.0
@@ -37,12 +37,12 @@ ERRAND = Key[Errand]("errand")
 
 class OutOfCar(Leaf):
     senses = SENSES.read()
-    world = WORLD.read()
+    host = HOST.read()
     car = CAR.write()
 
     def act(self) -> bool:
         me = self.senses.me
-        car = self.world.car(me.car) if me.at_wheel and me.car is not None else None
+        car = self.host.car(me.car) if me.at_wheel and me.car is not None else None
         if car is None:
             return self.succeed("it is at no wheel")
         self.car = car
@@ -138,7 +138,7 @@ class RunRace(_Errand):
 
 
 class Tail(_Errand):
-    world = WORLD.read()
+    host = HOST.read()
     roads = ROADS.read()
     rules = RULES.read()
 
@@ -147,7 +147,7 @@ class Tail(_Errand):
         self.quarry, self.distance = quarry, distance
 
     def act(self) -> bool:
-        quarry = self.world.car(self.quarry) or self.world.person(self.quarry)
+        quarry = self.host.car(self.quarry) or self.host.person(self.quarry)
         stretch = self.roads.nearest(quarry, self.state.trip.goals) if quarry else None
         if quarry is None or stretch is None:
             return self.fail("{} is nowhere to be found", self.quarry)

@@ -2,11 +2,11 @@
 
 from math import cos, sin
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import Point, gap
 from rtsai.core.nodes import Leaf
-from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD
+from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE
 from rtsai.roles.nodes.threats import gunman, has_run_out
-from rtsai.roles.services import Person, Point
+from rtsai.roles.services import Person
 
 ALMOST_STOPPED = 1.0
 """In metres a second: slow enough to get in or out."""
@@ -62,12 +62,12 @@ class Untied(_Recruits):
 class _Led(Leaf):
     senses = SENSES.read()
     rules = RULES.read()
-    world = WORLD.read()
+    host = HOST.read()
     state = STATE.read()
 
     def leader(self) -> Person | None:
         """None as well for one who is down for good, or has left the game."""
-        leader = None if self.state.leader is None else self.world.person(self.state.leader)
+        leader = None if self.state.leader is None else self.host.person(self.state.leader)
         return leader if leader and leader.condition != "dead" else None
 
 
@@ -144,7 +144,7 @@ class GetIn(_Led):
 
     def act(self) -> bool:
         leader = self.leader()
-        car = self.world.car(leader.car) if leader and leader.at_wheel and leader.car else None
+        car = self.host.car(leader.car) if leader and leader.at_wheel and leader.car else None
         if car is None:
             return self.fail("its leader is at no wheel")
         door = Point(car.x - car.door * sin(car.heading), car.z + car.door * cos(car.heading))

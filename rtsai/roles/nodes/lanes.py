@@ -2,8 +2,8 @@
 
 from math import copysign
 
+from rtsai.roles.keys import INPUT, ROADS, SENSES, STATE
 from rtsai.roles.nodes.driving import CAR_GAP_METRES, CAR_WIDTH, CROSSING_METRES, STANDING, Driving
-from rtsai.roles.nodes.keys import INPUT, ROADS, SENSES, STATE
 
 KERB_METRES = 4.0
 """From the middle of a lane to the middle of a parked car."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
-from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD, Senses
+from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE, Senses
 from rtsai.roles.rules import Rules
 from rtsai.roles.services import Person
 from rtsai.roles.state import NpcState
@@ -81,14 +81,14 @@ class Damaged(Alarm):
 
 
 class GuardAlert(Alarm):
-    world = WORLD.read()
+    host = HOST.read()
 
     def __init__(self, guards: Sequence[str]) -> None:
         super().__init__(f"alert from {', '.join(guards)}")
         self.guards = guards
 
     def act(self) -> bool:
-        for guard in map(self.world.person, self.guards):
+        for guard in map(self.host.person, self.guards):
             alert = guard and guard.alert and guard.condition == "up"
             if guard and alert and gap(self.senses.me, guard) <= self.rules.guard_range:
                 return self.alarm(f"{guard.id}'s alert")

@@ -5,7 +5,7 @@ from itertools import product
 
 from rtsai.core.geometry import gap
 from rtsai.core.nodes import Leaf
-from rtsai.roles.nodes.keys import INPUT, NEWS, RULES, SENSES, STATE, WORLD
+from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE
 from rtsai.roles.nodes.threats import Alarm, gunman, has_run_out
 from rtsai.roles.services import Person, Stimulus
 
@@ -13,15 +13,15 @@ from rtsai.roles.services import Person, Stimulus
 class SeesBody(Alarm):
     """A body alarms it once, or it would never come out of hiding."""
 
-    world = WORLD.read()
+    host = HOST.read()
 
     def act(self) -> bool:
-        me, state, fallen = self.senses.me, self.state, self.world.fallen()
+        me, state, fallen = self.senses.me, self.state, self.host.fallen()
         if state.bodies_seen:
             state.bodies_seen = [body.id for body in fallen if body.id in state.bodies_seen]
         for body in fallen:
             new = body.id not in state.bodies_seen and gap(me, body) <= self.rules.sight_range
-            if new and self.world.sees(me.id, body.id):
+            if new and self.host.sees(me.id, body.id):
                 state.bodies_seen.append(body.id)
                 state.suspect = state.suspect or state.struck_by.pop(body.id, None)
                 return self.alarm(f"{body.id}'s body")
@@ -31,7 +31,7 @@ class SeesBody(Alarm):
 class _Watches(Leaf):
     senses = SENSES.read()
     rules = RULES.read()
-    world = WORLD.read()
+    host = HOST.read()
     state = STATE.write()
 
     def deeds(self) -> Iterator[tuple[Stimulus, Person]]:
@@ -40,7 +40,7 @@ class _Watches(Leaf):
         for deed, player in product(self.state.noticed, self.senses.players):
             theirs = deed.by == player.id and not deed.tranquilizer
             near = theirs and gap(me, player) <= self.rules.sight_range
-            if near and self.world.sees(me.id, player.id):
+            if near and self.host.sees(me.id, player.id):
                 yield deed, player
 
 

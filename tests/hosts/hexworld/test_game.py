@@ -70,7 +70,7 @@ def test_the_stored_scenario_still_opens_and_is_played_to_a_win():
 def test_the_stored_save_still_opens_and_plays_on():
     game = HexGame.resume(json.loads((SAMPLES / "hex-save-1.json").read_text(encoding="utf-8")))
     assert game.turns_played == 5
-    assert game.ai.memory("west").routes
+    assert game.ai.state("west").routes
     assert game.run() in ("west", "east")
 
 

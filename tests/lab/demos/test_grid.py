@@ -15,10 +15,10 @@ SAMPLES = Path(__file__).parents[2] / "samples"
 def test_a_battle_saved_and_resumed_ends_with_the_same_hash(turns):
     first, second = grid.Demo(load_bestiary(), seed=3), grid.Demo(load_bestiary(), seed=99)
     for battler in islice(first.world.turns(), turns):
-        first.ai.take_turn(battler)
+        first.ai.play_turn(battler)
     second.load(json.loads(json.dumps(first.save(), sort_keys=True)))
     for battler in second.world.turns():
-        second.ai.take_turn(battler)
+        second.ai.play_turn(battler)
     assert digest(second.save()) == grid.run(seed=3)["hash"] != grid.run(seed=4)["hash"]
 
 

@@ -9,7 +9,7 @@ from rtsai.core.drawing import text_tree
 from rtsai.hosts.hexworld import HexGame, load_scenario
 from rtsai.lab import documents
 from rtsai.lab.demos import hex as demo
-from rtsai.missions import State
+from rtsai.missions.board import State
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = ROOT / "tests/samples/hex-scenario-1.yaml"

@@ -9,7 +9,7 @@ from rtsai.core.events import Payload
 from rtsai.roles.cast import Cast
 from rtsai.roles.roads import Roads
 from rtsai.roles.rules import Rules
-from rtsai.roles.services import Input, Person, World
+from rtsai.roles.services import Host, Input, Person
 from rtsai.roles.state import NpcState
 
 EVENTS: Mapping[str, str] = {
@@ -35,7 +35,7 @@ class Senses:
 
 
 SENSES = Key[Senses]("senses")
-WORLD = Key[World]("world")
+HOST = Key[Host]("host")
 CAST = Key[Cast]("cast")
 RULES = Key[Rules]("rules")
 ROADS = Key[Roads]("roads")

@@ -6,39 +6,40 @@ from typing import Any
 from attrs import evolve, frozen
 from py_trees.behaviour import Behaviour
 
-from rtsai.core.errors import HostError, RtsaiError, SaveError, unknown
+from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
 from rtsai.core.events import Events, Listener, Payload
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace, explain
 from rtsai.missions.areas import Area, Ground, turns_to_reach
 from rtsai.missions.board import Mission
-from rtsai.missions.faction import Faction, Memory
+from rtsai.missions.faction import Faction
 from rtsai.missions.keys import EVENTS
 from rtsai.missions.priorities import Priorities
 from rtsai.missions.services import Host
+from rtsai.missions.state import FactionState
 
 SAVE_KIND, SAVE_FORMAT = "missions", 1
 
 
 @frozen
-class _Save:
-    factions: dict[str, Memory]
+class _Saved:
+    factions: dict[str, FactionState]
 
 
 class MissionsAi:
     """Plays the given factions, each by its own priorities or by the usual ones."""
 
     def __init__(self, host: Host, factions: Mapping[str, Priorities] | Iterable[str]) -> None:
-        required = (name for name in dir(Host) if not name.startswith("_"))
-        if missing := [name for name in required if not callable(getattr(host, name, None))]:
-            raise HostError(f"the host lacks these methods: {', '.join(missing)}")
+        require_methods(host, Host, "the missions brain")
         if isinstance(factions, str):
             factions = [factions]
         if not isinstance(factions, Mapping):
             factions = dict.fromkeys(factions, Priorities())
-        self._host = host
+        self.host = host
         self._events = Events(EVENTS)
-        self._factions = {name: self._seat(name, factions[name], Memory()) for name in factions}
+        self._factions = {
+            name: self._seat(name, factions[name], FactionState()) for name in factions
+        }
 
     def play_turn(self, faction: str) -> None:
         """Give all of a faction's orders for this turn."""
@@ -50,17 +51,17 @@ class MissionsAi:
 
     def missions(self, faction: str) -> dict[int, Mission]:
         """A copy of each unit's mission, as of the faction's last turn."""
-        missions = self.memory(faction).board.missions
+        missions = self.state(faction).board.missions
         return {unit: evolve(missions[unit]) for unit in sorted(missions)}
 
-    def memory(self, faction: str) -> Memory:
+    def state(self, faction: str) -> FactionState:
         """The faction's live knowledge, board and routes, for a display to read."""
-        return self._faction(faction).memory
+        return self._faction(faction).state
 
     def turns_to_reach(self, faction: str, unit: int) -> dict[Area, int]:
         """The turns that a unit needs to reach each explored area, with nobody in its way."""
-        explored = Ground(self._host.neighbours, self.memory(faction).knowledge.explored_cost)
-        found = self._host.unit(faction, unit)
+        explored = Ground(self.host.neighbours, self.state(faction).knowledge.explored_cost)
+        found = self.host.unit(faction, unit)
         if found is None:
             raise RtsaiError(f"{faction} sees no unit {unit!r}")
         return turns_to_reach(explored, found.at, max(found.moves, 1))
@@ -80,23 +81,23 @@ class MissionsAi:
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data. It holds no priorities, so they can be edited between sittings."""
-        memories = {name: faction.memory for name, faction in self._factions.items()}
-        return seal(SAVE_KIND, SAVE_FORMAT, _Save(memories))
+        states = {name: faction.state for name, faction in self._factions.items()}
+        return seal(SAVE_KIND, SAVE_FORMAT, _Saved(states))
 
     def load(self, data: object) -> None:
         """Take up a save of the same factions. A `SaveError` leaves everything as it was."""
-        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Save, data).factions
+        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data).factions
         if saved.keys() != self._factions.keys():
             theirs, ours = ", ".join(sorted(saved)), ", ".join(sorted(self._factions))
             raise SaveError(f"the save is of the factions {theirs}, not {ours}")
         for name, faction in self._factions.items():
             self._factions[name] = self._seat(name, faction.priorities, saved[name])
 
-    def _seat(self, name: str, priorities: Priorities, memory: Memory) -> Faction:
+    def _seat(self, name: str, priorities: Priorities, state: FactionState) -> Faction:
         def tell(event: str, payload: Payload) -> None:
-            self._events.emit(event, {"faction": name, "turn": self._host.turn(), **payload})
+            self._events.emit(event, {"faction": name, "turn": self.host.turn(), **payload})
 
-        return Faction(self._host, name, priorities, memory, tell)
+        return Faction(self.host, name, priorities, state, tell)
 
     def _faction(self, name: str) -> Faction:
         if name not in self._factions:

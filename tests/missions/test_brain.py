@@ -66,7 +66,7 @@ def test_a_unit_that_dies_of_its_own_order_is_struck_off(field, monkeypatch):
 
 
 def test_a_host_that_lacks_methods_is_told_which():
-    with pytest.raises(HostError, match="lacks these methods: capital, cost, funds"):
+    with pytest.raises(HostError, match=r"lacks capital\(\), cost\(\), funds"):
         MissionsAi(object(), ["p1"])
 
 
