@@ -6,13 +6,13 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.drawing import publish
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.hosts.town.document import load_town
+from rtsai.lab.demos.roles import cast_in
 from rtsai.roles.compiler import compile_npc
 
 
 def create_root(file: str | None = None, npc: str | None = None) -> Behaviour:
     """One NPC's tree; by default, that of the first in the demo's town."""
-    npcs = {each.id: each for each in load_town(Path(file) if file else None).npcs}
+    npcs = {each.id: each for each in cast_in(Path(file) if file else None).npcs}
     wanted = next(iter(npcs), "") if npc is None else str(npc)
     if wanted not in npcs:
         raise RtsaiError(unknown("NPC", wanted, npcs))

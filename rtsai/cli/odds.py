@@ -66,8 +66,8 @@ def odds(
         enemies = [
             {
                 "id": as_in_file(enemy.id),
-                "name": enemy.name or enemy.id,
-                "actions": [{"skill": as_in_file(each.skill), **_facts(each)} for each in chances],
+                "name": enemy.title,
+                "actions": [{"skill": as_in_file(each.skill), **each.facts()} for each in chances],
             }
             for enemy, chances in table
         ]
@@ -80,11 +80,6 @@ def odds(
             say("\n".join(_rows(bestiary, chances)) or "  no actions")
     for warning in warnings:
         note(f"warning: {warning}")
-
-
-def _facts(each: Chance) -> dict[str, object]:
-    chance, exact = float(each.chance), str(each.chance)
-    return {"rating": each.rating, "chance": chance, "exact": exact, "reason": each.reason}
 
 
 def _rows(bestiary: Bestiary, chances: list[Chance]) -> list[str]:

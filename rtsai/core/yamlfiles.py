@@ -22,6 +22,7 @@ from rtsai.core.located import (
 MAX_BYTES = 256 * 1024
 MAX_VALUES = 100_000
 SUFFIXES = (".yaml", ".yml", ".json")
+NO_COMMENTS = "JSON allows no comments; remove this one"
 
 _CORE = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {
@@ -148,6 +149,12 @@ def _place(name: str, mark: StreamMark) -> Place:
     return Place(name, mark.line + 1, mark.column + 1)
 
 
+def _last_place(name: str, found: re.Match[str]) -> Place:
+    """That of the last letter of a match."""
+    lines = found.string[: found.end()].split("\n")
+    return Place(name, len(lines), len(lines[-1]))
+
+
 def _undecodable(error: ReaderError, content: bytes, name: str) -> DocumentError:
     lines = content[: error.position].split(b"\n")
     place = Place(name, len(lines), len(lines[-1]) + 1)
@@ -164,11 +171,11 @@ def _malformed(error: MarkedYAMLError, name: str) -> DocumentError:
     if isinstance(error, MaxDepthExceededError):
         return DocumentError.at(place, TOO_DEEP)
     if pasted := re.search("(?m)(^ *-?|:)\N{NO-BREAK SPACE}", mark.buffer):
-        lines = mark.buffer[: pasted.end()].split("\n")
-        place = Place(name, len(lines), len(lines[-1]))
-        return DocumentError.at(
-            place, "a no-break space, as a web page has; YAML needs a plain one"
-        )
+        cause = "a no-break space, as a web page has; YAML needs a plain one"
+        return DocumentError.at(_last_place(name, pasted), cause)
+    comment = re.search(r"(?m)(^|[,{\[])[ \t]*+/(?=[/*])", mark.buffer)
+    if comment and name.lower().endswith(".json"):
+        return DocumentError.at(_last_place(name, comment), NO_COMMENTS)
     if re.match(r" *\t", mark.buffer[mark.pointer - mark.column :]):
         return DocumentError.at(place, "indented with a tab; YAML needs spaces")
     if mark.buffer[mark.pointer :].startswith("\t"):

@@ -66,7 +66,7 @@ class Board:
     def _worth(self, battler: Battler, skill: Skill) -> float:
         """What it adds to a cell that covers it: less than nothing if it is on the wrong side."""
         health = battler.hp / battler.max_hp
-        worth = 1 - health if skill.effect == "heal" else 1.0
+        worth = max(0, 1 - health) if skill.effect == "heal" else 1.0
         if "wounded" in self.enemy.prefer:
             worth /= max(health, LOWEST_HEALTH) ** 2
         if (battler.side != self.me.side) != (skill.effect == "attack"):

@@ -123,6 +123,10 @@ class Enemy:
     actions: tuple[Action, ...] = setting("What it can do.", most=MAX_ACTIONS)
     origin: Located = origin()
 
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
 
 @frozen
 class Bestiary:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from pathlib import Path
 
 from rtsai.core.located import MAX_DEPTH, TOO_DEEP, DocumentError, Located, Place
+from rtsai.core.yamlfiles import NO_COMMENTS
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_VALUES = 1_000_000
@@ -14,17 +15,20 @@ Wanted = dict[str, "Wanted"]
 """The keys to keep of an object, or of each object in an array, with what to keep under each."""
 
 _GAP = re.compile(r"[\s,:]*")
+_COMMENT = re.compile(r"(//|#)[^\n]*|/\*.*?\*/", re.DOTALL)
+_HEAD_BYTES = 4096
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
 def opens_an_array(path: Path, of: str) -> bool:
-    """Whether the file can be read, and begins as an array with that first value."""
+    """Whether the file can be read and, comments apart, opens an array with that first value."""
     try:
         with path.open("rb") as file:
-            head = file.read(256)
+            head = file.read(_HEAD_BYTES)
     except OSError:
         return False
-    return "".join(head.decode(json.detect_encoding(head), "ignore").split()).startswith(f"[{of}")
+    text = _COMMENT.sub("", head.decode(json.detect_encoding(head), "ignore"))
+    return "".join(text.split()).startswith(f"[{of}")
 
 
 def read_json(path: Path, wanted: Wanted) -> Located:
@@ -45,7 +49,9 @@ def read_json(path: Path, wanted: Wanted) -> Located:
         raise DocumentError.at(place, cause) from error
     except json.JSONDecodeError as error:
         place = Place(str(path), error.lineno, error.colno)
-        raise DocumentError.at(place, f"not valid JSON: {error.msg}") from error
+        commented = _COMMENT.match(error.doc, error.pos)
+        cause = NO_COMMENTS if commented else f"not valid JSON: {error.msg}"
+        raise DocumentError.at(place, cause) from error
     except RecursionError as error:
         raise DocumentError.at(place, TOO_DEEP) from error
 

@@ -11,7 +11,7 @@ from rtsai.core.errors import RtsaiError, require_methods, unknown
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace, Tree
 from rtsai.grid.aiming import Board
-from rtsai.grid.bestiary import MAX_TP, Bestiary, Enemy, Weights
+from rtsai.grid.bestiary import MAX_TP, Bestiary, Weights
 from rtsai.grid.compiler import compile_enemy
 from rtsai.grid.nodes import BOARD, CHOICE, DICE, HOST, SITUATION, Choice, Situation
 from rtsai.grid.odds import Chance, chances_in, odds_of, variables_of
@@ -54,7 +54,8 @@ class GridAi:
         self.host = host
         self.bestiary = bestiary
         self._enemies = {enemy.id: enemy for enemy in bestiary.enemies}
-        self._trees: dict[str, Tree] = {}
+        self._trees: dict[tuple[str, str], Tree] = {}
+        """By battler and type, since a battler may change its type."""
         self._state = _Saved(seed)
 
     def play_turn(self, battler: str) -> list[Decision]:
@@ -73,17 +74,23 @@ class GridAi:
         return odds_of(self.bestiary, board.enemy, self._situation(board), board)
 
     def tree(self, battler: str) -> Behaviour:
-        """The py_trees root, which the battlers of a type share."""
-        return self._tree(self._look(battler).enemy).root
+        """The root of the battler's py_trees tree."""
+        return self._tree(self._look(battler)).root
+
+    def explain(self, battler: str) -> list[NodeTrace]:
+        """Each node's status and reason at the battler's last action."""
+        return self._tree(self._look(battler)).explain()
 
     def save(self) -> dict[str, Any]:
+        """The dice, as plain JSON data."""
         return seal(SAVE_KIND, SAVE_FORMAT, self._state)
 
     def load(self, data: object) -> None:
+        """Take up a save, or raise a `SaveError` and change nothing."""
         self._state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
 
     def _decide(self, board: Board) -> Decision:
-        me, state, tree, choice = board.me.id, self._state, self._tree(board.enemy), Choice()
+        me, state, tree, choice = board.me.id, self._state, self._tree(board), Choice()
         tree[HOST], tree[BOARD], tree[SITUATION] = self.host, board, self._situation(board)
         tree[CHOICE], tree[DICE] = choice, state.dice.setdefault(me, Dice(f"{state.seed}/{me}"))
         tree.tick()
@@ -102,10 +109,13 @@ class GridAi:
             trace=tree.explain(),
         )
 
-    def _tree(self, enemy: Enemy) -> Tree:
-        if enemy.id not in self._trees:
-            self._trees[enemy.id] = Tree(compile_enemy(self.bestiary, enemy))
-        return self._trees[enemy.id]
+    def _tree(self, board: Board) -> Tree:
+        key = board.me.id, board.me.type
+        if key not in self._trees:
+            standing = {(other.id, other.type) for other in board.others}
+            self._trees = {each: tree for each, tree in self._trees.items() if each in standing}
+            self._trees[key] = Tree(compile_enemy(self.bestiary, board.enemy))
+        return self._trees[key]
 
     def _look(self, battler: str) -> Board:
         standing = {each.id: each for each in self.host.battlers()}

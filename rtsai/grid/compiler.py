@@ -28,7 +28,7 @@ def compile_enemy(bestiary: Bestiary, enemy: Enemy) -> Behaviour:
     ]
     move = [nodes.FindCellInRange("find a cell to act from"), nodes.MoveToward(enemy.move)]
     return Selector(
-        enemy.name or enemy.id,
+        enemy.title,
         [Sequence("act", act), Sequence("move into range", move), nodes.Wait("wait")],
     ).written_at(enemy.origin.place)
 

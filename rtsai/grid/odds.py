@@ -22,6 +22,11 @@ class Chance:
     reason: str
     """Why it is out of the draw; empty if it is in."""
 
+    def facts(self) -> dict[str, object]:
+        """All but the skill, as JSON data."""
+        chance, exact = float(self.chance), str(self.chance)
+        return {"rating": self.rating, "chance": chance, "exact": exact, "reason": self.reason}
+
 
 def odds_of(
     bestiary: Bestiary, enemy: Enemy, situation: Situation, board: Board | None = None

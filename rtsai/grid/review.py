@@ -26,7 +26,7 @@ class _Review:
         }
 
     def warnings(self) -> Iterator[Problem]:
-        who = self.enemy.name or self.enemy.id
+        who = self.enemy.title
         for action in self.enemy.actions:
             if fault := self._fault(action):
                 name = self.bestiary.skill_name(action.skill)

@@ -73,6 +73,8 @@ def load_enemies(path: Path) -> Bestiary:
     """Enemies and skills go by their numbers, and the weighting is the engine's own."""
     table = read_json(path, _ENEMY_KEYS)
     enemies = [enemy for enemy in _rows(table, _Enemy, "Enemies", "actions") if not enemy.blank]
+    if not enemies:
+        raise DocumentError.at(table.place, "must hold an enemy, and each of these is blank")
     used = sorted({action.skill_id for enemy in enemies for action in enemy.actions})
     skills = {number: _Skill(id=number) for number in used}
     if (beside := path.with_name("Skills.json")).exists():

@@ -10,6 +10,7 @@ from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError
 from rtsai.core.saves import seal, unseal
 from rtsai.grid import Battler, Bestiary, Cell
+from rtsai.grid.bestiary import MAX_TP
 
 WIDTH, HEIGHT = 12, 7
 WALLS = (Cell(5, 1), Cell(6, 1), Cell(5, 5), Cell(6, 5))
@@ -84,7 +85,7 @@ class Tactics:
             waiting = [each for each in field.battlers if each.id not in field.acted]
             if waiting:
                 field.acted += (waiting[0].id,)
-                waiting[0].tp = min(100, waiting[0].tp + TP_PER_TURN)
+                waiting[0].tp = min(MAX_TP, waiting[0].tp + TP_PER_TURN)
                 yield waiting[0].id
             elif field.turn < MAX_TURNS:
                 field.turn, field.acted = field.turn + 1, ()

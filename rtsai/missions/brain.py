@@ -37,13 +37,18 @@ class MissionsAi:
             factions = dict.fromkeys(factions, Priorities())
         self.host = host
         self._events = Events(EVENTS)
+        self._playing = False
         self._factions = {
             name: self._seat(name, factions[name], FactionState()) for name in factions
         }
 
     def play_turn(self, faction: str) -> None:
         """Give all of a faction's orders for this turn."""
-        self._faction(faction).play_turn()
+        self._playing = True
+        try:
+            self._faction(faction).play_turn()
+        finally:
+            self._playing = False
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
         """Call `listener` with each such event's payload, until the returned function is called."""
@@ -81,17 +86,23 @@ class MissionsAi:
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data. It holds no priorities, so they can be edited between sittings."""
+        self._refuse_in_mid_turn()
         states = {name: faction.state for name, faction in self._factions.items()}
         return seal(SAVE_KIND, SAVE_FORMAT, _Saved(states))
 
     def load(self, data: object) -> None:
         """Take up a save of the same factions. A `SaveError` leaves everything as it was."""
+        self._refuse_in_mid_turn()
         saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data).factions
         if saved.keys() != self._factions.keys():
             theirs, ours = ", ".join(sorted(saved)), ", ".join(sorted(self._factions))
             raise SaveError(f"the save is of the factions {theirs}, not {ours}")
         for name, faction in self._factions.items():
             self._factions[name] = self._seat(name, faction.priorities, saved[name])
+
+    def _refuse_in_mid_turn(self) -> None:
+        if self._playing:
+            raise SaveError("a faction is in mid-turn; save or load once `play_turn` has returned")
 
     def _seat(self, name: str, priorities: Priorities, state: FactionState) -> Faction:
         def tell(event: str, payload: Payload) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import floor, inf
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import Factory, define, evolve, frozen
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
-from rtsai.core.events import Events, Listener, Payload
+from rtsai.core.events import Events, Listener
 from rtsai.core.geometry import gap
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
@@ -20,7 +20,7 @@ from rtsai.roles.cast import Cast, Npc, Role
 from rtsai.roles.compiler import compile_npc
 from rtsai.roles.roads import Roads
 from rtsai.roles.services import Host, Input, Person, Stimulus
-from rtsai.roles.state import CastState, Entry, NpcState, Trip
+from rtsai.roles.state import Entry, NpcState, Trip
 
 SAVE_KIND, SAVE_FORMAT = "roles", 1
 _GOLDEN_RATIO = 0.6180339887498949
@@ -43,6 +43,15 @@ class Row:
     """Its metres along a race."""
 
 
+@define
+class _Saved:
+    seed: int
+    map: str
+    """A digest of the places, roads and races that the NPCs' records name."""
+    spawned: int = 0
+    npcs: list[NpcState] = Factory(list)
+
+
 class RolesAi:
     """Gives the input of the cast's NPCs, and of any that are spawned later."""
 
@@ -52,8 +61,7 @@ class RolesAi:
         self.cast = cast
         self._roads = Roads(cast.places, cast.roads)
         self._events = Events(keys.EVENTS)
-        self._news: list[tuple[str, Payload]] = []
-        self._state = CastState(seed, digest([cast.places, cast.roads, cast.races]))
+        self._state = _Saved(seed, digest([cast.places, cast.roads, cast.races]))
         self._npcs: dict[str, NpcState] = {}
         self._trees: dict[str, Tree] = {}
         for spec in cast.npcs:
@@ -67,16 +75,14 @@ class RolesAi:
                 if name in self._npcs:  # A slow pace must not make it miss a hold-up.
                     npc = self._npcs[name]
                     npc.next_think = min(npc.next_think, now + self.cast.rules.think_seconds)
-        told = []
-        for npc in [npc for npc in self._npcs.values() if npc.next_think <= now]:
-            self._think(npc, now, players)
-            if self._news:
-                told += [
-                    (name, {"npc": npc.spec.id, "at": now, **more}) for name, more in self._news
-                ]
-                self._news.clear()
-        for name, payload in told:
-            self._events.emit(name, payload)
+        news: dict[str, keys.News] = {}
+        try:
+            for npc in [npc for npc in self._npcs.values() if npc.next_think <= now]:
+                self._think(npc, now, players, news.setdefault(npc.spec.id, []))
+        finally:  # What an NPC has done stays done when the host raises, and is never told later.
+            for name, events in news.items():
+                for event, details in events:
+                    self._events.emit(event, {"npc": name, "at": now, **details})
 
     def notice(self, stimulus: Stimulus) -> None:
         """Tell of a shot, a blast or a blow. Those it may concern think at the next update."""
@@ -109,8 +115,8 @@ class RolesAi:
             state.pace, state.next_think = seconds, 0.0
 
     def start_race(self, race: str, drivers: Iterable[str]) -> None:
-        if race not in self.cast.races:
-            raise RtsaiError(unknown("race", race, self.cast.races))
+        """Enter these drivers for one of the cast's races, from its first gate."""
+        self._require_race(race)
         for driver in [self._npc(name, "driver") for name in drivers]:
             driver.entry = Entry(race)
             if driver.getaway is None:
@@ -118,6 +124,7 @@ class RolesAi:
 
     def standings(self, race: str) -> list[str]:
         """Its drivers, the leader first."""
+        self._require_race(race)
         ranks = {
             name: (inf if entry.finished_at is None else entry.finished_at, -entry.metres)
             for name, npc in self._npcs.items()
@@ -148,6 +155,8 @@ class RolesAi:
         """Tie or free a witness or a hostage."""
         state = self._npc(npc, "witness", "hostage")
         state.tied, state.next_think = tied, 0.0
+        if tied:
+            state.hiding_since = None
 
     def readout(self) -> list[Row]:
         return [
@@ -165,12 +174,15 @@ class RolesAi:
         ]
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
+        """Call `listener` with each such event's payload, until the returned function is called."""
         return self._events.on(event, listener)
 
     def tree(self, npc: str) -> Behaviour:
+        """The root of the NPC's py_trees tree."""
         return self._trees[self._npc(npc).spec.id].root
 
     def explain(self, npc: str) -> list[NodeTrace]:
+        """Each node's status and reason at the NPC's last think."""
         return self._trees[self._npc(npc).spec.id].explain()
 
     def hash(self) -> str:
@@ -178,10 +190,12 @@ class RolesAi:
         return digest(self._record())
 
     def save(self) -> dict[str, Any]:
+        """Every NPC's record, as plain JSON data."""
         return seal(SAVE_KIND, SAVE_FORMAT, self._record())
 
     def load(self, data: object) -> None:
-        state = unseal(SAVE_KIND, SAVE_FORMAT, CastState, data)
+        """Take up a save, or raise a `SaveError` and change nothing."""
+        state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
         if state.map != self._state.map:
             raise SaveError("the save was made with other places, roads or races")
         written = {spec: spec for spec in self.cast.npcs}  # Only these know their lines.
@@ -190,7 +204,7 @@ class RolesAi:
             npc.spec = written.get(npc.spec, npc.spec)
             self._adopt(npc)
 
-    def _think(self, npc: NpcState, now: float, players: Sequence[Person]) -> None:
+    def _think(self, npc: NpcState, now: float, players: Sequence[Person], news: keys.News) -> None:
         rules, name = self.cast.rules, npc.spec.id
         usual = rules.drive_seconds if npc.spec.role == "driver" else rules.think_seconds
         pace = usual if npc.pace is None else npc.pace
@@ -199,6 +213,7 @@ class RolesAi:
         if me := self.host.person(name):
             tree, input = self._trees[name], Input()
             tree[keys.SENSES], tree[keys.INPUT] = keys.Senses(now, me, players), input
+            tree[keys.NEWS] = news
             npc.riding = None if me.at_wheel else me.car
             tree.tick()
             self.host.control(name, input)
@@ -215,12 +230,9 @@ class RolesAi:
 
     def _adopt(self, npc: NpcState) -> None:
         tree = Tree(compile_npc(npc.spec))
-        tree[keys.HOST], tree[keys.STATE], tree[keys.NEWS] = self.host, npc, self._news
-        tree[keys.CAST], tree[keys.RULES], tree[keys.ROADS] = (
-            self.cast,
-            self.cast.rules,
-            self._roads,
-        )
+        tree[keys.HOST], tree[keys.STATE] = self.host, npc
+        tree[keys.CAST], tree[keys.RULES] = self.cast, self.cast.rules
+        tree[keys.ROADS] = self._roads
         self._npcs[npc.spec.id], self._trees[npc.spec.id] = npc, tree
 
     def _npc(self, name: str, *roles: Role) -> NpcState:
@@ -231,5 +243,9 @@ class RolesAi:
             raise RtsaiError(f"{name!r} is a {npc.spec.role}, not a {' or a '.join(roles)}")
         return npc
 
-    def _record(self) -> CastState:
+    def _require_race(self, race: str) -> None:
+        if race not in self.cast.races:
+            raise RtsaiError(unknown("race", race, self.cast.races))
+
+    def _record(self) -> _Saved:
         return evolve(self._state, npcs=list(self._npcs.values()))

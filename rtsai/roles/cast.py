@@ -21,6 +21,9 @@ Role = Literal["driver", "target", "resident", "vip", "hostage", "witness"]
 SHORTEST_ROAD = 1.0
 """In metres. Two places any closer give a road no direction."""
 
+DEMO_KEYS = ("seconds", "clock", "daySeconds", "lights", "buildings", "player", "car", "script")
+"""A cast file may set a scene for the demo with these, which mean nothing to another game."""
+
 _ON_FOOT = {"home", "refuge", "route", "schedule", "guards"}
 _FIELDS: dict[Role, set[str]] = {
     "driver": {"route", "loop", "follow", "distance", "getaway"},
@@ -179,12 +182,15 @@ C = TypeVar("C", bound=Cast)
 
 
 def load_cast(path: str | PathLike[str]) -> Cast:
-    return load_as(Cast, Path(path))
+    """Read a cast file, less the demo's keys. A `DocumentError` lists all that is wrong."""
+    document = load(Located, Path(path))
+    for key in filter(document.get, DEMO_KEYS):
+        document = document.without(key)
+    return read_as(Cast, document)
 
 
-def load_as(cls: type[C], path: Path) -> C:
-    """Read a cast, or a document that adds to one, holding its names against its own places."""
-    document = load(Located, path)
+def read_as(cls: type[C], document: Located) -> C:
+    """A cast, or a document that adds to one, with its names held against its own places."""
     places = document.get("places")
     if not places and not document.get("npcs"):
         cause = "is not a cast of NPCs: it has neither `places` nor `npcs`"

@@ -26,6 +26,9 @@ EVENTS: Mapping[str, str] = {
 }
 """Each event in words. Besides the keys named there, it has `npc` and `at`."""
 
+News = list[tuple[str, Payload]]
+"""Events, which listeners get once every think is over."""
+
 
 @define
 class Senses:
@@ -41,5 +44,4 @@ RULES = Key[Rules]("rules")
 ROADS = Key[Roads]("roads")
 STATE = Key[NpcState]("state")
 INPUT = Key[Input]("input")
-NEWS = Key[list[tuple[str, Payload]]]("news")
-"""Events, which listeners get once every think is over."""
+NEWS = Key[News]("news")

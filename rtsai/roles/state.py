@@ -73,12 +73,3 @@ class NpcState:
     getaway: str | None = None
     entry: Entry | None = None
     trip: Trip = Factory(Trip)
-
-
-@define
-class CastState:
-    seed: int
-    map: str
-    """A digest of the places, roads and races that the NPCs' records name."""
-    spawned: int = 0
-    npcs: list[NpcState] = Factory(list)

@@ -114,3 +114,7 @@ def test_weighted_targeting_beats_uniform_over_200_mirrored_battles():
             points.append(0.5 if world.winner() is None else world.winner() == side)
     print(f"weighted targeting scores {sum(points) / len(points)}")
     assert sum(points) / len(points) >= 0.65
+
+
+def test_a_foe_above_its_full_hp_draws_no_heal(bestiary, fight):
+    assert first(fight(bestiary("mend"), foes=[(2, 3, {"hp": 150})])).kind == "wait"

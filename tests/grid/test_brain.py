@@ -21,6 +21,14 @@ def test_the_tree_says_why_it_moved(bestiary, fight):
     assert reasons["move into range"] == "to (4, 3)"
 
 
+def test_each_battler_of_a_type_has_its_own_last_action_to_explain(bestiary, fight):
+    ai = fight(bestiary("bite"), allies=[(9, 3)])
+    (bitten,) = ai.play_turn("orc")
+    assert {node.status for node in ai.explain("ally0")} == {"skipped"}
+    (walked,) = ai.play_turn("ally0")
+    assert ai.explain("orc") == bitten.trace != walked.trace == ai.explain("ally0")
+
+
 def test_one_that_falls_to_its_own_blast_acts_no_more(bestiary, fight):
     orc = bestiary("blast", targeting="uniform", actionsPerTurn=9)
     ai = fight(orc, at=(0, 0), foes=[(1, 0)], hp=1)

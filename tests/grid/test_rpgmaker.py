@@ -151,3 +151,23 @@ def test_the_faults_of_real_files_get_warnings():
         (6, ["there is a gap in its bands", "it has no action with hp between 0.25 and 0.26"]),
     ]
     assert found[0][1].startswith("Bog Newt: Guard is always removed by the cut-off")
+
+
+@pytest.mark.parametrize(
+    ("start", "place"),
+    [
+        ("// [mine]\n[", "1:1"),
+        ("/* two\nlines */ [", "1:1"),
+        ("# mine\n[", "1:1"),
+        ("[ // mine\n", "1:3"),
+    ],
+)
+def test_a_comment_is_named_as_the_fault(tmp_path, start, place):
+    path = tmp_path / "Enemies.json"
+    path.write_text(SAMPLE.read_text("utf-8").replace("[", start, 1), "utf-8")
+    assert refusal(path) == f"Enemies.json:{place}: JSON allows no comments; remove this one"
+
+
+def test_a_file_of_blank_enemies_alone_is_refused(database):
+    path = database({"id": 1, "name": "", "actions": [action()]})
+    assert refusal(path) == "Enemies.json:1:1: must hold an enemy, and each of these is blank"

@@ -90,6 +90,15 @@ def test_a_save_of_other_factions_or_a_damaged_one_changes_nothing(field):
     assert ai.save() == before
 
 
+def test_a_listener_cannot_save_or_load_half_a_turn(field, caplog):
+    game = field("B b . . . . R", explored=False)
+    before = game.ai.save()
+    game.ai.on("missions.state", lambda event: game.ai.save())
+    game.ai.on("missions.state", lambda event: game.ai.load(before))
+    assert game.play().ai.save() != before
+    assert [record.exc_info[0] for record in caplog.records] == [SaveError, SaveError]
+
+
 def test_priorities_are_read_from_a_file_however_they_are_spelled(tmp_path):
     file = tmp_path / "mine.yaml"
     file.write_text("priorities: {order: attack unit, capital_defence: no, BreakOff: 50%}")

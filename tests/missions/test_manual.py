@@ -25,10 +25,9 @@ def test_the_embedding_example_takes_the_point_beats_the_levy_and_wins(capsys):
     assert game.places[5].owner == "duchy"
 
 
-def test_each_python_block_is_the_examples_own_or_runs():
-    quoted, runnable = blocks("python")
+def test_the_python_block_is_the_examples_own():
+    (quoted,) = blocks("python")
     assert quoted in EXAMPLE.read_text(encoding="utf-8")
-    exec(runnable, {})
 
 
 def test_each_yaml_block_can_be_played(tmp_path):

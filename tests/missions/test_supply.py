@@ -1,4 +1,5 @@
 from rtsai.hosts.hexworld.hexes import Hex
+from rtsai.missions import MissionsAi, Priorities
 
 TWO_ROADS = """
     B . . . . . P . . . . . . . r R
@@ -82,6 +83,12 @@ def test_the_capital_turns_income_into_infantry(field):
 def test_with_enough_points_it_raises_cavalry_too(field):
     assert recruits(field, points=3) == ["cavalry", "infantry", "cavalry", "infantry"]
     assert recruits(field, points=3, army={"cavalry": 0}) == ["infantry"] * 4
+
+
+def test_a_kind_in_the_army_may_be_spelled_otherwise_than_the_host_does(field):
+    game = field("B . . . . . R", rules={"capital_income": 40})
+    game.ai = MissionsAi(game.world, {"blue": Priorities(army={"Infantry": 0})})
+    assert game.play().world.units("blue") == []
 
 
 def test_it_waits_until_it_can_pay(field):

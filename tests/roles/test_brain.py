@@ -8,11 +8,13 @@ import pytest
 from rtsai.trees.roles import create_root
 
 from rtsai.core.errors import HostError, RtsaiError, SaveError
+from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError
-from rtsai.hosts.town.document import load_town
+from rtsai.core.settings import fields_of
+from rtsai.hosts.town.document import TownPlan, load_town
 from rtsai.hosts.town.story import Story
 from rtsai.hosts.town.world import Town
-from rtsai.roles import RolesAi, Stimulus, load_cast
+from rtsai.roles import Cast, RolesAi, Stimulus, load_cast
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CAST = SAMPLES / "cast-1.yaml"
@@ -70,6 +72,16 @@ def test_a_listener_may_change_the_cast(scene):
     assert game.run(1).ai.readout() == []
 
 
+def test_a_host_that_raises_loses_no_event_and_gives_none_to_another_npc(scene):
+    game = scene("target", {"id": "bob", "role": "target", "at": "bench"})
+    game.ai.notice(Stimulus("shot", 40, 20))
+    game.town.control = lambda npc, input: npc == "ann" or 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        game.step()
+    del game.town.control
+    assert game.run(1).told("threatened", "npc") == ["ann", "bob"]
+
+
 def test_an_npc_without_a_person_is_left_alone(ai):
     ai.spawn({"id": "ghost", "role": "witness", "at": "inn"})
     ai.notice(Stimulus("shot", 30, 20))
@@ -82,6 +94,7 @@ def test_an_npc_without_a_person_is_left_alone(ai):
     [
         (lambda ai: ai.explain("millr"), "unknown NPC 'millr'; did you mean 'miller'"),
         (lambda ai: ai.start_race("derbi", []), "unknown race 'derbi'"),
+        (lambda ai: ai.standings("derbi"), "unknown race 'derbi'"),
         (lambda ai: ai.start_race("derby", ["carter", "cook"]), "is a witness, not a driver"),
         (lambda ai: ai.order_flight("carter", "inn"), "unknown place on a road 'inn'"),
         (lambda ai: ai.take_hostage("cook", "nobody"), "there is no player 'nobody'"),
@@ -153,6 +166,17 @@ def test_a_bad_cast_gets_a_located_error(tmp_path, right, wrong, message):
     path.write_text(CAST.read_text().replace(right, wrong))
     with pytest.raises(DocumentError, match=re.escape(message)):
         load_cast(path)
+
+
+def test_a_file_written_for_the_demo_is_a_cast_too():
+    assert load_cast(shipped("roles", "town.yaml")).npcs == load_town().npcs
+
+
+def test_a_cast_passes_over_each_key_of_the_demos(tmp_path):
+    path = tmp_path / "town.yaml"
+    keys = [field.key for field in fields_of(TownPlan)[len(fields_of(Cast)) :]]
+    path.write_text(CAST.read_text() + "".join(f"{key}: any\n" for key in keys))
+    assert load_cast(path) == load_cast(CAST)
 
 
 def test_a_document_of_another_kind_is_refused():

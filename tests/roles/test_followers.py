@@ -113,6 +113,15 @@ def test_a_leader_down_for_good_abandons_it_and_the_next_to_walk_up_leads(scene)
     assert (game.row().leader, game.row().safe) == ("player", False)
 
 
+def test_a_hostage_tied_up_where_it_cowers_is_no_longer_safe(scene):
+    game = scene("hostage")
+    game.ai.take_hostage("ann", "player")
+    game.town.person("player").condition = "dead"
+    assert game.run(2).row().safe
+    game.ai.tie("ann")
+    assert (game.run(1).pose(), game.row().safe) == ("tied", False)
+
+
 def test_a_driver_taken_hostage_stops_gets_out_and_follows(scene):
     game = scene("driver", at="rank", route="se", town={"player": "kerb"}).run(2)
     game.ai.take_hostage("ann", "player")

@@ -7,9 +7,10 @@ from attrs import frozen
 
 from rtsai.core.errors import unknown
 from rtsai.core.files import shipped
-from rtsai.core.located import Faults
+from rtsai.core.located import Faults, Located
+from rtsai.core.reader import load
 from rtsai.core.settings import Seconds, setting
-from rtsai.roles.cast import Cast, load_as, time_of_day
+from rtsai.roles.cast import Cast, read_as, time_of_day
 
 PLAYER = "player"
 
@@ -96,4 +97,4 @@ class TownPlan(Cast):
 
 
 def load_town(path: Path | None = None) -> TownPlan:
-    return load_as(TownPlan, path or shipped("roles", "town.yaml"))
+    return read_as(TownPlan, load(Located, path or shipped("roles", "town.yaml")))

@@ -55,7 +55,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
         data = board | {
             "steps": events,
             "end": plain(demo.world.battlers()),
-            "names": {enemy.id: enemy.name or enemy.id for enemy in demo.bestiary.enemies},
+            "names": {enemy.id: enemy.title for enemy in demo.bestiary.enemies},
             "trees": {battler: log.data() for battler, log in logs.items()},
         }
         template = Path(__file__).with_name("grid.html.jinja")
@@ -79,7 +79,7 @@ def tree(path: Path | None = None) -> Behaviour:
 
 def _event(demo: Demo, decision: Decision, before: Any, after: Any) -> dict[str, Any]:
     bestiary = demo.bestiary
-    names = {enemy.id: enemy.name or enemy.id for enemy in bestiary.enemies}
+    names = {enemy.id: enemy.title for enemy in bestiary.enemies}
     called = {each["id"]: f"{each['side']} {names[each['type']]}" for each in before}
     hp = {each["id"]: each["hp"] for each in after}
     event: dict[str, Any] = {
@@ -87,14 +87,7 @@ def _event(demo: Demo, decision: Decision, before: Any, after: Any) -> dict[str,
         "turn": demo.world.turn(),
         "battler": decision.battler,
         "odds": [
-            {
-                "skill": bestiary.skill_name(each.skill),
-                "rating": each.rating,
-                "chance": float(each.chance),
-                "exact": str(each.chance),
-                "reason": each.reason,
-            }
-            for each in decision.odds
+            {"skill": bestiary.skill_name(each.skill), **each.facts()} for each in decision.odds
         ],
     }
     text = "waits"

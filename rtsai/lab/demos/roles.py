@@ -1,20 +1,22 @@
 """`rtsai demo roles`: a few minutes in a town, with a player who goes by a script."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.events import Payload
-from rtsai.core.located import Problem
+from rtsai.core.located import Located, Problem
 from rtsai.core.nodes import Each
+from rtsai.core.reader import load
 from rtsai.core.scalars import clock
 from rtsai.core.settings import plain
 from rtsai.hosts.town.document import load_town
 from rtsai.hosts.town.story import STEP_SECONDS, Story
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
+from rtsai.roles.cast import DEMO_KEYS, Cast, load_cast
 from rtsai.roles.compiler import compile_npc
 from rtsai.roles.keys import EVENTS
 
@@ -30,7 +32,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
     story = Story(load_town(file), seed)
     events: list[Payload] = []
     for name in EVENTS:
-        story.ai.on(name, _noting(name, events))
+        story.ai.on(name, partial(_note, events, name))
     steps = round(story.plan.seconds / STEP_SECONDS)
     film, every = _Film(story), max(STEPS_A_FRAME, steps // MOST_FRAMES)
     for step in range(steps):
@@ -59,19 +61,23 @@ def account(result: dict[str, Any]) -> str:
 
 
 def check(path: Path) -> tuple[Any, list[Problem]]:
-    return plain(load_town(path)), []
+    return plain(cast_in(path)), []
 
 
 def tree(path: Path | None = None) -> Behaviour:
-    return Each("npcs", map(compile_npc, load_town(path).npcs))
+    return Each("npcs", map(compile_npc, cast_in(path).npcs))
 
 
-def _noting(name: str, events: list[Payload]) -> Callable[[Payload], None]:
-    def note(payload: Payload) -> None:
-        words = EVENTS[name].format_map({key: value or "nobody" for key, value in payload.items()})
-        events.append({"event": name, **payload, "text": f"{payload['npc']} {words}"})
+def cast_in(path: Path | None) -> Cast:
+    """A file without the demo's keys may be for another game, whose people are not the town's."""
+    if path is None or any(map(load(Located, path).get, DEMO_KEYS)):
+        return load_town(path)
+    return load_cast(path)
 
-    return note
+
+def _note(events: list[Payload], name: str, payload: Payload) -> None:
+    words = EVENTS[name].format_map({key: value or "nobody" for key, value in payload.items()})
+    events.append({"event": name, **payload, "text": f"{payload['npc']} {words}"})
 
 
 class _Film:

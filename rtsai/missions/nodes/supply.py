@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rtsai.core.located import fold
 from rtsai.missions.areas import Area, Distances, Ground
 from rtsai.missions.board import Mission
 from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, RECRUIT, ROUTES, TELL, VIEW
@@ -20,11 +21,11 @@ class _Router(FactionLeaf):
         return {*self.view.enemy_at, *held}
 
     def set_route(self, site: Area, route: list[Area], change: str, cause: str) -> None:
+        self.host.set_route(self.view.faction, site, route)
         if route:
             self.routes[site] = route
         else:
             del self.routes[site]
-        self.host.set_route(self.view.faction, site, route)
         self.tell("missions.route", {"site": site, "change": change, "cause": cause})
 
 
@@ -82,7 +83,8 @@ class ChooseRecruit(FactionLeaf):
 
     def act(self) -> bool:
         offered = sorted(self.host.prices(self.view.faction))
-        weights = {kind: self.priorities.army.get(kind, 1) for kind in offered}
+        army = {fold(kind): weight for kind, weight in self.priorities.army.items()}
+        weights = {kind: army.get(fold(kind), 1) for kind in offered}
         wanted = [kind for kind in offered if weights[kind] > 0]
         if not wanted:
             return self.fail("the capital can raise nothing that it wants")

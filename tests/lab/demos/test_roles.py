@@ -52,7 +52,7 @@ def test_the_town_saved_and_resumed_again_and_again_ends_with_the_same_hash(resu
         ("script: [0:01 aim cook]", "needs a `player`"),
         ("script: [0:01 dance]", "must be one of walk, run"),
         ("script: [0:09 race derby, 0:01 flee carter]", "is earlier than the line before it"),
-        ("  - {id: spy, role: driver, at: mill, follow: cater}", "unknown person 'cater'"),
+        ("  - {id: spy, role: driver, at: mill, follow: cater}\nseconds: 9", "person 'cater'"),
     ],
 )
 def test_a_bad_town_gets_a_located_error(tmp_path, more, message):
@@ -60,6 +60,15 @@ def test_a_bad_town_gets_a_located_error(tmp_path, more, message):
     path.write_text(CAST.read_text() + more)
     with pytest.raises(DocumentError, match=message):
         roles.check(path)
+
+
+def test_a_cast_for_another_game_may_name_people_and_cars_that_the_demo_lacks(tmp_path):
+    path = tmp_path / "cast.yaml"
+    path.write_text(CAST.read_text() + "  - {id: spy, role: driver, at: mill, follow: limousine}")
+    assert roles.check(path)[0]["npcs"][-1]["follow"] == "limousine"
+    assert roles.tree(path).children[-1].name == "spy, driver"
+    with pytest.raises(DocumentError, match="unknown person 'limousine'"):
+        roles.run(path)
 
 
 @pytest.mark.slow
