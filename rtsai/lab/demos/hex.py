@@ -19,7 +19,7 @@ from rtsai.lab.report.page import write_page
 from rtsai.missions import Priorities, load_priorities
 from rtsai.missions.compiler import faction_tree, unit_tree
 
-KEYS = frozenset({"hexes", "priorities", "factions", "size", "startingUnits"})
+KEYS = frozenset({"hexes", "priorities", "factions", "size", "startingUnits", "rules", "turns"})
 _PLACES = ("area", "goal", "site", "target")
 _MILESTONES = ("missions.offensive", "missions.capital")
 

@@ -9,6 +9,7 @@ from rtsai.core.drawing import text_tree
 from rtsai.hosts.hexworld import HexGame, load_scenario
 from rtsai.lab import documents
 from rtsai.lab.demos import hex as demo
+from rtsai.lab.documents import kind_of
 from rtsai.missions.board import State
 
 ROOT = Path(__file__).parents[3]
@@ -49,6 +50,12 @@ def test_writing_a_report_does_not_change_the_game(tmp_path, page_data):
 def test_the_shipped_documents_are_recognised_and_valid(file):
     assert documents.kind_of(file) == "hex"
     assert demo.check(file)[1] == []
+
+
+@pytest.mark.parametrize("text", ["turns: 30", "rules: {sight: 3}"])
+def test_a_scenario_that_changes_one_thing_is_recognised(tmp_path, text):
+    (tmp_path / "mine.yaml").write_text(text)
+    assert kind_of(tmp_path / "mine.yaml") == "hex"
 
 
 def test_priorities_for_another_game_may_name_its_own_units(tmp_path):
