@@ -1,16 +1,12 @@
 """Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
 
-from collections.abc import Iterator
-
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, FieldPath, Problem, collecting
+from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.nodes.custom import NodeTypes, settings_of
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.rules import Rules
-
-Findings = Iterator[tuple[FieldPath, str]]
 
 
 def check_plan(
@@ -42,7 +38,7 @@ def check_plan(
     return plan, warnings
 
 
-def _errors(plan: Plan, rules: Rules) -> Findings:
+def _errors(plan: Plan, rules: Rules) -> Faults:
     types = rules.types
     if plan.house and not types[plan.house].provides:
         yield ("house",), f"{plan.house} adds no supply"
@@ -53,7 +49,7 @@ def _errors(plan: Plan, rules: Rules) -> Findings:
             yield ("dropSites", "types", index), f"{id} is no drop site: it accepts nothing"
 
 
-def _warnings(plan: Plan, rules: Rules) -> Findings:
+def _warnings(plan: Plan, rules: Rules) -> Faults:
     yield from _out_of_order(plan, rules)
     yield from _untrainable(plan, rules)
     yield from _unpaid(plan, rules)
@@ -85,7 +81,7 @@ def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
     return next((need for need in kind.requires if need not in have), None)
 
 
-def _out_of_order(plan: Plan, rules: Rules) -> Findings:
+def _out_of_order(plan: Plan, rules: Rules) -> Faults:
     have = _given(plan, rules) | {step.type for step in plan.build if step.standing}
     everything = have | {step.type for step in plan.build}
     for index, step in enumerate(plan.build):
@@ -97,7 +93,7 @@ def _out_of_order(plan: Plan, rules: Rules) -> Findings:
         have.add(step.type)
 
 
-def _untrainable(plan: Plan, rules: Rules) -> Findings:
+def _untrainable(plan: Plan, rules: Rules) -> Faults:
     have = _given(plan, rules) | {step.type for step in plan.build}
     for index, troop in enumerate(plan.army):
         if troop.weight and (need := _lacking(troop.unit, have, rules)):
@@ -107,7 +103,7 @@ def _untrainable(plan: Plan, rules: Rules) -> Findings:
             )
 
 
-def _unpaid(plan: Plan, rules: Rules) -> Findings:
+def _unpaid(plan: Plan, rules: Rules) -> Faults:
     gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
     house = rules.house(plan) if plan.supply_margin else None
     bought: list[tuple[FieldPath, str]] = [

@@ -1,6 +1,6 @@
 """Hooks: a game's say just before an attack, a building or a defence."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal, get_args
 
@@ -9,7 +9,7 @@ from attrs import frozen
 from rtsai.core.conditions import look_up, unmet
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import Payload, log
-from rtsai.core.located import FieldPath
+from rtsai.core.located import Faults
 from rtsai.core.scalars import number
 from rtsai.core.settings import setting
 from rtsai.skirmish.plan_parts import Conditions, conditions
@@ -38,7 +38,7 @@ class Hook:
     cancel: bool = setting("Whether it cancels the action.", default=False)
     redirect: Redirect | None = setting("Sends a wave elsewhere.", default=None, key="set")
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         if self.redirect and self.hook != "ai.attack":
             yield ("set",), f"only ai.attack can be redirected, not {self.hook}"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +9,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from rtsai.core.errors import unknown
+from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError, Located, Place, Problem, collecting, fold, locate
 from rtsai.core.reader import Names, read
 from rtsai.core.saves import digest
@@ -61,7 +61,7 @@ def shipped_plans(folder: str = "") -> list[Plan]:
 
 @cache
 def _shipped(folder: str) -> tuple[Plan, ...]:
-    return tuple(load_plans(Path(str(files("rtsai.plans")), folder), bases=()))
+    return tuple(load_plans(shipped(folder), bases=()))
 
 
 def plan_from(data: object, source: str = "") -> Plan:

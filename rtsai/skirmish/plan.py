@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from rtsai.core.located import FieldPath, Located
+from rtsai.core.located import Faults, Located
 from rtsai.core.schema import json_schema
 from rtsai.core.settings import Seconds, Share, origin, setting
 from rtsai.skirmish.plan_parts import (
@@ -174,7 +174,7 @@ class Plan:
 
     origin: Located = origin()
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         for index, (first, second) in enumerate(pairwise(self.waves), 1):
             if second.at <= first.at:
                 cause = f"times must increase, and the wave before is at {first.at:g}"

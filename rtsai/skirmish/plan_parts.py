@@ -1,12 +1,11 @@
 """The records within a plan: its build steps, waves, variants and settings."""
 
-from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 from attrs import frozen
 
 from rtsai.core.conditions import Condition
-from rtsai.core.located import FieldPath
+from rtsai.core.located import Faults
 from rtsai.core.settings import Seconds, Share, setting
 
 MOST_ENTRIES = 200
@@ -64,7 +63,7 @@ class Step:
         default=False,
     )
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         if self.keep and self.count > 1:
             yield ("count",), "a step has `count` or `keep`, not both"
 

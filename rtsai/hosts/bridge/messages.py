@@ -1,12 +1,12 @@
 """What an engine may send."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from attrs import frozen
 
 from rtsai.core.errors import unknown
-from rtsai.core.located import FieldPath
+from rtsai.core.located import Faults
 from rtsai.core.settings import setting
 from rtsai.hosts.checked import catalogue_faults
 from rtsai.skirmish.catalogue import Catalogue
@@ -17,10 +17,8 @@ from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, S
 PROTOCOL = 1
 MOST_FACTIONS = 64
 
-Problems = Iterator[tuple[FieldPath, str]]
 
-
-def _twins(factions: tuple[Faction, ...] | None) -> Problems:
+def _twins(factions: tuple[Faction, ...] | None) -> Faults:
     ids = [faction.id for faction in factions or ()]
     for place, id in enumerate(ids):
         if id in ids[:place]:
@@ -49,7 +47,7 @@ class Hello:
     hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
     events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
 
-    def problems(self) -> Problems:
+    def problems(self) -> Faults:
         yield from ((("catalogue",), fault) for fault in catalogue_faults(self.catalogue))
         yield from _twins(self.factions)
         for place, event in enumerate(self.events):
@@ -71,7 +69,7 @@ class Update:
     )
     over: bool = setting("Whether the match has ended.", default=False)
 
-    def problems(self) -> Problems:
+    def problems(self) -> Faults:
         return _twins(self.factions)
 
 
@@ -90,7 +88,7 @@ class Load:
         "Every seat in the restored game, if they differ.", default=None, most=MOST_FACTIONS
     )
 
-    def problems(self) -> Problems:
+    def problems(self) -> Faults:
         return _twins(self.factions)
 
 

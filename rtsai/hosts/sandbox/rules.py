@@ -1,13 +1,13 @@
 """The rules document: the game that the sandbox plays. Lengths are in cells."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, frozen
 
-from rtsai.core.located import FieldPath, Located, fold, locate
+from rtsai.core.located import Faults, Located, fold, locate
 from rtsai.core.reader import Names, load, read
 from rtsai.core.settings import Seconds, plain, setting
 
@@ -117,7 +117,7 @@ class Rules:
     units: tuple[Unit, ...] = setting("What there is to train.", most=100)
     research: tuple[Technology, ...] = setting("What there is to research.", default=(), most=100)
 
-    def problems(self) -> Iterator[tuple[FieldPath, str]]:
+    def problems(self) -> Faults:
         for sections in (["items"], ["buildings", "units", "research"]):
             taken = set()
             for section in sections:
