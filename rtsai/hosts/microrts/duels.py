@@ -11,7 +11,7 @@ from typing import Literal
 
 from rtsai.hosts.microrts.rules import BLOW_CYCLES, Kind
 
-Stance = Literal["standing", "coming", "going"]
+Stance = Literal["standing", "striking", "coming", "going"]
 
 AMBUSH_ODDS = 0.7
 """The chance that an enemy walks on into an ambush instead of waiting for it."""
@@ -43,13 +43,15 @@ def duel(
     ambush = False
     if passing:
         free += max(0, (lead - 1) // BLOW_CYCLES)
-    elif steps == 0 and stance == "standing":
+    elif steps == 0 and stance in ("standing", "striking"):
         free += max(0, ceil(lead / BLOW_CYCLES))
     if mine.range > theirs.range and steps < their_steps:
         free += min(their_steps, mine.range - 1) * _blows_a_step(theirs)
     elif mine.range < theirs.range:
         under_fire = min(steps, theirs.range - 1) - max(0, lead) // mine.step
         their_free += max(0, under_fire) * _blows_a_step(mine)
+    elif steps == their_steps and stance == "striking":
+        ambush = steps > 0 or (lead < 0 and lead % BLOW_CYCLES != 0)
     elif steps == their_steps and stance != "standing":
         ambush = _can_ambush(mine, theirs, steps, lead) and (steps == 0 or stance == "coming")
 
@@ -59,7 +61,7 @@ def duel(
         lucky_gain, lucky_loss = _trade(mine, hp, hp_then, theirs, their_hp, free + 1)
         gain += AMBUSH_ODDS * (lucky_gain - gain)
         loss += AMBUSH_ODDS * (lucky_loss - loss)
-    weight = (COMING if stance == "coming" else NOT_COMING)[min(steps, their_steps)]
+    weight = (COMING if stance in ("coming", "striking") else NOT_COMING)[min(steps, their_steps)]
     return weight * gain, weight * loss
 
 

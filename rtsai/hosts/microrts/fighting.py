@@ -18,16 +18,17 @@ HOMING = 0.0
 WORK_DRIVE = 0.3
 WORK_ZEAL = 0.5
 """How much a kill counts for a unit with work to do."""
-LEAST_CAUTION, MOST_CAUTION = 0.7, 1.4
+LEAST_CAUTION, MOST_CAUTION = 1.1, 1.4
 """The least and the most that a loss counts against a gain, as the odds about the unit change."""
 EVEN_CAUTION = 1.0
 HOME_CAUTION = 0.7
 """What is left of that caution when an enemy is at one of our buildings."""
 WORKER_CAUTION = 1.0
-PATIENCE_CYCLES = 150
+PATIENCE_CYCLES = 100
 """A unit held up for this long minds its losses half as much."""
 CROWDING = 0.5
 """How much the threats after the worst one count."""
+MOST_LOSS = 9.0
 AID_BLOWS = 2.0
 SUPPORT = 0.3
 """The share of a loss that is spared when friends have the enemy, or the cell, in range."""
@@ -103,7 +104,7 @@ def weigh(turn: Turn, unit: Unit, planned: Action | None, way: int) -> Action | 
         score = zeal * gain - caution * loss + bonus
         if score > best_score:
             best, best_score = action, score
-    if best is None and any(stance == "coming" for *_, stance in foes):
+    if best is None and any(stance != "standing" for *_, stance in foes):
         unit.wake = turn.now + 1
     return best
 
@@ -112,6 +113,9 @@ Foe = tuple[Unit, int, tuple[int, ...], Stance]
 
 
 def _stance(turn: Turn, unit: Unit, foe: Unit) -> Stance:
+    victim = foe.action and foe.action.verb is Verb.ATTACK and turn.world.at.get(foe.action.cell)
+    if victim and not victim.kind.step:
+        return "striking"
     if foe.last == foe.dest or turn.now > foe.free_at:
         return "standing"
     distance = turn.grid.distance
@@ -158,7 +162,8 @@ def _prospect(
     if damage >= unit.hp:
         best_gain = 0.0
     loss = worst_loss + CROWDING * (all_loss - worst_loss)
-    return best_gain, loss + (harm(kind, unit.hp, damage) if damage else 0.0)
+    loss += harm(kind, unit.hp, damage) if damage else 0.0
+    return best_gain, min(loss, MOST_LOSS * harm(kind, unit.hp, unit.hp))
 
 
 def _steps(reach: tuple[int, ...], cell: int) -> int:

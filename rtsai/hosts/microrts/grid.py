@@ -6,8 +6,6 @@ MARGIN = 4
 """Unused columns and rows round the map, which keep a shift from wrapping into it."""
 HORIZON = 3
 """How many steps ahead `Grid.reach` looks."""
-WAY_ROUND_STEPS = 3
-"""How far from an obstacle a short way round it may lead."""
 
 
 class Grid:
@@ -102,10 +100,11 @@ class Grid:
             region, grown = grown, self.spread(grown) & ground
         return region
 
-    def plugs(self, cell: int, ground: int, way_round: int = WAY_ROUND_STEPS) -> bool:
-        """Whether filling a cell would leave no short way between its sides."""
+    def plugs(self, cell: int, ground: int, way_round: int) -> bool:
+        """Whether filling a cell would leave no way between its sides, nooks apart, close by."""
         nearby = ground & self.zone(cell, way_round) & ~(1 << cell)
         sides = nearby & self.zone(cell, 1)
+        sides &= nearby << 1 | nearby >> 1 | nearby << self.stride | nearby >> self.stride
         return not sides or bool(sides & ~self.region(sides & -sides, nearby))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rtsai.core.errors import HostError, RtsaiError
+from rtsai.core.files import cache_folder
 
 SETTING = "RTSAI_MICRORTS"
 """The environment variable that names a copy of the user's own."""
@@ -21,15 +22,14 @@ INSIDE_ARCHIVE = "gym-microrts-0.6.0/gym_microrts/microrts"
 DOWNLOAD_SECONDS = 600
 
 
-def cache_folder() -> Path:
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(cache or Path.home() / ".cache") / "rtsai" / "microrts-0.6.0"
+def cached_engine() -> Path:
+    return cache_folder() / "microrts-0.6.0"
 
 
 def engine_folder() -> Path:
     """The folder that holds `microrts.jar`, `maps` and `lib`."""
     own = os.environ.get(SETTING)
-    folder = Path(own).expanduser() if own else cache_folder()
+    folder = Path(own).expanduser() if own else cached_engine()
     if (folder / JAR).is_file():
         return folder
     if own:
@@ -39,7 +39,7 @@ def engine_folder() -> Path:
 
 def install(archive: Path | None = None) -> Path:
     """Put the engine in the cache, whole or not at all, from `archive` or the package index."""
-    folder = cache_folder()
+    folder = cached_engine()
     if (folder / JAR).is_file():
         return folder
     try:

@@ -9,6 +9,8 @@ PATCH_STEPS = 2
 """Nodes this close to a gatherer's own serve as well, while that has no free side."""
 NEXT_NODE_STEPS = 8
 """How far a gatherer looks for another node when its own is dry."""
+LANE_STEPS = 3
+"""An exit is a lane that others need if the way round it leads further than this."""
 FEW_GATHERERS = 2
 """With fewer, or fewer than bases, a new worker steps out toward the nodes and not the enemy."""
 
@@ -74,7 +76,8 @@ def train(turn: Turn, building: Unit) -> Action | None:
         return None
     gatherers = sum(unit.order == "gather" for unit in turn.own.values())
     to_nodes = building.owes is WORKER and gatherers < max(turn.bases.bit_count(), FEW_GATHERERS)
-    exits = exits & ~sum(1 << c for c in each(exits) if grid.plugs(c, grid.open)) or exits
+    lanes = sum(1 << cell for cell in each(exits) if grid.plugs(cell, grid.open, LANE_STEPS))
+    exits = exits & ~lanes or exits
     if building.owes is not WORKER:
         exits = exits & ~grid.spread(turn.nodes | turn.bases) or exits
     heading = turn.nodes if to_nodes else turn.armed | turn.enemy_buildings

@@ -12,6 +12,8 @@ GIVE_UP_CYCLES = 40
 ARRIVED_STEPS = 3
 SIGHT_STEPS = 5
 """How far a unit on an attack-move walks to bring an enemy in range."""
+AT_HAND_STEPS = 2
+RAZE = True
 GUARD_STEPS = 2
 """The same for an idle unit."""
 
@@ -64,18 +66,18 @@ Intent = tuple[Action | None, int]
 
 
 def _engage(turn: Turn, unit: Unit, steps: int) -> Intent | None:
-    """Go for the nearest armed enemy within so many steps, or else for a building."""
+    """Go for an enemy within so many steps: one close at hand, and an armed one, first."""
     grid, weapon = turn.grid, unit.kind.range
-    zone = grid.zone(unit.cell, steps + weapon + 1)
-    for enemies in (turn.armed & zone, turn.enemy_buildings & zone):
-        if not enemies:
-            continue
-        way = turn.way(unit, grid.in_range(enemies, weapon), steps)
-        if way is None:
-            continue
-        if not way and (blow := strike(turn, unit, armed=False)):
-            return blow, 0
-        return turn.step(unit, way, enemies.bit_length() - 1), way
+    if turn.enemy_buildings & grid.reach(unit.cell, weapon)[0] and RAZE:
+        return strike(turn, unit, armed=False), 0
+    for limit in sorted({min(AT_HAND_STEPS, steps), steps}):
+        zone = grid.zone(unit.cell, limit + weapon + 1)
+        for enemies in filter(None, (turn.armed & zone, turn.enemy_buildings & zone)):
+            way = turn.way(unit, grid.in_range(enemies, weapon), limit)
+            if way is not None:
+                if not way and (blow := strike(turn, unit, armed=False)):
+                    return blow, 0
+                return turn.step(unit, way, enemies.bit_length() - 1), way
     return None
 
 

@@ -7,7 +7,8 @@ from rtsai.hosts.microrts.grid import Grid, each
 from rtsai.hosts.microrts.rules import WORKER
 from rtsai.hosts.microrts.world import World
 
-LONG_WAY_ROUND_STEPS = 6
+WAY_ROUND_STEPS, LONG_WAY_ROUND_STEPS = 3, 6
+"""How far from a site the way round it may lead."""
 
 
 def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
@@ -30,7 +31,9 @@ def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
     reached = grid.region(workers, grid.open) & ground
     free = [cell for cell in cells if reached >> cell & 1]
     beside_taken, beside_nodes = grid.spread(taken), grid.spread(nodes)
-    roomy = (c for c in free if not (beside_taken >> c & 1 or grid.plugs(c, ground)))
+    roomy = (
+        c for c in free if not (beside_taken >> c & 1 or grid.plugs(c, ground, WAY_ROUND_STEPS))
+    )
     tight = (
         cell
         for cell in free

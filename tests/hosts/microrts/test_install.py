@@ -37,7 +37,7 @@ def test_a_damaged_or_missing_archive_leaves_nothing_behind(archive, spoil):
     spoil(archive)
     with pytest.raises(RtsaiError, match=r"release\.tar\.gz"):
         install.install(archive)
-    assert list(install.cache_folder().parent.iterdir()) == []
+    assert list(install.cached_engine().parent.iterdir()) == []
 
 
 def test_an_installation_that_has_lost_its_jar_is_replaced(archive):
