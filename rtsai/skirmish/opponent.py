@@ -235,7 +235,7 @@ class RtsAi:
         state = self._states.get(seat.id)
         id = (state and state.chosen) or self._difficulty or seat.ai
         if id not in self._plans:
-            self._warn(f"faction {seat.id} does nothing: {unknown('plan', id, self._plans)}")
+            self._warn(f"faction {seat.id!r} does nothing: {unknown('plan', id, self._plans)}")
         return self._plans.get(id or "")
 
     def _earliest_think(self) -> float:

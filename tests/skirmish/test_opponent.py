@@ -81,7 +81,7 @@ def test_a_faction_that_names_no_plan_does_nothing_and_is_warned_of_once(match, 
     game.set_ai("p2", "quiet")
     assert game.play(6).orders("gather") == []
     (warning,) = (r.getMessage() for r in caplog.records if r.levelno == logging.WARNING)
-    assert "faction p1 does nothing: unknown plan 'brutal'" in warning
+    assert "faction 'p1' does nothing: unknown plan 'brutal'" in warning
     assert game.ai.set_plan("p1", "quiet")
     assert game.play(8).orders("gather")
 
