@@ -251,7 +251,8 @@ class RtsAi:
     def _warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
-            log.warning("%s", message)
+            # JSON can spell half of a surrogate pair, which no log file can hold.
+            log.warning("%s", message.encode(errors="backslashreplace").decode())
 
 
 def _all(given: Iterable[T], kind: type[T], loader: str) -> tuple[T, ...]:
