@@ -14,3 +14,4 @@ waves:
 every: 10
 growth: 0
 defend: true
+breach: true        # mine through to an enemy that is walled off

@@ -12,12 +12,14 @@ from typing import Literal
 from rtsai.hosts.microrts.rules import BLOW_CYCLES, Kind
 
 Stance = Literal["standing", "striking", "coming", "going"]
+"""What an enemy is doing. One that is `striking` a building is likely to go on, blow after blow."""
 
 AMBUSH_ODDS = 0.7
 """The chance that an enemy walks on into an ambush instead of waiting for it."""
 COMING = (1.0, 0.85, 0.7)
 """How much a duel counts, by the steps that are left before it starts, if the enemy is coming."""
 NOT_COMING = (1.0, 0.3, 0.15)
+"""The same if it is not."""
 WORTH = {"Worker": 1.0, "Light": 2.5, "Heavy": 2.8, "Ranged": 2.5}
 """What it is worth to kill or lose one, time of making included."""
 

@@ -1,7 +1,7 @@
 """From standing orders to this cycle's actions. The engine knows only single steps and blows."""
 
 from rtsai.hosts.microrts import labour
-from rtsai.hosts.microrts.fighting import CONTACT_STEPS, strike, weigh
+from rtsai.hosts.microrts.fighting import CONTACT_STEPS, Contact, strike
 from rtsai.hosts.microrts.turn import Turn
 from rtsai.hosts.microrts.world import Action, Unit, World
 
@@ -12,10 +12,10 @@ GIVE_UP_CYCLES = 40
 ARRIVED_STEPS = 3
 SIGHT_STEPS = 5
 """How far a unit on an attack-move walks to bring an enemy in range."""
-AT_HAND_STEPS = 2
-RAZE = True
 GUARD_STEPS = 2
 """The same for an idle unit."""
+AT_HAND_STEPS = 2
+"""A building this close comes before an armed enemy that is further off."""
 
 
 def actions(world: World, player: int) -> list[tuple[Unit, Action]]:
@@ -56,9 +56,9 @@ def _act(turn: Turn, unit: Unit) -> Action | None:
         planned, way = _engage(turn, unit, SIGHT_STEPS) or _walk(turn, unit)
     else:
         planned, way = _engage(turn, unit, GUARD_STEPS) or (labour.make_room(turn, unit), 0)
-    if unit.shoved > turn.now:
-        planned = planned or labour.give_way(turn, unit)
-    return weigh(turn, unit, planned, way) if contact else planned
+    if not planned and unit.shoved > turn.now:
+        planned = labour.give_way(turn, unit)
+    return Contact(turn, unit).choose(planned, way) if contact else planned
 
 
 Intent = tuple[Action | None, int]
@@ -68,7 +68,7 @@ Intent = tuple[Action | None, int]
 def _engage(turn: Turn, unit: Unit, steps: int) -> Intent | None:
     """Go for an enemy within so many steps: one close at hand, and an armed one, first."""
     grid, weapon = turn.grid, unit.kind.range
-    if turn.enemy_buildings & grid.reach(unit.cell, weapon)[0] and RAZE:
+    if turn.enemy_buildings & grid.reach(unit.cell, weapon)[0]:
         return strike(turn, unit, armed=False), 0
     for limit in sorted({min(AT_HAND_STEPS, steps), steps}):
         zone = grid.zone(unit.cell, limit + weapon + 1)

@@ -11,6 +11,7 @@ DETOUR_STEPS = 8
 NOTICE_CYCLES = 20
 """An enemy in training counts as a threat this long before it appears."""
 HOME_STEPS = 2
+"""An enemy this close to a building is at it."""
 SHOVE_CYCLES = 12
 """How long a unit remembers that a friend wants its cell."""
 
