@@ -50,6 +50,7 @@ openings:
       build: [{type: Barracks, keep: 1, when: [enemy.Ranged > 0, stock.minerals >= 5]}]
       army: [{unit: Worker, weight: 1}, {unit: Light, weight: 1}]
       defend: false
+      guard: null
       rally: null
       strikes: [{size: 1}]
       targets: [Base]
