@@ -31,15 +31,24 @@ def gather(turn: Turn, unit: Unit) -> Action | None:
     stands = grid.spread(patch) & grid.open
     stands = stands & ~turn.gaps or stands
     if stands >> unit.cell & 1:
-        cell = max(each(patch & beside), key=lambda cell: nodes[cell].amount)
-        mining = Action(Verb.HARVEST, cell)
-        taken = sum(other.action == mining for other in turn.own.values())
-        taken += sum(action == mining for _, action in turn.chosen)
-        return mining if nodes[cell].amount > taken else None
+        return _mine(turn, patch & beside)
     way = turn.way(unit, stands)
     if way is None and not _next_node(turn, unit, steps=-1):
         stand_down(unit)
+    # Two that meet head on along a row of nodes would otherwise make way for each other for ever.
+    if way == 0 and unit.shoved > turn.now and turn.nodes & beside:
+        return _mine(turn, turn.nodes & beside)
     return turn.step(unit, way or 0, unit.goal)
+
+
+def _mine(turn: Turn, cells: int) -> Action | None:
+    """Take a load from the richest of these nodes, unless others are already taking the last."""
+    nodes = turn.world.nodes
+    cell = max(each(cells), key=lambda cell: nodes[cell].amount)
+    mining = Action(Verb.HARVEST, cell)
+    taken = sum(other.action == mining for other in turn.own.values())
+    taken += sum(action == mining for _, action in turn.chosen)
+    return mining if nodes[cell].amount > taken else None
 
 
 def _next_node(turn: Turn, unit: Unit, steps: int = NEXT_NODE_STEPS) -> bool:

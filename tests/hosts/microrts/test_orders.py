@@ -88,6 +88,13 @@ def test_a_gatherer_takes_the_free_node_beside_its_own(scene):
     assert chosen(world)[1, 1] == (Verb.HARVEST, (0, 1))
 
 
+def test_a_gatherer_met_head_on_mines_where_it_stands(scene):
+    world = scene("$$$$$$$$", "...WW...")
+    order(world, (3, 1), "gather", (7, 0))
+    order(world, (4, 1), "gather", (0, 0))
+    assert chosen(world)[4, 1] == (Verb.HARVEST, (4, 0))
+
+
 def test_the_last_load_of_a_node_is_mined_once(scene):
     world = scene("W$W")
     world.nodes[world.grid.cell(1, 0)].amount = 1
