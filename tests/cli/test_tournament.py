@@ -124,9 +124,12 @@ def test_an_interrupted_tournament_goes_on_where_it_stopped(shell, own_host, fol
     words = ["tournament", "easy", "hard", "--host", host, "--games", "4", "--jobs", "1"]
     (folder / "fault").touch()
     with subprocess.Popen([sys.executable, "-m", "rtsai", *words], stderr=subprocess.PIPE) as run:
-        assert [run.stderr.readline(), run.stderr.readline()] == [b"1/4 games\n", b"2/4 games\n"]
-        run.send_signal(signal.SIGINT)
-        assert run.wait(timeout=20) == 130
+        try:
+            assert [run.stderr.readline() for _ in range(2)] == [b"1/4 games\n", b"2/4 games\n"]
+            run.send_signal(signal.SIGINT)
+            assert run.wait(timeout=20) == 130
+        finally:
+            run.kill()
     (folder / "fault").unlink()
     shell(*words)
     assert played(folder) == [0, 1, 2, 3]
