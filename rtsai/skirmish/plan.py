@@ -196,6 +196,10 @@ def plan_schema() -> dict[str, Any]:
     """The JSON Schema of a plan file, with which an editor completes and checks it."""
     schema = json_schema(Plan)
     plan, one = schema["$defs"]["Plan"], {"$ref": schema.pop("$ref")}
+    for key, field in plan["properties"].items():
+        if key not in plan["required"]:  # With no value it is absent, even if a base plan has it.
+            either = {"anyOf": [field, {"type": "null"}]}
+            plan["properties"][key] = {"description": field["description"]} | either
     changeable = {key: field for key, field in plan["properties"].items() if key not in FIXED}
     for variant in ("Opening", "Stance"):
         changes = schema["$defs"][variant]["properties"]["set"]
