@@ -9,6 +9,8 @@ PATCH_STEPS = 2
 """Nodes this close to a gatherer's own serve as well, while that has no free side."""
 NEXT_NODE_STEPS = 8
 """How far a gatherer looks for another node when its own is dry."""
+BACKING_ODDS = 0.6
+"""The chance that a unit which has stepped aside takes another step."""
 LANE_STEPS = 3
 """An exit is a lane that others need if the way round it leads further than this."""
 FEW_GATHERERS = 2
@@ -109,9 +111,12 @@ def give_way(turn: Turn, unit: Unit) -> Action | None:
     beside = turn.grid.zone(unit.cell, 1) & ~(1 << unit.shoved_from | 1 << unit.cell)
     free = beside & turn.vacant
     if not free:
+        unit.backing = False
         turn.shove(unit, beside)
         return None
-    unit.shoved = 0
+    # One step does not clear a lane, and units that back off by equal lengths meet again.
+    unit.shoved, unit.shoved_from = 0, unit.cell
+    unit.backing = turn.world.dice.random() < BACKING_ODDS
     return Action(Verb.MOVE, turn.world.dice.choice(list(each(free & ~turn.keep_clear or free))))
 
 

@@ -56,7 +56,8 @@ def _act(turn: Turn, unit: Unit) -> Action | None:
         planned, way = _engage(turn, unit, SIGHT_STEPS) or _walk(turn, unit)
     else:
         planned, way = _engage(turn, unit, GUARD_STEPS) or (labour.make_room(turn, unit), 0)
-    if not planned and unit.shoved > turn.now:
+    unit.backing &= not contact
+    if unit.backing or (not planned and unit.shoved > turn.now):
         planned = labour.give_way(turn, unit)
     return Contact(turn, unit).choose(planned, way) if contact else planned
 

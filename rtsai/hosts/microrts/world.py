@@ -60,6 +60,8 @@ class Unit:
     """The cycle until which it is in a friend's way."""
     shoved_from: int = 0
     """The cell of that friend."""
+    backing: bool = False
+    """Whether it takes a further step aside before it goes back to its order."""
     stalled: int = 0
     """Cycles for which it has got nowhere."""
 
