@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from threading import Lock, Timer
 from typing import Protocol
@@ -20,6 +20,8 @@ from rtsai.lab.worker import Job, Outcome
 PATIENCE_SECONDS = 300.0
 """How long a game may go without a frame. An engine may take minutes to start."""
 LAST_WORDS_BYTES = 300
+WAKE_SECONDS = 0.5
+"""A wait with no time limit can sleep through Ctrl-C."""
 
 
 class GameFailed(RtsaiError):
@@ -73,11 +75,14 @@ def local_runner(processes: int | None, patience: float = PATIENCE_SECONDS) -> I
 
     def run(jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome]]:
         futures = {threads.submit(crew.play, job): number for number, job in enumerate(jobs)}
-        for future in as_completed(futures):
-            try:
-                yield futures[future], future.result()
-            except RtsaiError as error:
-                raise GameFailed(futures[future], error) from error
+        while futures:
+            done, _ = wait(futures, WAKE_SECONDS, FIRST_COMPLETED)
+            for future in sorted(done, key=futures.__getitem__):
+                number = futures.pop(future)
+                try:
+                    yield number, future.result()
+                except RtsaiError as error:
+                    raise GameFailed(number, error) from error
 
     try:
         yield run
