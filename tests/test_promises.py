@@ -38,7 +38,7 @@ def test_the_public_names_signatures_commands_and_flags_are_as_listed():
 def test_stored_plans_keep_the_digests_by_which_saves_name_them():
     assert list(map(digest_of, load_plans(SAMPLES / "plan-1.yaml"))) == [
         "1ccbc02cf9ab877b",
-        "6c507f58b8bc10cf",
+        "71b1b6ec9481f86e",
     ]
 
 

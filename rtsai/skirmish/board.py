@@ -28,7 +28,6 @@ class Wish:
     radius: float | None = None
     urgent: bool = False
     """Whether its cost is set aside at once, even from houses and workers."""
-    sheltered: bool = False
 
 
 @frozen

@@ -58,10 +58,6 @@ class Step:
         "Whether to build at the headquarters that is furthest from any other of this type.",
         default=False,
     )
-    sheltered: bool = setting(
-        "Whether to prefer a site that is no nearer to an enemy building than the base is.",
-        default=False,
-    )
 
     def problems(self) -> Faults:
         if self.keep and self.count > 1:

@@ -1,6 +1,6 @@
 """The search for a building site. It keeps lanes open, and the host judges the ground."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice, product
 from math import ceil, copysign, floor
@@ -33,7 +33,6 @@ def find_site(
     census: Census,
     state: FactionState,
     keep_clear: Iterable[Square] = (),
-    suits: Callable[[Point], bool] | None = None,
 ) -> Point | None:
     """The nearest spot that the host accepts, a lane away from every building and node."""
     squares = [
@@ -54,7 +53,6 @@ def find_site(
         if half <= spot.x <= width - half
         and half <= spot.z <= depth - half
         and not state.avoids("site", spot)
-        and (suits is None or suits(spot))
     )
     for size in BATCHES:
         if not (batch := list(islice(spots, size))):

@@ -24,7 +24,7 @@ extends: basic
 gather: {ore: 55, wood: 35, food: 10}
 build:
   - barracks
-  - {type: range, keep: 1, spread: true, sheltered: true}
+  - {type: range, keep: 1, spread: true}
   - forge
   - blades
   - {type: tower, count: 2, forward: 15%, when: stock.ore > 200}

@@ -37,7 +37,6 @@ step = record(
     optional={
         "keep": st.just(2),
         "spread": st.just(True),
-        "sheltered": st.just(True),
         "when": when,
     },
 )

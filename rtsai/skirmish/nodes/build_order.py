@@ -61,7 +61,7 @@ class StepAllowed(_StepLeaf):
         step, kind = self.step, self.rules.types[self.step.type]
         barrier = self.ledger.barrier(kind)
         if barrier is None:
-            self.wish = Wish(kind, "order", self.number, self._around(), sheltered=step.sheltered)
+            self.wish = Wish(kind, "order", self.number, self._around())
             return self.succeed("allowed")
         state, number = self.state, self.number
         in_turn = not step.standing and number not in state.banned

@@ -1,9 +1,8 @@
 """Putting up buildings, for whichever node wants one, and seeing that they get finished."""
 
-from collections.abc import Callable
 from functools import partial
 
-from rtsai.core.geometry import centre, gap, nearest, nearest_first, point, within
+from rtsai.core.geometry import centre, nearest, nearest_first, point, within
 from rtsai.skirmish.board import CENSUS, HERALD, LEDGER, ORDERS, ROSTER, RULES, STATE, WISH, Wish
 from rtsai.skirmish.nodes.lookout import PlanLeaf
 from rtsai.skirmish.services import Entity, Point
@@ -134,8 +133,7 @@ class Build(PlanLeaf):
         around, radius = wish.around or census.base, wish.radius or BASE_RADIUS * self.rules.near
         search = partial(find_site, wish.kind, around, radius, self.rules, census, self.state)
         reserved = self._reserved()
-        site = search(reserved, self._shelter()) if wish.sheltered else None
-        site = site or search(reserved) or (search(()) if reserved else None)
+        site = search(reserved) or (search(()) if reserved else None)
         if site is None:
             project.failed_searches += 1
             project.retry_at = census.now + RETRY_SECONDS
@@ -146,16 +144,6 @@ class Build(PlanLeaf):
         self.orders.place(builder, wish.kind, site)
         project.placement = Placement(*site, builder.id, census.now)
         return self.succeed("{} placed at {:g}, {:g}", project.type, *site)
-
-    def _shelter(self) -> Callable[[Point], bool]:
-        census = self.census
-        theirs = [enemy for enemy in census.known if enemy.type in self.rules.buildings]
-
-        def distance(spot: Point) -> float:
-            return min((gap(spot, building) for building in theirs), default=0)
-
-        least = distance(census.base)
-        return lambda spot: distance(spot) >= least
 
     def _research(self, project: Project) -> bool | None:
         kind, types = self.wish.kind, self.rules.types

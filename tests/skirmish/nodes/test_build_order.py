@@ -248,11 +248,3 @@ def test_a_spread_step_builds_at_the_headquarters_that_lacks_one(match):
     game.spawn("p1", "hq", 40, 18)
     home, outpost = game.play(90).events["build"]
     assert (home["x"] < 20, outpost["x"] > 30) == (True, True)
-
-
-def test_a_sheltered_step_keeps_to_the_far_side_of_the_base(match):
-    def x_of_site(sheltered):
-        game = match(build=[{"type": "forge", "forward": "10%", "sheltered": sheltered}], stock=999)
-        return game.play(15).events["build"][0]["x"] - game.hq.x
-
-    assert x_of_site(True) < 1 < x_of_site(False)
