@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any, TypeVar
-from weakref import WeakMethod
+from weakref import ref
 
 from attrs import define
 from py_trees.behaviour import Behaviour
@@ -75,8 +75,8 @@ class RtsAi:
         for hook in (hook for mod in self._mods for hook in mod.hooks):
             self._hooks.add(hook.hook, hook)
         # The host may outlive this opponent, and must not keep it alive.
-        listener = WeakMethod(self._suffer)
-        host.on("combat.damaged", lambda hit: None if (to := listener()) is None else to(hit))
+        alive = ref(self)
+        host.on("combat.damaged", lambda hit: ai._suffer(hit) if (ai := alive()) else None)
 
     def update(self) -> None:
         """Let each faction think whose time has come."""
