@@ -8,6 +8,7 @@ from weakref import ref
 from attrs import define
 from py_trees.behaviour import Behaviour
 
+from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, unknown
 from rtsai.core.events import Events, Listener, log
 from rtsai.core.located import locate
@@ -93,9 +94,12 @@ class RtsAi:
         news: News = []
         self._thinking = True
         try:
-            for turn, seat in enumerate(playing):
+            for index, seat in enumerate(playing):
                 agent = self._agents[seat.id]
                 if agent.state.next_think is None:
+                    # To think a moment later is worth something in a mirror match, so the seed
+                    # says who does, and not the seat.
+                    turn = (index + Dice(self._seed).choice(range(len(playing)))) % len(playing)
                     agent.state.next_think = now + agent.plan.think * turn / len(playing)
                 if now + ROUNDING >= agent.state.next_think and not seat.defeated:
                     agent.think(seat, now, news, self._hooks)

@@ -46,6 +46,15 @@ def test_eight_factions_think_on_different_frames(plan):
     assert (frames.total(), max(frames.values())) == (40, 1)
 
 
+def test_which_seat_thinks_first_depends_on_the_seed(stage, plan):
+    def first(seed):
+        game = stage(seats=(Seat("p1", 1, "quiet"), Seat("p2", 2, "quiet")))
+        game.attach(RtsAi(game, [plan()], seed=seed)).update()
+        return game.events["think"][0]["faction"]
+
+    assert {first(seed) for seed in range(8)} == {"p1", "p2"}
+
+
 def test_a_defeated_faction_thinks_no_more(match):
     game = match().play(2)
     game.remove(*(entity.id for entity in game.entities("p1")))
