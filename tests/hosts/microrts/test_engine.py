@@ -62,6 +62,8 @@ def test_what_we_read_back_is_the_whole_state_on_every_cycle(start, bots):
 
 def test_a_barracks_is_paid_for_when_ordered_and_is_a_site_until_it_stands(start):
     game = start(None, None)
+    run(game, 1)
+    assert game.started()
     worker = only(game.entities("p1"), "Worker")
     game.place("p1", worker.id, "Barracks", 4.5, 1.5)
     assert game.stock("p1") == {"minerals": 0}
