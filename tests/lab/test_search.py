@@ -87,3 +87,26 @@ def test_it_resumes_from_its_stored_games(search, seeds, tmp_path):
 def test_bounds_that_allow_no_plan_are_refused(search):
     with pytest.raises(RtsaiError, match="times must increase"):
         search(bounds=["waves.at=60..60"])
+
+
+def test_a_target_that_one_trial_passed_by_luck_is_missed_and_no_more(require):
+    require(importlib.util.find_spec("optuna"), "the extra tune")
+    lineup = Lineup(Sources())
+    hard, idle = lineup.players(["hard", "bot:idle"])
+
+    def beginners_luck(jobs):
+        for number, job in enumerate(jobs):
+            [(seat, plan)] = [(n, p.plan) for n, p in enumerate(job.fixture.players) if p.plan]
+            wins = plan == hard.plan and job.fixture.seed < SMALL.games
+            yield number, Outcome(seat if wins else 1 - seat, 60, "")
+
+    _, result = Search(
+        plan=hard.plan,
+        knobs=knobs_of(hard.plan),
+        opponents=[idle],
+        target=0.9,
+        budget=SMALL,
+        seed=0,
+        referee=Referee(Terms(lineup), beginners_luck, Results()),
+    ).run()
+    assert (result["score"], result["games"]) == (0, 100)

@@ -143,9 +143,12 @@ class Search:
                 break
             if self._miss(last) > PLAINLY_OFF * last.noise:
                 beyond = [r for r in rivals if (r.score - target) * (last.score - target) < 0]
-                other = sorted(beyond, key=self._miss, reverse=True)[len(met) % len(beyond)]
-                share = (target - last.score) / (other.score - last.score)
-                met.append(self._mixed(last, other, share))
+                if beyond:
+                    other = sorted(beyond, key=self._miss, reverse=True)[len(met) % len(beyond)]
+                    share = (target - last.score) / (other.score - last.score)
+                    met.append(self._mixed(last, other, share))
+                else:  # The one trial on the other side was there by luck.
+                    met.append(min([*rivals, *met], key=self._miss))
             self._play(met[-1:], list(islice(numbers, self.budget.games)))
         return min(met, key=lambda candidate: math.hypot(self._miss(candidate), candidate.noise))
 
