@@ -42,8 +42,13 @@ def over_streams(source: BinaryIO, sink: BinaryIO) -> tuple[Line | None, Exchang
         return line or None
 
     def exchange(line: str) -> bytes | None:
-        sink.write(line.encode() + b"\n")
-        sink.flush()
+        try:
+            sink.write(line.encode() + b"\n")
+            sink.flush()
+        except BrokenPipeError:
+            with suppress(BrokenPipeError):
+                sink.close()  # Or Python tries the line again as it exits.
+            return None
         return receive()
 
     return receive(), exchange

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 from copy import deepcopy
@@ -212,3 +213,14 @@ def test_the_end_of_input_ends_the_process_with_status_0(command, count):
     run = subprocess.run([sys.executable, "-m", *command], input=text, capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")
     assert list(map(json.loads, run.stdout.splitlines())) == replies_to(text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["rtsai", "serve"], ["rtsai.hosts.bridge"]], ids=" ".join)
+def test_an_engine_that_quits_before_it_has_read_a_reply_ends_the_process_as_quietly(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        words = [sys.executable, "-m", *command]
+        run = subprocess.run(words, input=text_of(CLEAN), stdout=pipe, stderr=subprocess.PIPE)
+    assert (run.returncode, run.stderr) == (0, b"")
