@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
-from attrs import asdict, evolve
+from attrs import asdict, evolve, fields_dict
 
 from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.hosts.checked import checked, raised
@@ -64,6 +64,23 @@ def sources_of(name: str) -> list[Path]:
     return sorted(file for folder in folders for file in Path(folder).glob(pattern))
 
 
+def call_factory(factory: Callable[..., Any], setup: Setup) -> Any:
+    """A factory takes the setup whole, or those of its fields that it names, or nothing."""
+    fields = {"setup": setup, **asdict(setup, recurse=False)}
+    wanted = list(inspect.signature(factory).parameters.values())
+    named = {
+        parameter.name: fields[parameter.name]
+        for parameter in wanted
+        if parameter.name in fields
+        and (fields[parameter.name] is not None or parameter.default is parameter.empty)
+    }
+    first = wanted[0] if wanted and wanted[0].name not in fields_dict(Setup) else None
+    if first and first.kind <= first.VAR_POSITIONAL and first.default is first.empty:
+        named.pop(first.name, None)
+        return factory(setup, **named)
+    return factory(**named)
+
+
 def close(game: object) -> None:
     """Let go of whatever a game holds, if it holds anything."""
     if release := getattr(game, "close", None):
@@ -99,29 +116,12 @@ def _import(name: str) -> Any:
 
 def _start(name: str, factory: Callable[..., Any], setup: Setup) -> Game:
     with _blaming(name):
-        positional, named = _arguments(factory, setup)
-        game = factory(*positional, **named)
+        game = call_factory(factory, setup)
     try:
         return cast(Game, _Seated(name, checked(game), setup.seats))
     except BaseException:
         close(game)
         raise
-
-
-def _arguments(factory: Callable[..., Any], setup: Setup) -> tuple[list[Any], dict[str, Any]]:
-    """A factory takes the setup whole, or those of its fields that it names, or nothing."""
-    fields = {"setup": setup, **asdict(setup, recurse=False)}
-    wanted = list(inspect.signature(factory).parameters.values())
-    named = {
-        parameter.name: fields[parameter.name]
-        for parameter in wanted
-        if parameter.name in fields
-        and (fields[parameter.name] is not None or parameter.default is parameter.empty)
-    }
-    first = wanted[0] if wanted and wanted[0].name not in fields else None
-    if first and first.kind <= first.VAR_POSITIONAL and first.default is first.empty:
-        return [setup], named
-    return [], named
 
 
 def _catalogue(start: Callable[[Setup], Game]) -> Catalogue:

@@ -1,9 +1,10 @@
 """The conformance suite, which an engine's author runs with pytest on their own host."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, ClassVar
 
+from rtsai.hosts.engines import call_factory
 from rtsai.hosts.game import Game, Seat, Setup
 from rtsai.testing.verdicts import PATIENCE_SECONDS, PROMISES, Verdicts, examine
 
@@ -16,8 +17,8 @@ class HostConformance:
     The suite plays both seats of one match by hand. Each seat must begin with a worker.
     """
 
-    start: ClassVar[Callable[[Setup], Game]]
-    """Starts a game from a `Setup`: the same factory that `--host` takes."""
+    start: ClassVar[Callable[..., Game]]
+    """Starts a game. It is called as `--host` calls a factory."""
     map: ClassVar[str | None] = None
     fog: ClassVar[bool | None] = None
     rules: ClassVar[Mapping[str, Any] | None] = None
@@ -43,4 +44,5 @@ class HostConformance:
     def verdicts(cls) -> Verdicts:
         """The verdict on each promise, from one examination for all of the class's tests."""
         seats = (Seat("p1", 1), Seat("p2", 2))
-        return examine(cls.start, Setup(seats, cls.seed, cls.map, cls.fog, cls.rules), cls.patience)
+        setup = Setup(seats, cls.seed, cls.map, cls.fog, cls.rules)
+        return examine(partial(call_factory, cls.start), setup, cls.patience)

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.checked import checked, raised
+from rtsai.hosts.engines import close
 from rtsai.hosts.game import Game, Setup
 from rtsai.testing import orders, queries
 from rtsai.testing.queries import Standing
@@ -118,7 +119,7 @@ def _running(game: Game, patience: float) -> Iterator[Trial]:
         queries.everything(trial)
         yield trial
     finally:
-        getattr(game, "close", lambda: None)()
+        close(game)
 
 
 def _open(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:

@@ -3,6 +3,7 @@ import itertools
 import pytest
 from attrs import asdict, evolve
 
+from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.testing import HostConformance
 from rtsai.testing.verdicts import PROMISES
@@ -148,3 +149,11 @@ def test_two_games_are_started_one_after_the_other_and_both_are_closed():
 
     verdicts_with(__init__=start, close=lambda _: log.append("close"))
     assert log == ["start", "close", "start", "close"]
+
+
+def test_the_factory_may_name_the_fields_that_it_wants_as_for_a_command():
+    def start(seed, seats):
+        return Sandbox(Setup(seats, seed))
+
+    verdicts = type("Suite", (HostConformance,), {"start": start}).verdicts()
+    assert {verdicts[promise].outcome for promise in ("interface", "repeatable")} == {"kept"}
