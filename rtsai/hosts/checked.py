@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
-from numbers import Integral, Real
+from numbers import Number
 from operator import attrgetter
 from types import NoneType
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -16,7 +16,7 @@ import attrs
 from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.core.reader import optional_of
 from rtsai.core.settings import fields_of
-from rtsai.hosts.game import Drawable, Game, Savable
+from rtsai.hosts.game import Closable, Drawable, Game, Savable
 from rtsai.skirmish import services
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.services import Hit, Host
@@ -31,16 +31,17 @@ OPTIONAL = (
     services.PathService,
     services.PermitService,
     services.StoryService,
+    Closable,
     Savable,
     Drawable,
 )
 LARGEST = 2.0**63
 """Distances between positions up to this stay finite."""
 
-_SCALARS: dict[Any, tuple[type, str]] = {
+_SCALARS: dict[Any, tuple[Any, str]] = {
     bool: (bool, "True or False"),
-    int: (Integral, "an int"),
-    float: (Real, "a number"),
+    int: (int, "an int"),
+    float: (int | float, "a number"),
     str: (str, "a str"),
 }
 
@@ -189,7 +190,10 @@ def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
     elif not wrong and inner is float and not sum(map(abs, values)) < LARGEST:
         wrong = [value for value in values if not abs(value) < LARGEST]
     for value in wrong:
-        yield f"{where} must be {wanted}, not {reprlib.repr(value)}"
+        # Saves and reports are JSON, which cannot hold such a number as NumPy's int64.
+        foreign = isinstance(value, Number) and not isinstance(value, int | float)
+        advice = "; convert it with int() or float()" if foreign and inner in (int, float) else ""
+        yield f"{where} must be {wanted}, not {reprlib.repr(value)}{advice}"
         return
 
     parts: list[tuple[Iterable[Any], Any, str]] = []
@@ -207,7 +211,7 @@ def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
 
 
 @cache
-def _expected(kind: Any) -> tuple[Any, type, str]:
+def _expected(kind: Any) -> tuple[Any, Any, str]:
     """A type without its `| None`, the class of its values, and its name in a message."""
     if inner := optional_of(kind):
         return inner, _expected(inner)[1], f"{_expected(inner)[2]} or None"

@@ -12,7 +12,11 @@ FROM_SEED = """
 
 def test_a_factory_is_given_the_setup(ask, own_host):
     match = ("play", "hard", "easy", "--seed", 3, "--map", "arena", *BRIEF)
-    for source in ("make = Sandbox", "def make(anything): return Sandbox(anything)"):
+    for source in (
+        "make = Sandbox",
+        "def make(anything): return Sandbox(anything)",
+        "def make(setup, /): return Sandbox(setup)",
+    ):
         assert ask(*match, "--host", own_host(source))["hash"] == ask(*match)["hash"]
 
 
@@ -53,6 +57,7 @@ def test_without_a_winner_method_the_last_team_standing_wins(ask, own_host):
         ("class make(Sandbox): step = None", "lacks the method step()"),
         ("class make(Sandbox):\n def stock(self, faction): return 5", "stock() must be a dict"),
         ("class make(Sandbox):\n def step(self): [][0]", "step() raised IndexError"),
+        ("class make(Sandbox):\n def close(self): [][0]", "close() raised IndexError"),
     ],
 )
 def test_a_faulty_host_is_told_what_is_wrong(rtsai, own_host, source, cause):

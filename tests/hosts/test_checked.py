@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 
 import pytest
 from attrs import evolve
@@ -58,6 +59,7 @@ def worker(**changes):
         ("entities", worker(x="2"), "entities()[...].x must be a number, not '2'"),
         ("entities", worker(z=float("nan")), ".z must be a number, not nan"),
         ("entities", worker(z=10**400), ".z must be a number, not 1000"),
+        ("entities", worker(x=Fraction(1, 2)), "not Fraction(1, 2); convert it with int() or"),
         ("entities", worker(target="3"), ".target must be an int or None, not '3'"),
         ("entities", worker(order="mining"), ".order must be one of 'idle', 'gather'"),
         ("entities", worker(queue="worker"), ".queue must be a tuple of str, not 'worker'"),
