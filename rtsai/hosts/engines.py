@@ -13,7 +13,7 @@ from attrs import asdict, evolve, fields_dict
 
 from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.hosts.checked import checked, raised
-from rtsai.hosts.game import Engine, Game, Seat, Setup
+from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.nodes.custom import NodeTypes
 from rtsai.skirmish.services import Faction
@@ -163,11 +163,7 @@ class _Seated:
         ]
 
     def winner(self) -> str | None:
-        factions = self._game.factions()
-        if hasattr(self._game, "winner"):
-            winner: str | None = self._game.winner()
-            if winner not in (None, *(faction.id for faction in factions)):
-                raise HostError(f"winner() must give a faction's id or None, not {winner!r}")
-            return winner
-        left = [faction for faction in factions if not faction.defeated]
-        return left[0].id if len({faction.team for faction in left}) == 1 else None
+        winner = winner_of(self._game)
+        if winner not in (None, *(faction.id for faction in self._game.factions())):
+            raise HostError(f"winner() must give a faction's id or None, not {winner!r}")
+        return winner

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from attrs import field, frozen
 
@@ -45,6 +45,14 @@ class Game(Host, Protocol):
 
     def winner(self) -> str | None:
         """The first faction of the winning team; None for a draw, or while the match is on."""
+
+
+def winner_of(host: Host) -> str | None:
+    """As the host tells it, or without a `winner` method, the last team that is not defeated."""
+    if hasattr(host, "winner"):
+        return cast(Game, host).winner()
+    left = [faction for faction in host.factions() if not faction.defeated]
+    return left[0].id if len({faction.team for faction in left}) == 1 else None
 
 
 class Closable(Protocol):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.events import Payload
-from rtsai.hosts.game import Game
+from rtsai.hosts.game import winner_of
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.history import History
@@ -110,10 +110,4 @@ class Recorder:
 
         recording.over = host.over()
         if recording.over:
-            recording.winner = self._winner()
-
-    def _winner(self) -> str | None:
-        if hasattr(self._host, "winner"):
-            return cast(Game, self._host).winner()
-        standing = [faction for faction in self._host.factions() if not faction.defeated]
-        return standing[0].id if len({faction.team for faction in standing}) == 1 else None
+            recording.winner = winner_of(host)
