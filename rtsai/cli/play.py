@@ -67,7 +67,8 @@ def play(
     def start() -> Match:
         lineup = Lineup(sources)
         fixture = lineup.fixture(lineup.players(names), fog)
-        watched.extend(dict.fromkeys([*lineup.files.values(), *sources.mods]))
+        bases = (Path(plan.origin.place.file) for plan in lineup.library if sources.plans)
+        watched.extend(dict.fromkeys([*lineup.files.values(), *bases, *sources.mods]))
         return Match(evolve(fixture, teams=sides, map=map, seed=seed or 0), minutes, replay)
 
     def reload() -> None:

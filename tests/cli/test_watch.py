@@ -50,6 +50,18 @@ def test_a_broken_or_missing_plan_is_shown_and_the_match_goes_on(start, plan_fil
     assert fault in capsys.readouterr().err.partition("The edit is not taken up")[2]
 
 
+def test_the_plan_that_a_player_extends_is_watched_too(rtsai, plan_file, monkeypatch):
+    def watch_an_edit(match, *how):
+        edit_at(match, 2, lambda: plan_file("base.yaml", id="base", workers=21))
+        watch(match, *how)
+
+    monkeypatch.setattr("rtsai.cli.watch.watch", watch_an_edit)
+    Path("mine.yaml").write_text("{id: mine, extends: base}")
+    game = "mine.yaml", "bot:idle", "--plans", plan_file("base.yaml", id="base")
+    printed = rtsai("play", *game, "--minutes", 0.5, "--watch", "--speed", 80)
+    assert "The edit is taken up by p1." in printed.stderr
+
+
 def test_watching_leaves_the_match_as_it_was(ask):
     words = "play", "hard", "easy", "--minutes", 0.5
     assert ask(*words, "--watch", "--speed", 1000) == ask(*words)
