@@ -74,6 +74,8 @@ def tune(
     """Search a plan's numbers for the highest score, or for a given one."""
     require_extra("tune", "optuna", "rtsai tune")
     options.check_writable(output, results)
+    if not output.stem.strip():
+        raise RtsaiError(f"{str(output)!r} needs a name, which becomes the tuned plan's id")
     budget = Budget(trials=trials, games=games, proof=proof)
     if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")

@@ -27,3 +27,8 @@ def test_the_tuned_plan_keeps_its_comments_its_pins_and_its_bounds(rtsai, ask, f
 def test_an_engine_s_own_bot_cannot_be_tuned(rtsai):
     refusal = rtsai("tune", "bot:idle", "--against", "easy", "-o", "x.yaml", status=1).stderr
     assert "no numbers to tune" in refusal
+
+
+def test_a_file_name_that_makes_no_id_is_refused_before_the_search(rtsai):
+    refusal = rtsai("tune", "hard", "--against", "easy", "-o", " .yaml", status=1).stderr
+    assert "needs a name" in refusal
