@@ -34,8 +34,16 @@ def find_engine(name: str) -> Engine:
         raise HostError(unknown("host", name, [*BUILT_IN, "package.module:factory"]))
     found = _import(name)
     if isinstance(found, Engine):
-        start = partial(_start, name, found.start)
-        return evolve(found, name=name, start=start, bots=tuple(found.bots))
+        guarded = _blaming(name)
+        return evolve(
+            found,
+            name=name,
+            start=partial(_start, name, found.start),
+            catalogue=guarded(found.catalogue),
+            bots=tuple(found.bots),
+            minutes=guarded(found.minutes),
+            read_rules=found.read_rules and guarded(found.read_rules),
+        )
     if not callable(found):
         raise HostError(f"{name} must be a function or a class that makes a game, or an Engine")
     start = partial(_start, name, found)

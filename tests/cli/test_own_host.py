@@ -64,6 +64,18 @@ def test_a_faulty_host_is_told_what_is_wrong(rtsai, own_host, source, cause):
     assert cause in rtsai("play", "easy", "easy", "--host", own_host(source), status=1).stderr
 
 
+@pytest.mark.parametrize("field", ["catalogue", "minutes", "read_rules"])
+def test_an_engine_whose_function_raises_is_named(rtsai, own_host, field):
+    host = own_host(f"""
+        from attrs import evolve
+        from rtsai.hosts.sandbox import ENGINE
+        make = evolve(ENGINE, {field}=lambda _: [][0])
+    """)
+    rtsai("init", ".")
+    refusal = rtsai("play", "easy", "easy", "--host", host, "--rules", "rules.yaml", status=1)
+    assert f"{host} raised IndexError" in refusal.stderr
+
+
 def test_a_game_whose_clock_stands_still_is_stopped(rtsai, own_host, monkeypatch):
     monkeypatch.setattr("rtsai.lab.match.STALLED_FRAMES", 50)
     host = own_host("class make(Sandbox):\n def step(self): pass")
