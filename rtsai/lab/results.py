@@ -22,7 +22,7 @@ from rtsai.lab.worker import Job, Outcome
 
 KIND = "tournament results"
 FORMAT = 1
-DECIDING_CODE = ("core", "hosts", "missions", "skirmish")
+DECIDING_CODE = ("core/**/*", "hosts/**/*", "missions/**/*", "skirmish/**/*", "lab/match.py")
 
 
 @frozen
@@ -117,7 +117,7 @@ def key_of(job: Job) -> str:
 @cache
 def _code(host: str) -> str:
     package = Path(rtsai.__file__).parent
-    files = sorted(file for name in DECIDING_CODE for file in (package / name).rglob("*.*"))
+    files = sorted(file for pattern in DECIDING_CODE for file in package.glob(pattern))
     code = hashlib.sha256()
     for file in [*files, *sources_of(host)]:
         if "__pycache__" not in file.parts and file.is_file():
