@@ -133,7 +133,7 @@ def test_a_skill_that_the_skills_lack_is_refused(slime, database):
         ('{"gameTitle": "Quest"}', "is neither a bestiary"),
         ("[1, 2]", "is neither a bestiary"),
         ('[null,\n{"id": 1,', "Enemies.json:2:10: not valid JSON"),
-        ("[null," + "[" * 9999, "past the nesting limit"),
+        ("[null," + "[" * 9999 + "]" * 10_000, "past the nesting limit"),
         ('[null, {"name": "é"}]', "not UTF-8 text"),
     ],
     ids=["actors", "system", "numbers", "cut short", "nested", "windows-1252"],

@@ -111,7 +111,7 @@ ANYWHERE = [
     (b'{"kind": "update", "clock": NaN}', "NaN is not a JSON number"),
     ('{"kind": "röd"}'.encode("cp1252"), "UTF-8"),
     (b"[1]", "must be a JSON object, not a list"),
-    (b"[" * 100_000, "nesting limit"),
+    (b"[" * 100_000 + b"]" * 100_000, "nesting limit"),
     (b" " * (2 * MAX_LINE_BYTES + 7), "size limit of 2097152 bytes"),
     ({}, "needs a 'kind'"),
     ({"kind": "updat"}, "did you mean 'update'?"),
