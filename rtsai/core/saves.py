@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from rtsai.core.errors import SaveError
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
+from rtsai.core.scalars import shown
 from rtsai.core.settings import plain
 
 T = TypeVar("T")
@@ -30,10 +31,10 @@ def seal(kind: str, format: int, record: object) -> dict[str, Any]:
 
 def unseal(kind: str, format: int, cls: type[T], data: object) -> T:
     """The record in a save, or a `SaveError` with the cause."""
-    if not isinstance(data, Mapping) or "kind" not in data:
+    if not isinstance(data, Mapping) or not isinstance(data.get("kind"), str):
         raise SaveError(f"this is not a {kind} save, or it is damaged: it names no kind")
     if data["kind"] != kind:
-        raise SaveError(f"this is a {data['kind']!r} save, not a {kind} save")
+        raise SaveError(f"this is a {shown(data['kind'])} save, not a {kind} save")
     found = data.get("format")
     # Some engines' JSON turns every number into a float.
     if isinstance(found, bool) or not isinstance(found, int | float) or not found >= 1:

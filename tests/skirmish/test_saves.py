@@ -94,6 +94,8 @@ def resealed(save, **changes):
     ("spoil", "cause"),
     [
         (lambda save: None, "not a skirmish save"),
+        (lambda save: save | {"kind": ["skirmish"]}, "names no kind"),
+        (lambda save: save | {"kind": "x" * 9999}, r"a 'x{40}\.\.\.' save"),
         (lambda save: save | {"format": 2}, "newer format 2"),
         (lambda save: save | {"state": {}}, "damaged"),
         (lambda save: save["state"]["factions"]["p1"].update(wave=3) or save, "checksum"),
