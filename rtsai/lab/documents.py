@@ -1,7 +1,8 @@
 """Any of our documents: telling which kind it is, checking it, and its tree."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,8 @@ def check(names: Sequence[str], lineup: Lineup) -> Checked:
     """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
     checked, problems = Checked(), list[Problem]()
     plans = [p for p in lineup.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
-    files = _kinds([Path(name) for name in names if all(p.id != name for p in plans)], problems)
+    paths = [Path(name) for name in names if all(p.id != name for p in plans)]
+    files = _kinds(paths, problems)
     with collecting(problems):
         plans += lineup.read(*(file for file, kind in files.items() if kind == "plan"))
     mods: list[Mod] = []
@@ -92,7 +94,7 @@ def check(names: Sequence[str], lineup: Lineup) -> Checked:
     if problems:
         raise DocumentError(problems)
     checked.plans = lineup.checked(_modded(plans, [*lineup.mods, *mods], lineup.library))
-    checked.warnings += lineup.warnings
+    checked.warnings += [*lineup.warnings, *_passed_over(paths, list(files))]
     return checked
 
 
@@ -107,6 +109,16 @@ def _kinds(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:
                 with collecting(problems):
                     kinds[file] = kind_of(file)
     return kinds
+
+
+def _passed_over(paths: Sequence[Path], files: Sequence[Path]) -> Iterator[Problem]:
+    """A warning for each folder of documents within those named, unless something in it is read."""
+    read = {file.parent.resolve() for file in files}
+    for path in dict.fromkeys(paths):
+        for inner in sorted(path.glob("[!.]*/")):
+            with suppress(DocumentError):  # One that cannot be listed was not asked for either.
+                if inner.resolve() not in read and document_files(inner):
+                    yield Problem(Place(str(inner)), (), "this folder is not checked; name it too")
 
 
 def _modded(plans: Sequence[Plan], mods: Sequence[Mod], library: Sequence[Plan]) -> list[Plan]:

@@ -53,6 +53,15 @@ def test_a_file_named_twice_is_checked_once(ask, plan_file):
     assert len(ask("check", plan_file("all/a.yaml"), "all")["plans"]) == 1
 
 
+def test_check_warns_of_a_folder_of_documents_that_it_does_not_enter(rtsai, ask, plan_file, folder):
+    rtsai("init", "game")
+    plan_file("game/.hidden/a.yaml")
+    (folder / "game" / "art").mkdir()
+    [warning] = ask("check", "game")["warnings"]
+    assert warning.endswith("plans: this folder is not checked; name it too")
+    assert ask("check", "game", "game/plans")["warnings"] == []
+
+
 def test_check_warns_of_a_plan_that_cannot_work_and_passes_it(ask, plan_file):
     [warning] = ask("check", plan_file(army=[{"unit": "archer", "weight": 1}]))["warnings"]
     assert warning.startswith("mine.yaml:")
