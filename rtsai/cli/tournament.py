@@ -80,6 +80,7 @@ def _show(standings: Standings, listed: bool) -> None:
         _print(table)
     say(f"The first seat scores {in_words(standings['firstSeat'])}.")
     if listed:
+        say()
         _print(games_table(standings))
     else:
         say(f"To replay the first game (--list gives them all): {standings['games'][0]['replay']}")

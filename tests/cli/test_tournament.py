@@ -133,3 +133,8 @@ def test_an_interrupted_tournament_goes_on_where_it_stopped(shell, own_host, fol
     (folder / "fault").unlink()
     shell(*words)
     assert played(folder) == [0, 1, 2, 3]
+
+
+def test_the_list_of_games_stands_apart_from_the_scores(rtsai):
+    shown = rtsai("tournament", "hard", "easy", "--games", 1, "--list", *BRIEF).stdout
+    assert "\n\nGames\n" in shown
