@@ -1,4 +1,4 @@
-"""Any of our documents: telling which kind it is, checking it, and its tree."""
+"""Any of our documents: checking it, and its tree."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -10,40 +10,17 @@ from attrs import define, field
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError
-from rtsai.core.located import DocumentError, Place, Problem, collecting, fold
+from rtsai.core.located import DocumentError, Place, Problem, collecting
 from rtsai.core.settings import plain
-from rtsai.core.yamlfiles import document_files, read_yaml
-from rtsai.grid.rpgmaker import is_database
+from rtsai.core.yamlfiles import document_files
 from rtsai.hosts.engines import node_types
 from rtsai.hosts.sandbox import read_rules
 from rtsai.lab import demos
+from rtsai.lab.kinds import kind_of
 from rtsai.lab.lineup import Lineup, overlaid
 from rtsai.skirmish.compiler import compile_plan
 from rtsai.skirmish.mods import Mod, apply_mods, load_mod
 from rtsai.skirmish.plan import Plan
-
-RULES_KEYS = {"base", "buildings"}
-PLAN_KEYS = {"think", "workers", "extends"}
-MOD_KEYS = {"difficulty", "hooks"}
-
-
-def kind_of(path: Path) -> str:
-    """`plan`, `mod`, `rules` or the name of a smaller brain, by the keys at the file's top."""
-    if is_database(path):
-        return "grid"
-    documents = read_yaml(path)
-    if len(documents) != 1 or not isinstance(documents[0].value, dict):
-        return "plan"
-    keys = set(map(fold, documents[0].value))
-    if keys & PLAN_KEYS:
-        return "plan"
-    changes = documents[0].get("rts_ai_plans")
-    if keys & MOD_KEYS or (changes and isinstance(changes.value, dict)):
-        return "mod"
-    for name in demos.NAMES:
-        if keys & set(map(fold, demos.demo(name).KEYS)):
-            return name
-    return "rules" if keys & RULES_KEYS else "plan"
 
 
 def tree_of(name: str, lineup: Lineup) -> Behaviour:

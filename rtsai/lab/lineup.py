@@ -1,19 +1,22 @@
 """From the names and files that a designer gives to the players and the game they stand for."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import log
-from rtsai.core.located import DocumentError, Problem, collecting
+from rtsai.core.located import DocumentError, Place, Problem, collecting
 from rtsai.core.reader import respell
 from rtsai.core.yamlfiles import SUFFIXES
 from rtsai.hosts.engines import DEFAULT_HOST, find_engine, node_types
 from rtsai.hosts.sandbox import DEFAULT_RULES
+from rtsai.lab.kinds import kind_of
 from rtsai.lab.match import Fixture, Player
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.checking import check_plan
@@ -60,7 +63,7 @@ class Lineup:
         self.shipped = shipped_plans(self.engine.plans)
         self.library = self.shipped
         if sources.plans:
-            self.library = load_plans(*sources.plans, catalogue=self.catalogue, bases=self.shipped)
+            self.library = self.read(*sources.plans)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -72,7 +75,10 @@ class Lineup:
     def read(self, *paths: Path) -> list[Plan]:
         """The plans in some files, which may extend those of the library or the shipped ones."""
         bases = overlaid(self.shipped, self.library)
-        return load_plans(*paths, catalogue=self.catalogue, bases=bases)
+        try:
+            return load_plans(*paths, catalogue=self.catalogue, bases=bases)
+        except DocumentError as error:
+            raise DocumentError(_strays_named(error.problems)) from None
 
     def players(self, names: Sequence[str]) -> list[Player]:
         """A player for each name. Two that differ are never shown under one label."""
@@ -144,6 +150,16 @@ class Lineup:
         except ValueError:
             known = ", ".join(self.engine.bots) or "none"
             raise RtsaiError(f"unknown bot {name!r}; {self.engine.name} has {known}") from None
+
+
+def _strays_named(problems: Sequence[Problem]) -> Iterator[Problem]:
+    """The faults of plans, with one line in place of all those of another kind of document."""
+    for file, faults in groupby(problems, lambda problem: problem.place.file):
+        kind = "plan"
+        with suppress(DocumentError):
+            kind = kind_of(Path(file))
+        stray = Problem(Place(file), (), f"this is a {kind} file, not a plan")
+        yield from faults if kind == "plan" else [stray]
 
 
 def overlaid(*layers: Iterable[Plan]) -> list[Plan]:

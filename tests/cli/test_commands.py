@@ -100,3 +100,10 @@ def test_the_commands_work_on_a_windows_1252_console(shell, plan_file, words):
     plan_file(id="Café 将軍")
     text = shell(*words.split(), PYTHONIOENCODING="cp1252:strict").stdout.decode("cp1252")
     assert ("Café \\u5c06\\u8ecd" if "mine" in words else " ") in text
+
+
+@pytest.mark.parametrize("words", ["easy easy --plans .", "easy rules.yaml"])
+def test_another_kind_of_document_given_as_a_plan_gets_one_line(rtsai, words):
+    rtsai("init", ".")
+    refusal = rtsai("play", *words.split(), status=1).stderr
+    assert refusal.splitlines() == ["rules.yaml: this is a rules file, not a plan"]

@@ -7,9 +7,8 @@ from rtsai.trees.missions import create_root
 
 from rtsai.core.drawing import text_tree
 from rtsai.hosts.hexworld import HexGame, load_scenario
-from rtsai.lab import documents
 from rtsai.lab.demos import hex as demo
-from rtsai.lab.documents import kind_of
+from rtsai.lab.kinds import kind_of
 from rtsai.missions.board import State
 
 ROOT = Path(__file__).parents[3]
@@ -48,7 +47,7 @@ def test_writing_a_report_does_not_change_the_game(tmp_path, page_data):
 
 @pytest.mark.parametrize("file", sorted(ROOT.glob("plans/hex/*.yaml")), ids=lambda file: file.name)
 def test_the_shipped_documents_are_recognised_and_valid(file):
-    assert documents.kind_of(file) == "hex"
+    assert kind_of(file) == "hex"
     assert demo.check(file)[1] == []
 
 
