@@ -184,7 +184,8 @@ def _extended(
     if base is None or base is document:
         known = {plan.id: plan for plan in (shipped_plans() if bases is None else bases)}
         if name not in known:
-            cause = unknown("plan", name, [*(id for id in by_id if id != name), *known])
+            others = {id: other for id, other in by_id.items() if other is not document}
+            cause = unknown("plan", name, others | known)
             raise DocumentError([document.problem(("extends",), cause)])
         base = document_of(known[name])
     elif any(base is link for link in chain) or len(chain) > MOST_BASES:

@@ -131,6 +131,7 @@ WRONG = [
     (CLEAN + "stances: [{name: a, set: {workers: x}}]", "15:36: stances[0].set.workers: must be"),
     (CLEAN + "stances: [{name: a}]\nopenings: [{name: a}]", "duplicate name 'a'"),
     (CLEAN + "extends: hardd", "extends: unknown plan 'hardd'; did you mean 'hard'?"),
+    ("[{id: raider, extends: raidr}]", "unknown plan 'raidr'; choose from adaptive"),
     ("[{id: a, extends: b}, {id: b, extends: a}]", "extend each other in a circle"),
     ("rts_ai_plans: {patch: []}", "is a mod"),
     ("# Nothing yet.\n", "plan.yaml: holds no plan"),
