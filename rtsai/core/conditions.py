@@ -56,7 +56,7 @@ class Condition:
 
     def __str__(self) -> str:
         value = f"{self.value:g}" if isinstance(self.value, float) else self.value
-        return f"{self.var} {self.op} {value}"
+        return f"{self.var} {self.op} {str(value).lower() if isinstance(value, bool) else value}"
 
 
 def unmet(conditions: Iterable[Condition], variables: Variables) -> Condition | None:

@@ -39,3 +39,8 @@ def test_a_condition_compares_a_variable_with_a_value(written, holds):
 def test_a_condition_that_makes_no_sense_is_refused(written, cause):
     with pytest.raises(DocumentError, match=cause):
         read(Condition, locate(written))
+
+
+@pytest.mark.parametrize("written", ["alarm == true", "side != North", "time >= 180"])
+def test_a_condition_is_shown_as_a_designer_writes_it(written):
+    assert str(read(Condition, locate(written))) == written
