@@ -33,7 +33,7 @@ def _jpype() -> Any:
     try:
         import jpype
     except ImportError:
-        raise HostError("microRTS needs JPype: pip install 'rtsai[microrts]'") from None
+        raise HostError('microRTS needs JPype: pip install "rtsai[microrts]"') from None
     folder = engine_folder()
     # Some bots carry their own copies of the engine's classes, so the engine comes first.
     jars = [folder / JAR, *sorted(folder.glob("lib/**/*.jar"))]
