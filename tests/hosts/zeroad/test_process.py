@@ -42,7 +42,8 @@ engine = Process()
 try:
     engine.post("/step", "")
     print(engine.pid, engine.home, flush=True)
-    time.sleep(600)
+    for _ in range(1200):  # Python may hold a signal that comes just before a sleep until its end.
+        time.sleep(0.05)
 finally:
     engine.close()
 """
@@ -149,4 +150,5 @@ def test_the_engine_ends_with_the_program_that_started_it(install, blow):
     with subprocess.Popen([sys.executable, "-c", script], text=True, **pipes) as owner:
         pid, home = owner.stdout.readline().split()
         owner.send_signal(getattr(signal, blow))
+        owner.wait(timeout=20)
     assert soon(lambda: state(pid) in ("gone", "Z") and not Path(home).exists())
