@@ -15,3 +15,20 @@ class FactionState:
     board: Board = Factory(Board)
     routes: dict[Area, list[Area]] = Factory(dict)
     """From each linked site to the capital."""
+
+    def areas(self) -> set[Area]:
+        """Every area that it names."""
+        known, board = self.knowledge, self.board
+        return {
+            *known.scouting.seen,
+            *known.scouting.claims,
+            *known.scouting.barred,
+            *known.costs,
+            *known.sites,
+            *(site.area for site in known.sites.values()),
+            *(contact.unit.at for contact in known.contacts.values()),
+            *(mission.goal for mission in board.missions.values() if mission.goal is not None),
+            *board.posts,
+            *((board.offensive.target, board.offensive.rally) if board.offensive else ()),
+            *(area for site, route in self.routes.items() for area in (site, *route)),
+        }

@@ -11,9 +11,10 @@ from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
 from rtsai.core.events import Events, Listener
 from rtsai.core.geometry import gap
-from rtsai.core.located import DocumentError, locate
+from rtsai.core.located import DocumentError, Located, locate
 from rtsai.core.reader import read
 from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.settings import plain
 from rtsai.core.tree import NodeTrace, Tree
 from rtsai.roles import keys
 from rtsai.roles.cast import Cast, Npc, Role
@@ -95,9 +96,7 @@ class RolesAi:
 
     def spawn(self, spec: Mapping[str, Any]) -> None:
         """Give a role to a person of the game. The spec is an entry of `npcs`, as plain data."""
-        npc = read(Npc, locate(spec, "spawn"), {"place": self.cast.places})
-        if faults := [npc.origin.problem(*fault) for fault in npc.off_road(self._roads)]:
-            raise DocumentError(faults)
+        npc = self._read(locate(spec, "spawn"))
         if npc.id in self._npcs:
             raise RtsaiError(f"{npc.id!r} has a role already; remove it first")
         self._add(npc)
@@ -199,10 +198,22 @@ class RolesAi:
         if state.map != self._state.map:
             raise SaveError("the save was made with other places, roads or races")
         written = {spec: spec for spec in self.cast.npcs}  # Only these know their lines.
+        for npc in state.npcs:
+            try:
+                npc.spec = written.get(npc.spec) or self._read(locate(plain(npc.spec)))
+            except DocumentError as error:
+                raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+            if not npc.fits(self.cast, self._roads):
+                raise SaveError(f"the save is damaged: {npc.spec.id!r} does not fit the map")
         self._state, self._npcs, self._trees = evolve(state, npcs=[]), {}, {}
         for npc in state.npcs:
-            npc.spec = written.get(npc.spec, npc.spec)
             self._adopt(npc)
+
+    def _read(self, spec: Located) -> Npc:
+        npc = read(Npc, spec, {"place": self.cast.places})
+        if faults := [npc.origin.problem(*fault) for fault in npc.off_road(self._roads)]:
+            raise DocumentError(faults)
+        return npc
 
     def _think(self, npc: NpcState, now: float, players: Sequence[Person], news: keys.News) -> None:
         rules, name = self.cast.rules, npc.spec.id

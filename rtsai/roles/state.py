@@ -1,9 +1,12 @@
 """All that an NPC remembers. A timer is the time at which it began, however often it is read."""
 
+from itertools import pairwise
+
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
-from rtsai.roles.cast import Npc
+from rtsai.roles.cast import Cast, Npc
+from rtsai.roles.roads import Roads
 from rtsai.roles.services import Stimulus
 
 
@@ -73,3 +76,18 @@ class NpcState:
     getaway: str | None = None
     entry: Entry | None = None
     trip: Trip = Factory(Trip)
+
+    def fits(self, cast: Cast, roads: Roads) -> bool:
+        """Whether a saved record could have come about on this map."""
+        spec, entry, way = self.spec, self.entry, self.trip.way
+        ends = spec.role == "driver" and not spec.loop
+        race = cast.races.get(entry.race) if entry else None
+        return (
+            0 <= self.stop < max(len(spec.route) + ends, 1)
+            and (self.getaway is None or self.getaway in roads)
+            and len(way) != 1
+            and all(end in roads.exits.get(start, ()) for start, end in pairwise(way))
+            and (
+                not entry or (race is not None and 0 <= entry.gates <= len(race.gates) * race.laps)
+            )
+        )

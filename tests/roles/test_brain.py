@@ -10,6 +10,7 @@ from rtsai.trees.roles import create_root
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError
+from rtsai.core.saves import digest
 from rtsai.core.settings import fields_of
 from rtsai.hosts.town.document import TownPlan, load_town
 from rtsai.hosts.town.story import Story
@@ -135,6 +136,27 @@ def test_the_stored_save_opens_in_the_middle_of_a_call(ai):
     assert reports == [{"npc": "cook", "at": 4, "player": None}]
     assert ai.standings("derby") == ["carter"]
     assert ai.explain("cook")[0].line == 19
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"spec": {"id": "carter", "role": "vip", "at": "moon"}},
+        {"spec": {"id": "carter", "role": "driver", "at": "mill", "getaway": "inn"}},
+        {"stop": 2},
+        {"getaway": "inn"},
+        {"trip": {"way": ["mill"]}},
+        {"trip": {"way": ["mill", "inn"]}},
+        {"entry": {"race": "oaks"}},
+        {"entry": {"race": "derby", "gates": 7}},
+    ],
+)
+def test_a_record_that_does_not_fit_the_map_is_refused_whatever_its_checksum(ai, change):
+    before, data = ai.save(), ai.save()
+    data["state"]["npcs"][0].update(change)
+    with pytest.raises(SaveError, match=r"damaged: .*('moon'|on no road|does not fit)"):
+        ai.load(data | {"checksum": digest(data["state"])})
+    assert ai.save() == before
 
 
 def test_a_save_from_another_map_is_refused(ai):

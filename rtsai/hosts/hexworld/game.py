@@ -45,6 +45,9 @@ class HexGame:
             raise SaveError("the save is damaged: its world does not fit its map")
         game._start(scenario, 0, saved.world)
         game.ai.load(saved.brains)
+        known = (area for faction in game.factions for area in game.ai.state(faction).areas())
+        if not all(0 <= area < len(game.world.hexes) for area in known):
+            raise SaveError("the save is damaged: a faction knows of hexes that are off its map")
         return game
 
     def _start(self, scenario: Scenario, seed: int, state: WorldState | None) -> None:

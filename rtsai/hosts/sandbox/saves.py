@@ -1,12 +1,14 @@
 """The world as plain JSON data, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
 
 from rtsai.core.errors import SaveError
 from rtsai.core.saves import digest, seal, unseal
+from rtsai.hosts.sandbox.ground import Grid, Plot
+from rtsai.hosts.sandbox.rules import Building
 from rtsai.hosts.sandbox.state import State
 from rtsai.hosts.sandbox.world import World
 
@@ -29,7 +31,39 @@ def restored(data: Mapping[str, Any], like: World) -> World:
     save = unseal(KIND, FORMAT, _Save, data)
     if other := [part for part, mark in _game(like).items() if save.game.get(part) != mark]:
         raise SaveError(f"the save is of another game: it differs in {' and '.join(other)}")
+    if not (_is_map(save.world.rows) and _fits(save.world, like)):
+        raise SaveError("the save is damaged: its world does not fit its map and rules")
     return World(like.rules, like.teams, like.seed, like.fog, save.world)
+
+
+def _is_map(rows: Sequence[str]) -> bool:
+    return all(rows) and len(set(map(len, rows))) == 1 and set("".join(rows)) <= {".", "#"}
+
+
+def _fits(state: State, like: World) -> bool:
+    """Whether all that it names is in the game, and all that it places is on its map."""
+    grid, products = Grid(len(state.rows[0]), len(state.rows)), {*like.kinds, *like.technologies}
+    sizes = {id: kind.size if isinstance(kind, Building) else 1 for id, kind in like.kinds.items()}
+    return (
+        len(state.players) == len(like.teams)
+        and all(
+            player.stock.keys() == like.items.keys()
+            and like.technologies.keys() >= set(player.researched)
+            and grid.holds(Plot(*player.start))
+            for player in state.players
+        )
+        and len({thing.id for thing in state.things}) == len(state.things)
+        and all(
+            thing.type in sizes
+            and 0 <= thing.seat < len(like.teams)
+            and grid.holds(Plot(thing.x, thing.z, sizes[thing.type]))
+            and grid.holds(Plot(*thing.post))
+            and thing.item in (None, *like.items)
+            and products.issuperset(thing.queue)
+            for thing in state.things
+        )
+        and all(d.item in like.items and d.size > 0 and grid.holds(d) for d in state.deposits)
+    )
 
 
 def _game(world: World) -> dict[str, str]:

@@ -62,6 +62,13 @@ def test_a_damaged_save_or_another_kind_is_refused():
         HexGame.resume(game.ai.save())
 
 
+def test_a_save_in_which_a_faction_knows_of_hexes_off_the_map_is_refused():
+    game = HexGame()
+    game.ai.state("p1").routes[0] = [0, 9999]
+    with pytest.raises(SaveError, match="off its map"):
+        HexGame.resume(game.save())
+
+
 def test_the_stored_scenario_still_opens_and_is_played_to_a_win():
     game = HexGame(load_scenario(SAMPLES / "hex-scenario-1.yaml"))
     assert game.run() in ("west", "east")

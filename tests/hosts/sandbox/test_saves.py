@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from rtsai.core.errors import SaveError
+from rtsai.core.saves import digest
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
 
@@ -84,6 +85,38 @@ def test_a_damaged_save_is_refused_and_the_match_stays_as_it_was(damage, message
     damage(data)
     with pytest.raises(SaveError, match=message):
         game.load(data)
+    assert game.save() == before
+
+
+@pytest.mark.parametrize(
+    ("part", "change"),
+    [
+        (None, {"rows": []}),
+        (None, {"rows": [""]}),
+        (None, {"rows": ["5" * 99] * 99}),
+        (None, {"rows": ["." * 99] * 99 + ["."]}),
+        (None, {"players": []}),
+        ("players", {"stock": {"ore": 1}}),
+        ("players", {"researched": ["magic"]}),
+        ("players", {"start": [-1, 0]}),
+        ("things", {"type": "dragon"}),
+        ("things", {"seat": 2}),
+        ("things", {"x": 999}),
+        ("things", {"post": [0, 999]}),
+        ("things", {"item": "gold"}),
+        ("things", {"queue": ["dragon"]}),
+        ("deposits", {"item": "gold"}),
+        ("deposits", {"z": 10**9}),
+        ("deposits", {"size": -1}),
+    ],
+)
+def test_a_world_that_does_not_fit_the_game_is_refused_whatever_its_checksum(part, change):
+    game = Scenario()
+    before, data = game.save(), game.save()
+    world = data["state"]["world"]
+    (world[part][0] if part else world).update(change)
+    with pytest.raises(SaveError, match="does not fit"):
+        game.load(data | {"checksum": digest(data["state"])})
     assert game.save() == before
 
 
