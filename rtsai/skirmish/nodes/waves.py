@@ -26,6 +26,8 @@ ASSEMBLED = 0.8
 """The share of a wave that must have come together."""
 STRIKE_PAUSE_SECONDS = 3
 """The pause after a strike has been cancelled, or has found no target."""
+MOST_LAPSES_TOLD = 100
+"""In one think, so that a clock that leaps by years does not hold up the game."""
 _NO_TARGET = "no enemy is left that can be reached"
 
 
@@ -79,7 +81,9 @@ class WaveDue(_WaveLeaf):
 
     def act(self) -> bool:
         plan, state, now = self.plan, self.state, self.census.now
-        while state.wave < waves_due_by(plan, now - GRACE_SECONDS) - 1:
+        overtaken = waves_due_by(plan, now - GRACE_SECONDS) - 1
+        state.wave = max(state.wave, overtaken - MOST_LAPSES_TOLD)
+        while state.wave < overtaken:
             self._lapse("a later wave is overdue too")
         wave = wave_after(plan, state.wave)
         report = self.succeed if now >= wave.at else self.fail

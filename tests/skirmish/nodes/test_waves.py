@@ -81,6 +81,15 @@ def test_after_a_long_pause_the_overtaken_waves_lapse_and_one_leaves_in_a_think(
     assert sent(game.play(110), "wave", "at") == [(4, 100), (5, 101)]
 
 
+def test_a_clock_that_leaps_by_years_tells_of_the_last_hundred_lapses(match):
+    game, lapsed = match(waves=[{"at": 10, "size": 1}], every=20, growth=0, soldiers=1).play(1), []
+    game.ai.on("rts.ai.lapse", lambda event: lapsed.append(event["wave"]))
+    game.clock = lambda: 10.0**8
+    game.ai.update()
+    assert lapsed == list(range(4_999_899, 4_999_999))
+    assert sent(game, "wave") == [(4_999_999,)]
+
+
 def test_a_wave_takes_no_more_than_its_cap(match):
     game = match(waves=[{"at": 1, "size": 5}], waveCap=2, soldiers=3).play(2)
     assert sent(game, "at", "size") == [(1, 2)]
