@@ -138,7 +138,7 @@ def _misfit(host: object, wanted: Callable[..., Any]) -> Iterator[str]:
 
 
 def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
-    """Each name that a catalogue repeats or uses without defining it, and each empty length."""
+    """Each name that a catalogue repeats or uses without defining it, and each wrong sign."""
     ids = catalogue.ids()
     for names in (ids, catalogue.items):
         yield from (f"{n!r} is listed twice" for n in sorted(set(names)) if names.count(n) > 1)
@@ -147,7 +147,13 @@ def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
     for length in ("near", "cell"):
         if getattr(catalogue, length) <= 0:
             yield f"{length} must be above 0"
+    if catalogue.lane < 0:
+        yield "lane must be 0 or more"
     for kind in catalogue.types:
+        for name, value in attrs.asdict(kind).items():
+            figures = value.values() if isinstance(value, dict) else [value]
+            if any(isinstance(figure, int | float) and figure < 0 for figure in figures):
+                yield f"{kind.id}: {name} must be 0 or more"
         items = (*kind.cost, *kind.gathers, *kind.accepts, *filter(None, [kind.yields]))
         types = (*kind.makes, *kind.requires, *kind.bonus)
         for what, used, known in (("item", items, catalogue.items), ("type", types, ids)):

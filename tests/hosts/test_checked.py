@@ -85,6 +85,16 @@ def test_a_catalogue_that_names_what_it_does_not_define_is_refused():
         host_with(catalogue=catalogue)
 
 
+@pytest.mark.parametrize("figure", [{"hp": -1}, {"dps": -0.5}, {"cost": {"ore": -1}}])
+def test_a_negative_figure_in_a_catalogue_is_named(figure):
+    def catalogue(self):
+        sound = Sandbox.catalogue(self)
+        return evolve(sound, types=(evolve(sound.types[0], **figure), *sound.types[1:]))
+
+    with pytest.raises(HostError, match=f"hq: {next(iter(figure))} must be 0 or more"):
+        host_with(catalogue=catalogue)
+
+
 def test_an_exception_in_the_host_is_one_line_with_its_place():
     host = host_with(step=lambda _: 1 / 0)
     with pytest.raises(HostError, match=r"step\(\) raised ZeroDivisionError.*test_checked.py:\d+"):
