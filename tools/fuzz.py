@@ -157,6 +157,7 @@ def bridge() -> Target:
                 raise RtsaiError("the engine has gone")
             return line
 
+        crashes.clear()
         session = Bridge(answer)
         for line in queue:
             json.loads(session.tell(line))
