@@ -38,16 +38,20 @@ def unseal(kind: str, format: int, cls: type[T], data: object) -> T:
     found = data.get("format")
     # Some engines' JSON turns every number into a float.
     if isinstance(found, bool) or not isinstance(found, int | float) or not found >= 1:
-        raise SaveError("the save is damaged: it has no format number")
+        raise damaged("it has no format number")
     if found > format:
         raise SaveError(f"the save has the newer format {found}; this rtsai reads up to {format}")
     try:
         record = read(cls, locate(data.get("state")))
     except DocumentError as error:
-        raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+        raise damaged(error.problems[0]) from error
     if data.get("checksum") != digest(data["state"]):
-        raise SaveError("the save is damaged: its contents do not match its checksum")
+        raise damaged("its contents do not match its checksum")
     return record
+
+
+def damaged(cause: object) -> SaveError:
+    return SaveError(f"the save is damaged: {cause}")
 
 
 def _whole_numbers(data: Any) -> Any:

@@ -10,7 +10,7 @@ from attrs import frozen
 from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.files import write_whole
 from rtsai.core.located import DocumentError
-from rtsai.core.saves import seal, unseal
+from rtsai.core.saves import damaged, seal, unseal
 from rtsai.hosts.engines import BUILT_IN
 from rtsai.hosts.game import Savable
 from rtsai.lab.match import Fixture, Match
@@ -66,7 +66,7 @@ def _fixture(saved: _Saved) -> Fixture:
     try:
         return Fixture.from_text(saved.fixture)
     except (ValueError, DocumentError) as error:
-        raise SaveError(f"the save is damaged: {error}") from error
+        raise damaged(error) from error
 
 
 def _read_json(path: Path) -> object:

@@ -13,7 +13,7 @@ from rtsai.core.events import Events, Listener
 from rtsai.core.geometry import gap
 from rtsai.core.located import DocumentError, Located, locate
 from rtsai.core.reader import read
-from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.saves import damaged, digest, seal, unseal
 from rtsai.core.settings import plain
 from rtsai.core.tree import NodeTrace, Tree
 from rtsai.roles import keys
@@ -202,9 +202,9 @@ class RolesAi:
             try:
                 npc.spec = written.get(npc.spec) or self._read(locate(plain(npc.spec)))
             except DocumentError as error:
-                raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+                raise damaged(error.problems[0]) from error
             if not npc.fits(self.cast, self._roads):
-                raise SaveError(f"the save is damaged: {npc.spec.id!r} does not fit the map")
+                raise damaged(f"{npc.spec.id!r} does not fit the map")
         self._state, self._npcs, self._trees = evolve(state, npcs=[]), {}, {}
         for npc in state.npcs:
             self._adopt(npc)

@@ -5,10 +5,9 @@ from typing import Any, Self
 
 from attrs import frozen
 
-from rtsai.core.errors import SaveError
 from rtsai.core.events import Events, Listener, Payload
 from rtsai.core.located import DocumentError
-from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.saves import damaged, digest, seal, unseal
 from rtsai.hosts.hexworld.checking import check_scenario
 from rtsai.hosts.hexworld.maps import drawn
 from rtsai.hosts.hexworld.scenario import Scenario
@@ -40,14 +39,14 @@ class HexGame:
         try:
             scenario = check_scenario(saved.scenario)
         except DocumentError as error:
-            raise SaveError(f"the save is damaged: {error.problems[0]}") from error
+            raise damaged(error.problems[0]) from error
         if not scenario.hexes or not fits(saved.world, scenario, scenario.hex_map()):
-            raise SaveError("the save is damaged: its world does not fit its map")
+            raise damaged("its world does not fit its map")
         game._start(scenario, 0, saved.world)
         game.ai.load(saved.brains)
         known = (area for faction in game.factions for area in game.ai.state(faction).areas())
         if not all(0 <= area < len(game.world.hexes) for area in known):
-            raise SaveError("the save is damaged: a faction knows of hexes that are off its map")
+            raise damaged("a faction knows of hexes that are off its map")
         return game
 
     def _start(self, scenario: Scenario, seed: int, state: WorldState | None) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from rtsai.core.errors import SaveError
-from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.saves import damaged, digest, seal, unseal
 from rtsai.hosts.sandbox.ground import Grid, Plot
 from rtsai.hosts.sandbox.rules import Building
 from rtsai.hosts.sandbox.state import State
@@ -32,7 +32,7 @@ def restored(data: Mapping[str, Any], like: World) -> World:
     if other := [part for part, mark in _game(like).items() if save.game.get(part) != mark]:
         raise SaveError(f"the save is of another game: it differs in {' and '.join(other)}")
     if not (_is_map(save.world.rows) and _fits(save.world, like)):
-        raise SaveError("the save is damaged: its world does not fit its map and rules")
+        raise damaged("its world does not fit its map and rules")
     return World(like.rules, like.teams, like.seed, like.fog, save.world)
 
 
