@@ -95,6 +95,11 @@ def test_a_negative_figure_in_a_catalogue_is_named(figure):
         host_with(catalogue=catalogue)
 
 
+def test_a_negative_lane_is_named():
+    with pytest.raises(HostError, match="lane must be 0 or more"):
+        host_with(catalogue=lambda self: evolve(Sandbox.catalogue(self), lane=-1))
+
+
 def test_an_exception_in_the_host_is_one_line_with_its_place():
     host = host_with(step=lambda _: 1 / 0)
     with pytest.raises(HostError, match=r"step\(\) raised ZeroDivisionError.*test_checked.py:\d+"):

@@ -159,6 +159,14 @@ def test_a_record_that_does_not_fit_the_map_is_refused_whatever_its_checksum(ai,
     assert ai.save() == before
 
 
+def test_npcs_that_the_cast_does_not_list_come_back_from_a_save(ai):
+    ai.spawn({"id": "cabby", "role": "driver", "at": "mill", "route": ["ford"]})
+    ai.take_hostage("miller", "cook")
+    resumed = RolesAi(ai.host, ai.cast)
+    resumed.load(ai.save())
+    assert resumed.hash() == ai.hash()
+
+
 def test_a_save_from_another_map_is_refused(ai):
     with pytest.raises(SaveError, match="other places, roads or races"):
         ai.load(Story(load_town()).ai.save())

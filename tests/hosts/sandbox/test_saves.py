@@ -120,6 +120,13 @@ def test_a_world_that_does_not_fit_the_game_is_refused_whatever_its_checksum(par
     assert game.save() == before
 
 
+def test_a_world_with_one_id_twice_is_refused():
+    data = Scenario().save()
+    data["state"]["world"]["things"] *= 2
+    with pytest.raises(SaveError, match="does not fit"):
+        Scenario().load(data | {"checksum": digest(data["state"])})
+
+
 def test_a_save_of_another_game_is_refused(extended):
     with pytest.raises(SaveError, match="differs in rules and seats"):
         Scenario(rules=extended, seats=[Seat("p1", 1), Seat("p2", 1)]).load(Scenario().save())
