@@ -13,7 +13,7 @@ from rtsai import RtsAi, load_plans
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
 from rtsai.skirmish.events import EVENTS
-from rtsai.skirmish.plan import plan_schema
+from rtsai.skirmish.schema import plan_schema
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,7 +83,7 @@ def test_every_event_and_field_is_in_the_manual():
     assert [event for event in EVENTS if event not in text("hooks-and-mods.md")] == []
     manual = text("plans.md") + text("stronger-plans.md")
     fields = plan_schema()["$defs"]["Plan"]["properties"]
-    assert [field for field in fields if field not in manual] == ["$schema"]
+    assert [field for field in fields if field not in manual] == []
 
 
 def test_the_reference_is_up_to_date():

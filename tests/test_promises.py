@@ -14,6 +14,7 @@ from rtsai.skirmish.library import digest_of
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
+REBUILT_SINCE_FORMAT_1 = set()
 ORDERS = ("gather", "train", "place", "assist", "move", "attack", "attack_move")
 
 
@@ -69,7 +70,11 @@ def test_a_stored_save_opens_whole_and_plays_on():
     warnings = list(ai.warnings)
     ai.load(stored["ai"])
     assert (ai.factions(), ai.warnings) == (stored["factions"], warnings)
+    # A migration may move what a save holds, but what it leaves in place must not change.
     for faction, state in stored["ai"]["state"]["factions"].items():
-        assert state.items() <= ai.save()["state"]["factions"][faction].items()
+        now = ai.save()["state"]["factions"][faction]
+        kept = state.keys() & now.keys() - REBUILT_SINCE_FORMAT_1
+        assert {key: now[key] for key in kept} == {key: state[key] for key in kept}
+        assert state.keys() - kept <= REBUILT_SINCE_FORMAT_1
     play(game, ai, 300)
     assert ai.factions()[1]["wave"] > stored["factions"][1]["wave"]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rtsai.core.files import write_whole
-from rtsai.core.schema import reference
+from rtsai.core.reference import reference
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.variables import FAMILIES, PLAIN
 

@@ -38,12 +38,12 @@ class Port(Generic[T]):
         self.writes = writes
 
     def __get__(self, node: Any, owner: type | None = None) -> T:
-        return self if node is None else node.blackboard[self.key]  # type: ignore[return-value]
+        return self if node is None else node.tree_values[self.key]  # type: ignore[return-value]
 
     def __set__(self, node: Any, value: T) -> None:
         if not self.writes:
             raise AttributeError(f"{node.name!r} has declared only that it reads {self.key!r}")
-        node.blackboard[self.key] = value
+        node.tree_values[self.key] = value
 
 
 def ports_of(node: object) -> list[Port[Any]]:

@@ -85,6 +85,15 @@ class Located:
     value: Any
     place: Place = Place()
     key_place: Place | None = None
+    typed: str = ""
+    """The text that this was read from, where the value is no longer that text."""
+    inherited: bool = False
+    """Whether it comes from a document that this one extends."""
+
+    @property
+    def text(self) -> str:
+        """What its writer typed, if that was one piece of text."""
+        return self.typed or (self.value if isinstance(self.value, str) else "")
 
     def get(self, step: str | int) -> "Located | None":
         """A list's entry by index, or a mapping's under any spelling of the key."""
@@ -101,7 +110,7 @@ class Located:
         if not path:
             return self
         child = self.get(path[0])
-        return Located(None, self.place_of()) if child is None else child.at(*path[1:])
+        return child.at(*path[1:]) if child else Located(None, self.place_of(), typed=self.text)
 
     def place_of(self, *path: str | int) -> Place:
         """Where a field was written, or else the nearest thing around it."""
@@ -137,7 +146,7 @@ def locate(data: object, source: str | Located = "") -> Located:
 
     def wrap(value: object, like: Located, depth: int) -> Located:
         def child(known: Located | None, inner: object) -> Located:
-            return wrap(inner, known or Located(None, like.place), depth + 1)
+            return wrap(inner, known or Located(None, like.place, typed=like.text), depth + 1)
 
         if depth > MAX_DEPTH:
             raise DocumentError.at(like.place, TOO_DEEP)
@@ -147,6 +156,6 @@ def locate(data: object, source: str | Located = "") -> Located:
             value = {str(k): child(known.get(fold(str(k))), inner) for k, inner in value.items()}
         elif isinstance(value, list | tuple):
             value = [child(like.get(index), inner) for index, inner in enumerate(value)]
-        return Located(value, like.place, like.key_place)
+        return Located(value, like.place, like.key_place, like.text, like.inherited)
 
     return wrap(data, Located(None, Place(source)) if isinstance(source, str) else source, 0)

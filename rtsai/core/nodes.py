@@ -6,7 +6,7 @@ running children, which is most of the cost of a stock node.
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Self
+from typing import ClassVar, Self
 
 from py_trees import composites
 from py_trees.behaviour import Behaviour
@@ -22,7 +22,10 @@ _STATUSES = {True: SUCCESS, False: FAILURE, None: Status.RUNNING}
 class Node(Behaviour):
     """A behaviour that has a blackboard, a reason and a place in its document."""
 
-    blackboard: Blackboard
+    tree_values: Blackboard
+    """Its tree's blackboard. The name `blackboard` is left for a client of py_trees' own."""
+    stateless: ClassVar[bool] = True
+    """False for a node that needs py_trees' calls of `setup`, `initialise` and `terminate`."""
     place: Place | None = None
     reason: tuple[str, tuple[object, ...]]
 

@@ -12,7 +12,16 @@ from cattrs import BaseConverter
 
 from rtsai.core import scalars
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, FieldPath, Located, Place, Problem, Unreadable, fold
+from rtsai.core.located import (
+    DocumentError,
+    FieldPath,
+    Located,
+    Place,
+    Problem,
+    Unreadable,
+    fold,
+    locate,
+)
 from rtsai.core.scalars import shown
 from rtsai.core.settings import Field, Scalar, Seconds, Setting, Share, fields_of
 from rtsai.core.yamlfiles import read_yaml
@@ -158,10 +167,29 @@ def _sequence(spot: _Spot, kind: Any) -> Any:
     elif len(items) != len(kinds):
         raise ValueError(f"must be a list of {len(kinds)} values, not {len(items)}")
     problems: list[Problem] = []
-    result = [spot.inside(i, item).attempt(kinds[i], problems) for i, item in enumerate(items)]
+    result = [
+        entry
+        for index, item in enumerate(items)
+        for entry in _entries(spot.inside(index, item), kinds[index], problems)
+    ]
     if problems:
         raise DocumentError(problems)
+    if spot.setting.most is not None and len(result) > spot.setting.most:
+        raise ValueError(f"past the limit of {spot.setting.most} entries")
     return container(result) if container else kind(*result)
+
+
+def _entries(spot: _Spot, kind: Any, problems: list[Problem]) -> list[Any]:
+    """What one item of a list stands for. Text that fails as several entries may still be one."""
+    if not (isinstance(spot.value, str) and hasattr(kind, "entries_in")):
+        return [spot.attempt(kind, problems)]
+    faults: list[Problem] = []
+    parts = (locate(part, spot.located) for part in kind.entries_in(spot.value, spot.names))
+    several = [attrs.evolve(spot, located=part).attempt(kind, faults) for part in parts]
+    if faults and (whole := spot.attempt(kind, [])):
+        return [whole]
+    problems += faults
+    return several
 
 
 def _mapping(spot: _Spot, kind: Any) -> Any:
@@ -217,7 +245,8 @@ def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Loc
     if has_shorthand and (short := re.fullmatch(cls.shorthand, entries.strip())):
         entries = {k: Located(v, spot.located.place) for k, v in short.groupdict().items()}
     if not isinstance(entries, dict):
-        keys = ", ".join(field.key for field in fields.values() if field.required)
+        short_keys = re.compile(getattr(cls, "shorthand", "")).groupindex
+        keys = ", ".join(f.key for f in fields.values() if f.required or f.key in short_keys)
         raise ValueError(f"must be a mapping{keys and ' with ' + keys}, not {shown(entries)}")
     given: dict[str, Located] = {}
     for key, child in entries.items():

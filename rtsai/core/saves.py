@@ -5,7 +5,9 @@ Other programs may reorder a mapping's keys, so nothing saved may depend on thei
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from math import isclose
 from typing import Any, TypeVar
 
 from rtsai.core.errors import SaveError
@@ -15,6 +17,16 @@ from rtsai.core.scalars import shown
 from rtsai.core.settings import plain
 
 T = TypeVar("T")
+Migrations = Mapping[int, Callable[[Any], Any]]
+"""For each older format, what turns its state, as plain data, into that of the next.
+
+A migration raises a `DocumentError` for a state that makes no sense.
+"""
+
+EXACT = "exact"
+"""The key under which a save repeats, as text, the values that a JSON library may alter."""
+KEPT_DIGITS = 14
+"""The fewest digits of a number that a JSON library keeps. This is Lua's figure."""
 
 
 def digest(value: object) -> str:
@@ -26,28 +38,79 @@ def digest(value: object) -> str:
 def seal(kind: str, format: int, record: object) -> dict[str, Any]:
     """A save of `record`. `kind` says whose it is, and `format` which layout it has."""
     state = plain(record)
-    return {"kind": kind, "format": format, "checksum": digest(state), "state": state}
+    save = {"kind": kind, "format": format, "checksum": digest(state), "state": state}
+    values = (holder[key] for holder, key in _leaves(state))
+    if fragile := {index: value for index, value in enumerate(values) if _is_fragile(value)}:
+        save[EXACT] = json.dumps(fragile, separators=(",", ":"))
+    return save
 
 
-def unseal(kind: str, format: int, cls: type[T], data: object) -> T:
-    """The record in a save, or a `SaveError` with the cause."""
+def unseal(
+    kind: str, format: int, cls: type[T], data: object, migrations: Migrations | None = None
+) -> T:
+    """The record in a save, brought up to `format`, or a `SaveError` with the cause."""
     if not isinstance(data, Mapping) or not isinstance(data.get("kind"), str):
         raise SaveError(f"this is not a {kind} save, or it is damaged: it names no kind")
     if data["kind"] != kind:
         raise SaveError(f"this is a {shown(data['kind'])} save, not a {kind} save")
-    found = data.get("format")
+    found, steps = data.get("format"), migrations or {}
     # Some engines' JSON turns every number into a float.
     if isinstance(found, bool) or not isinstance(found, int | float) or not found >= 1:
         raise damaged("it has no format number")
     if found > format:
         raise SaveError(f"the save has the newer format {found}; this rtsai reads up to {format}")
+    if found != format and found not in steps:
+        raise damaged(f"there is no format {found}")
     try:
-        record = read(cls, locate(data.get("state")))
+        state = _restored(locate(data.get("state")).data(), data.get(EXACT))
+        if not _has_digest(state, data.get("checksum")):
+            if found == format:
+                read(cls, locate(state))  # A field that is at fault is the more useful cause.
+            raise damaged("its contents do not match its checksum")
+        for version in range(int(found), format):
+            state = steps[version](state)
+        return read(cls, locate(state))
     except DocumentError as error:
         raise damaged(error.problems[0]) from error
-    if data.get("checksum") != digest(data["state"]):
-        raise damaged("its contents do not match its checksum")
-    return record
+
+
+def _has_digest(state: object, checksum: object) -> bool:
+    with suppress(TypeError, ValueError):  # It holds something that is not JSON data.
+        return digest(state) == checksum
+    return False
+
+
+def _leaves(data: Any) -> Iterator[tuple[Any, Any]]:
+    """The holder and the key of each scalar and each empty container, in a fixed order."""
+    for key in sorted(data) if isinstance(data, dict) else range(len(data)):
+        if isinstance(data[key], dict | list) and data[key]:
+            yield from _leaves(data[key])
+        else:
+            yield data, key
+
+
+def _is_fragile(value: object) -> bool:
+    """Lua cannot tell an empty list from an empty mapping, and it rounds long numbers."""
+    if isinstance(value, int | float):
+        return abs(value) >= 10**KEPT_DIGITS or float(f"{value:.{KEPT_DIGITS}g}") != value
+    return value in ([], {})
+
+
+def _restored(state: Any, exact: Any) -> Any:
+    """The state with its exact values put back. One that has really changed stays changed."""
+    with suppress(TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+        originals = json.loads(exact)
+        for index, (holder, key) in enumerate(_leaves(state)):
+            found, original = holder[key], originals.get(str(index))
+            if original is not None and _is_alike(found, original):
+                holder[key] = original
+    return state
+
+
+def _is_alike(found: Any, original: Any) -> bool:
+    if original in ([], {}):
+        return found in ([], {})
+    return isclose(found, original, rel_tol=10 ** (1 - KEPT_DIGITS))
 
 
 def damaged(cause: object) -> SaveError:

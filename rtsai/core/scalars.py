@@ -7,7 +7,7 @@ from contextlib import suppress
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?[\d:]+,\d+ ?%?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]\d:))?(\d{1,5}):([0-5]\d(?:\.\d+)?)")
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LARGEST = 2**64
 """Sums and products of numbers up to this stay finite."""
 
@@ -31,7 +31,7 @@ def text(value: object) -> str:
 def boolean(value: object) -> bool:
     if isinstance(value, bool):
         return value
-    if isinstance(value, str) and (known := _BOOLEANS.get(value.strip().casefold())) is not None:
+    if isinstance(value, str) and (known := BOOLEANS.get(value.strip().casefold())) is not None:
         return known
     raise ValueError(f"must be true or false, not {shown(value)}")
 

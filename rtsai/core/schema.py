@@ -1,129 +1,175 @@
-"""A document's JSON Schema and its reference page, both from the descriptions of its fields."""
+"""JSON Schemas, from the descriptions of a document's fields."""
 
-import inspect
-import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any, get_args, get_origin, get_type_hints
 
 import attrs
 
-from rtsai.core.reader import allowed_range, choices_of, optional_of
-from rtsai.core.settings import Field, Scalar, Seconds, Setting, Share, fields_of, plain
+from rtsai.core.located import fold
+from rtsai.core.reader import choices_of, optional_of
+from rtsai.core.scalars import BOOLEANS
+from rtsai.core.settings import (
+    Field,
+    Scalar,
+    Seconds,
+    Setting,
+    Share,
+    fields_of,
+    plain,
+    records_in,
+    summary_of,
+)
 
-_SCALARS: dict[Any, tuple[str, dict[str, Any]]] = {
-    bool: ("true or false", {"type": "boolean"}),
-    int: ("whole number", {"type": "integer"}),
-    float: ("number", {"type": "number"}),
-    str: ("text", {"type": "string"}),
-    Seconds: ("time", {"type": ["number", "string"], "pattern": r"^\d+(:[0-5]\d){1,2}(\.\d+)?$"}),
-    Share: ("share", {"type": ["number", "string"], "pattern": r"^-?[\d.]+ ?%$"}),
-    Scalar: ("number, time, text, true or false", {"type": ["number", "string", "boolean"]}),
+Schema = dict[str, Any]
+
+_SCALARS: dict[Any, Schema] = {
+    bool: {"type": "boolean"},
+    int: {"type": "integer"},
+    float: {"type": "number"},
+    str: {"type": "string"},
+    Seconds: {"type": ["number", "string"], "pattern": r"^\d+(:[0-5]\d){1,2}(\.\d+)?$"},
+    Share: {"type": ["number", "string"], "pattern": r"^-?[\d.]+ ?%$"},
+    Scalar: {"type": ["number", "string", "boolean"]},
 }
+_SEPARATORS = "[-_ ]*"
+_EXPONENT = r"[\d.]+[eE][-+]?\d+"
 
 
-def json_schema(kind: Any) -> dict[str, Any]:
+def json_schema(kind: Any) -> Schema:
     """The schema of the canonical spelling, with every record under `$defs` by its class name."""
-    root = _schema(kind, Setting())
-    records = {cls.__name__: _record_schema(cls) for cls in _records(kind)}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": records}
+    return _Canonical().of_document(kind)
 
 
-def reference(kind: Any) -> str:
-    """Markdown: a section with a table of fields for the document and for each record in it."""
-    sections = []
-    for cls in _records(kind):
-        rows = [_row(field) for field in fields_of(cls)]
-        table = ["| Field | Value | Default | Meaning |", "|---|---|---|---|", *rows]
-        sections.append("\n".join([f"## {cls.__name__}", "", _summary(cls), "", *table]))
-    return "\n\n".join(sections) + "\n"
+def editor_schema(kind: Any, names: Mapping[str, str] | None = None) -> Schema:
+    """As `json_schema`, for every spelling that the reader takes, so an editor underlines none.
+
+    `names` has a regular expression for each thing that a setting `names`, where one is known.
+    """
+    return _Lenient(names or {}).of_document(kind)
 
 
-def _summary(cls: type) -> str:
-    return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
+def spellings(*words: str) -> str:
+    """A regular expression for some keys or names, in any letter case and with any separators."""
+
+    def either_case(letter: str) -> str:
+        return f"[{letter}{letter.upper()}]" if letter.isalpha() else re.escape(letter)
+
+    each = (_SEPARATORS.join(["", *map(either_case, fold(word)), ""]) for word in words)
+    return f"({'|'.join(each)})"
 
 
-def _records(kind: Any, found: list[type] | None = None) -> list[type]:
-    found = [] if found is None else found
-    if not attrs.has(kind):
-        for arg in get_args(kind):
-            _records(arg, found)
-    elif kind not in found:
-        found.append(kind)
-        for field in fields_of(kind):
-            _records(field.type, found)
-    return found
+def has_key(key: str) -> Schema:
+    """`required`, for a key in any spelling."""
+    respelled = {"not": {"propertyNames": {"not": {"pattern": f"^{spellings(key)}$"}}}}
+    return {"anyOf": [{"required": [key]}, {"type": "object"} | respelled]}
 
 
-def _record_schema(cls: type) -> dict[str, Any]:
-    def described(field: Field) -> dict[str, Any]:
-        schema = _schema(field.type, field.setting)
+def keyed(name: str, keys: Iterable[str]) -> Schema:
+    """An object with only these keys of the record called `name`, in any spelling."""
+    fields = {key: {"$ref": f"#/$defs/{name}/properties/{key}"} for key in keys}
+    return {
+        "properties": fields,
+        "patternProperties": {f"^{spellings(key)}$": field for key, field in fields.items()}
+        | {r"^\$schema$": {}},
+        "additionalProperties": False,
+    }
+
+
+class _Canonical:
+    def of_document(self, kind: Any) -> Schema:
+        records = {cls.__name__: self.of_record(cls) for cls in records_in(kind)}
+        root = self.of(kind, Setting())
+        return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": records}
+
+    def of_record(self, cls: type) -> Schema:
+        return {
+            "description": summary_of(cls),
+            "type": ["object", "string"] if hasattr(cls, "shorthand") else "object",
+            "properties": {field.key: self.of_field(field) for field in fields_of(cls)},
+            "required": [field.key for field in fields_of(cls) if field.required],
+            "additionalProperties": False,
+        }
+
+    def of_field(self, field: Field) -> Schema:
+        schema = self.of(field.type, field.setting)
         if optional_of(field.type) and not field.setting.description:
             return {"anyOf": [schema, {"type": "null"}]}
         default = {} if field.required or field.default is None else {"default": field.default}
         return {"description": field.setting.description, **schema, **plain(default)}
 
-    return {
-        "description": _summary(cls),
-        "type": ["object", "string"] if hasattr(cls, "shorthand") else "object",
-        "properties": {field.key: described(field) for field in fields_of(cls)},
-        "required": [field.key for field in fields_of(cls) if field.required],
-        "additionalProperties": False,
-    }
+    def of(self, kind: Any, setting: Setting) -> Schema:
+        kind = optional_of(kind) or kind
+        container, args = get_origin(kind), get_args(kind)
+        if kind in _SCALARS:
+            limits = _given(minimum=setting.minimum, maximum=setting.maximum)
+            return self.of_scalar(kind, setting) | limits
+        if choices := choices_of(kind):
+            return self.of_choices(choices)
+        if attrs.has(kind):
+            return {"$ref": f"#/$defs/{kind.__name__}"}
+        if container in (dict, Mapping):
+            values = self.of(args[1], setting)
+            return _given(type="object", additionalProperties=values, maxProperties=setting.most)
+        if container is list or ... in args:
+            item = self.of(args[0], setting)
+            array = _given(type="array", items=item, maxItems=setting.most)
+            return {"anyOf": [array, item]} if setting.one_or_more else array
+        if container is tuple or hasattr(kind, "_fields"):
+            items = [self.of(arg, setting) for arg in args or get_type_hints(kind).values()]
+            return {"type": "array", "prefixItems": items, "minItems": len(items), "items": False}
+        return {}
 
+    def of_scalar(self, kind: Any, setting: Setting) -> Schema:
+        return _SCALARS[kind]
 
-def _schema(kind: Any, setting: Setting) -> dict[str, Any]:
-    kind = optional_of(kind) or kind
-    container, args = get_origin(kind), get_args(kind)
-    if kind in _SCALARS:
-        return _SCALARS[kind][1] | _given(minimum=setting.minimum, maximum=setting.maximum)
-    if choices := choices_of(kind):
+    def of_choices(self, choices: dict[str, Any]) -> Schema:
         return {"enum": plain(list(choices.values()))}
-    if attrs.has(kind):
-        return {"$ref": f"#/$defs/{kind.__name__}"}
-    if container in (dict, Mapping):
-        values = _schema(args[1], setting)
-        return _given(type="object", additionalProperties=values, maxProperties=setting.most)
-    if container is list or ... in args:
-        item = _schema(args[0], setting)
-        array = _given(type="array", items=item, maxItems=setting.most)
-        return {"anyOf": [array, item]} if setting.one_or_more else array
-    if container is tuple or hasattr(kind, "_fields"):
-        items = [_schema(arg, setting) for arg in args or get_type_hints(kind).values()]
-        return {"type": "array", "prefixItems": items, "minItems": len(items), "items": False}
-    return {}
 
 
-def _given(**keywords: Any) -> dict[str, Any]:
+class _Lenient(_Canonical):
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self.names = names
+
+    def of_record(self, cls: type) -> Schema:
+        schema = super().of_record(cls)
+        required = [{"anyOf": [{"type": "string"}, has_key(key)]} for key in schema.pop("required")]
+        schema = keyed(cls.__name__, schema["properties"]) | schema | _given(allOf=required or None)
+        if hasattr(cls, "shorthand"):
+            schema["type"] = ["object", "string", "number", "boolean"]
+            # The text begins with the record's first field.
+            if name := self.names.get(fields_of(cls)[0].setting.names or ""):
+                schema["pattern"] = rf"^\s*{name}(\s*$|\s*[=!<>≥≤≠]|\s+[aAoO&|])"
+        return schema
+
+    def of_field(self, field: Field) -> Schema:
+        schema = super().of_field(field)
+        if field.required:
+            return schema
+        notes = {key: schema.pop(key) for key in ("description", "default") if key in schema}
+        return notes | {"anyOf": [schema, {"type": "null"}]}
+
+    def of_scalar(self, kind: Any, setting: Setting) -> Schema:
+        if kind in (str, Scalar):
+            name = self.names.get(setting.names or "")
+            return _SCALARS[Scalar] | _given(pattern=name and f"^{name}$")
+        sign = r"\+?" if (setting.minimum or 0) > 0 else r"[-+\u2212]?"
+        number = rf"{sign}(\d+\.?\d*|\.\d+|{_EXPONENT})"
+        up_to_100 = rf"{sign}(0*100(\.0*)?|0*\d?\d(\.\d*)?|\.\d+|{_EXPONENT})"
+        text = {
+            bool: spellings(*BOOLEANS),
+            int: rf"{sign}(\d+(\.0*)?|\.0+|{_EXPONENT})",
+            float: number,
+            Seconds: rf"{number}|\d+(:[0-5]\d){{1,2}}(\.\d+)?",
+            Share: rf"{number}|{up_to_100 if setting.maximum == 1 else number}\s*%",
+        }[kind]
+        json_type = {bool: "boolean", int: "integer"}.get(kind, "number")
+        return {"type": [json_type, "string"], "pattern": rf"^\s*({text})\s*$"}
+
+    def of_choices(self, choices: dict[str, Any]) -> Schema:
+        respelled = {"type": "string", "pattern": f"^{spellings(*choices)}$"}
+        return {"anyOf": [super().of_choices(choices), respelled]}
+
+
+def _given(**keywords: Any) -> Schema:
     return {key: value for key, value in keywords.items() if value is not None}
-
-
-def _row(field: Field) -> str:
-    if field.required:
-        default = "required"
-    elif field.default in (None, (), {}, ""):
-        default = ""
-    else:
-        default = "" if attrs.has(field.type) else f"`{json.dumps(plain(field.default))}`"
-    most = field.setting.most and f"at most {field.setting.most} entries"
-    value = [_in_words(field.type, field.setting), allowed_range(field.setting), most or ""]
-    cells = [f"`{field.key}`", ", ".join(filter(None, value)), default, field.setting.description]
-    return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |"
-
-
-def _in_words(kind: Any, setting: Setting) -> str:
-    kind = optional_of(kind) or kind
-    container, args = get_origin(kind), get_args(kind)
-    if kind in _SCALARS:
-        return setting.names if kind is str and setting.names else _SCALARS[kind][0]
-    if choices := choices_of(kind):
-        return "one of " + " ".join(f"`{choice}`" for choice in choices)
-    if attrs.has(kind):
-        return f"[{kind.__name__}](#{kind.__name__.lower()})"
-    if container in (dict, Mapping):
-        return f"mapping of {setting.names or 'name'} to {_in_words(args[1], Setting())}"
-    if container is list or ... in args:
-        return f"{'one or a ' * setting.one_or_more}list of {_in_words(args[0], setting)}"
-    if container is tuple or hasattr(kind, "_fields"):
-        parts = getattr(kind, "_fields", None) or [_in_words(arg, setting) for arg in args]
-        return f"[{', '.join(parts)}]"
-    return "any value"

@@ -4,6 +4,7 @@ A document is an attrs class whose fields are made with `setting`. It may also h
 
 - `shorthand`, a class variable: a regular expression whose named groups fill fields, so that
   the document can be written as one piece of text;
+- `entries_in(text, names)`, a static method: the entries of a list that one text stands for;
 - `problems(self)`, which yields a field path and a message for each fault that spans fields;
 - a field made with `origin`, which receives the `Located` value that it was read from.
 """
@@ -12,7 +13,7 @@ import re
 from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import attrs
 
@@ -118,3 +119,21 @@ def plain(value: Any) -> Any:
     if len(data) == 1 and list(re.compile(getattr(value, "shorthand", "")).groupindex) == [*data]:
         return data.popitem()[1]
     return data
+
+
+def summary_of(cls: type) -> str:
+    """A record's docstring on one line."""
+    return " ".join((cls.__doc__ or "").split())
+
+
+def records_in(kind: Any, found: list[type] | None = None) -> list[type]:
+    """The attrs classes that a type is made of, each once."""
+    found = [] if found is None else found
+    if not attrs.has(kind):
+        for arg in get_args(kind):
+            records_in(arg, found)
+    elif kind not in found:
+        found.append(kind)
+        for field in fields_of(kind):
+            records_in(field.type, found)
+    return found

@@ -1,6 +1,6 @@
 """A root with its blackboard: ticking it, and telling what the last tick did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
 
 from attrs import frozen
@@ -43,13 +43,19 @@ class NodeTrace:
 
 
 class Tree:
+    """Our own nodes begin each tick afresh. A game's subtree, a guest, runs as in a stock tree."""
+
     def __init__(self, root: Behaviour) -> None:
         self.root = root
         self._blackboard: Blackboard = {}
         self._visited: list[Behaviour] = []
+        self._guests = list(_guests(root))
+        self._within_guests = {node for guest in self._guests for node in guest.iterate()}
         for node in root.iterate():
             if isinstance(node, Node):
-                node.blackboard = self._blackboard
+                node.tree_values = self._blackboard
+        for guest in self._guests:
+            guest.setup_with_descendants()
 
     def __getitem__(self, key: Key[T]) -> T:
         value: T = self._blackboard[key.name]
@@ -64,11 +70,36 @@ class Tree:
         for node in visited:
             node.status = invalid
         visited.clear()
-        visited.extend(self.root.tick())
+        try:
+            visited.extend(self.root.tick())
+        finally:
+            if self._guests:
+                self._interrupt(guest for guest in self._guests if guest not in visited)
+                visited[:] = (node for node in visited if node not in self._within_guests)
         return self.root.status is Status.SUCCESS
+
+    def close(self) -> None:
+        """Tell the guests that they will not be ticked again."""
+        self._interrupt(self._guests)
+        for guest in self._guests:
+            for node in guest.iterate():
+                node.shutdown()
+
+    def _interrupt(self, guests: Iterable[Behaviour]) -> None:
+        for guest in guests:
+            if guest.status is not Status.INVALID:
+                guest.stop(Status.INVALID)
 
     def explain(self) -> list[NodeTrace]:
         return explain(self.root)
+
+
+def _guests(node: Behaviour) -> Iterator[Behaviour]:
+    if isinstance(node, Node) and node.stateless:
+        for child in node.children:
+            yield from _guests(child)
+    else:
+        yield node
 
 
 def explain(root: Behaviour) -> list[NodeTrace]:

@@ -21,6 +21,8 @@ from rtsai.skirmish import services
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.services import Hit, Host
 
+__all__ = ["checked"]
+
 H = TypeVar("H", bound=Host)
 
 OPTIONAL = (

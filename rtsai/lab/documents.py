@@ -62,6 +62,7 @@ def check(names: Sequence[str], lineup: Lineup) -> Checked:
             if kind == "mod":
                 mods.append(load_mod(file))
                 data = plain(mods[-1])
+                checked.warnings += mods[-1].doubts()
             elif kind == "rules":
                 data = read_rules(file)
             else:

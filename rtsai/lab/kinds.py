@@ -6,6 +6,7 @@ from rtsai.core.located import fold
 from rtsai.core.yamlfiles import read_yaml
 from rtsai.grid.rpgmaker import is_database
 from rtsai.lab import demos
+from rtsai.skirmish.mods import is_hooks
 
 RULES_KEYS = {"base", "buildings"}
 PLAN_KEYS = {"think", "workers", "extends"}
@@ -17,6 +18,8 @@ def kind_of(path: Path) -> str:
     if is_database(path):
         return "grid"
     documents = read_yaml(path)
+    if len(documents) == 1 and is_hooks(documents[0]):
+        return "mod"
     if len(documents) != 1 or not isinstance(documents[0].value, dict):
         return "plan"
     keys = set(map(fold, documents[0].value))

@@ -13,7 +13,7 @@ from rtsai.core.errors import HostError
 from rtsai.core.events import Payload
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.core.saves import digest
+from rtsai.core.saves import EXACT, digest
 from rtsai.core.settings import plain
 from rtsai.hosts.engines import close, find_engine, node_types
 from rtsai.hosts.game import Seat, Setup
@@ -161,10 +161,13 @@ class Match:
         game = self.game
         if save := getattr(game, "save", None):
             try:
-                return json.loads(json.dumps(save()))
+                state = json.loads(json.dumps(save()))
             except (TypeError, ValueError) as error:
                 cause = f"save() must give plain JSON data: {error}"
                 raise HostError(f"{self.fixture.host}: {cause}") from error
+            if isinstance(state, dict):
+                state.pop(EXACT, None)  # It only repeats what the state holds.
+            return state
         # Without ids, which an engine may count on from one match to the next.
         return [
             game.clock(),

@@ -8,7 +8,7 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.files import write_whole
 from rtsai.hosts.engines import DEFAULT_HOST, find_engine
 from rtsai.hosts.sandbox import DEFAULT_RULES
-from rtsai.skirmish.plan import plan_schema
+from rtsai.skirmish.schema import plan_schema
 
 SCHEMA = "plan.schema.json"
 SCHEMA_POINTER = f"# yaml-language-server: $schema=../{SCHEMA}\n"

@@ -1,5 +1,6 @@
 """Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
 
+from rtsai.core.doubts import doubts
 from rtsai.core.errors import unknown
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
 from rtsai.skirmish.catalogue import Catalogue
@@ -7,6 +8,7 @@ from rtsai.skirmish.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.nodes.custom import NodeTypes, settings_of
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.rules import Rules
+from rtsai.skirmish.variables import variable_kind
 
 
 def check_plan(
@@ -50,12 +52,17 @@ def _errors(plan: Plan, rules: Rules) -> Faults:
 
 
 def _warnings(plan: Plan, rules: Rules) -> Faults:
+    yield from doubts(plan, plan.origin, variable_kind)
     yield from _out_of_order(plan, rules)
     yield from _untrainable(plan, rules)
     yield from _unpaid(plan, rules)
     kinds = rules.types.values()
-    if plan.supply_margin and not rules.house(plan):
+    house, planned = rules.house(plan), _given(plan, rules) | {step.type for step in plan.build}
+    if plan.supply_margin and not house:
         yield ("supplyMargin",), "has no effect: no building adds supply in this game"
+    elif plan.supply_margin and house and (need := _lacking(house.id, planned, rules)):
+        cause = f"{house.id} needs {need}, which is not in the build order, so supply runs out"
+        yield ("house" if plan.house else "supplyMargin",), cause
     if plan.repair and not any(kind.repairs for kind in kinds):
         yield ("repair",), "has no effect: no unit repairs in this game"
     if plan.soldiers_gather and not any(rules.types[id].gathers for id in rules.soldiers):
@@ -68,9 +75,7 @@ def _warnings(plan: Plan, rules: Rules) -> Faults:
 
 def _given(plan: Plan, rules: Rules) -> set[str]:
     """What a faction has without a build step: units, headquarters and buildings on demand."""
-    given = {maker for worker in rules.workers for maker in rules.makers[worker]}
-    given |= {id for id in rules.buildings if not rules.makers[id]}
-    return given | rules.on_demand(plan) | {*rules.workers, *(troop.unit for troop in plan.army)}
+    return rules.starting() | rules.on_demand(plan) | {troop.unit for troop in plan.army}
 
 
 def _lacking(id: str, have: set[str], rules: Rules) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from attrs import frozen
 
@@ -11,13 +11,20 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import Payload, log
 from rtsai.core.located import Faults
 from rtsai.core.scalars import number
-from rtsai.core.settings import setting
+from rtsai.core.settings import Seconds, setting
 from rtsai.skirmish.plan_parts import Conditions, conditions
 
 HookName = Literal["ai.attack", "ai.build", "ai.defend"]
 HookFunction = Callable[[Payload], object]
 """Cancels by returning False or setting `cancel`; changes the payload or returns the changes."""
 Story = Callable[[], object]
+
+_NUMBERS = ("wave", "size", "planned", "x", "z", "step", "attacker", "target")
+
+
+def variable_kind(name: str) -> Any:
+    """What a hook's conditions find under a name. Any that the payload lacks is the story's."""
+    return Seconds if name == "at" else float if name in _NUMBERS else object
 
 
 @frozen

@@ -177,20 +177,22 @@ def _extended(
 ) -> Located:
     """The last document of the chain, laid over the plan that it extends."""
     document = chain[-1]
-    name = document.at("extends").value
-    if not isinstance(name, str):
+    id = document.at("extends").value
+    if not isinstance(id, str):
         return document
-    base = by_id.get(name)
+    base = by_id.get(id)
     if base is None or base is document:
         known = {plan.id: plan for plan in (shipped_plans() if bases is None else bases)}
-        if name not in known:
-            others = {id: other for id, other in by_id.items() if other is not document}
-            cause = unknown("plan", name, others | known)
+        if id not in known:
+            others = {key: other for key, other in by_id.items() if other is not document}
+            cause = unknown("plan", id, others | known)
             raise DocumentError([document.problem(("extends",), cause)])
-        base = document_of(known[name])
+        base = document_of(known[id])
     elif any(base is link for link in chain) or len(chain) > MOST_BASES:
         cause = f"plans extend each other in a circle, or past the limit of {MOST_BASES}"
         raise DocumentError([document.problem(("extends",), cause)])
     else:
         base = _extended([*chain, base], by_id, bases)
+    name = Located({"name": evolve(base.at("name"), inherited=True)})
+    base = base.overlaid(name) if base.get("name") else base
     return base.without("id").overlaid(document.without("extends"))

@@ -1,17 +1,18 @@
 """Mods: documents that change a game's plans, set its difficulty and add hooks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
 from attrs import frozen
 
+from rtsai.core.doubts import doubts
 from rtsai.core.errors import unknown
-from rtsai.core.located import DocumentError, Located, Problem, collecting, locate
+from rtsai.core.located import DocumentError, Faults, Located, Problem, collecting, locate
 from rtsai.core.reader import Names, load, read
 from rtsai.core.settings import origin, setting
 from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.hooks import Hook
+from rtsai.skirmish.hooks import Hook, variable_kind
 from rtsai.skirmish.library import document_of, names_in, read_plan, read_plans
 from rtsai.skirmish.plan import COLLECTION, Plan
 
@@ -32,18 +33,47 @@ class Mod:
     id: str = setting("What it is called.", default="")
     name: str = setting("What people call it.", default="")
     difficulty: str = setting("The plan that every computer faction plays.", default="")
+    override_difficulty: bool = setting(
+        "Whether its `difficulty` is played even if the game has passed another.", default=False
+    )
     hooks: tuple[Hook, ...] = setting("Hooks, in the order in which they run.", default=())
     plans: PlanChanges = setting("Changes to the plans.", factory=PlanChanges, key=COLLECTION)
     origin: Located = origin()
 
+    def problems(self) -> Faults:
+        if self.override_difficulty and not self.difficulty:
+            yield ("overrideDifficulty",), "needs a `difficulty` to play"
+
+    def doubts(self) -> list[Problem]:
+        """Warnings about the conditions of its hooks."""
+        return [self.origin.problem(*doubt) for doubt in doubts(self, self.origin, variable_kind)]
+
 
 def load_mod(path: str | PathLike[str]) -> Mod:
-    """Read a mod file. The plans in it are checked when it is applied."""
-    return load(Mod, Path(path))
+    """Read a mod file, or a file of hooks. The plans in it are checked when it is applied."""
+    return _read_mod(load(Located, Path(path)))
 
 
 def mod_from(data: object, source: str = "") -> Mod:
-    return read(Mod, locate(data, source))
+    return _read_mod(locate(data, source))
+
+
+def is_hooks(document: Located) -> bool:
+    """Whether it is one hook, or a list of them, with no mod round it."""
+    return bool(document.get("hook") or document.at(0).get("hook"))
+
+
+def _read_mod(document: Located) -> Mod:
+    if not is_hooks(document):
+        return read(Mod, document)
+    hooks = document if isinstance(document.value, list) else Located([document], document.place)
+    return read(Mod, Located({"hooks": hooks}, document.place))
+
+
+def difficulty_of(mods: Sequence[Mod], passed: str | None = None) -> str:
+    """The plan for every computer faction: an overriding mod's, the game's, or the last mod's."""
+    overriding = [mod.difficulty for mod in mods if mod.override_difficulty]
+    return next(filter(None, [*overriding[::-1], passed, *(m.difficulty for m in mods[::-1])]), "")
 
 
 def apply_mods(

@@ -19,7 +19,7 @@ from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
 from rtsai.skirmish.library import digest_of
-from rtsai.skirmish.mods import Mod
+from rtsai.skirmish.mods import Mod, difficulty_of
 from rtsai.skirmish.nodes.custom import NodeTypes
 from rtsai.skirmish.plan import Plan
 from rtsai.skirmish.rules import Rules
@@ -62,8 +62,7 @@ class RtsAi:
         self._nodes, self._seed = dict(nodes or {}), str(seed)
         if not isinstance(difficulty, str | None):
             raise RtsaiError(f"the difficulty must be a plan's id, not {type(difficulty).__name__}")
-        settings = [difficulty, *(mod.difficulty for mod in reversed(self._mods))]
-        self._difficulty = next(filter(None, settings), "")
+        self._difficulty = difficulty_of(self._mods, difficulty)
         self._events, self._hooks = Events(EVENTS), Hooks()
         self._agents: dict[str, Agent] = {}
         self._states: dict[str, FactionState] = {}
@@ -197,7 +196,7 @@ class RtsAi:
             raise RtsaiError(unknown("difficulty", self._difficulty, playable))
         if missing := sorted(set(in_use) - set(playable)):
             raise RtsaiError(f"plan {missing[0]!r} is being played, and is not among the new plans")
-        for warning in warnings:
+        for warning in [*warnings, *(doubt for mod in self._mods for doubt in mod.doubts())]:
             self._warn(str(warning))
         return playable
 
@@ -232,6 +231,9 @@ class RtsAi:
                     agent = Agent(self.host, self._rules, plan, self._nodes, state)
                     agent.take_up(seat)
                 agents[seat.id] = agent
+        for faction, agent in self._agents.items():
+            if agents.get(faction) is not agent:
+                agent.tree.close()
         self._agents, self._seats = agents, seats
         self._next_think = self._earliest_think()
 

@@ -7,8 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from rtsai.core.located import Faults, Located
-from rtsai.core.schema import json_schema
-from rtsai.core.settings import Seconds, Share, origin, setting
+from rtsai.core.settings import Seconds, Share, origin, plain, setting
 from rtsai.skirmish.plan_parts import (
     Adapt,
     DropSites,
@@ -68,7 +67,7 @@ class Plan:
     )
     supply_margin: int = counted("The free supply below which it builds more.")
     house: str | None = setting(
-        "The supply building. By default, the cheapest that adds supply.",
+        "The supply building. By default, the cheapest that adds supply and can be built now.",
         default=None,
         names="building",
     )
@@ -185,35 +184,18 @@ class Plan:
                 yield (*path, "name"), f"duplicate name {variant.name!r}"
             names.add(variant.name)
 
+    @property
+    def title(self) -> str:
+        """What to show it as: its name, or its id if the name is that of the plan it extends."""
+        return self.id if self.origin.at("name").inherited else self.name
+
+    def document(self) -> dict[str, Any]:
+        """The plan as plain JSON data, which `plan_from` turns back into an equal one."""
+        data: dict[str, Any] = plain(self)
+        return data
+
     def variants(self) -> Iterator[tuple[tuple[str, int], Stance]]:
         """Each stance and opening, after its path in the document."""
         for field, variants in (("stances", self.stances), ("openings", self.openings)):
             for index, variant in enumerate(variants):
                 yield (field, index), variant
-
-
-def plan_schema() -> dict[str, Any]:
-    """The JSON Schema of a plan file, with which an editor completes and checks it."""
-    schema = json_schema(Plan)
-    plan, one = schema["$defs"]["Plan"], {"$ref": schema.pop("$ref")}
-    for key, field in plan["properties"].items():
-        if key not in plan["required"]:  # With no value it is absent, even if a base plan has it.
-            either = {"anyOf": [field, {"type": "null"}]}
-            plan["properties"][key] = {"description": field["description"]} | either
-    changeable = {key: field for key, field in plan["properties"].items() if key not in FIXED}
-    for variant in ("Opening", "Stance"):
-        changes = schema["$defs"][variant]["properties"]["set"]
-        changes |= {"properties": changeable, "additionalProperties": False}
-    plan["properties"]["$schema"] = {"type": "string"}
-    plan |= {"if": {"required": ["extends"]}, "else": {"required": plan["required"]}}
-    plan["required"] = ["id"]
-    several = {"type": "array", "items": one}
-    return schema | {
-        "if": {"type": "array"},
-        "then": several,
-        "else": {
-            "if": {"required": [COLLECTION]},
-            "then": {"properties": {COLLECTION: several}},
-            "else": one,
-        },
-    }

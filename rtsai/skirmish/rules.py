@@ -36,10 +36,8 @@ class Rules:
             for id in self.types
         }
         houses = (k for k in catalogue.types if k.provides and k.id in self.buildings)
-        self._cheapest_house = min(
-            (kind for kind in houses if self.makers[kind.id]),
-            key=lambda kind: sum(kind.cost.values()),
-            default=None,
+        self._houses = sorted(
+            (kind for kind in houses if self.makers[kind.id]), key=lambda k: sum(k.cost.values())
         )
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
         # counts for more than hit points and damage say, since more units strike at once.
@@ -48,8 +46,25 @@ class Rules:
             for kind in catalogue.types
         }
 
+    def houses(self, named: str | None) -> list[EntityType]:
+        """The supply building that a plan names, or else all of them, the cheapest first."""
+        return [self.types[named]] if named else self._houses
+
     def house(self, plan: Plan) -> EntityType | None:
-        return self.types[plan.house] if plan.house else self._cheapest_house
+        """The cheapest house whose prerequisites the plan builds or begins with, if any is."""
+        houses = self.houses(plan.house)
+        planned = self.starting() | {step.type for step in plan.build}
+        in_reach = (
+            kind
+            for kind in houses
+            if planned.issuperset(kind.requires) and planned.intersection(self.makers[kind.id])
+        )
+        return next(in_reach, houses[0] if houses else None)
+
+    def starting(self) -> set[str]:
+        """What a faction is taken to begin with: workers, their makers and what nobody builds."""
+        makers = {maker for worker in self.workers for maker in self.makers[worker]}
+        return {*self.workers, *makers, *(id for id in self.buildings if not self.makers[id])}
 
     def on_demand(self, plan: Plan) -> set[str]:
         """The buildings that the plan puts up when they are needed, without a build step."""

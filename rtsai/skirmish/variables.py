@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from typing import Any
 
 from rtsai.core.conditions import Condition, look_up, unmet
 from rtsai.core.geometry import gap, within
+from rtsai.core.settings import Seconds
 from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.census import Census, Enemy
 from rtsai.skirmish.ledger import Ledger
@@ -108,6 +110,15 @@ FAMILIES: dict[str, tuple[str, str, Callable[[Variables, str], object]]] = {
     "story": ("NAME", "A variable of the game's.", lambda v, name: look_up(v.census.story(), name)),
 }
 """Variables written `family.MEMBER`: what the member names, the meaning and the value."""
+
+
+def variable_kind(name: str) -> Any:
+    """The kind of value that a variable has; None if there is no such variable."""
+    family, _, member = name.partition(".")
+    if name not in PLAIN and not (member and family in FAMILIES):
+        return None
+    kinds = {"time": Seconds, "alarm": bool, "map.open": bool}
+    return object if family == "story" else kinds.get(name, float)
 
 
 def _on_waves(state: FactionState) -> int:

@@ -1,8 +1,9 @@
 import pytest
 
-from rtsai.core.conditions import Condition, look_up
+from rtsai.core.conditions import Condition, Option, look_up
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
+from rtsai.core.settings import plain
 
 STORY = {"time": 180.0, "side": "North", "truce": False, "act": {"scene": "2"}, "cast": [1]}
 
@@ -44,3 +45,47 @@ def test_a_condition_that_makes_no_sense_is_refused(written, cause):
 @pytest.mark.parametrize("written", ["alarm == true", "side != North", "time >= 180"])
 def test_a_condition_is_shown_as_a_designer_writes_it(written):
     assert str(read(Condition, locate(written))) == written
+
+
+KNOWN = [*STORY, "map", "price", "story.won"]
+
+
+def listed(written):
+    return read(Option, locate({"all": written}), {"variable": KNOWN}).conditions
+
+
+@pytest.mark.parametrize(
+    ("line", "entries"),
+    [
+        ("truce == false and time > 60", ["truce == false", "time > 60"]),
+        ("time > 60 AND truce && side == north", ["time > 60", "truce == true", "side == north"]),
+        ("truce", ["truce == true"]),
+        ("time ≥ 3:00 and time ≤ 200 and side ≠ x", ["time >= 180", "time <= 200", "side != x"]),
+        ("map == Romeo and Juliet", [{"var": "map", "value": "Romeo and Juliet"}]),
+        ("map == Do or Die and time > 6", [{"var": "map", "value": "Do or Die"}, "time > 6"]),
+        ("map == Rome and story.won", ["map == Rome", "story.won == true"]),
+    ],
+)
+def test_a_line_with_and_is_read_as_a_list(line, entries):
+    assert listed(line) == tuple(read(Condition, locate(entry)) for entry in entries)
+
+
+@pytest.mark.parametrize(
+    ("line", "holds"),
+    [
+        ("truce or time > 60", True),
+        ("truce or time > 600", False),
+        ("truce and time > 60 or side == north", True),
+        ("side == north or truce and time > 600", True),
+        ("side == south or truce and time > 60", False),
+        ("time > $act.scene", True),
+        ("time == $time", True),
+        ("time != $missing", False),
+        ("side == side", False),
+        ("price == $US", True),
+    ],
+)
+def test_or_and_a_variable_on_the_right(line, holds):
+    [condition] = listed(line)
+    assert condition.holds(lambda name: look_up(STORY | {"price": "$US"}, name)) is holds
+    assert listed([plain(condition)]) == listed(str(condition)) == (condition,)

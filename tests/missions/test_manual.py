@@ -4,7 +4,7 @@ import re
 import runpy
 from pathlib import Path
 
-from rtsai.core.schema import reference
+from rtsai.core.reference import reference
 from rtsai.hosts.hexworld import HexGame, Scenario, load_scenario
 from rtsai.hosts.hexworld.game import EVENTS
 from rtsai.missions import Host

@@ -10,8 +10,9 @@ from ruamel.yaml import YAML
 from rtsai import DocumentError, load_plans, plan_from
 from rtsai.core.settings import plain
 from rtsai.hosts.sandbox import ENGINE
-from rtsai.skirmish.library import shipped_plans
-from rtsai.skirmish.plan import plan_schema
+from rtsai.skirmish.checking import check_plan
+from rtsai.skirmish.library import digest_of, shipped_plans
+from rtsai.skirmish.schema import plan_schema
 
 CLEAN = """\
 id: raid
@@ -217,3 +218,16 @@ def test_the_schema_catches_mistakes_in_every_layout(mistake):
         assert schema.is_valid(wrap({"id": "a", "extends": "b"}))
         assert not schema.is_valid(wrap({"id": "a"}))
         assert not schema.is_valid(wrap(DATA | mistake))
+
+
+def test_a_plan_that_only_inherits_its_name_is_shown_by_its_id_and_keeps_its_digest(load):
+    unnamed, named = load("id: a\nextends: hard\n---\nid: a2\nextends: a\nname: Mine\n")
+    assert (unnamed.name, unnamed.title, named.title) == ("Hard", "a", "Mine")
+    assert check_plan(unnamed, ENGINE.catalogue(None))[0].title == "a"
+    assert digest_of(unnamed) == digest_of(plan_from(unnamed.document()))
+
+
+def test_a_plans_document_is_plain_json_data():
+    for plan in shipped_plans():
+        assert json.loads(json.dumps(plan.document())) == plan.document()
+        assert plan_from(plan.document()) == plan

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from rtsai import DocumentError, RtsAi, load_mod
+from rtsai.lab.kinds import kind_of
 from rtsai.skirmish.library import shipped_plans
 from rtsai.skirmish.mods import apply_mods, mod_from
 
@@ -54,3 +57,25 @@ def test_what_a_mod_leaves_is_checked_against_the_game_at_the_mods_own_line(stag
         DocumentError, match=r"winter.yaml:4:25: build\[1\].*unknown building 'igloo'"
     ):
         RtsAi(stage(), mods=[load_mod(file)])
+
+
+TRUCE = {"id": "truce", "hook": "ai.attack", "if": "at < 600", "cancel": True}
+
+
+@pytest.mark.parametrize("document", [TRUCE, [TRUCE]])
+def test_a_file_of_hooks_is_a_mod(match, tmp_path, document):
+    (file := tmp_path / "truce.json").write_text(json.dumps(document))
+    game = match(mods=[load_mod(file)], soldiers=2, waves=[{"at": 1, "size": 1}]).play(5)
+    assert (kind_of(file), len(game.events["veto"]), game.events["wave"]) == ("mod", 1, [])
+
+
+def test_a_hooks_doubtful_condition_gets_a_warning(match):
+    [warning] = match(mods=[mod_from(TRUCE | {"if": "wave == one"})]).ai.warnings
+    assert "write `wave == 1`" in warning
+
+
+@pytest.mark.parametrize(("override", "played"), [(False, "passed"), (True, "modded")])
+def test_a_mod_may_override_the_difficulty_that_the_game_passes(match, override, played):
+    mod = mod_from({"difficulty": "modded", "overrideDifficulty": override})
+    game = match(others=[{"id": "passed"}, {"id": "modded"}], mods=[mod], difficulty="passed")
+    assert game.ai.plan("p1").id == played

@@ -42,8 +42,17 @@ def _supply(case: Evidence) -> Iterator[Finding]:
         return
     title = f"Blocked on supply for {clock(seconds(spans))}"
     houses = [k for k in case.types.values() if k.provides and case.plan.house in (None, k.id)]
-    house = sorted(houses, key=lambda kind: sum(kind.cost.values()))[:1]
-    if case.plan.supply_margin and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
+    houses.sort(key=lambda kind: sum(kind.cost.values()))
+    had = {id for now in case.during(spans) for id in now.buildings}
+    lacking = {
+        kind.id: [id for id in kind.requires if case.types[id].role == "building" and id not in had]
+        for kind in houses
+    }
+    house = [kind for kind in houses if not lacking[kind.id]][:1]
+    if houses and not house:
+        advice = f"A {houses[0].id} needs a {lacking[houses[0].id][0]}. Put that early in FIELD."
+        yield case.finding(title, advice, ("build",), spans)
+    elif case.plan.supply_margin and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
         advice = f"It lacked the {short} for a {house[0].id}. Give {short} more of FIELD."
         yield case.finding(title, advice, ("gather",), spans)
     else:

@@ -30,7 +30,7 @@ class History:
         if plan != self.plan:
             self._take_up(at, plan)
             if self.plan:
-                self.events.append({"event": "plan", "at": at, "name": plan.name})
+                self.events.append({"event": "plan", "at": at, "name": plan.title})
         self.plan = plan
 
     def note(self, event: str, payload: Payload) -> None:

@@ -65,7 +65,7 @@ class Recording:
             "id": faction.id,
             "team": faction.team,
             "start": faction.start,
-            "name": history.plan.name if history.plan else name or "no plan",
+            "name": history.plan.title if history.plan else name or "no plan",
             "tree": history.tree.data() if history.plan else None,
             "economy": self._series(history.economies),
             "moments": [asdict(moment) for moment in moments_of(history, findings)],

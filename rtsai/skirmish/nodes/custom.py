@@ -23,6 +23,7 @@ class GameNode(Leaf):
     fields are made with `setting`. The second is saved with the match, and needs defaults.
     """
 
+    stateless = False
     Settings: ClassVar[type | None] = None
     Memory: ClassVar[type | None] = None
     settings: Any = None
@@ -45,7 +46,7 @@ class GameNode(Leaf):
                 self.memory = read(self.Memory, locate(self._state.memories.get(self.slot, {})))
             except DocumentError:  # The game has changed the class since the save was made.
                 self.memory = self.Memory()
-        ticked = list(super().tick())
+        ticked = list(Behaviour.tick(self))
         if self.Memory:
             self._state.memories[self.slot] = plain(self.memory)
         yield from ticked

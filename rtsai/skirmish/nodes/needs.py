@@ -35,14 +35,15 @@ class SupplyShort(PlanLeaf):
 
     def act(self) -> bool:
         supply, ledger = self.census.supply, self.ledger
-        house = self.rules.house(self.plan)
-        if supply is None or house is None:
+        houses = self.rules.houses(self.plan.house)
+        if supply is None or not houses:
             return self.fail("no building adds supply in this game")
         if supply.capacity + ledger.supply_coming >= supply.cap:
             return self.fail("the game's cap of {} is reached", supply.cap)
         figures = "{} free and {} coming", ledger.supply_free, ledger.supply_coming
         if ledger.supply_free + ledger.supply_coming >= self.plan.supply_margin:
             return self.fail(*figures)
+        house = next((kind for kind in houses if not ledger.barrier(kind)), houses[0])
         self.wish = Wish(house, "supply")
         return self.succeed(*figures)
 

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from rtsai import RtsAi
-from rtsai.core.schema import reference
+from rtsai.core.reference import reference
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario, read_rules
 from rtsai.hosts.sandbox.rules import Rules

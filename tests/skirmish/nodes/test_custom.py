@@ -2,7 +2,11 @@ import json
 
 import pytest
 from attrs import define, frozen
-from py_trees.behaviours import Success
+from py_trees.behaviour import Behaviour
+from py_trees.behaviours import Success, TickCounter
+from py_trees.common import Access, Status
+from py_trees.composites import Selector, Sequence
+from py_trees.decorators import Repeat
 
 from rtsai import DocumentError, GameNode, setting
 
@@ -59,3 +63,75 @@ def test_a_plan_cannot_use_a_node_wrongly(match, use, message):
     with pytest.raises(DocumentError) as error:
         match(registry=REGISTRY, nodes=[use])
     assert message in str(error.value)
+
+
+class Logged(Behaviour):
+    """Runs for three ticks, and notes each call that py_trees makes."""
+
+    def setup(self):
+        self.calls = ["setup"]
+
+    def initialise(self):
+        self.calls.append("initialise")
+        self.left = 3
+
+    def update(self):
+        self.left -= 1
+        return Status.RUNNING if self.left else Status.SUCCESS
+
+    def terminate(self, new_status):
+        self.calls.append(new_status.name)
+
+    def shutdown(self):
+        self.calls.append("shutdown")
+
+
+def guest(game, name):
+    return next(node for node in game.ai.tree("p1").iterate() if node.name == name)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda name: TickCounter(name, 3, Status.SUCCESS),
+        lambda name: Repeat(name, Success("once"), 4),
+        lambda name: Sequence(name, True, [Logged("a"), Logged("b")]),
+        lambda name: Selector(name, True, [TickCounter("a", 2, Status.FAILURE), Logged("b")]),
+    ],
+)
+def test_a_stock_subtree_runs_as_in_a_stock_tree(match, make):
+    game, stock = match(registry={"own": make}, nodes=[{"use": "own"}]), make("own")
+    stock.setup_with_descendants()
+    ours, theirs = [], []
+    for second in range(12):
+        ours.append(guest(game.play(second + 1), "own").status)
+        stock.tick_once()
+        theirs.append(stock.status)
+    assert ours == theirs
+    assert {Status.RUNNING, Status.SUCCESS} <= set(ours)
+
+
+def test_a_running_node_is_told_when_it_is_passed_over_and_when_its_plan_ends(match):
+    nodes = [{"use": "own", "when": "time < 5"}]
+    game = match(registry={"own": Logged}, nodes=nodes, others=[{"id": "next"}]).play(8)
+    node = guest(game, "own")
+    game.ai.set_plan("p1", "next")
+    assert node.calls == ["setup", "initialise", "SUCCESS", "initialise", "INVALID", "shutdown"]
+
+
+def test_a_games_node_keeps_a_blackboard_client_of_its_own(match):
+    class Writer(GameNode):
+        def __init__(self, name):
+            super().__init__(name)
+            self.blackboard = self.attach_blackboard_client()
+            self.blackboard.register_key("writer", Access.WRITE)
+
+        def act(self):
+            self.blackboard.writer = self.faction
+            return self.succeed("written")
+
+    client = guest(
+        match(registry={"own": Writer}, nodes=[{"use": "own"}]).play(1), "own"
+    ).blackboard
+    assert client.writer == "p1"
+    client.unregister()
