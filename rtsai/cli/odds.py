@@ -45,7 +45,10 @@ def odds(
     hp: Annotated[float, _pool("HP")] = 1,
     mp: Annotated[float, _pool("MP")] = 1,
     tp: Annotated[float, _pool("TP")] = 1,
-    turn: Annotated[int, typer.Option(min=0, max=10**9, help="The number of the turn.")] = 1,
+    turn: Annotated[
+        int,
+        typer.Option(min=0, max=10**9, help="The turn's number. RPG Maker MV's first is 0."),
+    ] = 1,
     level: Annotated[int, typer.Option(min=0, max=10**9, help="The party's highest level.")] = 1,
     state: Annotated[list[str] | None, typer.Option(help="A state that each enemy has.")] = None,
     switch: Annotated[list[str] | None, typer.Option(help="A switch that is on.")] = None,

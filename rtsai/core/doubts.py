@@ -73,9 +73,7 @@ def _mismatch(condition: Condition, kind_of: KindOf) -> str | None:
         meant = _meant(value, kind)
         advice = "" if meant is None else f"; write `{var} {condition.op} {meant}`"
         if re.search(r"[<>≥≤≠]|[=!]=", value):
-            return (
-                f"{outcome}: {value!r} is read as text; join comparisons with `and` or `or`"
-            )
+            return f"{outcome}: {value!r} is read as text; join comparisons with `and` or `or`"
         if kind in (bool, float, Seconds):
             return f"{outcome}: {var} is {'true or false' if kind is bool else 'a number'}{advice}"
         return advice and f"`{condition}` compares with the very text {value!r}{advice}"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from rtsai.core.conditions import Condition
+from rtsai.core.conditions import Condition, Option, comparisons
 from rtsai.core.errors import unknown
 from rtsai.core.located import Faults, Located, fold
 from rtsai.core.settings import origin, setting
@@ -45,6 +45,7 @@ class Skill:
         "Whether it is valid with no target in reach, as a trap or a summons is.", default=False
     )
     power: float = setting("The HP that it takes or restores in the demo.", default=10, minimum=0)
+    unusable: str = setting("Why it cannot be used in battle, if it cannot.", default="")
 
     def problems(self) -> Faults:
         if self.min_range > self.range:
@@ -75,7 +76,25 @@ def _variable(name: str) -> str | None:
 
 
 def _respelled(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
-    return tuple(evolve(each, var=_variable(each.var) or each.var) for each in conditions)
+    return tuple(
+        evolve(
+            each,
+            var=_variable(each.var) or each.var,
+            options=tuple(Option(conditions=_respelled(o.conditions)) for o in each.options),
+        )
+        for each in conditions
+    )
+
+
+def _fault(comparison: Condition) -> str | None:
+    var, value = comparison.var, comparison.value
+    if _variable(var) is None:
+        return unknown("variable", var, (*_VARIABLES, *(f"{family}.NAME" for family in _FAMILIES)))
+    if not isinstance(value, float):
+        return f"{var} is a number, and cannot be {value!r}" if var in _VARIABLES else None
+    if var in SHARES and not 0 <= value <= 1:
+        return f"{var} is a share such as 0.5 or 50%, not {value:g}"
+    return None
 
 
 @frozen
@@ -94,14 +113,8 @@ class Action:
 
     def problems(self) -> Faults:
         for index, condition in enumerate(self.when):
-            var, value = condition.var, condition.value
-            if _variable(var) is None:
-                known = (*_VARIABLES, *(f"{family}.NAME" for family in _FAMILIES))
-                yield ("when", index), unknown("variable", var, known)
-            elif var in _VARIABLES and not isinstance(value, float):
-                yield ("when", index), f"{var} is a number, and cannot be {value!r}"
-            elif var in SHARES and not 0 <= float(value) <= 1:
-                yield ("when", index), f"{var} is a share such as 0.5 or 50%, not {value:g}"
+            for fault in filter(None, map(_fault, comparisons([condition]))):
+                yield ("when", index), fault
 
 
 @frozen
@@ -132,6 +145,9 @@ class Enemy:
 class Bestiary:
     format: int = setting("The version of this language.", default=1, minimum=1, maximum=1)
     weights: Weights = setting("How ratings turn into odds.", default="rating")
+    first_turn: int = setting(
+        "The lowest number that the game gives a turn.", default=1, minimum=0, maximum=1
+    )
     skills: Mapping[str, Skill] = setting("The skills, by name.")
     enemies: tuple[Enemy, ...] = setting("The enemies.")
     origin: Located = origin()

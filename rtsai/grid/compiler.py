@@ -49,6 +49,8 @@ def compile_bestiary(bestiary: Bestiary) -> Behaviour:
 
 
 def _guards(entry: nodes.Entry, on_board: bool) -> Iterator[Behaviour]:
+    if entry.skill.unusable:
+        yield nodes.Unusable(entry.skill.unusable)
     for pool, cost in (("mp", entry.skill.mp), ("tp", entry.skill.tp)):
         if cost:
             yield nodes.CanPay(pool, cost)

@@ -7,7 +7,7 @@ from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError, Located
 from rtsai.core.reader import load, read
 from rtsai.grid.bestiary import Bestiary
-from rtsai.grid.rpgmaker import is_database, load_enemies
+from rtsai.grid.rpgmaker import is_database, load_enemies, skills_beside
 
 
 def load_bestiary(path: str | PathLike[str] | None = None) -> Bestiary:
@@ -25,3 +25,8 @@ def load_bestiary(path: str | PathLike[str] | None = None) -> Bestiary:
         raise DocumentError.at(document.place, cause)
     names = {"skill": skills.value} if skills and isinstance(skills.value, dict) else {}
     return read(Bestiary, document, names)
+
+
+def files_read_for(path: Path) -> list[Path]:
+    """A document and, if it is RPG Maker's enemies, the table of skills that is read with it."""
+    return [path, skills_beside(path)] if is_database(path) else [path]

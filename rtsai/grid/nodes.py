@@ -57,6 +57,15 @@ DICE = Key[Dice]("dice")
 HOST = Key[Host]("host")
 
 
+class Unusable(Leaf):
+    def __init__(self, cause: str) -> None:
+        super().__init__("can be used in battle")
+        self.cause = cause
+
+    def act(self) -> bool:
+        return self.fail("{}", self.cause)
+
+
 class CanPay(Leaf):
     situation = SITUATION.read()
 
@@ -80,6 +89,10 @@ class Holds(Leaf):
 
     def act(self) -> bool:
         variables, var = self.situation.variables, self.condition.var
+        if self.condition.options:
+            if self.condition.holds(variables):
+                return self.succeed("one of them holds")
+            return self.fail("needs {}", self.condition)
         found = variables(var)
         shown = f"{found:.4g}" if isinstance(found, float) else "unset" if found is None else found
         if self.condition.holds(variables):

@@ -81,5 +81,10 @@ def supposing(
     """An enemy outside any battle, with these shares of its HP, MP and TP."""
     unstated = inf if mp else 0  # With no full MP to go by, any at all will pay for a skill.
     held = unstated if enemy.mp is None else round(mp * enemy.mp, 9)
-    known: dict[str, object] = {"hp": hp, "mp": mp, "tp": tp, "turn": turn}
+    known: dict[str, object] = {
+        "hp": hp,
+        "mp": 0.0 if enemy.mp == 0 else mp,
+        "tp": tp,
+        "turn": turn,
+    }
     return Situation(turn, held, round(tp * MAX_TP, 9), variables_of(known, states, game))

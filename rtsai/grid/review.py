@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from rtsai.core.conditions import comparisons
 from rtsai.core.located import Problem
 from rtsai.grid.bestiary import ANYWHERE, CUT_OFF, SHARES, Action, Bestiary, Enemy, Skill
 
@@ -19,10 +20,11 @@ class _Review:
 
     def __init__(self, bestiary: Bestiary, enemy: Enemy) -> None:
         self.bestiary, self.enemy = bestiary, enemy
-        self.values = {axis: _values(enemy, axis) for axis in _AXES}
+        self.values = {axis: _values(enemy, axis, bestiary.first_turn) for axis in _AXES}
         self.bands = {
             action: {axis: _band(action, axis, self.values[axis]) for axis in _AXES}
             for action in enemy.actions
+            if not self._skill(action).unusable
         }
 
     def warnings(self) -> Iterator[Problem]:
@@ -31,16 +33,22 @@ class _Review:
             if fault := self._fault(action):
                 name = self.bestiary.skill_name(action.skill)
                 yield Problem(action.origin.place, (), f"{who}: {name} {fault}")
-        if not any(self._covered(axis, list(self.bands), set(self.values[axis])) for axis in _AXES):
+        # Not every game that may count from turn 0 does, so having no action then is no gap.
+        wanted = {axis: set(self.values[axis]) for axis in _AXES}
+        wanted["turn"].discard(0)
+        if not any(self._covered(axis, list(self.bands), wanted[axis]) for axis in _AXES):
             for gap in (gap for axis in SHARES for gap in self._gaps(axis)):
                 yield Problem(self.enemy.origin.place_of("actions"), (), f"{who}: {gap}")
 
     def _fault(self, action: Action) -> str | None:
+        if cause := self._skill(action).unusable:
+            return f"is never valid: {cause}"
         for axis in _AXES:
             if not self.bands[action][axis]:
                 band = " and ".join(str(each) for each in action.when if each.var == axis)
                 turns = f" on {action.turns}" if axis == "turn" and action.turns else ""
-                return f"is never valid: {band} can never hold{turns}"
+                no_mp = ", as full MP is 0" if axis == "mp" and self.enemy.mp == 0 else ""
+                return f"is never valid: {band} can never hold{turns}{no_mp}"
         if not self._affordable(action):
             cost = self._skill(action).mp
             return f"is never valid: it costs {cost:g} MP, and full MP is {self.enemy.mp:g}"
@@ -102,15 +110,19 @@ def _implies(action: Action, rival: Action) -> bool:
 
 
 def _reads(action: Action) -> set[str]:
-    return {each.var for each in action.when} | ({"turn"} if action.turns else set())
+    """An `or` adds the empty name, so that it is never taken for a band on one axis."""
+    names = {each.var for each in (*action.when, *comparisons(action.when))}
+    return names | ({"turn"} if action.turns else set())
 
 
 def _edges(enemy: Enemy, axis: str) -> list[float]:
     named = (each.value for action in enemy.actions for each in action.when if each.var == axis)
-    return sorted({0.0, 1.0, *map(float, named)})
+    return sorted({0.0, 1.0, *(value for value in named if isinstance(value, float))})
 
 
-def _values(enemy: Enemy, axis: str) -> list[float]:
+def _values(enemy: Enemy, axis: str, first_turn: int) -> list[float]:
+    if axis == "mp" and enemy.mp == 0:
+        return [0.0]
     edges = _edges(enemy, axis)
     if axis == "turn":
         firsts = [
@@ -118,7 +130,8 @@ def _values(enemy: Enemy, axis: str) -> list[float]:
         ]
         timed = any(axis in _reads(action) for action in enemy.actions)
         starts = {int(edge) + step for edge in (*edges, *firsts) for step in (0, 1)}
-        return sorted({*starts, *range(1, _TURNS_TRIED if timed else 1)} - {0})
+        turns = {*starts, *range(1, _TURNS_TRIED if timed else 1)}
+        return sorted(turn for turn in turns if turn >= first_turn)
     between = [(low + high) / 2 for low, high in pairwise(edges)]
     # Nobody acts with no HP left.
     return sorted(v for v in (*edges, *between) if v <= 1 and (v > 0 or axis != "hp"))

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 ALWAYS, TURN, HP, MP, STATE, PARTY_LEVEL, SWITCH = range(7)
 _SCOPES_OF_FOES, _SCOPES_OF_THE_USER, _HP_RECOVERY = range(1, 7), (0, 11), 3
+_OCCASIONS_OUTSIDE_BATTLE = {2: 'its occasion is "Menu Screen"', 3: 'its occasion is "Never"'}
 
 
 @frozen
@@ -55,18 +56,23 @@ class _Skill:
     mp_cost: float = setting("Its cost in MP.", default=0, minimum=0)
     tp_cost: float = setting("Its cost in TP.", default=0, minimum=0)
     scope: int = setting("Whom it is for.", default=1)
+    occasion: int = setting("Where it can be used.", default=0)
     damage: _Damage = setting("Its effect.", default=_Damage())
 
 
 _ACTION_KEYS = ("skillId", "rating", "conditionType", "conditionParam1", "conditionParam2")
 _ENEMY_KEYS: Wanted = {"id": {}, "name": {}, "params": {}, "actions": {k: {} for k in _ACTION_KEYS}}
-_SKILL_KEYS: Wanted = {key: {} for key in ("id", "name", "mpCost", "tpCost", "scope")}
+_SKILL_KEYS: Wanted = {key: {} for key in ("id", "name", "mpCost", "tpCost", "scope", "occasion")}
 _SKILL_KEYS["damage"] = {"type": {}}
 
 
 def is_database(path: Path) -> bool:
     """Whether this is one of the editor's tables. No document of ours for a grid is an array."""
     return path.suffix.lower() == ".json" and opens_an_array(path, of="null")
+
+
+def skills_beside(enemies: Path) -> Path:
+    return enemies.with_name("Skills.json")
 
 
 def load_enemies(path: Path) -> Bestiary:
@@ -77,15 +83,16 @@ def load_enemies(path: Path) -> Bestiary:
         raise DocumentError.at(table.place, "must hold an enemy, and each of these is blank")
     used = sorted({action.skill_id for enemy in enemies for action in enemy.actions})
     skills = {number: _Skill(id=number) for number in used}
-    if (beside := path.with_name("Skills.json")).exists():
+    if (beside := skills_beside(path)).exists():
         rows = _rows(read_json(beside, _SKILL_KEYS), _Skill, "Skills", "mpCost")
         skills = {skill.id: skill for skill in rows}
-    problems = [table.problem(*fault) for fault in _faults(table, enemies, skills)]
+    problems = [table.problem(*fault) for fault in _faults(table, enemies)]
     if problems:
         raise DocumentError(problems)
     return Bestiary(
         weights="rpgmaker",
-        skills={str(number): _skill(skills[number]) for number in used},
+        first_turn=0,  # MV picks the first round's actions at turn 0, and MZ at turn 1.
+        skills={str(number): _skill(number, skills.get(number)) for number in used},
         enemies=tuple(map(_enemy, enemies)),
         origin=table,
     )
@@ -100,7 +107,7 @@ def _rows(table: Located, cls: type[T], kind: str, telltale: str) -> list[T]:
     return [row for row in read(list[cls | None], table) if row]  # type: ignore[valid-type]
 
 
-def _faults(table: Located, enemies: list[_Enemy], skills: dict[int, _Skill]) -> Faults:
+def _faults(table: Located, enemies: list[_Enemy]) -> Faults:
     slots = {row.place: slot for slot, row in enumerate(table.value)}
     ids: set[int] = set()
     for enemy in enemies:
@@ -108,13 +115,11 @@ def _faults(table: Located, enemies: list[_Enemy], skills: dict[int, _Skill]) ->
         if enemy.id in ids:
             yield (slot, "id"), f"duplicate id {enemy.id}"
         ids.add(enemy.id)
-        for index, action in enumerate(enemy.actions):
-            if action.skill_id not in skills:
-                cause = f"unknown skill {action.skill_id}; the Skills.json beside it has none such"
-                yield (slot, "actions", index, "skillId"), cause
 
 
-def _skill(row: _Skill) -> Skill:
+def _skill(number: int, row: _Skill | None) -> Skill:
+    if row is None:
+        return Skill(name=f"skill {number}", unusable="unknown skill; it is not in Skills.json")
     friendly = "heal" if row.damage.type == _HP_RECOVERY else "support"
     return Skill(
         name=row.name or f"skill {row.id}",
@@ -122,6 +127,7 @@ def _skill(row: _Skill) -> Skill:
         mp=row.mp_cost,
         tp=row.tp_cost,
         range=0 if row.scope in _SCOPES_OF_THE_USER else ANYWHERE,
+        unusable=_OCCASIONS_OUTSIDE_BATTLE.get(row.occasion, ""),
     )
 
 

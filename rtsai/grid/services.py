@@ -38,7 +38,7 @@ class Host(Protocol):
     """A host may also have `variable(name)`, for `partyLevel`, `switch.X` and `variable.X`."""
 
     def turn(self) -> int:
-        """The number of this round of turns, from 1."""
+        """The number of this round of turns, from 1, or from 0 as RPG Maker MV counts."""
 
     def floor(self) -> Collection[Cell]:
         """The cells that can be stood on or aimed at, whether occupied or not."""

@@ -1,6 +1,7 @@
 """The missions brain as a game embeds it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 from attrs import evolve, frozen
@@ -56,16 +57,17 @@ class MissionsAi:
 
     def missions(self, faction: str) -> dict[int, Mission]:
         """A copy of each unit's mission, as of the faction's last turn."""
-        missions = self.state(faction).board.missions
+        missions = self._faction(faction).state.board.missions
         return {unit: evolve(missions[unit]) for unit in sorted(missions)}
 
     def state(self, faction: str) -> FactionState:
-        """The faction's live knowledge, board and routes, for a display to read."""
-        return self._faction(faction).state
+        """A copy of the faction's knowledge, board and routes, as of its last turn."""
+        return deepcopy(self._faction(faction).state)
 
     def turns_to_reach(self, faction: str, unit: int) -> dict[Area, int]:
         """The turns that a unit needs to reach each explored area, with nobody in its way."""
-        explored = Ground(self.host.neighbours, self.state(faction).knowledge.explored_cost)
+        knowledge = self._faction(faction).state.knowledge
+        explored = Ground(self.host.neighbours, knowledge.explored_cost)
         found = self.host.unit(faction, unit)
         if found is None:
             raise RtsaiError(f"{faction} sees no unit {unit!r}")

@@ -3,6 +3,17 @@
 from rtsai.core.geometry import Point
 from rtsai.roles.brain import RolesAi
 from rtsai.roles.cast import Cast, load_cast
-from rtsai.roles.services import Car, Host, Input, Person, Stimulus
+from rtsai.roles.services import Car, Host, HostOnFoot, Input, Person, Stimulus
 
-__all__ = ["Car", "Cast", "Host", "Input", "Person", "Point", "RolesAi", "Stimulus", "load_cast"]
+__all__ = [
+    "Car",
+    "Cast",
+    "Host",
+    "HostOnFoot",
+    "Input",
+    "Person",
+    "Point",
+    "RolesAi",
+    "Stimulus",
+    "load_cast",
+]

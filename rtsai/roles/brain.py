@@ -1,5 +1,6 @@
 """The brain that a game calls every frame, and the calls that its missions make."""
 
+import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import floor, inf
 from typing import Any
@@ -20,7 +21,7 @@ from rtsai.roles import keys
 from rtsai.roles.cast import Cast, Npc, Role
 from rtsai.roles.compiler import compile_npc
 from rtsai.roles.roads import Roads
-from rtsai.roles.services import Host, Input, Person, Stimulus
+from rtsai.roles.services import Host, HostOnFoot, Input, Person, Stimulus
 from rtsai.roles.state import Entry, NpcState, Trip
 
 SAVE_KIND, SAVE_FORMAT = "roles", 1
@@ -56,9 +57,9 @@ class _Saved:
 class RolesAi:
     """Gives the input of the cast's NPCs, and of any that are spawned later."""
 
-    def __init__(self, host: Host, cast: Cast, seed: int = 0) -> None:
-        require_methods(host, Host, "the roles brain")
-        self.host = host
+    def __init__(self, host: HostOnFoot, cast: Cast, seed: int = 0) -> None:
+        require_methods(host, HostOnFoot, "the roles brain")
+        self.host = typing.cast(Host, host)  # The rest is required when a driver is added.
         self.cast = cast
         self._roads = Roads(cast.places, cast.roads)
         self._events = Events(keys.EVENTS)
@@ -193,7 +194,7 @@ class RolesAi:
         return seal(SAVE_KIND, SAVE_FORMAT, self._record())
 
     def load(self, data: object) -> None:
-        """Take up a save, or raise a `SaveError` and change nothing."""
+        """Take up a save, or raise a `SaveError` or a `HostError` and change nothing."""
         state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
         if state.map != self._state.map:
             raise SaveError("the save was made with other places, roads or races")
@@ -205,6 +206,7 @@ class RolesAi:
                 raise damaged(error.problems[0]) from error
             if not npc.fits(self.cast, self._roads):
                 raise damaged(f"{npc.spec.id!r} does not fit the map")
+            self._require_services(npc.spec)
         self._state, self._npcs, self._trees = evolve(state, npcs=[]), {}, {}
         for npc in state.npcs:
             self._adopt(npc)
@@ -231,6 +233,7 @@ class RolesAi:
         npc.noticed.clear()
 
     def _add(self, spec: Npc) -> NpcState:
+        self._require_services(spec)
         state = self._state
         tied = spec.role == "hostage" if spec.tied is None else spec.tied
         npc = NpcState(spec, state.spawned, Dice(f"{state.seed}/{spec.id}"), tied=tied)
@@ -253,6 +256,10 @@ class RolesAi:
         if roles and npc.spec.role not in roles:
             raise RtsaiError(f"{name!r} is a {npc.spec.role}, not a {' or a '.join(roles)}")
         return npc
+
+    def _require_services(self, npc: Npc) -> None:
+        if npc.role == "driver":
+            require_methods(self.host, Host, f"the driver {npc.id!r}")
 
     def _require_race(self, race: str) -> None:
         if race not in self.cast.races:

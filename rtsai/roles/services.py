@@ -87,8 +87,8 @@ class Input:
     pose: Pose = "stand"
 
 
-class Host(Protocol):
-    """Lists come in an order that is the same in every run."""
+class HostOnFoot(Protocol):
+    """A game with no drivers. Lists come in an order that is the same in every run."""
 
     def time(self) -> float:
         """The game's clock, which stops when the game does."""
@@ -106,6 +106,12 @@ class Host(Protocol):
     def sees(self, viewer: str, other: str) -> bool:
         """Whether nothing hides one person from another."""
 
+    def control(self, npc: str, input: Input) -> None: ...
+
+
+class Host(HostOnFoot, Protocol):
+    """A game with drivers. Passengers need only `car`."""
+
     def car(self, id: str) -> Car | None: ...
 
     def cars_near(self, x: float, z: float, radius: float) -> Sequence[Car]:
@@ -113,5 +119,3 @@ class Host(Protocol):
 
     def red_light(self, place: str, coming_from: str) -> bool:
         """Whether traffic on the road between these two places must stop at the first."""
-
-    def control(self, npc: str, input: Input) -> None: ...

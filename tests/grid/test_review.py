@@ -1,6 +1,8 @@
 import pytest
 
+from rtsai.core.located import DocumentError
 from rtsai.grid import load_bestiary
+from rtsai.grid.odds import odds_of, supposing
 from rtsai.grid.review import review
 
 
@@ -16,6 +18,7 @@ ODD, EVEN = {"first": 1, "every": 2}, {"every": 2}
     [
         ([use("bite"), use("claw", 5, "hp <= 0")], "claw is never valid: hp <= 0 can never hold"),
         ([use("bite"), use("claw", 5, "turn == 3", turns=EVEN)], "never hold on turns 2, 4, 6"),
+        ([use("bite"), use("claw", 5, "turn == 0")], "turn == 0 can never hold"),
         ([use("bite"), use("bolt")], "it costs 4 MP, and full MP is 3"),
         ([use("bite", 5, "hp < 0.5"), use("claw", 5, "hp > 0.5")], "no action with hp at 0.5"),
         ([use("bite", 5, "mp >= 0.5")], "no action with mp between 0 and 0.5"),
@@ -50,3 +53,13 @@ def test_a_fallback_or_a_closed_set_of_bands_gets_none(bestiary, actions):
 
 def test_the_shipped_bestiary_gets_none():
     assert review(load_bestiary()) == []
+
+
+def test_conditions_joined_by_or_are_checked_and_leave_no_false_gap(bestiary):
+    either = bestiary(use("bite", 5, "HP <= 0.3 or state.angry"), use("claw", 5, "hp > 0.3"))
+    (orc,) = either.enemies
+    situations = [{"hp": 0.2}, {"states": ["angry"]}, {}]
+    bites = [odds_of(either, orc, supposing(orc, **each))[0].chance for each in situations]
+    assert (bites, review(either)) == ([1, 0.5, 0], [])
+    with pytest.raises(DocumentError, match="unknown variable 'trun'"):
+        bestiary(use("bite", 5, "hp < 0.3 or trun == 2"))

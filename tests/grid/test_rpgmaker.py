@@ -121,9 +121,44 @@ def test_every_fault_is_given_with_its_line_and_column(slime):
     ]
 
 
-def test_a_skill_that_the_skills_lack_is_refused(slime, database):
-    database({"id": 1, "mpCost": 0}, name="Skills.json")
-    assert "3:52: [1].actions[0].skillId: unknown skill 9" in refusal(slime(action(skill=9)))
+@pytest.mark.parametrize(
+    ("skill", "cause"), [(2, '"Menu Screen"'), (3, '"Never"'), (9, "unknown skill")]
+)
+def test_a_skill_that_the_engine_skips_has_no_chance_and_cuts_nothing_off(
+    slime, database, skill, cause
+):
+    occasions = {1: 1, 2: 2, 3: 3, 4: 0}
+    database(
+        *({"id": n, "mpCost": 0, "occasion": o} for n, o in occasions.items()), name="Skills.json"
+    )
+    bestiary = load_bestiary(slime(action(skill=skill, rating=9), action(), action(skill=4)))
+    assert chances(bestiary) == [0, F(1, 2), F(1, 2)]
+    (warning,) = review(bestiary)
+    assert warning.message.startswith(f"Slime: skill {skill} is never valid")
+    assert cause in warning.message
+
+
+def test_an_enemy_with_no_full_mp_has_an_mp_rate_of_0(database):
+    actions = [action(3, 0, 0), action(3, 0.5, 1)]
+    bestiary = load_bestiary(
+        database({"id": 1, "name": "Rock", "params": [9, 0], "actions": actions})
+    )
+    assert chances(bestiary) == [1, 0]
+    (warning,) = review(bestiary)
+    assert warning.message.endswith("mp >= 0.5 and mp <= 1 can never hold, as full MP is 0")
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        [action(1, 0, 0), action()],
+        [action(rating=1), action(1, 0, 1)],
+        [action(1, 0, 1), action(2, 0, 0.5)],
+    ],
+    ids=["an opening move", "a fallback for the first round", "an action for every later turn"],
+)
+def test_what_is_right_by_either_count_of_turns_gets_no_warning(slime, actions):
+    assert review(load_bestiary(slime(*actions))) == []
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class Field:
         )
         self.game = HexGame(scenario)
         self.world, self.ai, self.audit = self.game.world, self.game.ai, Audit(self.game)
-        self.memory = self.ai.state("blue")
+        self.memory = self.ai._faction("blue").state
         self._events = {event: [] for event in EVENTS}
         for event, log in self._events.items():
             self.game.on(event, log.append)

@@ -17,6 +17,17 @@ def test_being_in_sight_is_apart_from_having_intel(field):
     assert game.area(19, 0) not in seen
 
 
+def test_the_state_that_it_hands_out_is_a_copy(field):
+    game = field("B b . . . . . . . P . . r . . . . R", explored=False).play()
+    state, before = game.ai.state("blue"), game.ai.save()
+    assert state == game.memory
+    state.knowledge.scouting.seen.clear()
+    state.board.missions[1].since = 99
+    assert game.ai.save() == before
+    game.play()
+    assert state.knowledge.scouting.seen == {}
+
+
 def test_an_enemy_out_of_sight_is_remembered_until_the_intel_is_stale(field):
     game = field("B . . . . . . . . P . . r . . . . R", stale_after=4).play()
     game.world.state.sites[game.area(9, 0)].owner = None

@@ -5,13 +5,14 @@ from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from rtsai.trees.roles import create_root
 
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError
 from rtsai.core.saves import digest
-from rtsai.core.settings import fields_of
+from rtsai.core.settings import fields_of, plain
 from rtsai.hosts.town.document import TownPlan, load_town
 from rtsai.hosts.town.story import Story
 from rtsai.hosts.town.world import Town
@@ -117,8 +118,27 @@ def test_a_missions_mistake_is_named_and_changes_nothing(ai, call, message):
 
 
 def test_a_host_without_the_services_is_told_which(ai):
-    with pytest.raises(HostError, match="red_light"):
+    with pytest.raises(HostError, match="fallen"):
         RolesAi(object(), ai.cast)
+
+
+def test_only_a_driver_needs_the_cars_and_the_lights(ai):
+    with_a_driver = ai.save()
+    town = ai.host
+    town.car = town.cars_near = town.red_light = None
+    on_foot = RolesAi(town, evolve(ai.cast, npcs=[n for n in ai.cast.npcs if n.role != "driver"]))
+    before = on_foot.hash()
+    driver = next(npc for npc in ai.cast.npcs if npc.role == "driver")
+    for add_a_driver in (
+        lambda: RolesAi(town, ai.cast),
+        lambda: on_foot.spawn(plain(driver)),
+        lambda: on_foot.load(with_a_driver),
+    ):
+        with pytest.raises(
+            HostError, match=r"car\(\), cars_near\(\), red_light\(\), which the driver"
+        ):
+            add_a_driver()
+    assert on_foot.hash() == before
 
 
 def test_the_hash_follows_each_npcs_record(ai):

@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 from pytest import approx
 
-from rtsai.roles import Person
+from rtsai.roles import HostOnFoot, Person, RolesAi
 
 BY_THE_CAR = {"player": "kerb", "car": "rank"}
 
@@ -40,6 +42,18 @@ def test_it_goes_to_the_passenger_door_of_a_leader_at_the_wheel(scene):
     game.put("player", "kerb")
     game.do("enter").until(lambda: game.town.street.inputs["ann"].enter)
     assert game.town.street.inputs["ann"].enter == game.run(1).row().riding == "player's car"
+
+
+def test_in_a_game_that_tells_of_no_cars_it_follows_a_leader_at_the_wheel_on_foot(scene):
+    game = scene("vip", town=BY_THE_CAR | {"player": "well"}).run(1)
+    services = {name: getattr(game.town, name) for name in vars(HostOnFoot) if name[0] != "_"}
+    ai = RolesAi(SimpleNamespace(**services), game.ai.cast)
+    ai.load(game.ai.save())
+    game.ai = ai
+    game.put("player", "kerb")
+    game.do("enter").run(15)
+    assert game.town.person("player").at_wheel
+    assert (game.row().riding, game.metres("ann", "player")) == (None, approx(2))
 
 
 def test_it_rides_along_and_gets_out_after_its_leader(riding):

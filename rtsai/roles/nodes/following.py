@@ -143,6 +143,8 @@ class GetIn(_Led):
     input = INPUT.write()
 
     def act(self) -> bool:
+        if not hasattr(self.host, "car"):
+            return self.fail("the host has no car()")
         leader = self.leader()
         car = self.host.car(leader.car) if leader and leader.at_wheel and leader.car else None
         if car is None:

@@ -64,7 +64,7 @@ def test_a_damaged_save_or_another_kind_is_refused():
 
 def test_a_save_in_which_a_faction_knows_of_hexes_off_the_map_is_refused():
     game = HexGame()
-    game.ai.state("p1").routes[0] = [0, 9999]
+    game.ai._faction("p1").state.routes[0] = [0, 9999]
     with pytest.raises(SaveError, match="off its map"):
         HexGame.resume(game.save())
 
