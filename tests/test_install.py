@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
 from pathlib import Path
@@ -28,6 +29,16 @@ def test_importing_it_needs_no_console_and_loads_nothing_of_the_commands():
         "sys.exit(', '.join(heavy) or 0)"
     )
     assert run(sys.executable, "-c", script) == ""
+
+
+@pytest.mark.parametrize("package", ["typer", "rich", "jinja2"])
+def test_without_a_package_of_the_commands_rtsai_says_what_to_install(package):
+    script = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]
+    module, function = script["rtsai"].split(":")
+    code = f"import sys; sys.modules[{package!r}] = None; import {module}; {module}.{function}()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[0].endswith(f"pip install {package}")
 
 
 @pytest.fixture(scope="module")

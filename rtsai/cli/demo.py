@@ -7,6 +7,8 @@ import typer
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, say
+from rtsai.cli.overwriting import check_outputs
+from rtsai.grid.library import files_read_for
 from rtsai.lab import demos
 
 
@@ -21,7 +23,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Run one of the smaller brains in a little world of its own."""
-    options.check_writable(report)
+    check_outputs({"--report": report}, files_read_for(file) if file else ())
     world = demos.demo(brain)
     result = world.run(file, seed, report)
     if as_json:

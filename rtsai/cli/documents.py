@@ -7,8 +7,10 @@ import typer
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.cli.overwriting import check_outputs
 from rtsai.core.drawing import text_tree
 from rtsai.core.settings import plain
+from rtsai.grid.library import files_read_for
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab import documents
 from rtsai.lab.account import counted
@@ -84,8 +86,10 @@ def render(
 ) -> None:
     """Draw the tree that a plan compiles into."""
     with hushed():
-        root = documents.tree_of(plan, Lineup(Sources(host, plans or (), rules, mods or ())))
+        lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
+        root = documents.tree_of(plan, lineup)
     if output:
+        check_outputs({"--output": output}, [*lineup.inputs(), *files_read_for(Path(plan))])
         write_picture(root, output)
     if as_json:
         answer({"tree": text_tree(root), "file": output and str(output)})

@@ -41,7 +41,8 @@ class Running:
             if results.entries:
                 note(f"{results.path} holds {counted(len(results.entries), 'game')} already")
             if results.damaged:
-                note(f"warning: {results.path}: {counted(results.damaged, 'damaged line')} ignored")
+                lines = counted(results.damaged, "damaged line")
+                note(f"warning: {results.path}: {lines} set aside")
             try:
                 with runner as run_games, _progress(total) as advance:
                     yield Referee(terms, run_games, results, advance)

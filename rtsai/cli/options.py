@@ -1,13 +1,10 @@
 """The options that several commands share."""
 
 import math
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from rtsai.core.errors import RtsaiError
 
 MAX_MINUTES = 24 * 60
 MAX_SEED = 2**53
@@ -26,15 +23,6 @@ def _a_seed(value: int | None) -> int | None:
     if not 0 <= (value or 0) <= MAX_SEED:
         raise typer.BadParameter(f"must be from 0 to {MAX_SEED}")
     return value
-
-
-def check_writable(*paths: Path | None) -> None:
-    """Refuse now, rather than after a long run, a file that cannot be written."""
-    for path in filter(None, paths):
-        if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            raise RtsaiError(f"{path}: cannot write it: it is a folder")
-        if not os.path.isdir(path.parent):  # noqa: PTH112
-            raise RtsaiError(f"{path}: cannot write it: there is no folder {path.parent}")
 
 
 def _game(*names: str, **more: Any) -> Any:

@@ -10,11 +10,15 @@ from attrs import evolve
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
-from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.cli.overwriting import Folder, check_outputs, same_file
+from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.account import account
 from rtsai.lab.lineup import Lineup, Sources
 from rtsai.lab.match import Match
 from rtsai.lab.matchfile import resume_match, savable, save_match
+
+REPLAY_FILES = ("commands.txt", "metadata.json")
+"""What 0 A.D. puts in the folder of a replay."""
 
 
 def play(
@@ -60,22 +64,33 @@ def play(
     if not resume and len(names) < 2:
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
     sides = _teams(teams, len(names)) if teams else ()
-    options.check_writable(save, report)
+    outputs = {
+        "--save": save,
+        "--report": report,
+        "--replay": replay and Folder(replay, REPLAY_FILES),
+    }
     sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or ())
     watched: list[Path] = []
 
     def start() -> Match:
         lineup = Lineup(sources)
         fixture = lineup.fixture(lineup.players(names), fog)
+        check_outputs(outputs, lineup.inputs(map))
         bases = (Path(plan.origin.place.file) for plan in lineup.library if sources.plans)
         watched.extend(dict.fromkeys([*lineup.files.values(), *bases, *sources.mods]))
         return Match(evolve(fixture, teams=sides, map=map, seed=seed or 0), minutes, replay)
+
+    def go_on(saved: Path) -> Match:
+        # A save may replace the match that it continues, since it holds all of that match.
+        kept = [] if save and same_file(save, saved) else [saved]
+        check_outputs(outputs, [*kept, *sources_of(sources.host)])
+        return resume_match(saved, minutes, host)
 
     def reload() -> None:
         match.reload(Lineup(sources).players(names))
 
     with hushed(), ExitStack() as stack:
-        match = stack.enter_context(resume_match(resume, minutes, host) if resume else start())
+        match = stack.enter_context(go_on(resume) if resume else start())
         if save:
             savable(match)
         if report:

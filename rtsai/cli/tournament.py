@@ -13,6 +13,7 @@ from rich.text import Text
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, printable, say
+from rtsai.cli.overwriting import check_outputs
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.crew import PATIENCE_SECONDS
 from rtsai.lab.lineup import Lineup, Sources
@@ -56,10 +57,11 @@ def tournament(
     """Play many matches, and compare the players."""
     if len(players) < 2 and not against:
         raise typer.BadParameter("give two players or more, or an opponent with --against")
-    options.check_writable(report, csv, results)
     with hushed():
         lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
         everyone = lineup.players([*players, *(against or ())])
+    outputs = {"--results": results, "--csv": csv, "--report": report}
+    check_outputs(outputs, lineup.inputs(*maps or ()))
     terms = Terms(lineup, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
     planned = schedule(terms, everyone[: len(players)], everyone[len(players) :], games, seed)
     run = [host, players, against, maps, seed]

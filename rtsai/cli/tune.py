@@ -9,6 +9,7 @@ from attrs import evolve
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.cli.overwriting import check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
@@ -73,15 +74,15 @@ def tune(
 ) -> None:
     """Search a plan's numbers for the highest score, or for a given one."""
     require_extra("tune", "optuna", "rtsai tune")
-    options.check_writable(output, results)
-    if not output.stem.strip():
-        raise RtsaiError(f"{str(output)!r} needs a name, which becomes the tuned plan's id")
     budget = Budget(trials=trials, games=games, proof=proof)
     if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
         lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
         player, *opponents = lineup.players([plan, *against])
+    check_outputs({"--results": results, "--output": output}, lineup.inputs(*maps or ()))
+    if not output.stem.strip():
+        raise RtsaiError(f"{str(output)!r} needs a name, which becomes the tuned plan's id")
     if (original := player.plan) is None:
         raise RtsaiError(f"{plan} is the engine's own opponent, and has no numbers to tune")
     knobs = knobs_of(original, pin or (), bound or ())

@@ -13,8 +13,8 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import log
 from rtsai.core.located import DocumentError, Place, Problem, collecting
 from rtsai.core.reader import respell
-from rtsai.core.yamlfiles import SUFFIXES
-from rtsai.hosts.engines import DEFAULT_HOST, find_engine, node_types
+from rtsai.core.yamlfiles import SUFFIXES, document_files
+from rtsai.hosts.engines import BUILT_IN, DEFAULT_HOST, find_engine, node_types, sources_of
 from rtsai.hosts.sandbox import DEFAULT_RULES
 from rtsai.lab.kinds import kind_of
 from rtsai.lab.match import Fixture, Player
@@ -55,6 +55,7 @@ class Lineup:
         self.warnings: list[Problem] = []
         self.files: dict[str, Path] = {}
         """Where each player's plan is written, by the name that it was asked for under."""
+        self._plan_paths: list[Path] = []
         rules = sources.rules or (DEFAULT_RULES if sources.host == "sandbox" else None)
         if rules and not self.engine.read_rules:
             raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
@@ -75,10 +76,19 @@ class Lineup:
     def read(self, *paths: Path) -> list[Plan]:
         """The plans in some files, which may extend those of the library or the shipped ones."""
         bases = overlaid(self.shipped, self.library)
+        self._plan_paths += paths
         try:
             return load_plans(*paths, catalogue=self.catalogue, bases=bases)
         except DocumentError as error:
             raise DocumentError(_strays_named(error.problems)) from None
+
+    def inputs(self, *maps: str | None) -> list[Path]:
+        """The user's files that have been read so far, and those that their own host may read."""
+        sources = self.sources
+        plans = (file for path in self._plan_paths for file in document_files(path))
+        own_maps = () if sources.host in BUILT_IN else map(Path, filter(None, maps))
+        files = [*plans, sources.rules, *sources.mods, *sources_of(sources.host), *own_maps]
+        return [file for file in files if file]
 
     def players(self, names: Sequence[str]) -> list[Player]:
         """A player for each name. Two that differ are never shown under one label."""

@@ -6,6 +6,8 @@ that decides it, our own code included, so whatever has changed is played afresh
 
 import hashlib
 import json
+import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -15,13 +17,15 @@ from attrs import evolve, frozen
 
 import rtsai
 from rtsai.core.errors import RtsaiError, SaveError
-from rtsai.core.files import cache_folder
+from rtsai.core.files import cache_folder, write_whole
 from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.engines import sources_of
 from rtsai.lab.worker import Job, Outcome
 
 KIND = "tournament results"
 FORMAT = 1
+SET_ASIDE = "damaged line"
+"""The kind of line that keeps a damaged one's text, so that it is reported once and never lost."""
 DECIDING_CODE = ("core/**/*", "hosts/**/*", "missions/**/*", "skirmish/**/*", "lab/match.py")
 
 
@@ -40,7 +44,7 @@ class Results:
         self.path = path
         self.entries: dict[str, Entry] = {}
         self.damaged = 0
-        """Lines that could not be read, such as one cut short. Their games are played again."""
+        """Lines newly found unreadable, such as one cut short. Their games are played again."""
         if path:
             self._open(path)
 
@@ -60,22 +64,33 @@ class Results:
             content = path.read_bytes() if path.exists() else b""
         except OSError as error:
             raise RtsaiError(f"{path}: cannot read it: {error.strerror}") from error
-        lines = [line for line in content.splitlines() if line.strip()]
+        lines = [line for line in content.removeprefix(BOM_UTF8).splitlines() if line.strip()]
+        heading = json.dumps(seal(KIND, FORMAT, {})) + "\n"
         if not lines:
-            self._append(json.dumps(seal(KIND, FORMAT, {})) + "\n")
+            self._append(heading)
+            return
+        if len(lines) == 1 and _is_cut_heading(lines[0]):
+            write_whole(path, heading)
             return
         try:
             unseal(KIND, FORMAT, dict[str, str], _json(lines[0]))
         except SaveError as error:
             raise SaveError(f"{path}: {error}") from error
-        for line in lines[1:]:
+        for number, line in enumerate(lines[1:], 1):
+            if line.startswith(_opening(SET_ASIDE)) and line.endswith(b'"}'):
+                continue
             try:
                 entry = unseal("game", FORMAT, Entry, _json(line))
                 self.entries[entry.key] = entry
             except SaveError:
                 self.damaged += 1
+                text = line.decode(errors="backslashreplace")
+                lines[number] = json.dumps({"kind": SET_ASIDE, "text": text}).encode()
         if not content.endswith(b"\n"):
             self._append("\n")
+        if self.damaged and os.access(path, os.W_OK):
+            with suppress(RtsaiError):  # The games can still be read, and new ones appended.
+                write_whole(path, b"\n".join([*lines, b""]))
 
     def _append(self, text: str) -> None:
         try:
@@ -123,6 +138,18 @@ def _code(host: str) -> str:
         if "__pycache__" not in file.parts and file.is_file():
             code.update(file.read_bytes())
     return code.hexdigest()
+
+
+def _opening(kind: str) -> bytes:
+    return json.dumps({"kind": kind}).removesuffix("}").encode()
+
+
+def _is_cut_heading(line: bytes) -> bool:
+    try:
+        _json(line)
+    except SaveError:
+        return line.startswith(_opening(KIND)) or _opening(KIND).startswith(line)
+    return False
 
 
 def _json(line: bytes) -> object:

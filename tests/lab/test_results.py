@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -38,16 +39,38 @@ def test_results_saved_by_a_windows_editor_read_the_same(tmp_path):
 
 def test_a_line_cut_short_costs_only_its_own_game(tmp_path, job):
     path = stored(tmp_path, SAMPLE.read_bytes()[:-40])
-    Results(path).add(job, Outcome(1, 300, "abc"))
+    opened = Results(path)
+    opened.add(job, Outcome(1, 300, "abc"))
     reopened = Results(path)
-    assert (len(reopened.entries), reopened.damaged) == (2, 1)
+    assert (opened.damaged, reopened.damaged, len(reopened.entries)) == (1, 0, 2)
     assert reopened.get(job) == Outcome(1, 300, "abc")
+
+
+def test_a_file_cut_at_any_byte_keeps_its_whole_games_and_is_reported_once_at_most(tmp_path):
+    content = SAMPLE.read_bytes()
+    for size in range(len(content)):
+        path = stored(tmp_path, content[:size])
+        whole_games = max(0, content[: size + 1].count(b"\n") - 1)
+        assert len(Results(path).entries) == whole_games
+        reopened = Results(path)
+        assert (len(reopened.entries), reopened.damaged) == (whole_games, 0)
+
+
+@pytest.mark.parametrize("line", [b"my note", b'{"kind": "game", "for', b"\0\0", b"caf\xe9"])
+def test_a_damaged_line_keeps_its_text_in_a_line_of_json(tmp_path, line):
+    heading, first, second = SAMPLE.read_bytes().splitlines()
+    path = stored(tmp_path, b"\n".join([heading, first, line, second]))
+    assert [Results(path).damaged, Results(path).damaged, len(Results(path).entries)] == [1, 0, 2]
+    lines = list(map(json.loads, path.read_bytes().splitlines()))
+    assert lines[2]["text"] == line.decode(errors="backslashreplace")
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"id: hard\n", "not tournament results"),
+        (b'{\n  "id": "hard"\n}', "not tournament results"),
+        (b'{"kind": "match", "for', "not tournament results"),
         (b'{"kind": "tournament results", "format": 2}', "newer format 2"),
     ],
 )
