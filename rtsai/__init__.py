@@ -3,13 +3,13 @@
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
 from rtsai.core.settings import setting
-from rtsai.skirmish.catalogue import Catalogue, EntityType
-from rtsai.skirmish.library import load_plans, plan_from
-from rtsai.skirmish.mods import Mod, load_mod
-from rtsai.skirmish.nodes.custom import GameNode
+from rtsai.skirmish.game_nodes import GameNode
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.opponent import RtsAi
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import load_plans, plan_from
+from rtsai.skirmish.plan.mods import Mod, load_mod
 
 __all__ = [
     "Catalogue",

@@ -13,7 +13,7 @@ from rtsai import RtsAi, load_plans
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
 from rtsai.skirmish.events import EVENTS
-from rtsai.skirmish.schema import plan_schema
+from rtsai.skirmish.plan.schema import plan_schema
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,7 +10,7 @@ from rtsai import RtsAi, load_mod, load_plans
 from rtsai.core.saves import digest
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, read_rules
-from rtsai.skirmish.library import digest_of
+from rtsai.skirmish.plan.library import digest_of
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"

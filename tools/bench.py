@@ -19,7 +19,7 @@ from py_trees.composites import Sequence
 from rtsai import RtsAi, RtsaiError
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, Scenario
-from rtsai.skirmish.library import shipped_plans
+from rtsai.skirmish.plan.library import shipped_plans
 
 Figures = dict[str, float]
 

@@ -13,10 +13,10 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from rtsai.hosts.hexworld import HexGame, Scenario
-from rtsai.hosts.hexworld.audit import Audit
-from rtsai.hosts.hexworld.rules import Rules
-from rtsai.hosts.hexworld.scenario import Side, Size
+from rtsai.hosts.demos.missions import HexGame, Scenario
+from rtsai.hosts.demos.missions.audit import Audit
+from rtsai.hosts.demos.missions.rules import Rules
+from rtsai.hosts.demos.missions.scenario import Side, Size
 from rtsai.missions import Priorities
 
 SCALING_TURNS = 60

@@ -14,7 +14,7 @@ from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.microrts import ENGINE
 from rtsai.hosts.microrts.game import MicroRtsGame
 from rtsai.hosts.microrts.names import DEFAULT_MAP, cycle_limit
-from rtsai.skirmish.library import shipped_plans
+from rtsai.skirmish.plan.library import shipped_plans
 
 WARM_UP_GAMES = 6
 """Java compiles Mayari's code as it runs, so these are not counted."""

@@ -12,8 +12,8 @@ from statistics import fmean, quantiles
 from time import process_time
 
 from rtsai.core.dice import Dice
-from rtsai.hosts.town.document import TownPlan
-from rtsai.hosts.town.world import Town
+from rtsai.hosts.demos.roles.document import TownPlan
+from rtsai.hosts.demos.roles.world import Town
 from rtsai.roles import Point, RolesAi, Stimulus
 from rtsai.roles.cast import Npc, Race
 from rtsai.roles.rules import Rules

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rtsai.core.scalars import clock
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
 
 OPPONENTS = ("easy", "normal", "hard")
 STANDARD_ERRORS = 1.96
@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     score: float
 
 
-def play(lineup: Lineup, plan: str, opponent: str, seed: int, fog: bool) -> Outcome:
+def play(lineup: Players, plan: str, opponent: str, seed: int, fog: bool) -> Outcome:
     price = {kind.id: sum(kind.cost.values()) for kind in lineup.catalogue.types}
     units = lineup.catalogue.ids("worker", "soldier")
     names, own = ([opponent, plan], "p2") if seed % 2 else ([plan, opponent], "p1")
@@ -67,7 +67,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.games < 2:
         parser.error("an interval needs two games or more")
-    lineup, seeds = Lineup(Sources()), range(options.seed, options.seed + options.games)
+    lineup, seeds = Players(Sources()), range(options.seed, options.seed + options.games)
     print("| Against | Gap | Closer by | Median length | Score |\n|---|---|---|---|---|")
     for opponent in OPPONENTS:
         expert, adaptive = (

@@ -23,13 +23,13 @@ with atheris.instrument_imports(include=["rtsai"]):
     from rtsai.core.saves import digest
     from rtsai.grid import load_bestiary
     from rtsai.hosts.bridge import Bridge
+    from rtsai.hosts.demos.missions.game import HexGame
+    from rtsai.hosts.demos.roles.document import load_town
+    from rtsai.hosts.demos.roles.story import Story
     from rtsai.hosts.game import Seat, Setup
-    from rtsai.hosts.hexworld.game import HexGame
     from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
-    from rtsai.hosts.town.document import load_town
-    from rtsai.hosts.town.story import Story
     from rtsai.lab.demos import grid, hex, roles
-    from rtsai.lab.matchfile import resume_match
+    from rtsai.lab.match.saves import resume_match
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"

@@ -13,8 +13,8 @@ from statistics import median, quantiles
 from playwright.sync_api import sync_playwright
 
 from rtsai.lab import Recorder
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Fixture, Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Fixture, Match
 
 OPPONENTS = ("bot:idle", "easy", "normal", "hard", "expert")
 MAPS = ("plains", "arena", "canyons", "steppe")
@@ -57,7 +57,7 @@ def measure_page(path: Path) -> None:
 
 
 def count_alarms(games: int) -> None:
-    lineup, alarmed = Lineup(Sources()), 0
+    lineup, alarmed = Players(Sources()), 0
     kinds = cycle(product((0, 1), MAPS, OPPONENTS))
     for seed, (seat, map, opponent) in zip(
         range(FIRST_SEED, FIRST_SEED + games), kinds, strict=False

@@ -12,10 +12,10 @@ from py_trees.behaviour import Behaviour
 from rtsai.core.files import write_whole
 from rtsai.core.tree import NodeKind, kind_of
 from rtsai.lab import Recorder
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.library import shipped_plans
+from rtsai.skirmish.plan.library import shipped_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WIDTH, MARGIN, ROW, GAP, LETTER = 760, 22, 25, 16, 7.2
@@ -87,7 +87,7 @@ def report(folder: Path) -> bytes:
     """A plan with a flaw, so that the picture shows a finding."""
     plan, page_file = folder / "mine.yaml", folder / "match.html"
     plan.write_text(FLAWED_PLAN, encoding="utf-8")
-    lineup = Lineup(Sources())
+    lineup = Players(Sources())
     fixture = lineup.fixture(lineup.players([str(plan), "normal"]), None)
     with Match(fixture) as match, Recorder(match.ai) as recorder:
         match.run()

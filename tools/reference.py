@@ -4,8 +4,8 @@ from pathlib import Path
 
 from rtsai.core.files import write_whole
 from rtsai.core.reference import reference
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.variables import FAMILIES, PLAIN
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.variables import FAMILIES, PLAIN
 
 PAGE = Path(__file__).parents[1] / "docs" / "plan-reference.md"
 INTRODUCTION = """\

@@ -12,11 +12,11 @@ from rtsai.core.drawing import text_tree
 from rtsai.core.settings import plain
 from rtsai.grid.library import files_read_for
 from rtsai.hosts.engines import DEFAULT_HOST
-from rtsai.lab import documents
-from rtsai.lab.account import counted
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.pictures import write_picture
-from rtsai.lab.starter import write_starter
+from rtsai.lab.documents import checking
+from rtsai.lab.documents.pictures import write_picture
+from rtsai.lab.documents.starter import write_starter
+from rtsai.lab.match.account import counted
+from rtsai.lab.match.players import Players, Sources
 
 
 def init(
@@ -51,7 +51,7 @@ def check(
 ) -> None:
     """Report all that is wrong with some documents, and warn of plans that cannot work."""
     with hushed():
-        checked = documents.check(paths, Lineup(Sources(host, plans or (), rules, mods or ())))
+        checked = checking.check(paths, Players(Sources(host, plans or (), rules, mods or ())))
     warnings = list(map(str, checked.warnings))
     for warning in warnings:
         note(f"warning: {warning}")
@@ -86,8 +86,8 @@ def render(
 ) -> None:
     """Draw the tree that a plan compiles into."""
     with hushed():
-        lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
-        root = documents.tree_of(plan, lineup)
+        lineup = Players(Sources(host, plans or (), rules, mods or ()))
+        root = checking.tree_of(plan, lineup)
     if output:
         check_outputs({"--output": output}, [*lineup.inputs(), *files_read_for(Path(plan))])
         write_picture(root, output)

@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from rtsai.cli.output import note
-from rtsai.lab.account import counted
-from rtsai.lab.cluster import cluster_runner
-from rtsai.lab.crew import local_runner
-from rtsai.lab.results import results_for
-from rtsai.lab.tournament import Referee, Terms
+from rtsai.lab.match.account import counted
+from rtsai.lab.tournament.cluster import cluster_runner
+from rtsai.lab.tournament.pool import local_runner
+from rtsai.lab.tournament.results import results_for
+from rtsai.lab.tournament.schedule import Referee, Terms
 
 LOGGED_STEPS = 10
 """Where there is no terminal for a bar, progress is told in this many lines."""

@@ -12,10 +12,10 @@ from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.cli.overwriting import Folder, check_outputs, same_file
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
-from rtsai.lab.account import account
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Match
-from rtsai.lab.matchfile import resume_match, savable, save_match
+from rtsai.lab.match.account import account
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
+from rtsai.lab.match.saves import resume_match, savable, save_match
 
 REPLAY_FILES = ("commands.txt", "metadata.json")
 """What 0 A.D. puts in the folder of a replay."""
@@ -73,7 +73,7 @@ def play(
     watched: list[Path] = []
 
     def start() -> Match:
-        lineup = Lineup(sources)
+        lineup = Players(sources)
         fixture = lineup.fixture(lineup.players(names), fog)
         check_outputs(outputs, lineup.inputs(map))
         bases = (Path(plan.origin.place.file) for plan in lineup.library if sources.plans)
@@ -87,7 +87,7 @@ def play(
         return resume_match(saved, minutes, host)
 
     def reload() -> None:
-        match.reload(Lineup(sources).players(names))
+        match.reload(Players(sources).players(names))
 
     with hushed(), ExitStack() as stack:
         match = stack.enter_context(go_on(resume) if resume else start())

@@ -15,11 +15,19 @@ from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, printable, say
 from rtsai.cli.overwriting import check_outputs
 from rtsai.hosts.engines import DEFAULT_HOST
-from rtsai.lab.crew import PATIENCE_SECONDS
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.standings import standings
-from rtsai.lab.tables import Standings, Table, games_table, in_words, tables, write_csv, write_html
-from rtsai.lab.tournament import Terms, schedule
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.tournament.pool import PATIENCE_SECONDS
+from rtsai.lab.tournament.schedule import Terms, schedule
+from rtsai.lab.tournament.standings import standings
+from rtsai.lab.tournament.tables import (
+    Standings,
+    Table,
+    games_table,
+    in_words,
+    tables,
+    write_csv,
+    write_html,
+)
 
 UNBOUNDED_COLUMNS = 10_000
 
@@ -58,7 +66,7 @@ def tournament(
     if len(players) < 2 and not against:
         raise typer.BadParameter("give two players or more, or an opponent with --against")
     with hushed():
-        lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
+        lineup = Players(Sources(host, plans or (), rules, mods or ()))
         everyone = lineup.players([*players, *(against or ())])
     outputs = {"--results": results, "--csv": csv, "--report": report}
     check_outputs(outputs, lineup.inputs(*maps or ()))

@@ -13,14 +13,14 @@ from rtsai.cli.overwriting import check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
-from rtsai.lab.crew import PATIENCE_SECONDS
 from rtsai.lab.extras import require_extra
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.tables import in_words
-from rtsai.lab.tournament import MAX_GAMES, Terms
-from rtsai.lab.tuning.knobs import knobs_of
-from rtsai.lab.tuning.rewrite import write_tuned
-from rtsai.lab.tuning.search import LEAST_PROOF_GAMES, Budget, Search
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.search.knobs import knobs_of
+from rtsai.lab.search.rewrite import write_tuned
+from rtsai.lab.search.tune import LEAST_PROOF_GAMES, Budget, Search
+from rtsai.lab.tournament.pool import PATIENCE_SECONDS
+from rtsai.lab.tournament.schedule import MAX_GAMES, Terms
+from rtsai.lab.tournament.tables import in_words
 
 _USUAL = Budget()
 
@@ -78,7 +78,7 @@ def tune(
     if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
-        lineup = Lineup(Sources(host, plans or (), rules, mods or ()))
+        lineup = Players(Sources(host, plans or (), rules, mods or ()))
         player, *opponents = lineup.players([plan, *against])
     check_outputs({"--results": results, "--output": output}, lineup.inputs(*maps or ()))
     if not output.stem.strip():

@@ -14,7 +14,7 @@ from rtsai.cli.output import printable
 from rtsai.core.errors import RtsaiError
 from rtsai.core.scalars import clock
 from rtsai.core.tree import NodeTrace, Outcome
-from rtsai.lab.match import Match
+from rtsai.lab.match.playing import Match
 from rtsai.lab.report.economy import read_economy
 
 REDRAW_SECONDS = 0.125

@@ -5,7 +5,7 @@ many trees would leak and cross its wires. A node here declares a key by holding
 attribute, which is also its only way to the value:
 
     class SupplyShort(Leaf):
-        census = CENSUS.read()
+        view = VIEW.read()
         state = STATE.write()
 """
 

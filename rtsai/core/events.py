@@ -13,7 +13,7 @@ Listener = Callable[[Payload], object]
 log = logging.getLogger("rtsai")
 
 
-class Events:
+class Listeners:
     """Listeners for a fixed set of events. One that raises is logged, and the others still run."""
 
     def __init__(self, names: Iterable[str]) -> None:

@@ -21,7 +21,7 @@ class Spot(Protocol):
 S = TypeVar("S", bound=Spot)
 
 
-def gap(a: Spot, b: Spot) -> float:
+def distance(a: Spot, b: Spot) -> float:
     return hypot(a.x - b.x, a.z - b.z)
 
 

@@ -22,7 +22,7 @@ def fold(key: str) -> str:
 
 
 @frozen
-class Place:
+class SourceLocation:
     """Lines and columns count from 1. Data that came from no text has line 0."""
 
     file: str = ""
@@ -35,7 +35,7 @@ class Place:
 
 @frozen
 class Problem:
-    place: Place
+    place: SourceLocation
     path: FieldPath
     message: str
 
@@ -52,7 +52,7 @@ class DocumentError(RtsaiError):
         super().__init__(self.problems)
 
     @classmethod
-    def at(cls, place: Place, message: str) -> "DocumentError":
+    def at(cls, place: SourceLocation, message: str) -> "DocumentError":
         """One problem that belongs to no field."""
         return cls([Problem(place, (), message)])
 
@@ -83,8 +83,8 @@ class Located:
     """A scalar, or a list or dict of `Located`. Scalars from a file are still their text."""
 
     value: Any
-    place: Place = Place()
-    key_place: Place | None = None
+    place: SourceLocation = SourceLocation()
+    key_place: SourceLocation | None = None
     typed: str = ""
     """The text that this was read from, where the value is no longer that text."""
     inherited: bool = False
@@ -112,7 +112,7 @@ class Located:
         child = self.get(path[0])
         return child.at(*path[1:]) if child else Located(None, self.place_of(), typed=self.text)
 
-    def place_of(self, *path: str | int) -> Place:
+    def place_of(self, *path: str | int) -> SourceLocation:
         """Where a field was written, or else the nearest thing around it."""
         field = self.at(*path)
         return field.key_place or field.place
@@ -158,4 +158,6 @@ def locate(data: object, source: str | Located = "") -> Located:
             value = [child(like.get(index), inner) for index, inner in enumerate(value)]
         return Located(value, like.place, like.key_place, like.text, like.inherited)
 
-    return wrap(data, Located(None, Place(source)) if isinstance(source, str) else source, 0)
+    return wrap(
+        data, Located(None, SourceLocation(source)) if isinstance(source, str) else source, 0
+    )

@@ -13,7 +13,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from rtsai.core.blackboard import Blackboard
-from rtsai.core.located import Place
+from rtsai.core.located import SourceLocation
 
 SUCCESS, FAILURE = Status.SUCCESS, Status.FAILURE
 _STATUSES = {True: SUCCESS, False: FAILURE, None: Status.RUNNING}
@@ -26,7 +26,7 @@ class Node(Behaviour):
     """Its tree's blackboard. The name `blackboard` is left for a client of py_trees' own."""
     stateless: ClassVar[bool] = True
     """False for a node that needs py_trees' calls of `setup`, `initialise` and `terminate`."""
-    place: Place | None = None
+    place: SourceLocation | None = None
     reason: tuple[str, tuple[object, ...]]
 
     @property
@@ -38,7 +38,7 @@ class Node(Behaviour):
     def feedback_message(self, message: str) -> None:
         self.reason = message, ()
 
-    def written_at(self, place: Place) -> Self:
+    def written_at(self, place: SourceLocation) -> Self:
         """Say which part of the document this node comes from. Its children inherit that."""
         self.place = place
         return self

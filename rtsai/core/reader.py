@@ -16,8 +16,8 @@ from rtsai.core.located import (
     DocumentError,
     FieldPath,
     Located,
-    Place,
     Problem,
+    SourceLocation,
     Unreadable,
     fold,
     locate,
@@ -51,7 +51,7 @@ def load(cls: type[T], path: Path, names: Names | None = None) -> T:
     documents = read_yaml(path)
     if len(documents) != 1:
         cause = f"must hold one document, not {len(documents)}" if documents else "is empty"
-        raise DocumentError.at(Place(str(path)), cause)
+        raise DocumentError.at(SourceLocation(str(path)), cause)
     return read(cls, documents[0], names)
 
 

@@ -15,7 +15,7 @@ from rtsai.core.located import (
     TOO_DEEP,
     DocumentError,
     Located,
-    Place,
+    SourceLocation,
     Unreadable,
 )
 
@@ -45,7 +45,9 @@ def document_files(path: Path) -> list[Path]:
             and not file.is_dir()
         ]
     except OSError as error:
-        raise DocumentError.at(Place(str(path)), f"cannot read it: {error.strerror}") from error
+        raise DocumentError.at(
+            SourceLocation(str(path)), f"cannot read it: {error.strerror}"
+        ) from error
 
 
 def read_yaml(path: Path) -> list[Located]:
@@ -54,13 +56,17 @@ def read_yaml(path: Path) -> list[Located]:
         with path.open("rb") as file:
             return parse_yaml(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
-        raise DocumentError.at(Place(str(path)), f"cannot read it: {error.strerror}") from error
+        raise DocumentError.at(
+            SourceLocation(str(path)), f"cannot read it: {error.strerror}"
+        ) from error
 
 
 def parse_yaml(content: bytes, name: str) -> list[Located]:
     """As `read_yaml`, for a file that is already in memory."""
     if len(content) > MAX_BYTES:
-        raise DocumentError.at(Place(name), f"past the file size limit of {MAX_BYTES // 1024} KB")
+        raise DocumentError.at(
+            SourceLocation(name), f"past the file size limit of {MAX_BYTES // 1024} KB"
+        )
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1  # It counts the scalars as a level.
     try:
@@ -72,7 +78,7 @@ def parse_yaml(content: bytes, name: str) -> list[Located]:
         raise _malformed(error, name) from error
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:
         # An impossible escape or %YAML version gets past the parser's own checks.
-        raise DocumentError.at(Place(name), f"not valid YAML: {error}") from error
+        raise DocumentError.at(SourceLocation(name), f"not valid YAML: {error}") from error
     expander = _Expander(name)
     documents = [expander.expand(root, 1) for root in roots]
     return [document for document in documents if document.value is not None]
@@ -145,19 +151,19 @@ def _text(node: Node) -> str:
     return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _place(name: str, mark: StreamMark) -> Place:
-    return Place(name, mark.line + 1, mark.column + 1)
+def _place(name: str, mark: StreamMark) -> SourceLocation:
+    return SourceLocation(name, mark.line + 1, mark.column + 1)
 
 
-def _last_place(name: str, found: re.Match[str]) -> Place:
+def _last_place(name: str, found: re.Match[str]) -> SourceLocation:
     """That of the last letter of a match."""
     lines = found.string[: found.end()].split("\n")
-    return Place(name, len(lines), len(lines[-1]))
+    return SourceLocation(name, len(lines), len(lines[-1]))
 
 
 def _undecodable(error: ReaderError, content: bytes, name: str) -> DocumentError:
     lines = content[: error.position].split(b"\n")
-    place = Place(name, len(lines), len(lines[-1]) + 1)
+    place = SourceLocation(name, len(lines), len(lines[-1]) + 1)
     if error.encoding == "unicode":
         cause = f"holds the control character U+{error.character:04X}"
     else:

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from pathlib import Path
 
-from rtsai.core.located import MAX_DEPTH, TOO_DEEP, DocumentError, Located, Place
+from rtsai.core.located import MAX_DEPTH, TOO_DEEP, DocumentError, Located, SourceLocation
 from rtsai.core.yamlfiles import NO_COMMENTS
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -33,7 +33,7 @@ def opens_an_array(path: Path, of: str) -> bool:
 
 def read_json(path: Path, wanted: Wanted) -> Located:
     """Numbers stay as their text, as those of a YAML file do."""
-    place = Place(str(path))
+    place = SourceLocation(str(path))
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -48,7 +48,7 @@ def read_json(path: Path, wanted: Wanted) -> Located:
         cause = "not UTF-8 text, perhaps Windows-1252; save the file in the UTF-8 encoding"
         raise DocumentError.at(place, cause) from error
     except json.JSONDecodeError as error:
-        place = Place(str(path), error.lineno, error.colno)
+        place = SourceLocation(str(path), error.lineno, error.colno)
         commented = _COMMENT.match(error.doc, error.pos)
         cause = NO_COMMENTS if commented else f"not valid JSON: {error.msg}"
         raise DocumentError.at(place, cause) from error
@@ -68,7 +68,7 @@ class _Walk:
         """The next value, and where it ends."""
         at = self._skip(at)
         line = bisect_right(self.lines, at)
-        place = Place(self.name, line, at - self.lines[line - 1] + 1)
+        place = SourceLocation(self.name, line, at - self.lines[line - 1] + 1)
         self.values += 1
         if self.values > MAX_VALUES:
             raise DocumentError.at(place, f"past the limit of {MAX_VALUES:,} values")

@@ -17,9 +17,9 @@ from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.core.reader import optional_of
 from rtsai.core.settings import fields_of
 from rtsai.hosts.game import Closable, Drawable, Game, Savable
-from rtsai.skirmish import services
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Hit, Host
+from rtsai.skirmish.host import services
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Hit, Host
 
 __all__ = ["checked"]
 

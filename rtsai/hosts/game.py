@@ -6,8 +6,8 @@ from typing import Any, Protocol, cast
 
 from attrs import field, frozen
 
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Host
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Host
 
 __all__ = ["Engine", "Game", "Seat", "Setup"]
 

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
-from rtsai.core.events import Events, Listener, Payload
+from rtsai.core.events import Listener, Listeners, Payload
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace, explain
 from rtsai.missions.areas import Area, Ground, turns_to_reach
@@ -37,7 +37,7 @@ class MissionsAi:
         if not isinstance(factions, Mapping):
             factions = dict.fromkeys(factions, Priorities())
         self.host = host
-        self._events = Events(EVENTS)
+        self._events = Listeners(EVENTS)
         self._playing = False
         self._factions = {
             name: self._seat(name, factions[name], FactionState()) for name in factions

@@ -10,8 +10,8 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, require_methods, unknown
-from rtsai.core.events import Events, Listener
-from rtsai.core.geometry import gap
+from rtsai.core.events import Listener, Listeners
+from rtsai.core.geometry import distance
 from rtsai.core.located import DocumentError, Located, locate
 from rtsai.core.reader import read
 from rtsai.core.saves import damaged, digest, seal, unseal
@@ -62,7 +62,7 @@ class RolesAi:
         self.host = typing.cast(Host, host)  # The rest is required when a driver is added.
         self.cast = cast
         self._roads = Roads(cast.places, cast.roads)
-        self._events = Events(keys.EVENTS)
+        self._events = Listeners(keys.EVENTS)
         self._state = _Saved(seed, digest([cast.places, cast.roads, cast.races]))
         self._npcs: dict[str, NpcState] = {}
         self._trees: dict[str, Tree] = {}
@@ -91,7 +91,7 @@ class RolesAi:
         reach = max(self.cast.rules.noise_range, self.cast.rules.sight_range)
         for name, npc in self._npcs.items():
             me = self.host.person(name) if npc.spec.role != "driver" else None
-            if me and (name == stimulus.target or gap(me, stimulus) <= reach):
+            if me and (name == stimulus.target or distance(me, stimulus) <= reach):
                 npc.noticed.append(stimulus)
                 npc.next_think = 0.0
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, TypeVar
 
 from attrs import frozen
 
-from rtsai.core.geometry import Point, gap
+from rtsai.core.geometry import Point, distance
 from rtsai.core.located import DocumentError, Faults, FieldPath, Located
 from rtsai.core.reader import load, read
 from rtsai.core.settings import fields_of, origin, setting
@@ -164,7 +164,7 @@ class Cast:
             if len(road) < 2:
                 yield ("roads", index), "a road needs two places at least"
             for a, b in pairwise(road):
-                if gap(self.places[a], self.places[b]) < SHORTEST_ROAD:
+                if distance(self.places[a], self.places[b]) < SHORTEST_ROAD:
                     yield ("roads", index), f"{a!r} and {b!r} are too close to have a road between"
         roads = Roads(self.places, self.roads)
         for name, race in self.races.items():

@@ -7,7 +7,7 @@ from math import acos, cos, pi, sin
 
 from attrs import frozen
 
-from rtsai.core.geometry import Point, Spot, gap
+from rtsai.core.geometry import Point, Spot, distance
 from rtsai.core.paths import cheapest_path
 from rtsai.roles.services import Car, Person
 
@@ -60,7 +60,7 @@ class Roads:
         for pair in (pair for road in roads for pair in pairwise(road)):
             for start, end in (pair, pair[::-1]):
                 a, b = places[start], places[end]
-                if length := gap(a, b):
+                if length := distance(a, b):
                     stretch = Stretch(
                         start, end, a, (b.x - a.x) / length, (b.z - a.z) / length, length
                     )
@@ -81,12 +81,12 @@ class Roads:
 
         def remoteness(stretch: Stretch) -> float:
             askew = 1 - east * stretch.east - south * stretch.south
-            return gap(mover, stretch.closest(mover)) + WRONG_WAY_METRES * askew
+            return distance(mover, stretch.closest(mover)) + WRONG_WAY_METRES * askew
 
         pairs = [(place, end) for place in near for end in self.exits[place]]
         local = [self.exits[a][b] for pair in pairs for a, b in (pair, pair[::-1])]
         best = min(local, key=remoteness, default=None)
-        if best and gap(mover, best.closest(mover)) <= ON_ROAD_METRES:
+        if best and distance(mover, best.closest(mover)) <= ON_ROAD_METRES:
             return best
         return min(self, key=remoteness, default=None)
 

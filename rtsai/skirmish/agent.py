@@ -4,21 +4,21 @@ from math import floor
 
 from rtsai.core.dice import Dice
 from rtsai.core.tree import Tree
-from rtsai.skirmish import board
-from rtsai.skirmish.census import Census
+from rtsai.skirmish import keys
+from rtsai.skirmish.army.schedule import join_build_order, join_waves, steps_behind, wave_after
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.events import Herald, News
+from rtsai.skirmish.economy.ledger import Ledger
+from rtsai.skirmish.events import Events, News
+from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.hooks import Hooks
-from rtsai.skirmish.ledger import Ledger
-from rtsai.skirmish.library import digest_of, variants_of
-from rtsai.skirmish.nodes.custom import NodeTypes
-from rtsai.skirmish.orders import Orders
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.rules import Rules
-from rtsai.skirmish.schedule import join_build_order, join_waves, steps_behind, wave_after
-from rtsai.skirmish.services import Faction, Hit, Host
+from rtsai.skirmish.host.orders import Orders
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import Faction, Hit, Host
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import digest_of, variants_of
+from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.state import FactionState
-from rtsai.skirmish.variables import Variables
+from rtsai.skirmish.view.sight import View
 
 MOST_HITS = 32
 """How many unanswered hits are kept: the latest, one for each victim."""
@@ -46,9 +46,9 @@ class Agent:
         if state.plan != plan.id:
             state.vetoed = []
         if state.under_way:
-            census = Census(self.host, self.rules, faction, self.host.clock())
-            join_build_order(plan, state, census)
-            join_waves(plan, state, census.now)
+            view = View(self.host, self.rules, faction, self.host.clock())
+            join_build_order(plan, state, view)
+            join_waves(plan, state, view.now)
         if state.plan != plan.id or state.opening not in self._variants:
             state.opening, state.past_openings = None, []
         state.plan, state.digest, state.variant = plan.id, mark, ""
@@ -63,7 +63,7 @@ class Agent:
             "nextWave": wave_after(plan, state.wave).at,
         }
 
-    def suffer(self, hit: Hit) -> None:
+    def record_hit(self, hit: Hit) -> None:
         if hit.type in self.rules.buildings or hit.type in self.rules.workers:
             others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
             self.state.hits = [*others[1 - MOST_HITS :], hit]
@@ -75,12 +75,12 @@ class Agent:
         due = now if state.next_think is None else state.next_think
         state.next_think = due + interval * (floor((now - due + ROUNDING) / interval) + 1)
         state.expire(now + ROUNDING)
-        tree[board.HOST], tree[board.RULES], tree[board.STATE] = self.host, self.rules, state
-        tree[board.CENSUS] = census = Census(self.host, self.rules, faction, now)
-        tree[board.LEDGER] = ledger = Ledger(census, self.rules)
-        tree[board.ORDERS] = Orders(self.host, faction.id, state, ledger)
-        tree[board.VARIABLES] = Variables(self.rules, census, ledger, state)
-        tree[board.HERALD] = herald = Herald(news, hooks, census, self.plan.id)
+        tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
+        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now)
+        tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
+        tree[keys.ORDERS] = Orders(self.host, faction.id, state, ledger)
+        tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)
+        tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
         tree.tick()
         state.last_think, state.under_way = now, True
-        herald.tell("rts.ai.think", plan=self.plan.id)
+        events.tell("rts.ai.think", plan=self.plan.id)

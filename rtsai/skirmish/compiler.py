@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.nodes import Each, Node, Selector, Sequence
-from rtsai.skirmish.library import variants_of
-from rtsai.skirmish.nodes.build_order import BuildOrderStep
-from rtsai.skirmish.nodes.campaign import FallBack, Rally, Retarget
-from rtsai.skirmish.nodes.construction import Build, ConfirmSites, ManSites, Repair
-from rtsai.skirmish.nodes.custom import NodeTypes, game_node
-from rtsai.skirmish.nodes.defence import DefendReaction
-from rtsai.skirmish.nodes.gathering import Breach, Gather, MoveBusyWorkers, TiltShares
-from rtsai.skirmish.nodes.lookout import Muster, RememberEnemies, guarded
-from rtsai.skirmish.nodes.needs import BuildingLost, FarmsShort, HaulTooLong, SupplyGuard
-from rtsai.skirmish.nodes.scouting import SendScouts
-from rtsai.skirmish.nodes.training import ArmyWeights, KeepPace, TrainWorkers
-from rtsai.skirmish.nodes.variants import ChooseOpening, OpeningIs, TakeUp
-from rtsai.skirmish.nodes.waves import StrikeGate, WaveGate
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.plan_parts import Stage
+from rtsai.skirmish.army.attack import FallBack, Rally, Retarget
+from rtsai.skirmish.army.defence import DefendReaction
+from rtsai.skirmish.army.scouting import SendScouts
+from rtsai.skirmish.army.waves import StrikeGate, WaveGate
+from rtsai.skirmish.economy.build_order import BuildOrderStep
+from rtsai.skirmish.economy.construction import Build, ConfirmSites, ManSites, Repair
+from rtsai.skirmish.economy.gathering import Breach, Gather, MoveBusyWorkers, TiltShares
+from rtsai.skirmish.economy.needs import BuildingLost, FarmsShort, HaulTooLong, SupplyGuard
+from rtsai.skirmish.economy.training import ArmyWeights, KeepPace, TrainWorkers
+from rtsai.skirmish.game_nodes import NodeTypes, game_node
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import variants_of
+from rtsai.skirmish.plan.parts import Stage
+from rtsai.skirmish.variants import ChooseOpening, OpeningIs, TakeUp
+from rtsai.skirmish.view.memory import RememberEnemies, SortUnits, guarded
 
 
 def compile_plan(plan: Plan, nodes: NodeTypes | None = None) -> Behaviour:
@@ -57,7 +57,7 @@ def _steps(plan: Plan, nodes: NodeTypes) -> Iterator[Behaviour]:
                 steps = [*guarded(use.when), game_node(plan, index, nodes)]
                 yield _at(plan, Sequence(f"Game's {use.use}", steps), "nodes", index)
 
-    yield Muster(plan)
+    yield SortUnits(plan)
     if adapt := plan.adapt:
         yield _at(plan, Sequence("Adapt", [*guarded(adapt.when), KeepPace(plan, adapt)]), "adapt")
     yield from own("defence")

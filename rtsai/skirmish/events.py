@@ -3,8 +3,8 @@
 from typing import Any
 
 from rtsai.core.events import Payload
-from rtsai.skirmish.census import Census
 from rtsai.skirmish.hooks import HookName, Hooks
+from rtsai.skirmish.view.sight import View
 
 ACCOUNT = (
     "rts.ai.wave",
@@ -23,20 +23,20 @@ News = list[tuple[str, Payload]]
 """Events that wait for the thinks to end, so that a listener may save, load or change plans."""
 
 
-class Herald:
+class Events:
     """One faction's line to the hooks and, through the news, to the listeners."""
 
-    def __init__(self, news: News, hooks: Hooks, census: Census, plan: str) -> None:
-        self._news, self._hooks, self._census, self._plan = news, hooks, census, plan
+    def __init__(self, news: News, hooks: Hooks, view: View, plan: str) -> None:
+        self._news, self._hooks, self._view, self._plan = news, hooks, view, plan
 
     def tell(self, event: str, **details: Any) -> None:
-        census = self._census
-        self._news.append((event, {"faction": census.faction.id, "at": census.now, **details}))
+        view = self._view
+        self._news.append((event, {"faction": view.faction.id, "at": view.now, **details}))
 
     def ask(self, hook: HookName, **details: Any) -> Payload | None:
         """The payload as the hooks leave it, or None if one of them cancels."""
-        payload = {"faction": self._census.faction.id, "plan": self._plan, **details}
-        answer = self._hooks.ask(hook, payload, self._census.story)
+        payload = {"faction": self._view.faction.id, "plan": self._plan, **details}
+        answer = self._hooks.ask(hook, payload, self._view.story)
         if answer is None:
             self.tell("rts.ai.veto", hook=hook, payload=payload)
         return answer

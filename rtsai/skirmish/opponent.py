@@ -10,20 +10,20 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
 from rtsai.core.errors import RtsaiError, SaveError, unknown
-from rtsai.core.events import Events, Listener, log
+from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS, News
+from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
-from rtsai.skirmish.library import digest_of
-from rtsai.skirmish.mods import Mod, difficulty_of
-from rtsai.skirmish.nodes.custom import NodeTypes
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.rules import Rules
-from rtsai.skirmish.services import Faction, Hit, Host
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import Faction, Hit, Host
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import digest_of
+from rtsai.skirmish.plan.mods import Mod, difficulty_of
 from rtsai.skirmish.setup import check_host, playable_plans
 from rtsai.skirmish.state import FactionState
 
@@ -63,7 +63,7 @@ class RtsAi:
         if not isinstance(difficulty, str | None):
             raise RtsaiError(f"the difficulty must be a plan's id, not {type(difficulty).__name__}")
         self._difficulty = difficulty_of(self._mods, difficulty)
-        self._events, self._hooks = Events(EVENTS), Hooks()
+        self._events, self._hooks = Listeners(EVENTS), Hooks()
         self._agents: dict[str, Agent] = {}
         self._states: dict[str, FactionState] = {}
         self._seats: list[Faction] | None = None
@@ -76,7 +76,7 @@ class RtsAi:
             self._hooks.add(hook.hook, hook)
         # The host may outlive this opponent, and must not keep it alive.
         alive = ref(self)
-        host.on("combat.damaged", lambda hit: ai._suffer(hit) if (ai := alive()) else None)
+        host.on("combat.damaged", lambda hit: ai._record_hit(hit) if (ai := alive()) else None)
 
     def update(self) -> None:
         """Let each faction think whose time has come."""
@@ -248,11 +248,11 @@ class RtsAi:
         agents = (self._agents.get(seat.id) for seat in self._seats or () if not seat.defeated)
         return min((agent.state.next_think or 0.0 for agent in agents if agent), default=inf)
 
-    def _suffer(self, hit: Hit) -> None:
+    def _record_hit(self, hit: Hit) -> None:
         if self._seats is None:
             self._cast()
         if agent := self._agents.get(hit.faction):
-            agent.suffer(hit)
+            agent.record_hit(hit)
 
     def _warn(self, message: str) -> None:
         if message not in self.warnings:

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 
 from rtsai.core.errors import require_methods
 from rtsai.core.located import DocumentError, Problem, collecting
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.checking import check_plan
-from rtsai.skirmish.library import shipped_plans
-from rtsai.skirmish.mods import Mod, apply_mods
-from rtsai.skirmish.nodes.custom import NodeTypes
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.services import Host, RepairService, ResearchService, SupplyService
+from rtsai.skirmish.game_nodes import NodeTypes
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Host, RepairService, ResearchService, SupplyService
+from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import shipped_plans
+from rtsai.skirmish.plan.mods import Mod, apply_mods
 
 
 def check_host(host: Host) -> Catalogue:

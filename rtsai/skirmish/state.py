@@ -5,10 +5,10 @@ from typing import Any, Literal
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
-from rtsai.core.geometry import Spot, gap
+from rtsai.core.geometry import Spot, distance
 from rtsai.core.settings import setting
 from rtsai.missions.scouting import Scouting
-from rtsai.skirmish.services import Hit, Point
+from rtsai.skirmish.host.services import Hit, Point
 
 Duty = Literal["wave", "defence", "militia", "scout", "retreat", "assemble", "standby"]
 """A unit on `standby` or told to `assemble` is free for a wave although it may be under orders."""
@@ -157,7 +157,7 @@ class FactionState:
     def note_setback(
         self, trouble: Trouble, place: Spot, radius: float, now: float, times: int = 1
     ) -> None:
-        same = (s for s in self.setbacks if s.trouble == trouble and gap(s, place) <= s.radius)
+        same = (s for s in self.setbacks if s.trouble == trouble and distance(s, place) <= s.radius)
         if earlier := next(same, None):
             earlier.times, earlier.until = earlier.times + times, now + SETBACK_SECONDS
             earlier.radius = max(earlier.radius, radius)
@@ -167,7 +167,7 @@ class FactionState:
 
     def avoids(self, trouble: Trouble, place: Spot) -> bool:
         return any(
-            s.times > 1 and s.trouble == trouble and gap(s, place) <= s.radius
+            s.times > 1 and s.trouble == trouble and distance(s, place) <= s.radius
             for s in self.setbacks
         )
 

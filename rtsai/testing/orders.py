@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from math import dist
 
-from rtsai.skirmish.catalogue import EntityType
-from rtsai.skirmish.services import Entity, Order
+from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.services import Entity, Order
 from rtsai.testing.trial import Broken, Trial, Untried, at, expect, named
 
 NO_SUCH_ID = 2**31 - 1

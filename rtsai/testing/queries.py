@@ -5,7 +5,7 @@ from copy import deepcopy
 from math import dist
 from typing import Any
 
-from rtsai.skirmish.services import Point
+from rtsai.skirmish.host.services import Point
 from rtsai.testing.trial import Trial, at, expect, named
 
 IDLE_SECONDS = 5.0

@@ -6,8 +6,8 @@ from math import cos, dist, sin, tau
 from typing import Any, TypeVar
 
 from rtsai.hosts.game import Game
-from rtsai.skirmish.catalogue import EntityType, Role
-from rtsai.skirmish.services import Entity, Hit, Point, ResourceNode
+from rtsai.skirmish.host.catalogue import EntityType, Role
+from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
 
 T = TypeVar("T")
 

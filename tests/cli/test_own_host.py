@@ -77,7 +77,7 @@ def test_an_engine_whose_function_raises_is_named(rtsai, own_host, field):
 
 
 def test_a_game_whose_clock_stands_still_is_stopped(rtsai, own_host, monkeypatch):
-    monkeypatch.setattr("rtsai.lab.match.STALLED_FRAMES", 50)
+    monkeypatch.setattr("rtsai.lab.match.playing.STALLED_FRAMES", 50)
     host = own_host("class make(Sandbox):\n def step(self): pass")
     assert (
         "step() must advance it" in rtsai("play", "easy", "easy", "--host", host, status=1).stderr

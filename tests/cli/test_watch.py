@@ -5,8 +5,8 @@ import pytest
 from rich.console import Console
 
 from rtsai.cli.watch import View, watch
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
 
 
 @pytest.fixture
@@ -14,9 +14,9 @@ def start(plan_file):
     """A match of `hard` against mine.yaml, and the function that reloads their plans."""
 
     def start_(**changes):
-        names, lineup = ["hard", plan_file(**changes)], Lineup(Sources())
+        names, lineup = ["hard", plan_file(**changes)], Players(Sources())
         match = Match(lineup.fixture(lineup.players(names), None), minutes=0.5)
-        return match, lambda: match.reload(Lineup(Sources()).players(names))
+        return match, lambda: match.reload(Players(Sources()).players(names))
 
     return start_
 

@@ -3,7 +3,7 @@ import pytest
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.grid import Battler, Bestiary, Cell, GridAi
-from rtsai.hosts.tactics import Tactics
+from rtsai.hosts.demos.grid import Tactics
 
 SKILLS = {
     "bite": {},

@@ -3,7 +3,7 @@ from attrs import evolve
 from pytest import approx
 
 from rtsai.grid import GridAi, load_bestiary
-from rtsai.hosts.tactics import SIDES, Tactics, line_up
+from rtsai.hosts.demos.grid import SIDES, Tactics, line_up
 
 
 def first(ai):

@@ -8,7 +8,7 @@ from rtsai.core.errors import HostError
 from rtsai.hosts.checked import checked
 from rtsai.hosts.game import Game, Seat, Setup
 from rtsai.hosts.sandbox import Sandbox
-from rtsai.skirmish.services import Entity, Faction, ResourceNode
+from rtsai.skirmish.host.services import Entity, Faction, ResourceNode
 
 SETUP = Setup((Seat("p1", 1), Seat("p2", 2)))
 

@@ -1,11 +1,11 @@
 import pytest
 
-from rtsai.hosts.hexworld import HexGame, Scenario
-from rtsai.hosts.hexworld.audit import Audit
-from rtsai.hosts.hexworld.game import EVENTS
-from rtsai.hosts.hexworld.hexes import Hex
-from rtsai.hosts.hexworld.rules import Rules
-from rtsai.hosts.hexworld.scenario import Placement, Side
+from rtsai.hosts.demos.missions import HexGame, Scenario
+from rtsai.hosts.demos.missions.audit import Audit
+from rtsai.hosts.demos.missions.game import EVENTS
+from rtsai.hosts.demos.missions.hexes import Hex
+from rtsai.hosts.demos.missions.rules import Rules
+from rtsai.hosts.demos.missions.scenario import Placement, Side
 from rtsai.missions import Priorities
 
 

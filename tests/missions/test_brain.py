@@ -4,7 +4,7 @@ import pytest
 
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
-from rtsai.hosts.hexworld import HexGame
+from rtsai.hosts.demos.missions import HexGame
 from rtsai.missions import MissionsAi, load_priorities
 from rtsai.missions.areas import Distances, Ground, within_steps
 

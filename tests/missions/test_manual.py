@@ -5,8 +5,8 @@ import runpy
 from pathlib import Path
 
 from rtsai.core.reference import reference
-from rtsai.hosts.hexworld import HexGame, Scenario, load_scenario
-from rtsai.hosts.hexworld.game import EVENTS
+from rtsai.hosts.demos.missions import HexGame, Scenario, load_scenario
+from rtsai.hosts.demos.missions.game import EVENTS
 from rtsai.missions import Host
 
 DOCS = Path(__file__).parents[2] / "docs"

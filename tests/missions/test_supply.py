@@ -1,4 +1,4 @@
-from rtsai.hosts.hexworld.hexes import Hex
+from rtsai.hosts.demos.missions.hexes import Hex
 from rtsai.missions import MissionsAi, Priorities
 
 TWO_ROADS = """

@@ -1,10 +1,10 @@
 import pytest
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.hosts.town.document import Cue, TownPlan
-from rtsai.hosts.town.story import Story
+from rtsai.hosts.demos.roles.document import Cue, TownPlan
+from rtsai.hosts.demos.roles.story import Story
 from rtsai.roles.keys import EVENTS
 
 # A square of roads with a street across it, and a green inside for those on foot.
@@ -68,7 +68,9 @@ class Scene(Story):
         return self.town.car(f"{owner}'s car")
 
     def metres(self, one, other):
-        return gap(*(self.town.person(name) or self.plan.places[name] for name in (one, other)))
+        return distance(
+            *(self.town.person(name) or self.plan.places[name] for name in (one, other))
+        )
 
     def told(self, event, key="at"):
         return [payload[key] for name, payload in self.events if name == f"npc.{event}"]

@@ -13,9 +13,9 @@ from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError
 from rtsai.core.saves import digest
 from rtsai.core.settings import fields_of, plain
-from rtsai.hosts.town.document import TownPlan, load_town
-from rtsai.hosts.town.story import Story
-from rtsai.hosts.town.world import Town
+from rtsai.hosts.demos.roles.document import TownPlan, load_town
+from rtsai.hosts.demos.roles.story import Story
+from rtsai.hosts.demos.roles.world import Town
 from rtsai.roles import Cast, RolesAi, Stimulus, load_cast
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -4,7 +4,7 @@ from math import pi
 import pytest
 from pytest import approx
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.roles import Car
 
 RING = {"races": {"ring": {"gates": ["ne", "se", "sw", "nw", "rank"], "laps": 2}}}
@@ -57,7 +57,7 @@ def test_it_stays_on_the_road_however_seldom_it_thinks(driver, pace):
     game = driver(route=["ne", "south", "nw"], loop=True)
     game.ai.set_pace("ann", pace)
     for _ in game.wait(60):
-        assert min(gap(game.car(), each.closest(game.car())) for each in game.town.roads) < 7
+        assert min(distance(game.car(), each.closest(game.car())) for each in game.town.roads) < 7
     pass_by(game, "nw")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rtsai import DocumentError, RtsaiError
-from rtsai.skirmish.mods import mod_from
+from rtsai.skirmish.plan.mods import mod_from
 
 WAVES = {"waves": [{"at": 1, "size": 2}], "every": 20, "growth": 1, "soldiers": 3}
 

@@ -9,7 +9,7 @@ from py_trees.behaviour import Behaviour
 from rtsai import DocumentError, HostError, RtsAi, RtsaiError
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
-from rtsai.skirmish.mods import mod_from
+from rtsai.skirmish.plan.mods import mod_from
 
 OTHER = {"id": "other", "build": ["range", "barracks", "forge"], "every": 100}
 

@@ -12,7 +12,7 @@ from rtsai.hosts.bridge.messages import PROTOCOL
 from rtsai.hosts.bridge.remote import ORDERS
 from rtsai.hosts.bridge.wire import encode
 from rtsai.skirmish.agent import ROUNDING
-from rtsai.skirmish.services import Entity, Hit, Point
+from rtsai.skirmish.host.services import Entity, Hit, Point
 
 QUESTIONS = {"inSight": "in_sight", "pathLength": "path_length", "allows": "allows"}
 

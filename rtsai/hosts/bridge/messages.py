@@ -9,10 +9,10 @@ from rtsai.core.errors import unknown
 from rtsai.core.located import Faults
 from rtsai.core.settings import setting
 from rtsai.hosts.checked import catalogue_faults
-from rtsai.skirmish.catalogue import Catalogue
 from rtsai.skirmish.events import ACCOUNT, EVENTS
 from rtsai.skirmish.hooks import HookName
-from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 PROTOCOL = 1
 MOST_FACTIONS = 64

@@ -11,9 +11,9 @@ from rtsai.core.events import Payload
 from rtsai.hosts.bridge.messages import Answer, Hello, Observation, Ruling, Update
 from rtsai.hosts.bridge.wire import Exchange, encode, insist, structure
 from rtsai.hosts.checked import wrong_name
-from rtsai.skirmish import services
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode
+from rtsai.skirmish.host import services
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode
 
 ORDERS: dict[str, Callable[..., None]] = {
     "train": services.Production.train,

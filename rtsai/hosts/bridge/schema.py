@@ -8,8 +8,8 @@ import attrs
 from rtsai.core.schema import json_schema
 from rtsai.hosts.bridge.messages import KINDS, PROTOCOL, Observation, Ruling
 from rtsai.hosts.bridge.remote import ORDERS, arguments
-from rtsai.skirmish import services
 from rtsai.skirmish.hooks import HookName
+from rtsai.skirmish.host import services
 
 Schema = dict[str, Any]
 

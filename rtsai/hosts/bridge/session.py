@@ -14,12 +14,12 @@ from rtsai.hosts.bridge import messages
 from rtsai.hosts.bridge.remote import Remote
 from rtsai.hosts.bridge.wire import EngineGone, Exchange, Line, decode, refusal
 from rtsai.hosts.checked import raised
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.library import load_plans, names_in, read_plans, shipped_plans
-from rtsai.skirmish.mods import load_mod, mod_from
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.opponent import RtsAi
-from rtsai.skirmish.plan import Plan
-from rtsai.skirmish.services import Host
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import load_plans, names_in, read_plans, shipped_plans
+from rtsai.skirmish.plan.mods import load_mod, mod_from
 
 
 class Bridge:
@@ -50,7 +50,7 @@ class Bridge:
 
     def _reply(self, message: object) -> str:
         if self._match:
-            return self._match.done(self._match.heed(message))
+            return self._match.done(self._match.handle(message))
         if not isinstance(message, messages.Hello):
             raise RtsaiError("out of order: the next message must be 'hello'")
         self._match = _Match(message, self._ask)
@@ -84,7 +84,7 @@ class _Match:
     def _note(self, event: str, payload: Payload) -> None:
         self._events.append({"event": event, **payload})
 
-    def heed(self, message: object) -> object:
+    def handle(self, message: object) -> object:
         """Act on a message, and return the value of its reply."""
         ai, remote = self._ai, self._remote
         remote.forget()

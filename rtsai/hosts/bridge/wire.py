@@ -14,7 +14,7 @@ from rtsai.core.scalars import shown
 from rtsai.core.settings import fields_of
 from rtsai.hosts.bridge.messages import KINDS, PROTOCOL
 from rtsai.hosts.checked import wrong_type
-from rtsai.skirmish.services import Entity, Hit, ResourceNode
+from rtsai.skirmish.host.services import Entity, Hit, ResourceNode
 
 T = TypeVar("T")
 Line = str | bytes

@@ -14,8 +14,8 @@ from rtsai.hosts.microrts.names import BOTS, map_file
 from rtsai.hosts.microrts.rules import BASE, CATALOGUE, CYCLES_A_SECOND, ITEM, KINDS, WORKER
 from rtsai.hosts.microrts.sites import first_site
 from rtsai.hosts.microrts.world import Unit
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Entity, Faction, Hit, Order, Point, ResourceNode
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Order, Point, ResourceNode
 
 GATHERERS_A_SIDE = 2
 """One mines while the other carries."""

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from rtsai.skirmish.catalogue import Catalogue, EntityType, Role
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType, Role
 
 CYCLES_A_SECOND = 10
 ITEM = "minerals"

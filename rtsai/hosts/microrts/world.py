@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from rtsai.hosts.microrts.grid import Grid
 from rtsai.hosts.microrts.rules import Kind
-from rtsai.skirmish.services import Order
+from rtsai.skirmish.host.services import Order
 
 
 class Verb(IntEnum):

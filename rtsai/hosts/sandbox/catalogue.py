@@ -3,7 +3,7 @@
 from typing import Any
 
 from rtsai.hosts.sandbox.rules import Building, Rules, Technology, Unit
-from rtsai.skirmish.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 
 NEAR = 10.0
 """Cells. How far from a building is still at home, and how far a gatherer looks for a new node."""

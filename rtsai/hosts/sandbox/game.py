@@ -17,8 +17,8 @@ from rtsai.hosts.sandbox.saves import restored, saved
 from rtsai.hosts.sandbox.simulation import Simulation
 from rtsai.hosts.sandbox.state import Player, State, Thing
 from rtsai.hosts.sandbox.world import World
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 BOTS = ("idle",)
 SEATS = range(2, 9)

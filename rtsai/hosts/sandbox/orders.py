@@ -8,7 +8,7 @@ from rtsai.hosts.sandbox.rules import Building, Product, Unit
 from rtsai.hosts.sandbox.simulation import start_next
 from rtsai.hosts.sandbox.state import Thing
 from rtsai.hosts.sandbox.world import World
-from rtsai.skirmish.services import Order, Supply
+from rtsai.skirmish.host.services import Order, Supply
 
 
 class Refusal(Exception):

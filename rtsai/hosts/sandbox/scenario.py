@@ -12,7 +12,7 @@ from rtsai.hosts.sandbox.ground import Plot
 from rtsai.hosts.sandbox.maps import Map, drawn_map
 from rtsai.hosts.sandbox.orders import plot_at
 from rtsai.hosts.sandbox.rules import Building
-from rtsai.skirmish.services import Entity
+from rtsai.skirmish.host.services import Entity
 
 TWO_SEATS = (Seat("p1", 1), Seat("p2", 2))
 

@@ -10,7 +10,7 @@ from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, betw
 from rtsai.hosts.sandbox.rules import Building, Unit
 from rtsai.hosts.sandbox.state import TICK, Thing
 from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, World
-from rtsai.skirmish.services import Order
+from rtsai.skirmish.host.services import Order
 
 WATCH = 1.0
 """Seconds between two looks round by an idle fighter."""

@@ -3,7 +3,7 @@
 from attrs import define, field
 
 from rtsai.hosts.sandbox.rules import Building, Unit
-from rtsai.skirmish.services import Order
+from rtsai.skirmish.host.services import Order
 
 TICK = 0.25
 """Seconds in one step of the simulation."""

@@ -10,7 +10,7 @@ from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, Square, apart, toss
 from rtsai.hosts.sandbox.maps import open_cells
 from rtsai.hosts.sandbox.rules import Building, Rules, Unit
 from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
-from rtsai.skirmish.services import Order
+from rtsai.skirmish.host.services import Order
 
 FIGHTER, WORKER, BUILDING = range(3)
 FARM_CROP = 100_000.0

@@ -6,15 +6,15 @@ from typing import Literal
 from attrs import evolve
 
 from rtsai.hosts.game import Setup
+from rtsai.hosts.zeroad.attack_moves import strike
 from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.link import Link
-from rtsai.hosts.zeroad.marches import strike
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.player import Player
 from rtsai.hosts.zeroad.rules import Rules
 from rtsai.hosts.zeroad.settings import match_settings
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 STEER_MILLISECONDS = 1000
 """How often attack-moves are steered. A fixed beat keeps queries from changing the match."""
@@ -38,7 +38,7 @@ class ZeroAdGame:
     def _take_seats(self, setup: Setup) -> None:
         self._rules = Rules(self._link.run("rules.js", 1))
         listeners = [number for number, seat in enumerate(setup.seats, 1) if seat.bot is None]
-        self._link.run("eyes.js", listeners, list(map(self._rules.template, self._rules.types)))
+        self._link.run("queries.js", listeners, list(map(self._rules.template, self._rules.types)))
         land = self._link.ask("land")
         starts = [Point(*start) for start in land["starts"]]
         self._size = Point(land["metres"], land["metres"])
@@ -189,12 +189,12 @@ class ZeroAdGame:
         player = self._players[faction]
         view, units = player.view(), player.units(units)
         if target in view.enemies:
-            player.marches.release(units)
+            player.attack_moves.release(units)
             player.send(strike(view, units, view.enemies[target]))
 
     def attack_move(self, faction: str, units: Sequence[int], x: float, z: float) -> None:
         player = self._players[faction]
-        player.send(player.marches.begin(player.view(), player.units(units), Point(x, z)))
+        player.send(player.attack_moves.begin(player.view(), player.units(units), Point(x, z)))
 
     def _makes(self, faction: str, maker: int, type: str, *roles: str) -> bool:
         """Whether the game's interface would offer this. Its commands check less than that."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import hypot
 
-from rtsai.skirmish.services import Point
+from rtsai.skirmish.host.services import Point
 
 Tile = tuple[int, int]
 

@@ -32,7 +32,7 @@ class Link:
         return self._call(source, arguments)
 
     def ask(self, question: str, *arguments: object) -> Any:
-        """Call one of the functions of `eyes.js`."""
+        """Call one of the functions of `queries.js`."""
         return self._call(f"rtsai.{question}", arguments)
 
     def step(self, commands: Iterable[tuple[int, Command]]) -> Any:

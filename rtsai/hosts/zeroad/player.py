@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from rtsai.hosts.zeroad.attack_moves import AttackMoves
 from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.link import Command, Link
-from rtsai.hosts.zeroad.marches import Marches
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.rules import Rules
 from rtsai.hosts.zeroad.view import View, read_view
-from rtsai.skirmish.services import ResourceNode
+from rtsai.skirmish.host.services import ResourceNode
 
 
 class Player:
@@ -18,7 +18,7 @@ class Player:
         self, faction: str, factions: Sequence[str], link: Link, rules: Rules, ground: Ground
     ) -> None:
         self.number = factions.index(faction) + 1
-        self.marches = Marches(rules)
+        self.attack_moves = AttackMoves(rules)
         self.node_handles: dict[int, int] = {}
         self._faction, self._factions = faction, factions
         self._link, self._rules, self._ground = link, rules, ground
@@ -30,15 +30,15 @@ class Player:
 
     def view(self) -> View:
         if self._view is None:
-            self._view = self._with_marches(self._look())
+            self._view = self._with_attack_moves(self._look())
         return self._view
 
     def steer(self) -> None:
-        """Keep its marches going. This comes first in a turn, so that a later order prevails."""
-        if self.marches:
+        """Keep its attack-moves going. It comes first in a turn, so that a later order prevails."""
+        if self.attack_moves:
             view = self._look()
-            self.send(self.marches.steer(view))
-            self._view = self._with_marches(view)
+            self.send(self.attack_moves.steer(view))
+            self._view = self._with_attack_moves(view)
 
     def allowed(self) -> frozenset[str]:
         if self._allowed is None:
@@ -67,7 +67,7 @@ class Player:
         """Give units an order in place of the one that they have."""
         if units:
             handles = self.view().handles
-            self.marches.release(units)
+            self.attack_moves.release(units)
             self.send([command | {"entities": [handles[unit] for unit in units]}])
 
     def send(self, commands: Iterable[Command]) -> None:
@@ -83,9 +83,9 @@ class Player:
         seen = self._link.ask("look", self.number)
         return read_view(seen, self._faction, self._factions, self._rules)
 
-    def _with_marches(self, view: View) -> View:
+    def _with_attack_moves(self, view: View) -> View:
         """A march is one order, whichever of the game's commands is carrying it out just now."""
         for unit in view.own.values():
-            if unit.id in self.marches:
+            if unit.id in self.attack_moves:
                 unit.order, unit.target = "attackMove", None
         return view

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from rtsai.hosts.zeroad.names import type_name
-from rtsai.skirmish.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 
 Facts = Mapping[str, Any]
 

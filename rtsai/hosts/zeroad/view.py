@@ -7,7 +7,7 @@ from attrs import define, field
 
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.rules import Rules
-from rtsai.skirmish.services import Entity, Supply
+from rtsai.skirmish.host.services import Entity, Supply
 
 
 @define
@@ -24,7 +24,7 @@ class View:
 
 
 def read_view(seen: Mapping[str, Any], faction: str, factions: Sequence[str], rules: Rules) -> View:
-    """Turn the answer of `look` in `eyes.js` into a view. Livestock and the like are left out."""
+    """Turn the answer of `look` in `queries.js` into a view. Livestock and such are left out."""
     view = View(slipping=seen["slipping"], stock=seen["stock"])
 
     def add(group: dict[int, Entity], owner: str, row: Sequence[Any]) -> Entity:

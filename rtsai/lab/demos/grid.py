@@ -11,7 +11,7 @@ from rtsai.core.settings import plain
 from rtsai.grid import Bestiary, Decision, GridAi, load_bestiary
 from rtsai.grid.compiler import compile_bestiary
 from rtsai.grid.review import review
-from rtsai.hosts import tactics
+from rtsai.hosts.demos import grid as world
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
 
@@ -21,7 +21,7 @@ KEYS = frozenset({"enemies", "skills"})
 class Demo:
     def __init__(self, bestiary: Bestiary, seed: int) -> None:
         self.bestiary = bestiary
-        self.world = tactics.Tactics(bestiary, tactics.line_up(bestiary, seed))
+        self.world = world.Tactics(bestiary, world.line_up(bestiary, seed))
         self.ai = GridAi(self.world, bestiary, seed)
 
     def save(self) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
         "events": [{k: v for k, v in event.items() if k != "board"} for event in events],
     }
     if report:
-        board = {"width": tactics.WIDTH, "height": tactics.HEIGHT, "walls": tactics.WALLS}
+        board = {"width": world.WIDTH, "height": world.HEIGHT, "walls": world.WALLS}
         data = board | {
             "steps": events,
             "end": plain(demo.world.battlers()),

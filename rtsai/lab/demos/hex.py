@@ -12,8 +12,8 @@ from rtsai.core.located import Problem
 from rtsai.core.nodes import Each
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import read_yaml
-from rtsai.hosts.hexworld import HexGame, load_scenario
-from rtsai.hosts.hexworld.game import EVENTS
+from rtsai.hosts.demos.missions import HexGame, load_scenario
+from rtsai.hosts.demos.missions.game import EVENTS
 from rtsai.lab.demos.hex_replay import Replay
 from rtsai.lab.report.page import write_page
 from rtsai.missions import Priorities, load_priorities

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from rtsai.hosts.hexworld import HexGame
+from rtsai.hosts.demos.missions import HexGame
 from rtsai.lab.report.traces import TreeLog
 from rtsai.missions import Unit
 

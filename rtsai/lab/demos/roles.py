@@ -12,8 +12,8 @@ from rtsai.core.nodes import Each
 from rtsai.core.reader import load
 from rtsai.core.scalars import clock
 from rtsai.core.settings import plain
-from rtsai.hosts.town.document import load_town
-from rtsai.hosts.town.story import STEP_SECONDS, Story
+from rtsai.hosts.demos.roles.document import load_town
+from rtsai.hosts.demos.roles.story import STEP_SECONDS, Story
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
 from rtsai.roles.cast import DEMO_KEYS, Cast, load_cast

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rtsai.core.events import Payload
 from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
-from rtsai.lab.account import counted
+from rtsai.lab.match.account import counted
 from rtsai.lab.report.evidence import Evidence, Finding, Span, seconds
-from rtsai.skirmish.schedule import wave_after
+from rtsai.skirmish.army.schedule import wave_after
 
 LONG_WAIT_SECONDS = 180
 LATE_SECONDS = 20

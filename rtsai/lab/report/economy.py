@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from rtsai.skirmish.catalogue import EntityType
-from rtsai.skirmish.services import Entity, Host, Supply
+from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.services import Entity, Host, Supply
 
 
 @frozen

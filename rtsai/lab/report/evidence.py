@@ -8,11 +8,11 @@ from itertools import pairwise
 from attrs import frozen
 
 from rtsai.core.events import Payload
-from rtsai.core.located import FieldPath, Place, Problem
+from rtsai.core.located import FieldPath, Problem, SourceLocation
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.history import History
-from rtsai.skirmish.catalogue import Catalogue, EntityType
-from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.skirmish.plan.fields import Plan
 
 RECOVERY_SECONDS = 120
 """For this long after a raid, an economy tells of the fight and not of the plan."""
@@ -29,7 +29,7 @@ class Finding:
     advice: str
     field: str
     """The field to change, such as `waves[0].size`."""
-    place: Place
+    place: SourceLocation
     spans: tuple[Span, ...]
     """From when to when it was so, in match seconds."""
 
@@ -83,7 +83,7 @@ class Evidence:
 
     def finding(self, title: str, advice: str, path: FieldPath, spans: Iterable[Span]) -> Finding:
         """In `advice`, `FIELD` stands for the field at `path`."""
-        field = str(Problem(Place(), path, ""))
+        field = str(Problem(SourceLocation(), path, ""))
         advice = advice.replace("FIELD", f"`{field}`", 1)
         return Finding(title, advice, field, self.plan.origin.place_of(*path), tuple(spans))
 

@@ -6,12 +6,12 @@ from math import inf
 from statistics import fmean
 
 from rtsai.core.scalars import clock
-from rtsai.lab.account import counted
+from rtsai.lab.match.account import counted
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.evidence import Evidence, Finding, evidence_in, seconds
 from rtsai.lab.report.history import History
-from rtsai.skirmish.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 
 LASTING_SECONDS = 60
 """A trouble with the economy is told once it has lasted this long in all..."""

@@ -7,8 +7,8 @@ from attrs import define, field
 from rtsai.core.events import Payload
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.traces import TreeLog
-from rtsai.skirmish.library import variants_of
-from rtsai.skirmish.plan import Plan
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import variants_of
 
 
 @define

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
-from rtsai.lab.account import RAID_SECONDS, counted
+from rtsai.lab.match.account import RAID_SECONDS, counted
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.history import History
 

@@ -14,8 +14,8 @@ from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.replay import Replay
-from rtsai.skirmish.catalogue import Catalogue
-from rtsai.skirmish.services import Faction
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.services import Faction
 
 _TEMPLATE = Path(__file__).with_name("match.html.jinja")
 

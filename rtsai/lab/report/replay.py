@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from attrs import define, field
 
-from rtsai.skirmish.services import Entity, Order, Point, ResourceNode
+from rtsai.skirmish.host.services import Entity, Order, Point, ResourceNode
 
 _PLACES_ACROSS = 2000
 """Positions are rounded to this fraction of the map's longer side: finer than a screen shows."""

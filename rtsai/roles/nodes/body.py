@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.cast import Visit, hour_of
 from rtsai.roles.keys import CAST, HOST, INPUT, NEWS, SENSES, STATE
@@ -64,7 +64,7 @@ class At(Leaf):
         self.spot = place
 
     def act(self) -> bool:
-        metres = gap(self.senses.me, self.cast.places[self.spot])
+        metres = distance(self.senses.me, self.cast.places[self.spot])
         return self.succeed("yes") if metres <= ARRIVAL_METRES else self.fail("not yet")
 
 
@@ -77,7 +77,7 @@ class _Goes(Leaf):
 
     def go(self, place: str, *, run: bool = False) -> bool:
         there, state = self.cast.places[place], self.state
-        metres = gap(self.senses.me, there)
+        metres = distance(self.senses.me, there)
         was_there, state.arrived = state.arrived, metres <= ARRIVAL_METRES
         if not state.arrived:
             self.input.move, self.input.run = there, run
@@ -103,7 +103,7 @@ class WalkRoute(_Goes):
 
     def act(self) -> bool:
         state = self.state
-        if gap(self.senses.me, self.cast.places[self.route[state.stop]]) <= ARRIVAL_METRES:
+        if distance(self.senses.me, self.cast.places[self.route[state.stop]]) <= ARRIVAL_METRES:
             state.stop = (state.stop + 1) % len(self.route)
         return self.go(self.route[state.stop])
 

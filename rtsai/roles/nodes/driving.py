@@ -9,7 +9,7 @@ from math import copysign, cos, hypot, inf, sin, sqrt
 from attrs import define
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import Point, gap
+from rtsai.core.geometry import Point, distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.keys import HOST, INPUT, ROADS, RULES, SENSES, STATE
 from rtsai.roles.nodes.errands import CAR, ERRAND, PARKING_SPEED
@@ -74,7 +74,7 @@ class FindWay(Leaf):
     def act(self) -> bool:
         car, errand, trip = self.car, self.errand, self.state.trip
         stretch = self.roads.exits[trip.way[0]][trip.way[1]] if trip.way else None
-        lost = stretch is None or gap(car, stretch.closest(car)) > LOST_METRES
+        lost = stretch is None or distance(car, stretch.closest(car)) > LOST_METRES
         if lost or trip.goals != errand.goals:
             stretch = self.roads.nearest(car) if lost else stretch
             way = self.roads.way(stretch, errand.goals) if stretch else None
@@ -193,9 +193,9 @@ class GiveWay(_LooksAhead):
         return self.fail("to nobody")
 
     def _ahead_of_it(self, stretch: Stretch, centre: Point) -> Car | None:
-        own = gap(self.car, centre), self.car.id
+        own = distance(self.car, centre), self.car.id
         for other in self.host.cars_near(*centre, 2 * CROSSING_METRES):
-            metres, east, south = gap(other, centre), cos(other.heading), sin(other.heading)
+            metres, east, south = distance(other, centre), cos(other.heading), sin(other.heading)
             if (metres, other.id) >= own or east * stretch.east + south * stretch.south > SAME_WAY:
                 continue
             closing = other.speed * ((centre.x - other.x) * east + (centre.z - other.z) * south)

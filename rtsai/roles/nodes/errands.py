@@ -6,7 +6,7 @@ from math import inf, sqrt
 from attrs import frozen
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.keys import CAST, HOST, INPUT, NEWS, ROADS, RULES, SENSES, STATE
 from rtsai.roles.services import Car
@@ -81,7 +81,7 @@ class _Errand(Leaf):
         if place in trip.passed:
             del trip.passed[: trip.passed.index(place) + 1]
             return True
-        return not trip.way and gap(self.car, self.cast.places[place]) <= ALREADY_THERE_METRES
+        return not trip.way and distance(self.car, self.cast.places[place]) <= ALREADY_THERE_METRES
 
     def park(self, place: str) -> bool:
         if not self.state.arrived:
@@ -152,7 +152,7 @@ class Tail(_Errand):
         if quarry is None or stretch is None:
             return self.fail("{} is nowhere to be found", self.quarry)
         # One who has left the road is tailed as far as the road goes.
-        behind = min(gap(self.car, quarry), gap(self.car, stretch.closest(quarry)))
+        behind = min(distance(self.car, quarry), distance(self.car, stretch.closest(quarry)))
         spare = behind - self.distance
         closing = min(TAIL_GAIN * spare, sqrt(self.rules.grip * max(spare, 0)))
         together = self.state.trip.way[:2] == [stretch.start, stretch.end]

@@ -2,7 +2,7 @@
 
 from math import cos, sin
 
-from rtsai.core.geometry import Point, gap
+from rtsai.core.geometry import Point, distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE
 from rtsai.roles.nodes.threats import gunman, has_run_out
@@ -33,7 +33,7 @@ class WalkedUpTo(_Recruits):
     def act(self) -> bool:
         for player in self.senses.players:
             on_foot = player.condition == "up" and player.car is None
-            if on_foot and gap(self.senses.me, player) <= self.rules.meet_range:
+            if on_foot and distance(self.senses.me, player) <= self.rules.meet_range:
                 return self.follow(player)
         return self.fail("nobody is near")
 
@@ -48,7 +48,7 @@ class Untied(_Recruits):
     def act(self) -> bool:
         me, now, state = self.senses.me, self.senses.now, self.state
         for player in self.senses.players:
-            if player.interacting == me.id and gap(me, player) <= self.rules.meet_range:
+            if player.interacting == me.id and distance(me, player) <= self.rules.meet_range:
                 if state.untying_since is None:
                     state.untying_since = now
                 if has_run_out(state, state.untying_since, self.rules.untie_seconds, now):
@@ -90,7 +90,7 @@ class Abandoned(_Led):
         if state.leader is None:
             return self.succeed("yes") if state.abandoned else self.fail("it has had no leader")
         if leader := self.leader():
-            if gap(self.senses.me, leader) <= self.rules.leave_range:
+            if distance(self.senses.me, leader) <= self.rules.leave_range:
                 state.left_since = None
                 return self.fail("{} is near", leader.id)
             if state.left_since is None:
@@ -150,7 +150,7 @@ class GetIn(_Led):
         if car is None:
             return self.fail("its leader is at no wheel")
         door = Point(car.x - car.door * sin(car.heading), car.z + car.door * cos(car.heading))
-        metres = gap(self.senses.me, door)
+        metres = distance(self.senses.me, door)
         if metres <= DOOR_METRES and abs(car.speed) <= ALMOST_STOPPED:
             self.input.enter = car.id
             return self.succeed("gets into {}", car.id)
@@ -165,7 +165,7 @@ class WalkBehind(_Led):
         me, leader, spacing = self.senses.me, self.leader(), self.rules.follow_distance
         if leader is None:
             return self.fail("it has no leader")
-        metres = gap(me, leader)
+        metres = distance(me, leader)
         if metres > spacing:
             back = spacing / metres
             x, z = leader.x + (me.x - leader.x) * back, leader.z + (me.z - leader.z) * back

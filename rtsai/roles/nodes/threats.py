@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE, Senses
 from rtsai.roles.rules import Rules
@@ -15,7 +15,7 @@ def gunman(senses: Senses, rules: Rules) -> Person | None:
     me = senses.me
     for player in senses.players:
         aiming = player.aiming == me.id and not player.tranquilizer and player.condition == "up"
-        if aiming and gap(me, player) <= rules.aim_range:
+        if aiming and distance(me, player) <= rules.aim_range:
             return player
     return None
 
@@ -50,7 +50,7 @@ class AimedAt(Alarm):
             return self.alarm(f"{player.id}'s weapon")
         for each in self.state.noticed:
             aimed = each.kind == "aim" and each.target == senses.me.id and not each.tranquilizer
-            if aimed and gap(senses.me, each) <= rules.aim_range:
+            if aimed and distance(senses.me, each) <= rules.aim_range:
                 return self.alarm("a weapon")
         return self.fail("no")
 
@@ -61,7 +61,7 @@ class HearsNoise(Alarm):
         for each in self.state.noticed:
             if each.kind not in ("shot", "blast"):
                 continue
-            metres, cap = gap(self.senses.me, each), self.rules.noise_range
+            metres, cap = distance(self.senses.me, each), self.rules.noise_range
             carries = cap if each.hearing is None else min(each.hearing, cap)
             if each.tranquilizer:
                 self.fail("a dart is no threat")
@@ -90,7 +90,7 @@ class GuardAlert(Alarm):
     def act(self) -> bool:
         for guard in map(self.host.person, self.guards):
             alert = guard and guard.alert and guard.condition == "up"
-            if guard and alert and gap(self.senses.me, guard) <= self.rules.guard_range:
+            if guard and alert and distance(self.senses.me, guard) <= self.rules.guard_range:
                 return self.alarm(f"{guard.id}'s alert")
         return self.fail("no guard nearby is alert")
 

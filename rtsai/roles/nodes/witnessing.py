@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from rtsai.core.geometry import gap
+from rtsai.core.geometry import distance
 from rtsai.core.nodes import Leaf
 from rtsai.roles.keys import HOST, INPUT, NEWS, RULES, SENSES, STATE
 from rtsai.roles.nodes.threats import Alarm, gunman, has_run_out
@@ -20,7 +20,7 @@ class SeesBody(Alarm):
         if state.bodies_seen:
             state.bodies_seen = [body.id for body in fallen if body.id in state.bodies_seen]
         for body in fallen:
-            new = body.id not in state.bodies_seen and gap(me, body) <= self.rules.sight_range
+            new = body.id not in state.bodies_seen and distance(me, body) <= self.rules.sight_range
             if new and self.host.sees(me.id, body.id):
                 state.bodies_seen.append(body.id)
                 state.suspect = state.suspect or state.struck_by.pop(body.id, None)
@@ -39,7 +39,7 @@ class _Watches(Leaf):
         me = self.senses.me
         for deed, player in product(self.state.noticed, self.senses.players):
             theirs = deed.by == player.id and not deed.tranquilizer
-            near = theirs and gap(me, player) <= self.rules.sight_range
+            near = theirs and distance(me, player) <= self.rules.sight_range
             if near and self.host.sees(me.id, player.id):
                 yield deed, player
 

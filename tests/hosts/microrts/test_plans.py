@@ -2,8 +2,8 @@ import pytest
 
 from rtsai import RtsAi
 from rtsai.hosts.microrts import ENGINE
-from rtsai.skirmish.checking import check_plan
-from rtsai.skirmish.library import shipped_plans
+from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.library import shipped_plans
 from rtsai.testing import HostConformance
 
 

@@ -6,7 +6,7 @@ from rtsai.core.reference import reference
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario, read_rules
 from rtsai.hosts.sandbox.rules import Rules
-from rtsai.skirmish.library import plan_from
+from rtsai.skirmish.plan.library import plan_from
 
 PAGE = (Path(__file__).parents[3] / "docs/sandbox.md").read_text(encoding="utf-8")
 

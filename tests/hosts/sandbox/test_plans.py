@@ -5,7 +5,7 @@ import pytest
 from rtsai import RtsAi
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
-from rtsai.skirmish.library import plan_from, shipped_plans
+from rtsai.skirmish.plan.library import plan_from, shipped_plans
 
 
 def play(first, second, *, seconds=1800, plans=None, **options):

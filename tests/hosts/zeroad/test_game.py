@@ -14,7 +14,7 @@ import pytest
 from rtsai.core.errors import HostError
 from rtsai.hosts.zeroad import ENGINE
 from rtsai.hosts.zeroad.process import find_program, furnish
-from rtsai.skirmish.services import Point
+from rtsai.skirmish.host.services import Point
 
 pytestmark = pytest.mark.slow
 

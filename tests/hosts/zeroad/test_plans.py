@@ -14,9 +14,9 @@ import pytest
 from rtsai import RtsAi
 from rtsai.hosts.zeroad import ENGINE
 from rtsai.hosts.zeroad.process import find_program
-from rtsai.skirmish.checking import check_plan
-from rtsai.skirmish.library import shipped_plans
-from rtsai.skirmish.mods import mod_from
+from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.library import shipped_plans
+from rtsai.skirmish.plan.mods import mod_from
 
 PAGE = (Path(__file__).parents[3] / "docs" / "0ad.md").read_text("utf-8")
 

@@ -6,7 +6,7 @@ from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.rules import recorded_rules
 from rtsai.hosts.zeroad.settings import match_settings
-from rtsai.skirmish.services import Point
+from rtsai.skirmish.host.services import Point
 
 TYPES = recorded_rules().types
 DUEL = (Seat("p1", 1), Seat("p2", 2, bot="petra-4"))

@@ -6,9 +6,9 @@ from py_trees.display import dot_tree
 from rtsai.trees.missions import create_root
 
 from rtsai.core.drawing import text_tree
-from rtsai.hosts.hexworld import HexGame, load_scenario
+from rtsai.hosts.demos.missions import HexGame, load_scenario
 from rtsai.lab.demos import hex as demo
-from rtsai.lab.kinds import kind_of
+from rtsai.lab.documents.kinds import kind_of
 from rtsai.missions.board import State
 
 ROOT = Path(__file__).parents[3]

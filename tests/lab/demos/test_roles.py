@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rtsai.core.located import DocumentError
-from rtsai.hosts.town.document import load_town
-from rtsai.hosts.town.story import Story
+from rtsai.hosts.demos.roles.document import load_town
+from rtsai.hosts.demos.roles.story import Story
 from rtsai.lab.demos import roles
 
 CAST = Path(__file__).parents[2] / "samples" / "cast-1.yaml"

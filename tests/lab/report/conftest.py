@@ -7,7 +7,7 @@ from rtsai.core.settings import plain
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
 from rtsai.lab import Recorder
-from rtsai.skirmish.library import plan_from, shipped_plans
+from rtsai.skirmish.plan.library import plan_from, shipped_plans
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,8 @@ from rtsai import RtsAi, load_plans
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
 from rtsai.lab import Recorder
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Fixture, Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Fixture, Match
 
 NO_WAVES = {"waves": [{"at": 3000, "size": 1}]}
 TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] * 10
@@ -97,7 +97,7 @@ def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
 @pytest.mark.parametrize("against", ["bot:idle", "easy", "normal", "hard", "expert"])
 @pytest.mark.parametrize("map", ["plains", "arena", "canyons", "steppe"])
 def test_hard_gets_no_finding_against_anyone_anywhere(against, map):
-    lineup, seed = Lineup(Sources()), len(against) + len(map)
+    lineup, seed = Players(Sources()), len(against) + len(map)
     names = ["hard", against][:: -1 if seed % 2 else 1]
     fixture = Fixture("sandbox", tuple(lineup.players(names)), map=map, seed=seed)
     with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:

@@ -9,8 +9,8 @@ from rtsai.core.errors import HostError
 from rtsai.hosts.microrts.install import engine_folder
 from rtsai.hosts.zeroad.process import find_program
 from rtsai.lab import Recorder
-from rtsai.lab.lineup import Lineup, Sources
-from rtsai.lab.match import Match
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
 
 pytestmark = pytest.mark.slow
 
@@ -105,7 +105,7 @@ def test_a_real_engine_plays_the_same_when_recorded(
             engine_folder()
         except HostError:
             require(None, "microRTS (rtsai install microrts)")
-    lineup = Lineup(Sources(host))
+    lineup = Players(Sources(host))
     fixture = lineup.fixture(lineup.players(["hard", opponent]), None)
     with Match(fixture, minutes) as match:
         match.run()

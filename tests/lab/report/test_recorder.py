@@ -7,7 +7,7 @@ import pytest
 from rtsai import RtsAi
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.lab import Recorder
-from rtsai.skirmish.services import Host
+from rtsai.skirmish.host.services import Host
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Our documents as files: telling them apart, checking them and drawing their trees."""

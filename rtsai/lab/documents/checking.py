@@ -1,0 +1,111 @@
+"""Any of our documents: checking it, and its tree."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from attrs import define, field
+from py_trees.behaviour import Behaviour
+
+from rtsai.core.errors import RtsaiError
+from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
+from rtsai.core.settings import plain
+from rtsai.core.yamlfiles import document_files
+from rtsai.hosts.engines import node_types
+from rtsai.hosts.sandbox import read_rules
+from rtsai.lab import demos
+from rtsai.lab.documents.kinds import kind_of
+from rtsai.lab.match.players import Players, overlaid
+from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
+
+
+def tree_of(name: str, lineup: Players) -> Behaviour:
+    """The tree of a plan, of another brain's document, or of a smaller brain's shipped one."""
+    if not lineup.has(name):
+        is_file = os.path.isfile(name)  # noqa: PTH113 (never raises)
+        kind = kind_of(Path(name)) if is_file else name
+        if kind in demos.NAMES:
+            return demos.demo(kind).tree(Path(name) if is_file else None)
+        if is_file and kind != "plan":
+            raise RtsaiError(f"{name}: a {kind} file has no tree")
+    [player] = lineup.players([name])
+    if player.plan is None:
+        raise RtsaiError(f"{name} is the engine's own opponent, and has no tree")
+    return compile_plan(player.plan, node_types(lineup.sources.host))
+
+
+@define
+class Checked:
+    plans: list[Plan] = field(factory=list)
+    documents: list[dict[str, Any]] = field(factory=list)
+    """The files that are not plans, each with its `file`, `kind` and `data`."""
+    warnings: list[Problem] = field(factory=list)
+
+
+def check(names: Sequence[str], lineup: Players) -> Checked:
+    """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
+    checked, problems = Checked(), list[Problem]()
+    plans = [p for p in lineup.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
+    paths = [Path(name) for name in names if all(p.id != name for p in plans)]
+    files = _kinds(paths, problems)
+    with collecting(problems):
+        plans += lineup.read(*(file for file, kind in files.items() if kind == "plan"))
+    mods: list[Mod] = []
+    for file, kind in files.items():
+        with collecting(problems):
+            if kind == "plan":
+                continue
+            if kind == "mod":
+                mods.append(load_mod(file))
+                data = plain(mods[-1])
+                checked.warnings += mods[-1].doubts()
+            elif kind == "rules":
+                data = read_rules(file)
+            else:
+                data, warnings = demos.demo(kind).check(file)
+                checked.warnings += warnings
+            checked.documents.append({"file": str(file), "kind": kind, "data": data})
+    if problems:
+        raise DocumentError(problems)
+    checked.plans = lineup.checked(_modded(plans, [*lineup.mods, *mods], lineup.library))
+    checked.warnings += [*lineup.warnings, *_passed_over(paths, list(files))]
+    return checked
+
+
+def _kinds(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:
+    """Each file once, with its kind."""
+    kinds = {}
+    for path in paths:
+        with collecting(problems):
+            if not (files := document_files(path)):
+                problems.append(
+                    Problem(SourceLocation(str(path)), (), "holds no .yaml, .yml or .json file")
+                )
+            for file in files:
+                with collecting(problems):
+                    kinds[file] = kind_of(file)
+    return kinds
+
+
+def _passed_over(paths: Sequence[Path], files: Sequence[Path]) -> Iterator[Problem]:
+    """A warning for each folder of documents within those named, unless something in it is read."""
+    read = {file.parent.resolve() for file in files}
+    for path in dict.fromkeys(paths):
+        for inner in sorted(path.glob("[!.]*/")):
+            with suppress(DocumentError):  # One that cannot be listed was not asked for either.
+                if inner.resolve() not in read and document_files(inner):
+                    yield Problem(
+                        SourceLocation(str(inner)), (), "this folder is not checked; name it too"
+                    )
+
+
+def _modded(plans: Sequence[Plan], mods: Sequence[Mod], library: Sequence[Plan]) -> list[Plan]:
+    """These plans as the mods leave them, then any others that the mods add or change."""
+    before = overlaid(library, plans)
+    after = {plan.id: plan for plan in apply_mods(before, mods)}
+    asked = [after.pop(plan.id) for plan in overlaid(plans) if plan.id in after]
+    return [*asked, *(plan for plan in after.values() if plan not in before)]

@@ -1,0 +1,1 @@
+"""One match: who plays, playing it, saving it and telling its result."""

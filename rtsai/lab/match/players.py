@@ -1,0 +1,177 @@
+"""From the names and files that a designer gives to the players and the game they stand for."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from rtsai.core.errors import RtsaiError, unknown
+from rtsai.core.events import log
+from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
+from rtsai.core.reader import respell
+from rtsai.core.yamlfiles import SUFFIXES, document_files
+from rtsai.hosts.engines import BUILT_IN, DEFAULT_HOST, find_engine, node_types, sources_of
+from rtsai.hosts.sandbox import DEFAULT_RULES
+from rtsai.lab.documents.kinds import kind_of
+from rtsai.lab.match.playing import Fixture, Player
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import load_plans, shipped_plans
+from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
+
+BOT = "bot:"
+
+
+@frozen
+class Sources:
+    """What `--host`, `--plans`, `--rules` and `--mod` name."""
+
+    host: str = DEFAULT_HOST
+    plans: Sequence[Path] = ()
+    rules: Path | None = None
+    mods: Sequence[Path] = ()
+
+    def flags(self) -> list[str]:
+        given = [
+            ("--host", None if self.host == DEFAULT_HOST else self.host),
+            *(("--plans", path) for path in self.plans),
+            ("--rules", self.rules),
+            *(("--mod", path) for path in self.mods),
+        ]
+        return [word for flag, value in given if value for word in (flag, str(value))]
+
+
+class Players:
+    """A host with its rules, its mods and the plans that an id may name."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.engine = find_engine(sources.host)
+        self.warnings: list[Problem] = []
+        self.files: dict[str, Path] = {}
+        """Where each player's plan is written, by the name that it was asked for under."""
+        self._plan_paths: list[Path] = []
+        rules = sources.rules or (DEFAULT_RULES if sources.host == "sandbox" else None)
+        if rules and not self.engine.read_rules:
+            raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
+        self.rules = self.engine.read_rules(rules) if rules and self.engine.read_rules else None
+        self.mods = [load_mod(path) for path in sources.mods]
+        self.shipped = shipped_plans(self.engine.plans)
+        self.library = self.shipped
+        if sources.plans:
+            self.library = self.read(*sources.plans)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self.engine.catalogue(self.rules)
+
+    def has(self, id: str) -> bool:
+        return any(plan.id == id for plan in self.library)
+
+    def read(self, *paths: Path) -> list[Plan]:
+        """The plans in some files, which may extend those of the library or the shipped ones."""
+        bases = overlaid(self.shipped, self.library)
+        self._plan_paths += paths
+        try:
+            return load_plans(*paths, catalogue=self.catalogue, bases=bases)
+        except DocumentError as error:
+            raise DocumentError(_strays_named(error.problems)) from None
+
+    def inputs(self, *maps: str | None) -> list[Path]:
+        """The user's files that have been read so far, and those that their own host may read."""
+        sources = self.sources
+        plans = (file for path in self._plan_paths for file in document_files(path))
+        own_maps = () if sources.host in BUILT_IN else map(Path, filter(None, maps))
+        files = [*plans, sources.rules, *sources.mods, *sources_of(sources.host), *own_maps]
+        return [file for file in files if file]
+
+    def players(self, names: Sequence[str]) -> list[Player]:
+        """A player for each name. Two that differ are never shown under one label."""
+        files = {name: self._only_plan(name) for name in names if self._is_file(name)}
+        players = [self._player(name, files) for name in names]
+        return [
+            evolve(player, label=player.source)
+            if any(other.label == player.label and other.plan != player.plan for other in players)
+            else player
+            for player in players
+        ]
+
+    def fixture(self, players: Sequence[Player], fog: bool | None = None) -> Fixture:
+        # The players' plans have the mods' changes in them by now.
+        hooks = tuple(Mod(hooks=mod.hooks) for mod in self.mods if mod.hooks)
+        return Fixture(self.sources.host, tuple(players), rules=self.rules, mods=hooks, fog=fog)
+
+    def checked(self, plans: Iterable[Plan]) -> list[Plan]:
+        """The plans in the host's spelling. Their warnings are added to `warnings`."""
+        result: list[Plan] = []
+        problems: list[Problem] = []
+        for plan in plans:
+            with collecting(problems):
+                respelled, warnings = check_plan(
+                    plan, self.catalogue, node_types(self.sources.host)
+                )
+                result.append(respelled)
+                self.warnings += [warning for warning in warnings if warning not in self.warnings]
+        if problems:
+            raise DocumentError(problems)
+        return result
+
+    def _is_file(self, name: str) -> bool:
+        if name.startswith(BOT) or self.has(name):
+            return False
+        return name.lower().endswith(SUFFIXES) or "/" in name or os.path.isfile(name)  # noqa: PTH113 (never raises)
+
+    def _only_plan(self, name: str) -> Plan:
+        plans = self.read(Path(name))
+        if len(plans) != 1:
+            ids = ", ".join(plan.id for plan in plans)
+            raise RtsaiError(
+                f"{name}: holds {len(plans)} plans ({ids}); give it as --plans and name one of them"
+            )
+        return plans[0]
+
+    def _player(self, name: str, files: dict[str, Plan]) -> Player:
+        if name.startswith(BOT):
+            bot = self._bot(name.removeprefix(BOT))
+            return Player(BOT + bot, name, bot=bot)
+        # A mod may patch any player's plan, and of two files with one id each is its own.
+        own = [files[name]] if name in files else [p for p in self.library if p.id == name]
+        pool = overlaid(self.library, files.values(), own)
+        plans = {plan.id: plan for plan in apply_mods(pool, self.mods)}
+        wanted = own[0].id if own else name
+        if wanted in plans and (set_by := [mod for mod in self.mods if mod.difficulty]):
+            wanted = set_by[-1].difficulty
+            log.warning("a mod sets the difficulty, so %s plays as %s", name, wanted)
+        if wanted not in plans:
+            raise RtsaiError(unknown("plan", wanted, plans))
+        unpatched = next((plan for plan in pool if plan.id == wanted), plans[wanted])
+        self.files[name] = Path(unpatched.origin.place.file)
+        [plan] = self.checked([plans[wanted]])
+        return Player(plan.id, name, plan=plan)
+
+    def _bot(self, name: str) -> str:
+        try:
+            return respell("bot", name, self.engine.bots)
+        except ValueError:
+            known = ", ".join(self.engine.bots) or "none"
+            raise RtsaiError(f"unknown bot {name!r}; {self.engine.name} has {known}") from None
+
+
+def _strays_named(problems: Sequence[Problem]) -> Iterator[Problem]:
+    """The faults of plans, with one line in place of all those of another kind of document."""
+    for file, faults in groupby(problems, lambda problem: problem.place.file):
+        kind = "plan"
+        with suppress(DocumentError):
+            kind = kind_of(Path(file))
+        stray = Problem(SourceLocation(file), (), f"this is a {kind} file, not a plan")
+        yield from faults if kind == "plan" else [stray]
+
+
+def overlaid(*layers: Iterable[Plan]) -> list[Plan]:
+    """One plan for each id: that of the last layer to have it."""
+    return list({plan.id: plan for layer in layers for plan in layer}.values())

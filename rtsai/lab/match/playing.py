@@ -1,0 +1,200 @@
+"""One match: all that decides it, and playing it frame by frame."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from attrs import evolve, field, frozen
+
+from rtsai.core.errors import HostError
+from rtsai.core.events import Payload
+from rtsai.core.located import locate
+from rtsai.core.reader import read
+from rtsai.core.saves import EXACT, digest
+from rtsai.core.settings import plain
+from rtsai.hosts.engines import close, find_engine, node_types
+from rtsai.hosts.game import Seat, Setup
+from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.opponent import RtsAi
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.mods import Mod
+
+STALLED_FRAMES = 10_000
+"""A game whose clock stands still for this many frames in a row would never end."""
+
+
+@frozen
+class Player:
+    """A plan or one of the engine's own bots."""
+
+    label: str
+    source: str
+    """The id or the file by which it was asked for."""
+    plan: Plan | None = None
+    bot: str | None = None
+
+
+@frozen
+class Fixture:
+    """All that decides a match. It names no file, so it plays the same anywhere."""
+
+    host: str
+    players: tuple[Player, ...]
+    teams: tuple[int, ...] = ()
+    """Each seat's team. Without them it is each against all."""
+    map: str | None = None
+    seed: int = 0
+    fog: bool | None = None
+    rules: Any = field(default=None, repr=False)
+    mods: tuple[Mod, ...] = ()
+
+    def text(self) -> str:
+        """As one piece of text, which keeps the order of keys: `gather` favours its first item."""
+        return json.dumps(plain(self), separators=(",", ":"))
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        return read(cls, locate(json.loads(text)))
+
+
+class Match:
+    """A started game and the opponent that plays in it. Leaving a `with` block closes the game."""
+
+    def __init__(
+        self, fixture: Fixture, minutes: float | None = None, replay: Path | None = None
+    ) -> None:
+        engine = find_engine(fixture.host)
+        self.fixture = fixture
+        self.events: list[Payload] = []
+        self.limit = 60 * (engine.minutes(fixture.map) if minutes is None else minutes)
+        """The match second at which it stops."""
+        self._stalled = 0
+        self._ids = _seat_ids(fixture.players)
+        teams = fixture.teams or range(1, len(fixture.players) + 1)
+        seats = tuple(
+            Seat(f"p{number}", team, id, player.bot)
+            for number, (player, team, id) in enumerate(
+                zip(fixture.players, teams, self._ids, strict=True), 1
+            )
+        )
+        setup = Setup(seats, fixture.seed, fixture.map, fixture.fog, fixture.rules, replay)
+        self.game = engine.start(setup)
+        try:
+            plans, nodes = self._plans(fixture.players), node_types(fixture.host)
+            self.ai = RtsAi(self.game, plans, fixture.mods, seed=fixture.seed, nodes=nodes)
+        except BaseException:
+            close(self.game)
+            raise
+        for event in ACCOUNT:
+            self.ai.on(event, partial(self._note, event))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        close(self.game)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Each faction's player."""
+        seated = zip(self.game.factions(), self.fixture.players, strict=False)
+        return {faction.id: player.label for faction, player in seated}
+
+    @property
+    def finished(self) -> bool:
+        return self.game.over() or self.game.clock() >= self.limit
+
+    def step(self) -> None:
+        before = self.game.clock()
+        self.ai.update()
+        self.game.step()
+        self._stalled = 0 if self.game.clock() > before else self._stalled + 1
+        if self._stalled >= STALLED_FRAMES:
+            raise HostError(
+                f"{self.fixture.host}: clock() has stood at {before:g} for {STALLED_FRAMES:,}"
+                " frames; step() must advance it"
+            )
+
+    def run(self) -> None:
+        while not self.finished:
+            self.step()
+
+    def reload(self, players: Sequence[Player]) -> None:
+        """Go on with the same players, their plans edited."""
+        self.ai.reload(self._plans(players))
+        self.fixture = evolve(self.fixture, players=tuple(players))
+
+    def result(self) -> dict[str, Any]:
+        """How the match stands, as JSON data."""
+        game = self.game
+        roles = {kind.id: kind.role for kind in game.catalogue().types}
+        players = []
+        for player, faction in zip(self.fixture.players, game.factions(), strict=False):
+            forces = Counter(roles.get(entity.type) for entity in game.entities(faction.id))
+            players.append(
+                {
+                    "faction": faction.id,
+                    "player": player.label,
+                    "team": faction.team,
+                    "defeated": faction.defeated,
+                    "workers": forces["worker"],
+                    "soldiers": forces["soldier"],
+                    "buildings": forces["building"],
+                }
+            )
+        return {
+            "winner": game.winner() if game.over() else None,
+            "seconds": game.clock(),
+            "over": game.over(),
+            "hash": digest(self._state()),
+            "host": self.fixture.host,
+            "map": self.fixture.map,
+            "seed": self.fixture.seed,
+            "players": players,
+            "events": self.events,
+        }
+
+    def _state(self) -> object:
+        game = self.game
+        if save := getattr(game, "save", None):
+            try:
+                state = json.loads(json.dumps(save()))
+            except (TypeError, ValueError) as error:
+                cause = f"save() must give plain JSON data: {error}"
+                raise HostError(f"{self.fixture.host}: {cause}") from error
+            if isinstance(state, dict):
+                state.pop(EXACT, None)  # It only repeats what the state holds.
+            return state
+        # Without ids, which an engine may count on from one match to the next.
+        return [
+            game.clock(),
+            *(
+                [
+                    game.stock(faction.id),
+                    sorted((e.type, e.x, e.z, e.health) for e in game.entities(faction.id)),
+                ]
+                for faction in game.factions()
+            ),
+        ]
+
+    def _plans(self, players: Sequence[Player]) -> list[Plan]:
+        seated = zip(self._ids, players, strict=True)
+        return list({id: evolve(p.plan, id=id) for id, p in seated if id and p.plan}.values())
+
+    def _note(self, event: str, payload: Payload) -> None:
+        self.events.append({"event": event, **payload})
+
+
+def _seat_ids(players: Sequence[Player]) -> list[str | None]:
+    """The id under which each seat's plan plays. Two files may give their plans the same one."""
+    sources: dict[str, str] = {}
+    ids: list[str | None] = []
+    for player in players:
+        id = player.plan.id if player.plan else None
+        while id and sources.setdefault(id, player.source) != player.source:
+            id += "-2"
+        ids.append(id)
+    return ids

@@ -1,0 +1,1 @@
+"""Many matches: playing them in parallel, storing their outcomes and adding them up."""

@@ -1,0 +1,169 @@
+"""Games' outcomes, stored as they arrive, so that no game is played twice.
+
+The file has a JSON line for its heading and one for each game. A game is known by a digest of all
+that decides it, our own code included, so whatever has changed is played afresh.
+"""
+
+import hashlib
+import json
+import os
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+import rtsai
+from rtsai.core.errors import RtsaiError, SaveError
+from rtsai.core.files import cache_folder, write_whole
+from rtsai.core.saves import digest, seal, unseal
+from rtsai.hosts.engines import sources_of
+from rtsai.lab.tournament.worker import Job, Outcome
+
+KIND = "tournament results"
+FORMAT = 1
+SET_ASIDE = "damaged line"
+"""The kind of line that keeps a damaged one's text, so that it is reported once and never lost."""
+DECIDING_CODE = (
+    "core/**/*",
+    "hosts/**/*",
+    "missions/**/*",
+    "skirmish/**/*",
+    "lab/match/playing.py",
+)
+
+
+@frozen
+class Entry:
+    key: str
+    players: tuple[str, ...]
+    map: str | None
+    seed: int
+    outcome: Outcome
+
+
+class Results:
+    def __init__(self, path: Path | None = None) -> None:
+        """Without a path they are kept in memory alone."""
+        self.path = path
+        self.entries: dict[str, Entry] = {}
+        self.damaged = 0
+        """Lines newly found unreadable, such as one cut short. Their games are played again."""
+        if path:
+            self._open(path)
+
+    def get(self, job: Job) -> Outcome | None:
+        entry = self.entries.get(key_of(job))
+        return entry.outcome if entry else None
+
+    def add(self, job: Job, outcome: Outcome) -> None:
+        game = job.fixture
+        labels = tuple(player.label for player in game.players)
+        entry = Entry(key_of(job), labels, game.map, game.seed, outcome)
+        self.entries[entry.key] = entry
+        self._append(json.dumps(seal("game", FORMAT, entry)) + "\n")
+
+    def _open(self, path: Path) -> None:
+        try:
+            content = path.read_bytes() if path.exists() else b""
+        except OSError as error:
+            raise RtsaiError(f"{path}: cannot read it: {error.strerror}") from error
+        lines = [line for line in content.removeprefix(BOM_UTF8).splitlines() if line.strip()]
+        heading = json.dumps(seal(KIND, FORMAT, {})) + "\n"
+        if not lines:
+            self._append(heading)
+            return
+        if len(lines) == 1 and _is_cut_heading(lines[0]):
+            write_whole(path, heading)
+            return
+        try:
+            unseal(KIND, FORMAT, dict[str, str], _json(lines[0]))
+        except SaveError as error:
+            raise SaveError(f"{path}: {error}") from error
+        for number, line in enumerate(lines[1:], 1):
+            if line.startswith(_opening(SET_ASIDE)) and line.endswith(b'"}'):
+                continue
+            try:
+                entry = unseal("game", FORMAT, Entry, _json(line))
+                self.entries[entry.key] = entry
+            except SaveError:
+                self.damaged += 1
+                text = line.decode(errors="backslashreplace")
+                lines[number] = json.dumps({"kind": SET_ASIDE, "text": text}).encode()
+        if not content.endswith(b"\n"):
+            self._append("\n")
+        if self.damaged and os.access(path, os.W_OK):
+            with suppress(RtsaiError):  # The games can still be read, and new ones appended.
+                write_whole(path, b"\n".join([*lines, b""]))
+
+    def _append(self, text: str) -> None:
+        try:
+            if self.path:
+                with self.path.open("ab") as file:
+                    file.write(text.encode())
+        except OSError as error:
+            raise RtsaiError(f"{self.path}: cannot write it: {error.strerror}") from error
+
+
+@contextmanager
+def results_for(run: object, path: Path | None) -> Iterator[Results]:
+    """The results in `path`, or else those of this very run, kept in the cache until it is done."""
+    if path:
+        yield Results(path)
+        return
+    scratch = cache_folder() / "unfinished" / f"{digest(run)}.jsonl"
+    try:
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        results = Results(scratch)
+    except (OSError, RtsaiError):
+        results = Results()  # A cache that cannot be used is no reason not to play.
+    try:
+        yield results
+    except BaseException:
+        if not results.entries:
+            _forget(scratch)
+        raise
+    _forget(scratch)
+
+
+def key_of(job: Job) -> str:
+    # A plan is the same whatever path it was reached by.
+    players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
+    fixture = evolve(job.fixture, players=players)
+    return digest([fixture.text(), job.minutes, _code(fixture.host)])
+
+
+@cache
+def _code(host: str) -> str:
+    package = Path(rtsai.__file__).parent
+    files = sorted(file for pattern in DECIDING_CODE for file in package.glob(pattern))
+    code = hashlib.sha256()
+    for file in [*files, *sources_of(host)]:
+        if "__pycache__" not in file.parts and file.is_file():
+            code.update(file.read_bytes())
+    return code.hexdigest()
+
+
+def _opening(kind: str) -> bytes:
+    return json.dumps({"kind": kind}).removesuffix("}").encode()
+
+
+def _is_cut_heading(line: bytes) -> bool:
+    try:
+        _json(line)
+    except SaveError:
+        return line.startswith(_opening(KIND)) or _opening(KIND).startswith(line)
+    return False
+
+
+def _json(line: bytes) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(line.decode("utf-8-sig"))
+    raise SaveError("these are not tournament results, which are lines of JSON in UTF-8")
+
+
+def _forget(scratch: Path) -> None:
+    with suppress(OSError):
+        scratch.unlink()

@@ -1,0 +1,70 @@
+"""A process that plays the games it is sent, a JSON line each, until its input ends.
+
+It answers with lines too: `{"clock": ...}` while a game advances, then an `outcome` or an `error`.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+
+from attrs import frozen
+
+from rtsai.core.errors import RtsaiError
+from rtsai.core.located import locate
+from rtsai.core.reader import read
+from rtsai.core.settings import plain
+from rtsai.hosts.checked import raised
+from rtsai.lab.match.playing import Fixture, Match
+
+PULSE_SECONDS = 0.2
+
+
+@frozen
+class Job:
+    fixture: Fixture
+    minutes: float | None = None
+
+
+@frozen
+class Outcome:
+    winner: int | None
+    """The winner's seat, counted from 0."""
+    seconds: float
+    hash: str
+
+
+def play(job: Job, pulse: Callable[[float], None]) -> Outcome:
+    with Match(job.fixture, job.minutes) as match:
+        due = 0.0
+        while not match.finished:
+            if (now := time.monotonic()) >= due:
+                pulse(match.game.clock())
+                due = now + PULSE_SECONDS
+            match.step()
+        result = match.result()
+    seats = {player["faction"]: seat for seat, player in enumerate(result["players"])}
+    return Outcome(seats.get(result["winner"]), result["seconds"], result["hash"])
+
+
+def main() -> None:
+    # Engines print, so the answers get a descriptor of their own.
+    answers = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(2, 1)
+
+    def send(**message: object) -> None:
+        print(json.dumps(message), file=answers, flush=True)
+
+    for line in sys.stdin:
+        try:
+            job = read(Job, locate(json.loads(line)))
+            send(outcome=plain(play(job, lambda clock: send(clock=clock))))
+        except RtsaiError as error:
+            send(error=str(error))
+        except Exception as error:
+            send(error=f"the game {raised(error)}")
+
+
+if __name__ == "__main__":
+    main()

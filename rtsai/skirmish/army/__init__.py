@@ -1,0 +1,1 @@
+"""Squads, the gates that form them, and the trees that lead them."""

@@ -1,0 +1,121 @@
+"""Scouting under fog, on the claims and the intel of `rtsai.missions`."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from rtsai.core.geometry import Spot
+from rtsai.missions.areas import Area
+from rtsai.missions.scouting import next_errand
+from rtsai.skirmish.host.services import Entity, Point
+from rtsai.skirmish.keys import ORDERS, ROSTER, RULES, STATE, VARIABLES, VIEW
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.parts import Scout
+from rtsai.skirmish.view.memory import PlanLeaf
+
+LOOK_SECONDS = 2
+STALE_SECONDS = 60
+"""How old the intel on an area is when it is worth another look."""
+MOST_SQUARES = 24
+"""The most squares along one side of the map."""
+MOST_SWEEPERS = 8
+
+
+class Squares:
+    """The map as areas, each about as wide as a unit sees."""
+
+    def __init__(self, size: Point, near: float) -> None:
+        self.columns, self.rows = (min(ceil(side / near), MOST_SQUARES) for side in size)
+        self.width, self.depth = size.x / self.columns, size.z / self.rows
+
+    def __iter__(self) -> Iterator[Area]:
+        return iter(range(self.columns * self.rows))
+
+    def at(self, spot: Spot) -> Area:
+        column = min(int(spot.x / self.width), self.columns - 1)
+        return min(int(spot.z / self.depth), self.rows - 1) * self.columns + column
+
+    def centre(self, area: Area) -> Point:
+        row, column = divmod(area, self.columns)
+        return Point((column + 0.5) * self.width, (row + 0.5) * self.depth)
+
+    def neighbours(self, area: Area) -> Iterator[Area]:
+        row, column = divmod(area, self.columns)
+        for r, c in ((row, column - 1), (row, column + 1), (row - 1, column), (row + 1, column)):
+            if 0 <= r < self.rows and 0 <= c < self.columns:
+                yield r * self.columns + c
+
+    def cost(self, area: Area) -> int:
+        return 1
+
+
+class SendScouts(PlanLeaf):
+    """Keeps scouts out: to the enemy's start, then to unseen ground, then to the oldest intel."""
+
+    rules = RULES.read()
+    view = VIEW.read()
+    roster = ROSTER.read()
+    variables = VARIABLES.read()
+    state = STATE.write()
+    orders = ORDERS.write()
+
+    def __init__(self, plan: Plan, settings: Scout) -> None:
+        super().__init__(plan, f"({settings.count} {settings.unit})")
+        self.settings = settings
+
+    def act(self) -> bool:
+        view, state, scouts = self.view, self.state, self.roster.on_duty("scout")
+        if "scout" in state.pauses:
+            return self.succeed("{} out", len(scouts))
+        squares = Squares(view.map_size, self.rules.near)
+        visible = view.in_sight([squares.centre(area) for area in squares])
+        state.scouting.see((area for area in squares if visible[area]), view.now)
+        state.pauses["scout"] = view.now + LOOK_SECONDS
+        sweeping = self._has_lost_the_enemy(squares)
+        wanted = [] if all(visible) else self._pick(scouts, sweeping)
+        out = [unit.id for unit in wanted if self._lead(unit, squares)]
+        for unit in scouts:
+            if unit.id not in out:
+                state.duties[unit.id] = "standby"
+        if not out:
+            return self.fail("nothing is hidden" if all(visible) else "no scout is out")
+        return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(out))
+
+    def _has_lost_the_enemy(self, squares: Squares) -> bool:
+        view, seen = self.view, self.state.scouting.seen
+        if not view.rivals or any(enemy.type in self.rules.buildings for enemy in view.known):
+            return False
+        return all(
+            squares.at(start) in seen or self.state.avoids("target", start)
+            for start in (Point(*rival.start) for rival in view.rivals)
+        )
+
+    def _pick(self, scouts: list[Entity], sweeping: bool) -> list[Entity]:
+        roster, settings = self.roster, self.settings
+        if sweeping:
+            return (scouts + roster.free_soldiers())[:MOST_SWEEPERS]
+        if self.variables.unmet(settings.when):
+            return []
+        able = scouts + roster.free(self.view.units)
+        return [unit for unit in able if unit.type == settings.unit][: settings.count]
+
+    def _lead(self, unit: Entity, squares: Squares) -> bool:
+        """Keep the unit on an errand, and say whether there is one."""
+        view, scouting, now = self.view, self.state.scouting, self.view.now
+        area = scouting.claim_of(unit.id)
+        if area is not None and scouting.seen.get(area) != now:
+            if unit.order != "idle":
+                return True
+            scouting.give_up(unit.id, now + 3 * STALE_SECONDS)
+        start = view.enemy_start and squares.at(view.enemy_start)
+        if (
+            start is not None
+            and start not in scouting.seen
+            and scouting.is_open(start, unit.id, now)
+        ):
+            scouting.claim(unit.id, start)
+        else:
+            next_errand(scouting, squares, unit.id, squares.at(unit), now, STALE_SECONDS)
+        if (area := scouting.claim_of(unit.id)) is None:
+            return False
+        self.orders.move([unit], squares.centre(area), "scout")
+        return True

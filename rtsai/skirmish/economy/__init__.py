@@ -1,0 +1,1 @@
+"""Stock, gathering, building and training, and their nodes."""

@@ -1,0 +1,96 @@
+"""The build order: a sequence for each step, of which the first that is open has its turn."""
+
+from rtsai.core.geometry import distance
+from rtsai.core.nodes import Sequence
+from rtsai.skirmish.economy.construction import Build
+from rtsai.skirmish.host.services import Point
+from rtsai.skirmish.keys import EVENTS, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.view.memory import PlanLeaf, guarded
+
+
+class BuildOrderStep(Sequence):
+    """Fails when the order may go on to the next step."""
+
+    def __init__(self, plan: Plan, number: int) -> None:
+        step = plan.build[number - 1]
+        amount = f"keep {step.keep} " if step.keep else f"{step.count} of " * (step.count > 1)
+        super().__init__(
+            f"BuildOrderStep {number} ({amount}{step.type})",
+            [StepOpen(plan, number), *guarded(step.when), StepAllowed(plan, number), Build(plan)],
+        )
+
+
+class _StepLeaf(PlanLeaf):
+    def __init__(self, plan: Plan, number: int) -> None:
+        super().__init__(plan)
+        self.number, self.step = number, plan.build[number - 1]
+
+
+class StepOpen(_StepLeaf):
+    """Passes while the step has a building still to place."""
+
+    ledger = LEDGER.read()
+    state = STATE.write()
+
+    def act(self) -> bool | None:
+        step, number, state = self.step, self.number, self.state
+        if number in state.dropped:
+            return self.fail("skipped or cancelled")
+        if step.keep:
+            state.built[number] = min(self.ledger.owned[step.type], step.keep)
+        built, wanted = state.built.get(number, 0), step.keep or step.count
+        if built >= wanted:
+            return self.fail("done")
+        if (project := state.project("order", number)) and project.placement:
+            return self.wait("{}: its builder is on the way", step.type)
+        return self.succeed("{} of {} placed", built, wanted)
+
+
+class StepAllowed(_StepLeaf):
+    """Passes when the game's rules allow the step. One that they never will is skipped."""
+
+    rules = RULES.read()
+    view = VIEW.read()
+    ledger = LEDGER.read()
+    state = STATE.write()
+    events = EVENTS.write()
+    request = REQUEST.write()
+
+    def act(self) -> bool | None:
+        step, kind = self.step, self.rules.types[self.step.type]
+        barrier = self.ledger.barrier(kind)
+        if barrier is None:
+            self.request = BuildRequest(kind, "order", self.number, self._around())
+            return self.succeed("allowed")
+        state, number = self.state, self.number
+        in_turn = not step.standing and number not in state.banned
+        if barrier.lifting and in_turn:
+            return self.wait("{}: {}, and waits for what is under way", kind.id, barrier.cause)
+        if not in_turn or self._may_come(barrier.missing):
+            return self.fail("{}: {}", kind.id, barrier.cause)
+        (state.banned if barrier.ban else state.dropped).append(number)
+        self.events.tell("rts.ai.skip", type=kind.id, step=number, reason=barrier.cause)
+        return self.fail("{} is skipped: {}", kind.id, barrier.cause)
+
+    def _around(self) -> Point | None:
+        view, types, step = self.view, self.rules.types, self.step
+        home = None
+        if step.spread and (others := [b for b in view.buildings if b.type == step.type]):
+            homes = (b for b in view.finished if types[b.type].accepts and types[b.type].makes)
+            home = max(
+                homes, key=lambda b: min(distance(b, other) for other in others), default=None
+            )
+        return view.forward(step.forward, home) if step.forward or home else None
+
+    def _may_come(self, type: str | None) -> bool:
+        """Whether something else in the plan can still bring this prerequisite."""
+        plan, state = self.plan, self.state
+        if type in self.rules.on_demand(plan) or any(troop.unit == type for troop in plan.army):
+            return True
+        return (plan.rebuild and type in state.most_owned) or any(
+            step.type == type
+            and number not in state.dropped
+            and (step.standing or (number < self.number and not state.built.get(number)))
+            for number, step in enumerate(self.plan.build, 1)
+        )

@@ -1,0 +1,135 @@
+"""Who gathers what in one think, and where another gatherer would do most good."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import inf
+
+from rtsai.core.geometry import distance
+from rtsai.skirmish.army.roster import Roster
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import Entity, ResourceNode
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.view.sight import View
+
+TRIPS = 4
+"""A haul counts this many times as much as the walk to a node, for a plan with drop sites."""
+
+
+class Harvest:
+    def __init__(
+        self, plan: Plan, rules: Rules, view: View, state: FactionState, roster: Roster
+    ) -> None:
+        self._plan, self._rules, self._view = plan, rules, view
+        self._state, self._roster = state, roster
+        self.shares = plan.gather
+        self._hauls: dict[int, float] = {}
+
+    @cached_property
+    def hands(self) -> list[Entity]:
+        return self._roster.hands()
+
+    @cached_property
+    def gatherers(self) -> list[Entity]:
+        return [unit for unit in self._view.units if unit.order == "gather"]
+
+    @cached_property
+    def staff(self) -> Counter[str | None]:
+        """The gatherers of each item."""
+        return Counter([unit.item for unit in self.gatherers])
+
+    @cached_property
+    def crews(self) -> Counter[int | None]:
+        """The gatherers at each node."""
+        return Counter([unit.target for unit in self.gatherers])
+
+    @cached_property
+    def nodes(self) -> dict[str, list[ResourceNode]]:
+        """The nodes that the plan would use, by item."""
+        nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
+        for node in self._out_of_range() if self._plan.guard else self._view.nodes:
+            nodes.setdefault(node.item, []).append(node)
+        if (farms := self._plan.farms) and (crop := self._rules.types[farms.type].yields):
+            own = {building.id for building in self._view.buildings}
+            nodes[crop] = [n for n in nodes[crop] if n.id in own or self.haul(n) <= farms.within]
+        return nodes
+
+    def _out_of_range(self) -> Sequence[ResourceNode]:
+        """The nodes that no known enemy building shoots at."""
+        nodes, rules = self._view.nodes, self._rules
+        for enemy in self._view.known:
+            if (kind := rules.types[enemy.type]).role == "building" and kind.dps:
+                reach = kind.size / 2 + kind.range + rules.near / 4
+                nodes = [node for node in nodes if distance(node, enemy) > reach]
+        return nodes
+
+    def wanting(self, item: str) -> float:
+        """How many gatherers the item is under its share."""
+        return self.shares.get(item, 0) * len(self.hands) - self.staff[item]
+
+    def by_need(self) -> list[str]:
+        """The items: those under their share, furthest first, and then in the plan's order.
+
+        What soldiers can gather comes after what only workers can.
+        """
+
+        def rank(item: str) -> tuple[bool, float]:
+            under = max(round(self.wanting(item), 6), 0)
+            return not under or item in self._plan.soldiers_gather, -under
+
+        items = dict.fromkeys([*self.shares, *self._rules.items])
+        return sorted(items, key=rank)
+
+    def haul(self, node: ResourceNode) -> float:
+        """How far it is to the edge of a drop site, counting those still being built."""
+        if node.id not in self._hauls:
+            sites = self._drop_sites.get(node.item, ())
+            self._hauls[node.id] = min((distance(node, b) - half for b, half in sites), default=inf)
+        return self._hauls[node.id]
+
+    @cached_property
+    def _drop_sites(self) -> dict[str, list[tuple[Entity, float]]]:
+        sites: dict[str, list[tuple[Entity, float]]] = {}
+        for building in self._view.buildings:
+            kind = self._rules.types[building.type]
+            for item in kind.accepts:
+                sites.setdefault(item, []).append((building, kind.size / 2))
+        return sites
+
+    def places(self, node: ResourceNode) -> float:
+        return min(inf if node.slots is None else node.slots, self._plan.per_node or inf)
+
+    def may_gather(self, unit: Entity, item: str) -> bool:
+        kind = self._rules.types[unit.type]
+        return item in kind.gathers and (
+            kind.role == "worker" or item in self._plan.soldiers_gather
+        )
+
+    def node_for(self, unit: Entity, items: Iterable[str]) -> ResourceNode | None:
+        """The best node with room, of the first of these items that has one."""
+        crews, state = self.crews, self._state
+        rooms = (
+            [node for node in self.nodes[item] if crews[node.id] < self.places(node)]
+            for item in items
+            if self.may_gather(unit, item)
+        )
+        last_resort = None
+        for nodes in filter(None, rooms):
+            nodes.sort(key=lambda node: self._effort(unit, node))
+            if usable := next((node for node in nodes if not state.avoids("node", node)), None):
+                return usable
+            last_resort = last_resort or nodes[0]
+        return last_resort
+
+    def _effort(self, unit: Entity, node: ResourceNode) -> float:
+        hauled = self._plan.drop_sites and node.item in self._drop_sites
+        return distance(unit, node) + (TRIPS * self.haul(node) if hauled else 0)
+
+    def book(self, unit: Entity, node: ResourceNode) -> None:
+        """Count a unit that has just been sent to a node."""
+        if unit.order == "gather":
+            self.staff[unit.item] -= 1
+            self.crews[unit.target] -= 1
+        self.staff[node.item] += 1
+        self.crews[node.id] += 1

@@ -1,1 +1,0 @@
-"""The nodes of the opponent's tree, one concern to a module."""

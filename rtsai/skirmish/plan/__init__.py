@@ -1,0 +1,1 @@
+"""The plan language: its fields and variables, reading it, mods and checks."""

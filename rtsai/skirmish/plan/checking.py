@@ -1,0 +1,124 @@
+"""Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
+
+from rtsai.core.doubts import doubts
+from rtsai.core.errors import unknown
+from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
+from rtsai.skirmish.game_nodes import NodeTypes, settings_of
+from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
+from rtsai.skirmish.plan.variables import variable_kind
+
+
+def check_plan(
+    plan: Plan, catalogue: Catalogue, nodes: NodeTypes | None = None
+) -> tuple[Plan, list[Problem]]:
+    """The plan in the game's own spelling, and its warnings. Errors are a `DocumentError`.
+
+    The plan's use of the game's own nodes is checked only if `nodes` are given.
+    """
+    plan, rules = read_plan(document_of(plan), names_in(catalogue)), Rules(catalogue)
+    errors: list[Problem] = []
+    warnings: list[Problem] = []
+    known: set[tuple[FieldPath, str]] = set()
+    for name, variant in variants_of(plan).items():
+        errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
+        for index, use in enumerate(variant.nodes if nodes is not None else ()):
+            with collecting(errors):
+                if nodes and use.use in nodes:
+                    settings_of(variant, index, nodes)
+                else:
+                    cause = unknown("node", use.use, nodes or ())
+                    errors.append(variant.origin.problem(("nodes", index, "use"), cause))
+        for path, cause in _warnings(variant, rules):
+            if (path, cause) not in known:
+                known.add((path, cause))
+                warnings.append(variant.origin.problem(path, cause + (name and f" (in {name})")))
+    if errors:
+        raise DocumentError(errors)
+    return plan, warnings
+
+
+def _errors(plan: Plan, rules: Rules) -> Faults:
+    types = rules.types
+    if plan.house and not types[plan.house].provides:
+        yield ("house",), f"{plan.house} adds no supply"
+    if plan.farms and not types[plan.farms.type].yields:
+        yield ("farms", "type"), f"{plan.farms.type} is no farm: it yields nothing"
+    for index, id in enumerate(plan.drop_sites.types if plan.drop_sites else ()):
+        if not types[id].accepts:
+            yield ("dropSites", "types", index), f"{id} is no drop site: it accepts nothing"
+
+
+def _warnings(plan: Plan, rules: Rules) -> Faults:
+    yield from doubts(plan, plan.origin, variable_kind)
+    yield from _out_of_order(plan, rules)
+    yield from _untrainable(plan, rules)
+    yield from _unpaid(plan, rules)
+    kinds = rules.types.values()
+    house, planned = rules.house(plan), _given(plan, rules) | {step.type for step in plan.build}
+    if plan.supply_margin and not house:
+        yield ("supplyMargin",), "has no effect: no building adds supply in this game"
+    elif plan.supply_margin and house and (need := _lacking(house.id, planned, rules)):
+        cause = f"{house.id} needs {need}, which is not in the build order, so supply runs out"
+        yield ("house" if plan.house else "supplyMargin",), cause
+    if plan.repair and not any(kind.repairs for kind in kinds):
+        yield ("repair",), "has no effect: no unit repairs in this game"
+    if plan.soldiers_gather and not any(rules.types[id].gathers for id in rules.soldiers):
+        yield ("soldiersGather",), "has no effect: no soldier gathers in this game"
+    if plan.rebalance and len(plan.gather) < 2:
+        yield ("rebalance",), "has no effect unless `gather` names two items or more"
+    if plan.guard and not plan.defend:
+        yield ("guard",), "has no effect while `defend` is false"
+
+
+def _given(plan: Plan, rules: Rules) -> set[str]:
+    """What a faction has without a build step: units, headquarters and buildings on demand."""
+    return rules.starting() | rules.on_demand(plan) | {troop.unit for troop in plan.army}
+
+
+def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
+    """The first building or technology without which this type cannot be made."""
+    kind, makers = rules.types[id], rules.makers[id]
+    if have.isdisjoint(makers):
+        return " or ".join(makers) or "a building that this game does not have"
+    return next((need for need in kind.requires if need not in have), None)
+
+
+def _out_of_order(plan: Plan, rules: Rules) -> Faults:
+    have = _given(plan, rules) | {step.type for step in plan.build if step.standing}
+    everything = have | {step.type for step in plan.build}
+    for index, step in enumerate(plan.build):
+        if not rules.makers[step.type]:
+            yield ("build", index), f"nothing in this game makes {step.type}"
+        elif need := _lacking(step.type, everything if step.standing else have, rules):
+            where = "comes later" if need in everything else "is not in the build order"
+            yield ("build", index), f"{step.type} needs {need} first, which {where}"
+        have.add(step.type)
+
+
+def _untrainable(plan: Plan, rules: Rules) -> Faults:
+    have = _given(plan, rules) | {step.type for step in plan.build}
+    for index, troop in enumerate(plan.army):
+        if troop.weight and (need := _lacking(troop.unit, have, rules)):
+            yield (
+                ("army", index),
+                f"nothing in the build order trains {troop.unit}: it needs {need}",
+            )
+
+
+def _unpaid(plan: Plan, rules: Rules) -> Faults:
+    gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
+    house = rules.house(plan) if plan.supply_margin else None
+    bought: list[tuple[FieldPath, str]] = [
+        *((("build", index), step.type) for index, step in enumerate(plan.build)),
+        *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
+        *((("workers",), id) for id in rules.workers[:1] if plan.workers),
+        *((("supplyMargin",), kind.id) for kind in [house] if kind),
+    ]
+    for path, id in bought:
+        for item, cost in rules.types[id].cost.items():
+            if cost and item not in gathered:
+                gathered.add(item)
+                yield path, f"{id} costs {item}, which nobody gathers; give it a share of `gather`"

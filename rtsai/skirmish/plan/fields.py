@@ -1,0 +1,201 @@
+"""The plan language: every field, described once for the reader, the schema and the reference."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from attrs import frozen
+
+from rtsai.core.located import Faults, Located
+from rtsai.core.settings import Seconds, Share, origin, plain, setting
+from rtsai.skirmish.plan.parts import (
+    Adapt,
+    DropSites,
+    Farms,
+    Guard,
+    NodeUse,
+    Opening,
+    Scout,
+    Stance,
+    Step,
+    Strike,
+    Troop,
+    Wave,
+    counted,
+    listed,
+    not_blank,
+)
+
+COLLECTION = "rts_ai_plans"
+FIXED = ("id", "name", "extends", "think", "openings", "stances")
+"""The fields that a variant cannot change."""
+MOST_VARIANTS = 16
+"""Each is a whole branch of the tree."""
+
+
+def _shares(written: Mapping[str, float]) -> dict[str, float]:
+    """Fractions that add up to 1, from fractions or percentages."""
+    in_percent = any(share > 1 for share in written.values())
+    if in_percent and sum(written.values()) <= 10:
+        raise ValueError("must be shares such as 0.65 or 65%, not a ratio")
+    shares = {item: n / 100 if in_percent and n >= 1 else n for item, n in written.items()}
+    rest = round(1 - sum(shares.values()), 9)
+    if rest < 0:
+        raise ValueError(f"the shares add up to {100 - 100 * rest:g}%; at most 100% is allowed")
+    if shares:
+        shares[next(iter(shares))] += rest
+    return {item: round(share, 9) for item, share in shares.items()}
+
+
+@frozen
+class Plan:
+    """How one computer opponent plays. Lengths are in the game's own units."""
+
+    id: str = setting("What factions, commands and mods call it.", convert=not_blank)
+    name: str = setting("What people call it.")
+    extends: str | None = setting(
+        "The id of a plan that gives every field which this one leaves out.", default=None
+    )
+    think: float = setting("Seconds between two decisions.", minimum=0.2, maximum=30)
+    workers: int = counted("How many workers to keep.")
+    gather: dict[str, Share] = listed(
+        "Each item's share of the workers. The first item takes what is left over.",
+        factory=dict,
+        minimum=0,
+        names="item",
+        convert=_shares,
+    )
+    supply_margin: int = counted("The free supply below which it builds more.")
+    house: str | None = setting(
+        "The supply building. By default, the cheapest that adds supply and can be built now.",
+        default=None,
+        names="building",
+    )
+    build: tuple[Step, ...] = listed("What to build, in order.")
+    army: tuple[Troop, ...] = listed("What to train, and in what mix.")
+    waves: tuple[Wave, ...] = listed(
+        "The opening waves, in order of time. With none, the first is 3 units at 5:00.", default=()
+    )
+    every: Seconds = setting("The time between the waves that follow.", minimum=10, maximum=3600)
+    growth: int = counted("The units added with each of those.")
+    defend: bool = setting("Whether idle soldiers answer an attack on the base.")
+    wave_cap: int | None = counted("The most units that one wave takes.", 1, default=None)
+    army_cap: int | None = counted("The most soldiers that it keeps in all.", default=None)
+
+    openings: tuple[Opening, ...] = setting(
+        "Variants, of which it plays the first that can be chosen at the start.",
+        default=(),
+        most=MOST_VARIANTS,
+    )
+    stances: tuple[Stance, ...] = setting(
+        "Variants, of which it plays the first that holds at each think, ahead of any opening.",
+        default=(),
+        most=MOST_VARIANTS,
+    )
+    save_up: bool = setting(
+        "Whether a building or soldier that is short of stock has its cost set aside at once.",
+        default=False,
+    )
+    batch: int = setting("The most units to train in one order.", default=1, minimum=1, maximum=100)
+    builders: dict[str, int] = counted(
+        "How many workers put up each type of building; one if it is not listed.",
+        1,
+        factory=dict,
+        names="building",
+    )
+    per_node: int | None = counted("The most gatherers to send to one node.", 1, default=None)
+    soldiers_gather: tuple[str, ...] = listed(
+        "The items that free soldiers gather, if they can.",
+        default=(),
+        names="item",
+        one_or_more=True,
+    )
+    rebalance: float | None = setting(
+        "The stock at which an item's share of the workers is halved. Busy ones are moved over.",
+        default=None,
+        minimum=1,
+    )
+    breach: bool = setting(
+        "Whether a gatherer clears the nodes that wall off an enemy.", default=False
+    )
+    drop_sites: DropSites | None = setting("Build drop sites by distant nodes.", default=None)
+    farms: Farms | None = setting("Build farms as they are needed.", default=None)
+    rebuild: bool = setting(
+        "Whether lost buildings are replaced, first those that restore income.", default=False
+    )
+    repair: Share | None = setting(
+        "The health below which a building is repaired.", default=None, minimum=0, maximum=1
+    )
+    counter: float = setting(
+        "How strongly the army mix leans to what beats the enemy units that it has seen.",
+        default=0.0,
+        minimum=0,
+        maximum=4,
+    )
+    rally: Share | None = setting(
+        "Where free soldiers wait, as a share of the way to the enemy.",
+        default=None,
+        minimum=-1,
+        maximum=1,
+    )
+    assemble: Seconds | None = setting(
+        "The longest that a wave waits for its soldiers to come together.",
+        default=None,
+        minimum=1,
+        maximum=600,
+    )
+    strikes: tuple[Strike, ...] = listed("Attacks that wait for a chance, not a time.", default=())
+    targets: tuple[str, ...] = listed(
+        "Enemy types that waves go for ahead of any other target.",
+        default=(),
+        names="type",
+        one_or_more=True,
+    )
+    retarget: Seconds | None = setting(
+        "Waves go on from target to target, and give one up after this long without progress.",
+        default=None,
+        minimum=1,
+        maximum=3600,
+    )
+    retreat: float | None = setting(
+        "A wave falls back when its strength, over that of the enemies it faces, is below this.",
+        default=None,
+        minimum=0,
+        maximum=10,
+    )
+    guard: Guard | None = setting(
+        "With `defend`, defend in proportion. Gatherers are not sent under an enemy's towers.",
+        default=None,
+    )
+    scout: Scout | None = setting("Look for the enemy under fog.", default=None)
+    adapt: Adapt | None = setting("Ease off when ahead, and press on when behind.", default=None)
+    nodes: tuple[NodeUse, ...] = listed("The game's own nodes.", default=())
+
+    origin: Located = origin()
+
+    def problems(self) -> Faults:
+        for index, (first, second) in enumerate(pairwise(self.waves), 1):
+            if second.at <= first.at:
+                cause = f"times must increase, and the wave before is at {first.at:g}"
+                yield ("waves", index, "at"), cause
+        names: set[str] = set()
+        for path, variant in self.variants():
+            if variant.name in names:
+                yield (*path, "name"), f"duplicate name {variant.name!r}"
+            names.add(variant.name)
+
+    @property
+    def title(self) -> str:
+        """What to show it as: its name, or its id if the name is that of the plan it extends."""
+        return self.id if self.origin.at("name").inherited else self.name
+
+    def document(self) -> dict[str, Any]:
+        """The plan as plain JSON data, which `plan_from` turns back into an equal one."""
+        data: dict[str, Any] = plain(self)
+        return data
+
+    def variants(self) -> Iterator[tuple[tuple[str, int], Stance]]:
+        """Each stance and opening, after its path in the document."""
+        for field, variants in (("stances", self.stances), ("openings", self.openings)):
+            for index, variant in enumerate(variants):
+                yield (field, index), variant

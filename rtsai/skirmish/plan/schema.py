@@ -1,0 +1,26 @@
+"""The JSON Schema of a plan file, with which an editor completes and checks it."""
+
+from rtsai.core.schema import Schema, editor_schema, has_key, keyed, spellings
+from rtsai.core.settings import fields_of
+from rtsai.skirmish.plan.fields import COLLECTION, FIXED, Plan
+from rtsai.skirmish.plan.variables import FAMILIES, PLAIN
+
+
+def plan_schema() -> Schema:
+    variable = rf"({spellings(*PLAIN)}|{spellings(*FAMILIES)}\.[^=!<>]*)"
+    schema = editor_schema(Plan, {"variable": variable})
+    plan, one = schema["$defs"]["Plan"], {"$ref": schema.pop("$ref")}
+    changeable = keyed("Plan", (f.key for f in fields_of(Plan) if f.key not in FIXED))
+    for variant in ("Opening", "Stance"):
+        schema["$defs"][variant]["properties"]["set"] |= changeable
+    plan |= {"if": has_key("extends"), "then": has_key("id"), "else": {"allOf": plan.pop("allOf")}}
+    several = {"type": "array", "items": one}
+    return schema | {
+        "if": {"type": "array"},
+        "then": several,
+        "else": {
+            "if": has_key(COLLECTION),
+            "then": {"patternProperties": {f"^{spellings(COLLECTION)}$": several}},
+            "else": one,
+        },
+    }

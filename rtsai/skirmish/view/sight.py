@@ -1,0 +1,148 @@
+"""What a faction sees at one think. Each query is put to the host once at most, when needed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from rtsai.core.geometry import Spot, distance, nearest, point
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
+from rtsai.skirmish.state import Sighting
+
+Enemy = Entity | Sighting
+
+
+class View:
+    def __init__(self, host: Host, rules: Rules, faction: Faction, now: float) -> None:
+        self._host, self._rules = host, rules
+        self._allowed: dict[str, bool] = {}
+        self.faction, self.now = faction, now
+        self.units: list[Entity] = []
+        self.buildings: list[Entity] = []
+        """Finished or not."""
+        for entity in host.entities(faction.id):
+            if entity.type in rules.buildings:
+                self.buildings.append(entity)
+            elif entity.type in rules.types:
+                self.units.append(entity)
+        self.finished = [building for building in self.buildings if building.progress >= 1]
+        self.sites = [building for building in self.buildings if building.progress < 1]
+        self.remembered: list[Sighting] = []
+        """The enemies that are out of sight but not forgotten."""
+
+    def _ask(self, service: str, default: Any, *args: object) -> Any:
+        """Put a query to an optional service."""
+        query = getattr(self._host, service, None)
+        return query(self.faction.id, *args) if query else default
+
+    @cached_property
+    def by_id(self) -> dict[int, Entity]:
+        return {unit.id: unit for unit in self.units}
+
+    @cached_property
+    def researched(self) -> frozenset[str]:
+        return frozenset(self._ask("researched", ()))
+
+    @cached_property
+    def done(self) -> Counter[str]:
+        """Units, finished buildings and finished technologies, by type."""
+        return Counter([e.type for e in self.units + self.finished] + sorted(self.researched))
+
+    @cached_property
+    def queued(self) -> Counter[str]:
+        return Counter([type for building in self.finished for type in building.queue])
+
+    def owned(self) -> Counter[str]:
+        """All that is done or under way, by type."""
+        owned = self.done.copy()
+        owned.update([*self.queued.elements(), *(site.type for site in self.sites)])
+        return owned
+
+    def shows(self, type: str, place: Spot) -> bool:
+        """Whether what was ordered there can be seen: a site, or a technology in a queue."""
+        kind = self._rules.types[type]
+        if kind.role == "research":
+            return bool(self.queued[type] or self.done[type])
+        return any(b.type == type and distance(b, place) < kind.size * 0.9 for b in self.buildings)
+
+    def stock(self) -> dict[str, float]:
+        return dict(self._host.stock(self.faction.id))
+
+    @cached_property
+    def supply(self) -> Supply | None:
+        supply: Supply | None = self._ask("supply", None)
+        return supply
+
+    @cached_property
+    def nodes(self) -> Sequence[ResourceNode]:
+        return self._host.nodes(self.faction.id)
+
+    @cached_property
+    def enemies(self) -> Sequence[Entity]:
+        return self._host.enemies(self.faction.id)
+
+    @cached_property
+    def known(self) -> list[Enemy]:
+        """The enemies in sight or remembered."""
+        return [*self.enemies, *self.remembered]
+
+    @cached_property
+    def rivals(self) -> list[Faction]:
+        return [f for f in self._host.factions() if f.team != self.faction.team and not f.defeated]
+
+    @cached_property
+    def base(self) -> Point:
+        """Its building that is nearest to where it started."""
+        start = Point(*self.faction.start)
+        return point(nearest(self.buildings, start) or start)
+
+    @cached_property
+    def map_size(self) -> Point:
+        return Point(*self._host.map_size())
+
+    @cached_property
+    def enemy_start(self) -> Point | None:
+        return nearest((Point(*rival.start) for rival in self.rivals), self.base)
+
+    def forward(self, share: float, home: Spot | None = None) -> Point:
+        """The point that lies this share of the way from the base to the nearest enemy's start."""
+        (x, z), (far_x, far_z) = point(home or self.base), self.enemy_start or self.base
+        return self.on_map(x + (far_x - x) * share, z + (far_z - z) * share)
+
+    def on_map(self, x: float, z: float) -> Point:
+        edge = self._rules.catalogue.cell / 2
+        width, depth = self.map_size
+        return Point(min(max(x, edge), width - edge), min(max(z, edge), depth - edge))
+
+    def at_home(self, spot: Spot, radius: float) -> bool:
+        """Whether it is that close to the edge of one of the faction's buildings."""
+        types = self._rules.types
+        return any(distance(spot, b) <= radius + types[b.type].size / 2 for b in self.buildings)
+
+    @property
+    def has_fog(self) -> bool:
+        return hasattr(self._host, "in_sight")
+
+    def in_sight(self, spots: Sequence[Spot]) -> Sequence[bool]:
+        points, everything = list(map(point, spots)), [True] * len(spots)
+        return self._ask("in_sight", everything, points) if points else everything
+
+    def walk(self, start: Spot, goal: Spot) -> float | None:
+        """How far it is on foot; None if there is no way."""
+        length: float | None = self._ask(
+            "path_length", distance(start, goal), point(start), point(goal)
+        )
+        return length
+
+    def allows(self, type: str) -> bool:
+        if type not in self._allowed:
+            self._allowed[type] = bool(self._ask("allows", True, type))
+        return self._allowed[type]
+
+    def find_site(self, type: str, spots: Sequence[Point]) -> Point | None:
+        found = self._host.find_site(self.faction.id, type, spots)
+        return None if found is None else Point(*found)
+
+    def story(self) -> object:
+        return getattr(self._host, "story", dict)()
