@@ -51,10 +51,13 @@ def _shares(written: Mapping[str, float]) -> dict[str, float]:
 class Plan:
     """How one computer opponent plays. Lengths are in the game's own units."""
 
-    id: str = setting("What factions, commands and mods call it.", convert=not_blank)
-    name: str = setting("What people call it.")
+    id: str = setting(
+        "The name that factions, commands and mods use for the plan.", convert=not_blank
+    )
+    name: str = setting("The name that is shown to people.")
     extends: str | None = setting(
-        "The id of a plan that gives every field which this one leaves out.", default=None
+        "The id of another plan. Every field that this plan leaves out comes from there.",
+        default=None,
     )
     think: float = setting("Seconds between two decisions.", minimum=0.2, maximum=30)
     workers: int = counted("How many workers to keep.")
@@ -65,7 +68,7 @@ class Plan:
         names="item",
         convert=_shares,
     )
-    supply_margin: int = counted("The free supply below which it builds more.")
+    supply_margin: int = counted("It builds a house when its free supply falls below this.")
     house: str | None = setting(
         "The supply building. By default, the cheapest that adds supply and can be built now.",
         default=None,
@@ -76,29 +79,31 @@ class Plan:
     waves: tuple[Wave, ...] = listed(
         "The opening waves, in order of time. With none, the first is 3 units at 5:00.", default=()
     )
-    every: Seconds = setting("The time between the waves that follow.", minimum=10, maximum=3600)
-    growth: int = counted("The units added with each of those.")
+    every: Seconds = setting(
+        "The time between waves, after the opening ones.", minimum=10, maximum=3600
+    )
+    growth: int = counted("How many units larger each of those later waves is than the one before.")
     defend: bool = setting("Whether idle soldiers answer an attack on the base.")
     wave_cap: int | None = counted("The most units that one wave takes.", 1, default=None)
     army_cap: int | None = counted("The most soldiers that it keeps in all.", default=None)
 
     openings: tuple[Opening, ...] = setting(
-        "Variants, of which it plays the first that can be chosen at the start.",
+        "Variants of the plan. At the start, it plays the first one whose conditions hold.",
         default=(),
         most=MOST_VARIANTS,
     )
     stances: tuple[Stance, ...] = setting(
-        "Variants, of which it plays the first that holds at each think, ahead of any opening.",
+        "Variants that override any opening. Each think plays the first whose conditions hold.",
         default=(),
         most=MOST_VARIANTS,
     )
     save_up: bool = setting(
-        "Whether a building or soldier that is short of stock has its cost set aside at once.",
+        "Whether it saves stock at once for a building or soldier that it cannot yet afford.",
         default=False,
     )
     batch: int = setting("The most units to train in one order.", default=1, minimum=1, maximum=100)
     builders: dict[str, int] = counted(
-        "How many workers put up each type of building; one if it is not listed.",
+        "How many workers build each type of building. A type that is not listed gets one.",
         1,
         factory=dict,
         names="building",
@@ -111,23 +116,23 @@ class Plan:
         one_or_more=True,
     )
     rebalance: float | None = setting(
-        "The stock at which an item's share of the workers is halved. Busy ones are moved over.",
+        "The stock at which an item's share of the workers is halved. Busy workers are moved too.",
         default=None,
         minimum=1,
     )
     breach: bool = setting(
-        "Whether a gatherer clears the nodes that wall off an enemy.", default=False
+        "Whether a gatherer clears the nodes that block the way to an enemy.", default=False
     )
-    drop_sites: DropSites | None = setting("Build drop sites by distant nodes.", default=None)
+    drop_sites: DropSites | None = setting("Build drop sites near distant nodes.", default=None)
     farms: Farms | None = setting("Build farms as they are needed.", default=None)
     rebuild: bool = setting(
-        "Whether lost buildings are replaced, first those that restore income.", default=False
+        "Whether lost buildings are replaced. Those that restore income come first.", default=False
     )
     repair: Share | None = setting(
         "The health below which a building is repaired.", default=None, minimum=0, maximum=1
     )
     counter: float = setting(
-        "How strongly the army mix leans to what beats the enemy units that it has seen.",
+        "How strongly the army mix favours units that beat the enemy units it has seen.",
         default=0.0,
         minimum=0,
         maximum=4,
@@ -146,29 +151,31 @@ class Plan:
     )
     strikes: tuple[Strike, ...] = listed("Attacks that wait for a chance, not a time.", default=())
     targets: tuple[str, ...] = listed(
-        "Enemy types that waves go for ahead of any other target.",
+        "Enemy types that waves attack before any other target.",
         default=(),
         names="type",
         one_or_more=True,
     )
     retarget: Seconds | None = setting(
-        "Waves go on from target to target, and give one up after this long without progress.",
+        "Waves move from target to target. They leave one after this long without progress.",
         default=None,
         minimum=1,
         maximum=3600,
     )
     retreat: float | None = setting(
-        "A wave falls back when its strength, over that of the enemies it faces, is below this.",
+        "A wave retreats when its strength divided by that of the enemies it faces is below this.",
         default=None,
         minimum=0,
         maximum=10,
     )
     guard: Guard | None = setting(
-        "With `defend`, defend in proportion. Gatherers are not sent under an enemy's towers.",
+        "With `defend`, match the defence to the threat. Gatherers also avoid enemy towers.",
         default=None,
     )
     scout: Scout | None = setting("Look for the enemy under fog.", default=None)
-    adapt: Adapt | None = setting("Ease off when ahead, and press on when behind.", default=None)
+    adapt: Adapt | None = setting(
+        "Play more gently when ahead, and harder when behind.", default=None
+    )
     nodes: tuple[NodeUse, ...] = listed("The game's own nodes.", default=())
 
     origin: Located = origin()

@@ -41,13 +41,13 @@ class Step:
     shorthand: ClassVar[str] = r"(?P<type>.+)"
 
     type: str = setting("The building, or a technology to research.", names="building")
-    count: int = counted("How many to build before the order goes on.", 1, default=1)
+    count: int = counted("How many to build before the next step starts.", 1, default=1)
     keep: int | None = counted(
         "Build whenever there are fewer than this, counting any that it started with.",
         1,
         default=None,
     )
-    when: Conditions = conditions("Until these hold, the order goes on without this step.")
+    when: Conditions = conditions("The step is skipped until these hold.")
     forward: Share = setting(
         "Where to build: a share of the way to the enemy, or behind the base if negative.",
         default=0.0,
@@ -76,7 +76,7 @@ class Troop:
     unit: str = setting(
         "The unit to train. If it is a worker, those beyond `workers` are soldiers.", names="unit"
     )
-    weight: float = setting("Its part of the army, against the other weights.", minimum=0)
+    weight: float = setting("Its share of the army, relative to the other weights.", minimum=0)
     when: Conditions = conditions("It is trained only while these hold.")
 
 
@@ -86,14 +86,14 @@ class Wave:
 
     at: Seconds = setting("The match time when it is due.", minimum=0, maximum=LONGEST_SECONDS)
     size: int = counted("The soldiers that it waits for, for up to 30 seconds.", 1)
-    when: Conditions = conditions("It waits for these too, and lapses if they do not come true.")
+    when: Conditions = conditions("It waits for these too, and is dropped if they never hold.")
 
 
 @frozen
 class Strike:
     """An attack outside the schedule, which leaves as often as it can."""
 
-    size: int = counted("The free soldiers that it needs. It takes all who can get there.", 1)
+    size: int = counted("How many free soldiers it needs. It takes all who can get there.", 1)
     when: Conditions = conditions("It leaves only while these hold.")
 
 
@@ -104,10 +104,10 @@ class DropSites:
     types: tuple[str, ...] = listed(
         "The buildings to use: the first that accepts the item.", names="building", one_or_more=True
     )
-    beyond: float = setting("The length of haul that calls for one.", minimum=1)
-    gatherers: int = counted("How many must be making that haul from one place.", 1, default=2)
+    beyond: float = setting("One is built when gatherers carry items further than this.", minimum=1)
+    gatherers: int = counted("How many must be carrying that far from one place.", 1, default=2)
     worth: float = setting(
-        "The least that the nodes beside one must hold. For poorer ones, it seeks a richer field.",
+        "The least that the nodes near a site must hold. If they hold less, it looks elsewhere.",
         default=0.0,
         minimum=0,
     )
@@ -119,19 +119,22 @@ class Farms:
     """Farms on demand, whenever their item has too few places for its share of the workers."""
 
     type: str = setting("The building that yields the item.", names="building")
-    within: float = setting("Wild nodes of it are used only this close to a drop site.", minimum=0)
+    within: float = setting("Wild nodes are used only this close to a drop site.", minimum=0)
     when: Conditions = conditions("They are built only while these hold.")
 
 
 @frozen
 class Guard:
-    """A defence in proportion, which meets enemies as they come near instead of after a hit."""
+    """A defence that matches the threat. It meets enemies as they come near, before any hit."""
 
     ratio: float = setting(
-        "The strength to send, over the intruders'.", default=2.0, minimum=0.1, maximum=100
+        "The strength to send, as a multiple of the intruders'.",
+        default=2.0,
+        minimum=0.1,
+        maximum=100,
     )
     radius: float | None = setting(
-        "How close to a building an intruder is. By default, the game's own measure of near.",
+        "An enemy this close to a building is an intruder. By default, the catalogue's `near`.",
         default=None,
         minimum=0,
     )
@@ -141,7 +144,7 @@ class Guard:
         minimum=0,
     )
     recall: bool = setting(
-        "Whether waves come home when the intruders outmatch all who are there.", default=False
+        "Whether waves come home when the intruders are stronger than all defenders.", default=False
     )
     linger: Seconds = setting(
         "How long the defenders stay at their post afterwards.",
@@ -156,22 +159,22 @@ class Scout:
     """Scouting under fog. Once no enemy building is known, free soldiers sweep the map too."""
 
     unit: str = setting("The unit to send.", names="unit")
-    count: int = counted("How many to keep out.", default=1)
-    when: Conditions = conditions("They are out only while these hold.")
+    count: int = counted("How many scouts to keep on the map.", default=1)
+    when: Conditions = conditions("They scout only while these hold.")
 
 
 @frozen
 class Adapt:
-    """Adaptive difficulty, between these floors and the ceilings `workers` and `armyCap`."""
+    """Adaptive difficulty. The minimums are here; the maximums are `workers` and `armyCap`."""
 
     lead: float = setting(
-        "The strength and the workers that it aims for, over the enemy's as far as it has seen.",
+        "The strength and workers that it aims for, as a multiple of what it saw of the enemy's.",
         minimum=0.1,
         maximum=10,
     )
-    min_army: int = counted("It never eases off below this many soldiers.", default=3)
-    min_workers: int = counted("Nor below this many workers.", default=4)
-    when: Conditions = conditions("It adapts only while these hold, and else plays to win.")
+    min_army: int = counted("It always aims for at least this many soldiers.", default=3)
+    min_workers: int = counted("It always aims for at least this many workers.", default=4)
+    when: Conditions = conditions("It adapts only while these hold. Otherwise it plays to win.")
 
 
 @frozen
@@ -181,7 +184,7 @@ class Stance:
     name: str = setting("What the tree and the reports call it.", convert=not_blank)
     when: Conditions = conditions("It can be chosen only if these hold.")
     changes: dict[str, Any] = setting(
-        "The plan's fields that differ meanwhile: any but its names, `think` and its variants.",
+        "The fields that it changes: any except the plan's names, `think` and variants.",
         factory=dict,
         key="set",
     )
@@ -192,11 +195,11 @@ class Opening(Stance):
     """A variant of the plan that is chosen once, for the whole match or for a phase of it."""
 
     weight: float | None = setting(
-        "If the first opening that can be chosen has a weight, all such are drawn among by seed.",
+        "If the first possible opening has a weight, the seed picks among all such openings.",
         default=None,
         minimum=0.001,
     )
-    until: Conditions = conditions("Once these hold it is over for good, and another is chosen.")
+    until: Conditions = conditions("Once these hold, it ends permanently and another is chosen.")
 
 
 @frozen
@@ -204,6 +207,6 @@ class NodeUse:
     """A node that the game's programmer has registered."""
 
     use: str = setting("The name that it is registered under.", names="node")
-    before: Stage = setting("The part of the tree that it runs ahead of.", default="end")
+    before: Stage = setting("It runs before this part of the tree.", default="end")
     when: Conditions = conditions("It runs only while these hold.")
     settings: dict[str, Any] = setting("Its own settings.", factory=dict, key="with")

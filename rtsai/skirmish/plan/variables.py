@@ -78,7 +78,7 @@ class Variables:
 
 PLAIN: dict[str, tuple[str, Callable[[Variables], object]]] = {
     "time": ("The match clock.", lambda v: v.view.now),
-    "wave": ("The waves behind it.", lambda v: v.state.wave),
+    "wave": ("The waves that have left or lapsed.", lambda v: v.state.wave),
     "attacking": ("Its units that are out in waves.", lambda v: _on_waves(v.state)),
     "alarm": ("Whether it is defending its base.", lambda v: v.state.alarm_until > v.view.now),
     "supply.free": ("The supply that is not in use.", lambda v: _supply(v, free=True)),
@@ -91,13 +91,13 @@ PLAIN: dict[str, tuple[str, Callable[[Variables], object]]] = {
     "enemy.soldiers": ("Enemy soldiers in sight or seen lately.", lambda v: v.enemy("soldier")),
     "enemy.buildings": ("Enemy buildings that it knows of.", lambda v: v.enemy("building")),
     "enemy.strength": ("The strength of those workers and soldiers.", lambda v: v.enemy_strength),
-    "enemy.closest": ("From the base to the nearest enemy unit.", Variables.closest_enemy),
-    "lead": ("`own.strength` over `enemy.strength`.", Variables.strength_ratio),
+    "enemy.closest": ("The distance to the nearest enemy unit.", Variables.closest_enemy),
+    "lead": ("`own.strength` divided by `enemy.strength`.", Variables.strength_ratio),
     "map.width": ("The map's extent in x.", lambda v: v.view.map_size.x),
     "map.height": ("The map's extent in z.", lambda v: v.view.map_size.z),
-    "map.enemies": ("The enemy factions that are still in.", lambda v: len(v.view.rivals)),
-    "map.distance": ("The walk to the nearest enemy's start.", lambda v: v.enemy_walk),
-    "map.open": ("Whether there is a way there at all.", lambda v: v.enemy_walk is not None),
+    "map.enemies": ("The enemy factions that are still playing.", lambda v: len(v.view.rivals)),
+    "map.distance": ("The path length to the nearest enemy start.", lambda v: v.enemy_walk),
+    "map.open": ("Whether any path leads to that start.", lambda v: v.enemy_walk is not None),
 }
 """Each variable's meaning and value."""
 
