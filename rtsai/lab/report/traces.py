@@ -1,59 +1,108 @@
 """What a tree did over time, in the form that a page's tree panel reads."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from attrs import asdict, define, field
+
 from rtsai.core.tree import NodeTrace
 
 
+@define
+class _Changes:
+    """A value over time. It is stored only when it changes."""
+
+    times: list[float] = field(factory=list)
+    values: list[object] = field(factory=list)
+
+    def set(self, at: float, value: object) -> None:
+        if not self.values or self.values[-1] != value:
+            self.times.append(at)
+            self.values.append(value)
+
+
+@define
+class _Node:
+    state: _Changes = field(factory=_Changes)
+    """Its status and reason, or None while it is not in the tree."""
+    shape: _Changes = field(factory=_Changes)
+    """Its name, kind, file, line and children. Files and children are given by their numbers."""
+
+
 class TreeLog:
-    """Keeps a node's status and reason only when they change, and the tree only when it does."""
+    """Every node that a tree has had, with its changes. The root is node 0.
+
+    A node is known by the names on its path below the root. One that leaves the tree and comes
+    back is the same node, so a change of shape costs only the nodes that it touches.
+    """
 
     def __init__(self) -> None:
-        self._trees: list[dict[str, Any]] = []
+        self._nodes: list[_Node] = []
+        self._numbers: dict[tuple[object, ...], int] = {}
+        self._files: list[dict[str, Any]] = []
+        self._file_numbers: dict[str, int] = {}
         self._shape: list[tuple[object, ...]] | None = None
+        self._present: list[int] = []
 
     def add(self, at: float, traces: Sequence[NodeTrace]) -> None:
         """Note one tick. `at` is in the units of the page's player, and never falls."""
-        shape: list[tuple[object, ...]] = [(t.depth, t.name, t.file, t.line) for t in traces]
+        shape: list[tuple[object, ...]] = [
+            (t.depth, t.name, t.kind, t.file, t.line) for t in traces
+        ]
         if shape != self._shape:
             self._shape = shape
-            self._trees.append(_blank_tree(at, traces))
-        for node, trace in zip(self._trees[-1]["nodes"], traces, strict=True):
-            states = node["states"]
-            if not states or states[-1] != (trace.status, trace.reason):
-                node["times"].append(at)
-                states.append((trace.status, trace.reason))
+            self._reshape(at, traces)
+        for number, trace in zip(self._present, traces, strict=True):
+            self._nodes[number].state.set(at, (trace.status, trace.reason))
 
     def reread(self) -> None:
         """Say that the document has changed, though the tree may look the same."""
         self._shape = None
+        self._file_numbers.clear()
 
     def data(self) -> dict[str, Any]:
-        return {"times": [tree["at"] for tree in self._trees], "trees": self._trees}
+        return {"files": self._files, "nodes": [asdict(node) for node in self._nodes]}
 
+    def _reshape(self, at: float, traces: Sequence[NodeTrace]) -> None:
+        children = self._match(traces)
+        for number in self._present:
+            if number not in children:
+                self._nodes[number].state.set(at, None)
+        self._present = list(children)
+        for (number, own), trace in zip(children.items(), traces, strict=True):
+            shape = (trace.name, trace.kind, self._file(trace.file), trace.line, own)
+            self._nodes[number].shape.set(at, shape)
 
-def _blank_tree(at: float, traces: Sequence[NodeTrace]) -> dict[str, Any]:
-    files = list(dict.fromkeys(trace.file for trace in traces))
-    return {
-        "at": at,
-        # Reports get passed around, so they keep a file's name and not its folder.
-        "files": [{"name": Path(file).name, "lines": _lines(Path(file))} for file in files],
-        "nodes": [
-            {
-                "depth": trace.depth,
-                "name": trace.name,
-                "kind": trace.kind,
-                "file": files.index(trace.file),
-                "line": trace.line,
-                "times": [],
-                "states": [],
-            }
-            for trace in traces
-        ],
-    }
+    def _match(self, traces: Sequence[NodeTrace]) -> dict[int, list[int]]:
+        """The number of each trace's node, in order, with the numbers of its children."""
+        children: dict[int, list[int]] = {}
+        ancestors: list[int] = []
+        same_name = Counter[tuple[object, ...]]()
+        for trace in traces:
+            del ancestors[trace.depth :]
+            key = (ancestors[-1], trace.name) if ancestors else ()
+            same_name[key] += 1
+            number = self._numbers.setdefault((*key, same_name[key]), len(self._nodes))
+            if number == len(self._nodes):
+                self._nodes.append(_Node())
+            if ancestors:
+                children[ancestors[-1]].append(number)
+            children[number] = []
+            ancestors.append(number)
+        return children
+
+    def _file(self, path: str) -> int:
+        """The number of a file's present text. Each version of the text is stored once."""
+        if path not in self._file_numbers:
+            # Reports get passed around, so they keep a file's name and not its folder.
+            file = {"name": Path(path).name, "lines": _lines(Path(path))}
+            if file not in self._files:
+                self._files.append(file)
+            self._file_numbers[path] = self._files.index(file)
+        return self._file_numbers[path]
 
 
 def _lines(file: Path) -> list[str]:

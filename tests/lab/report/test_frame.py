@@ -43,12 +43,11 @@ def test_a_node_is_stored_only_when_it_changes():
     log = TreeLog()
     for second in range(100):
         log.add(second, tick("short" if second < 70 else "placed"))
-    (tree,) = log.data()["trees"]
-    assert tree["nodes"][1]["times"] == [0, 70]
+    assert log.data()["nodes"][1]["state"]["times"] == [0, 70]
 
 
 def test_a_page_names_a_plans_file_without_its_folder(report, page_data):
-    assert page_data(report)["tree"]["trees"][0]["files"][0]["name"] == "plan.yaml"
+    assert page_data(report)["tree"]["files"][0]["name"] == "plan.yaml"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -56,7 +55,7 @@ def test_a_plan_is_quoted_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "plan.yaml").write_bytes("name: Zoë\r\nid: z\r\n".encode(encoding))
     log = TreeLog()
     log.add(0, tick("", file=str(tmp_path / "plan.yaml")))
-    assert log.data()["trees"][0]["files"][0]["lines"] == ["name: Zoë", "id: z"]
+    assert log.data()["files"][0]["lines"] == ["name: Zoë", "id: z"]
 
 
 def test_a_users_text_reaches_the_page_escaped(report):

@@ -61,7 +61,8 @@ def test_vetoes_and_changes_of_plan_are_on_the_timeline(stage, written):
         game.run_until(20, ai.update)
     data = written(recorder)
     assert lanes(data) == [("Vetoes", "barracks"), ("Build", "barracks"), ("Plan", "Easy")]
-    assert [tree["nodes"][0]["name"] for tree in data["factions"][0]["tree"]["trees"]] == [
+    root = data["factions"][0]["tree"]["nodes"][0]
+    assert [name for name, *_ in root["shape"]["values"]] == [
         "mine",
         "easy",
     ]

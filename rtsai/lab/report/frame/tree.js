@@ -12,7 +12,9 @@ const BIG_BRANCH_ROWS = 8;
 /** Shows a `TreeLog` at the player's time: each node's status, reason and line in its document. */
 class TreePanel {
   #log = null;
-  #tree = null;
+  /** A row for each node that has been shown. It outlives the node, and so keeps its folding. */
+  #known = new Map();
+  /** The rows of the nodes that exist at the player's time, in order. */
   #rows = [];
   #chosen = null;
 
@@ -20,6 +22,7 @@ class TreePanel {
     this.player = player;
     this.list = el("div", { class: "nodes", role: "tree", tabindex: 0, "aria-label": "Behaviour tree" });
     this.list.onkeydown = (event) => this.#press(event);
+    this.empty = el("p", { class: "node muted", style: "--depth: 0" }, "No tree was recorded here.");
     this.why = el("p", { class: "why" });
     this.source = el("pre");
     const history = el("canvas", { class: "history", title: "This node over time: tall where it succeeded" });
@@ -33,86 +36,118 @@ class TreePanel {
     player.onChange(() => this.#update());
   }
 
-  /** Show another agent's log; null shows none. */
+  /** Show another agent's log; null shows none. A node of the chosen name stays chosen. */
   show(log) {
+    if (log === this.#log) return this.#update();
+    const name = this.#chosen?.name;
     this.#log = log;
+    this.#known.clear();
+    this.#choose(null);
     this.#update();
+    this.#choose(this.#rows.find((row) => row.name === name));
   }
 
   #update() {
-    const tree = this.#log?.trees[Math.max(0, indexAt(this.#log.times, this.player.time))];
-    if (tree !== this.#tree) this.#build(tree);
+    this.#rows = this.#log?.nodes.length ? this.#subtree(0, 0) : [];
+    this.#arrange(this.#rows.length ? this.#rows.map((row) => row.element) : [this.empty]);
     let foldedAt = Infinity;
     for (const row of this.#rows) {
-      const hidden = row.node.depth > foldedAt;
+      const hidden = row.depth > foldedAt;
       if (row.element.hidden !== hidden) row.element.hidden = hidden;
       if (hidden) continue;
-      const [status, reason] = this.#state(row.node);
-      // A big branch that was not reached, such as another opening, folds by itself.
-      const folded = row.folded ?? (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS);
-      foldedAt = folded ? row.node.depth : Infinity;
+      const [status, reason] = this.#state(row);
+      const folded = row.folded ?? this.#foldsByItself(row, status);
+      foldedAt = folded ? row.depth : Infinity;
       if (row.element.dataset.status !== status) row.element.dataset.status = status;
       if (row.branch && row.fold.ariaExpanded !== String(!folded)) row.fold.ariaExpanded = !folded;
-      // An open branch would only repeat the reason of the child that decided it.
-      setText(row.reason, row.branch && !folded ? "" : reason);
+      // An open branch does not repeat the reason of the child that decided it.
+      const repeated = row.branch && !folded && row.below.some((child) => this.#state(child)[1] === reason);
+      setText(row.reason, repeated ? "" : reason);
     }
-    if (!this.#chosen) return;
-    const { node } = this.#chosen;
-    const [status, reason] = this.#state(node);
-    const kind = node.kind in KIND_WORDS ? ` (${KIND_WORDS[node.kind]})` : "";
-    this.why.replaceChildren(el("b", {}, node.name), `${kind} ${STATUS_WORDS[status]}${reason && ": "}${reason}`);
+    if (this.#chosen) this.#describe(this.#chosen);
+  }
+
+  /** The rows of a node and of all that is below it at the player's time. */
+  #subtree(number, depth) {
+    if (!this.#known.has(number)) this.#known.set(number, this.#row(this.#log.nodes[number], depth));
+    const row = this.#known.get(number);
+    const { times, values } = row.node.shape;
+    const shape = values[Math.max(0, indexAt(times, this.player.time))];
+    if (shape !== row.shape) this.#reshape(row, shape);
+    row.below = row.children.flatMap((child) => this.#subtree(child, depth + 1));
+    return [row, ...row.below];
+  }
+
+  /** Adds and removes only the elements that differ, so the list keeps its scroll position. */
+  #arrange(elements) {
+    const wanted = new Set(elements);
+    for (const element of [...this.list.children]) if (!wanted.has(element)) element.remove();
+    let next = this.list.firstChild;
+    for (const element of elements) {
+      if (element === next) next = next.nextSibling;
+      else this.list.insertBefore(element, next);
+    }
+  }
+
+  #foldsByItself(row, status) {
+    if (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
+    // In a long tree, a single rule is one row, with the reason that decided it. The length counts
+    // every node of the log, so that rules do not open and close as other branches come and go.
+    const rule = row.branch && row.depth > 0 && row.kind !== "each" && row.below.every((child) => child.kind === "leaf");
+    return rule && this.#log.nodes.length > ROOMY_ROWS;
+  }
+
+  #state({ node: { state } }) {
+    return state.values[indexAt(state.times, this.player.time)] ?? ["skipped", ""];
+  }
+
+  #describe(row) {
+    const [status, reason] = this.#state(row);
+    const kind = row.kind in KIND_WORDS ? ` (${KIND_WORDS[row.kind]})` : "";
+    const outcome = row.element.isConnected ? `${STATUS_WORDS[status]}${reason && ": "}${reason}` : "is not in the tree at this time";
+    this.why.replaceChildren(el("b", {}, row.name), `${kind} ${outcome}`);
+    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row)), `  ${this.#quote(row)}`);
     this.paintHistory();
   }
 
-  #state(node) {
-    return node.states[indexAt(node.times, this.player.time)] ?? ["skipped", ""];
+  #row(node, depth) {
+    const row = { node, depth, reason: el("span", { class: "reason" }) };
+    row.element = el("div", {
+      class: "node",
+      style: `--depth: ${depth}`,
+      role: "treeitem",
+      "aria-level": depth + 1,
+      onclick: () => this.#choose(row === this.#chosen ? null : row),
+    });
+    return row;
   }
 
-  #build(tree) {
-    const name = this.#chosen?.node.name;
-    this.#tree = tree;
-    this.#rows = (tree?.nodes ?? []).map((node, index) => this.#row(node, tree.nodes.slice(index + 1)));
-    this.list.replaceChildren(...this.#rows.map((row) => row.element));
-    if (!tree) this.list.append(el("p", { class: "node muted", style: "--depth: 0" }, "No tree was recorded here."));
-    this.#choose(this.#rows.find((row) => row.node.name === name));
-  }
-
-  #row(node, following) {
-    const end = following.findIndex((other) => other.depth <= node.depth);
-    const below = end < 0 ? following : following.slice(0, end);
-    const row = { node, below, branch: below.length > 0, reason: el("span", { class: "reason" }) };
-    // In a long tree, a single rule starts out as one row, with the reason that decided it.
-    const rule = row.branch && node.depth > 0 && node.kind !== "each" && below.every((child) => child.kind === "leaf");
-    if (rule && this.#tree.nodes.length > ROOMY_ROWS) row.folded = true;
+  #reshape(row, shape) {
+    row.shape = shape;
+    [row.name, row.kind, row.file, row.line, row.children] = shape;
+    row.branch = row.children.length > 0;
     const fold = (event) => (event.stopPropagation(), this.#fold(row));
     row.fold = row.branch
       ? el("button", { class: "fold", tabindex: -1, "aria-label": "Fold", "aria-expanded": true, onclick: fold })
       : el("span", { class: "fold" });
-    row.element = el(
-      "div",
-      {
-        class: row.branch ? "node branch" : "node",
-        style: `--depth: ${node.depth}`,
-        role: "treeitem",
-        "aria-level": node.depth + 1,
-        onclick: () => this.#choose(row === this.#chosen ? null : row),
-      },
+    const oneFile = new Set(this.#log.files.map((file) => file.name).filter(Boolean)).size === 1;
+    row.element.classList.toggle("branch", row.branch);
+    row.element.replaceChildren(
       row.fold,
       el("span", { class: "mark" }),
-      el("span", { class: "name", title: node.name }, node.name),
+      el("span", { class: "name", title: row.name }, row.name),
       row.reason,
-      el("span", { class: "place", title: this.#place(node) }, node.line && this.#tree.files.length === 1 ? `:${node.line}` : this.#place(node)),
+      el("span", { class: "place", title: this.#place(row) }, row.line && oneFile ? `:${row.line}` : this.#place(row)),
     );
-    return row;
   }
 
-  #place(node) {
-    return node.line ? `${this.#tree.files[node.file].name}:${node.line}` : "";
+  #place({ file, line }) {
+    return line ? `${this.#log.files[file].name}:${line}` : "";
   }
 
   /** The node's line in its document, and the first few that are indented under it. */
   #quote({ file, line }) {
-    const lines = line ? this.#tree.files[file].lines.slice(line - 1, line + QUOTED_LINES - 1) : [];
+    const lines = line ? this.#log.files[file].lines.slice(line - 1, line + QUOTED_LINES - 1) : [];
     const indent = (text) => text.search(/\S/);
     const end = lines.findIndex((text, index) => index > 0 && indent(text) <= indent(lines[0]));
     return (end < 0 ? lines : lines.slice(0, end)).map((text) => text.slice(indent(lines[0]))).join("\n");
@@ -129,10 +164,9 @@ class TreePanel {
     this.legend.hidden = Boolean(row);
     this.detail.hidden = !row;
     if (!row) return;
-    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row.node)), `  ${this.#quote(row.node)}`);
     row.element.classList.add("chosen");
     this.#update();
-    this.list.scrollTop += this.#overhang(row.element);
+    if (row.element.isConnected) this.list.scrollTop += this.#overhang(row.element);
   }
 
   /** How far a row sticks out of the list. `scrollIntoView` would move the page as well. */
@@ -145,22 +179,21 @@ class TreePanel {
     const shown = this.#rows.filter((row) => !row.element.hidden);
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (by) this.#choose(shown[shown.indexOf(this.#chosen) + by] ?? this.#chosen);
-    else if (event.key === "Enter" && this.#chosen?.branch) this.#fold(this.#chosen);
+    else if (event.key === "Enter" && shown.includes(this.#chosen) && this.#chosen.branch) this.#fold(this.#chosen);
     else return;
     event.preventDefault();
   }
 
   #drawHistory(pen, width, height) {
     if (!this.#chosen) return;
-    const { times, states } = this.#chosen.node;
-    const end = this.#log.times[this.#log.trees.indexOf(this.#tree) + 1] ?? this.player.end;
+    const { times, values: states } = this.#chosen.node.state;
     const x = (time) => this.player.fraction(time) * width;
     // A success may last a single tick, so successes go on top and are a pixel wide at least.
     for (const [status, tall] of [["skipped", 1], ["failure", 4], ["running", 8], ["success", height]]) {
       pen.fillStyle = colour(status);
       states.forEach((state, index) => {
-        const [from, to] = [x(times[index]), x(times[index + 1] ?? end)];
-        if (state[0] === status) pen.fillRect(from, height - tall, Math.max(1, to - from), tall);
+        const [from, to] = [x(times[index]), x(times[index + 1] ?? this.player.end)];
+        if (state?.[0] === status) pen.fillRect(from, height - tall, Math.max(1, to - from), tall);
       });
     }
     pen.fillStyle = colour("text");
