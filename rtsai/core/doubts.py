@@ -24,7 +24,7 @@ _MEASURE = re.compile(r"(\d+(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?)", r
 
 def doubts(document: Any, origin: Located, kind_of: KindOf) -> Faults:
     """Times written with a dot, and comparisons whose outcome is fixed by their kind of value."""
-    for path, kind, value in _values(document, type(document), ()):
+    for path, kind, value in parts_of(document, type(document), ()):
         if kind is Seconds:
             yield from _dotted_time(path, value, origin)
         elif kind is Condition and not value.options:
@@ -34,7 +34,7 @@ def doubts(document: Any, origin: Located, kind_of: KindOf) -> Faults:
                 yield path, cause
 
 
-def _values(value: Any, kind: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any, Any]]:
+def parts_of(value: Any, kind: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any, Any]]:
     """Each part of a document, with its path and its declared type."""
     kind = optional_of(kind) or kind
     if value is None or isinstance(value, Located):
@@ -42,13 +42,13 @@ def _values(value: Any, kind: Any, path: FieldPath) -> Iterator[tuple[FieldPath,
     yield path, kind, value
     if attrs.has(type(value)):
         for field in fields_of(value.__class__):
-            yield from _values(getattr(value, field.name), field.type, (*path, field.key))
+            yield from parts_of(getattr(value, field.name), field.type, (*path, field.key))
     elif isinstance(value, tuple) and (args := get_args(kind)):
         for index, item in enumerate(value):
-            yield from _values(item, args[0], (*path, index))
+            yield from parts_of(item, args[0], (*path, index))
     elif isinstance(value, Mapping) and (args := get_args(kind)):
         for key, item in value.items():
-            yield from _values(item, args[-1], (*path, key))
+            yield from parts_of(item, args[-1], (*path, key))
 
 
 def _dotted_time(path: FieldPath, seconds: object, origin: Located) -> Faults:

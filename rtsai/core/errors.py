@@ -16,7 +16,7 @@ class HostError(RtsaiError):
     """A host that is missing, has died or breaks a promise of the services."""
 
 
-def require_methods(host: object, service: type, needed_by: str) -> None:
+def require_methods(host: object, service: object, needed_by: str) -> None:
     """Raise a `HostError` that names the methods of a Protocol which a host lacks."""
     names = [name for name in dir(service) if not name.startswith("_")]
     if missing := [f"{name}()" for name in names if not callable(getattr(host, name, None))]:

@@ -18,6 +18,7 @@ from rtsai.core.reader import optional_of
 from rtsai.core.settings import fields_of
 from rtsai.hosts.game import Closable, Drawable, Game, Savable
 from rtsai.skirmish.host import services
+from rtsai.skirmish.host.capabilities import CAPABILITIES, has_method, methods_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Hit, Host
 
@@ -25,18 +26,8 @@ __all__ = ["checked"]
 
 H = TypeVar("H", bound=Host)
 
-OPTIONAL = (
-    services.SupplyService,
-    services.ResearchService,
-    services.RepairService,
-    services.FogService,
-    services.PathService,
-    services.PermitService,
-    services.StoryService,
-    Closable,
-    Savable,
-    Drawable,
-)
+OPTIONAL = (*(capability.service for capability in CAPABILITIES), Closable, Savable, Drawable)
+"""What the opponent can use, and what only the commands can. Each comes whole or not at all."""
 LARGEST = 2.0**63
 """Distances between positions up to this stay finite."""
 
@@ -65,11 +56,11 @@ def raised(error: BaseException) -> str:
 class _Checked:
     def __init__(self, host: Any) -> None:
         self._host, self._name = host, type(host).__name__
-        wanted = _methods(Game)
+        wanted = dict(methods_of(Game))
         if not hasattr(host, "winner"):
             del wanted["winner"]  # It can be told from who is defeated.
-        for service in map(_methods, OPTIONAL):
-            if any(callable(getattr(host, name, None)) for name in service):
+        for service in map(methods_of, OPTIONAL):
+            if any(has_method(host, name) for name in service):
                 wanted |= service
         if faults := [fault for name in wanted for fault in _misfit(host, wanted[name])]:
             raise HostError("\n".join(f"{self._name}{fault}" for fault in faults))
@@ -115,18 +106,13 @@ class _Checked:
             raise HostError(f"{self._name}.{fault}")
 
 
-def _methods(protocol: type) -> dict[str, Any]:
-    functions = inspect.getmembers(protocol, inspect.isfunction)
-    return {name: function for name, function in functions if not name.startswith("_")}
-
-
 def _misfit(host: object, wanted: Callable[..., Any]) -> Iterator[str]:
     name, parameters = wanted.__name__, list(inspect.signature(wanted).parameters)[1:]
     call = f"{name}({', '.join(parameters)})"
     method = getattr(host, name, None)
     # A subclass of a Protocol inherits its empty methods.
     if method is None or getattr(method, "__func__", None) is wanted:
-        summary = (wanted.__doc__ or "").split("\n")[0]
+        summary = " ".join((wanted.__doc__ or "").split())
         yield f" lacks the method {call}{summary and ': ' + summary}"
     elif not callable(method):
         yield f".{name} must be the method {call}, not {reprlib.repr(method)}"

@@ -15,6 +15,7 @@ from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.hosts.checked import checked, raised
 from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
 from rtsai.skirmish.game_nodes import NodeTypes
+from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Faction
 
@@ -46,11 +47,10 @@ def find_engine(name: str) -> Engine:
         )
     if not callable(found):
         raise HostError(f"{name} must be a function or a class that makes a game, or an Engine")
-    start = partial(_start, name, found)
     return Engine(
         name=name,
-        start=start,
-        catalogue=lambda _rules: _catalogue(start),
+        start=partial(_start, name, found),
+        catalogue=lambda _rules: _inspected(name)[0],
         bots=tuple(dict.fromkeys(["idle", *getattr(found, "bots", ())])),
     )
 
@@ -59,6 +59,14 @@ def node_types(name: str) -> NodeTypes:
     """The nodes that plans may `use` on this host: the `NODE_TYPES` beside a user's factory."""
     find_engine(name)
     return getattr(sys.modules[_module_of(name)], "NODE_TYPES", {}) if ":" in name else {}
+
+
+def host_capabilities(name: str) -> list[str] | None:
+    """What a host offers. None for a user's `Engine`, whose games are started only to be played."""
+    engine = find_engine(name)
+    if name in BUILT_IN:
+        return capabilities_of(engine.start)
+    return None if isinstance(_import(name), Engine) else _inspected(name)[1]
 
 
 def sources_of(name: str) -> list[Path]:
@@ -132,10 +140,12 @@ def _start(name: str, factory: Callable[..., Any], setup: Setup) -> Game:
         raise
 
 
-def _catalogue(start: Callable[[Setup], Game]) -> Catalogue:
-    game = start(Setup((Seat("p1", 1), Seat("p2", 2))))
+@cache
+def _inspected(name: str) -> tuple[Catalogue, list[str]]:
+    """The catalogue and the capabilities of a factory's game, which is started to learn them."""
+    game = find_engine(name).start(Setup((Seat("p1", 1), Seat("p2", 2))))
     try:
-        return game.catalogue()
+        return game.catalogue(), capabilities_of(game)
     finally:
         close(game)
 

@@ -19,6 +19,7 @@ from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
+from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Hit, Host
 from rtsai.skirmish.plan.fields import Plan
@@ -189,8 +190,9 @@ class RtsAi:
     ) -> dict[str, Plan]:
         plans = None if plans is None else _all(plans, Plan, "load_plans")
         named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
+        named, offered = {*named, self._difficulty}, capabilities_of(self.host)
         playable, warnings = playable_plans(
-            plans, self._mods, self._rules.catalogue, self._nodes, {*named, self._difficulty}
+            plans, self._mods, self._rules.catalogue, self._nodes, named, offered
         )
         if self._difficulty and self._difficulty not in playable:
             raise RtsaiError(unknown("difficulty", self._difficulty, playable))

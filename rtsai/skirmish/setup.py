@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from rtsai.core.errors import require_methods
 from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.skirmish.game_nodes import NodeTypes
+from rtsai.skirmish.host.capabilities import CAPABILITIES
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.services import Host, RepairService, ResearchService, SupplyService
+from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import shipped_plans
@@ -17,12 +18,9 @@ def check_host(host: Host) -> Catalogue:
     """The host's catalogue, once it is clear that it has every method that this calls for."""
     require_methods(host, Host, "every host")
     catalogue = host.catalogue()
-    if any(kind.provides for kind in catalogue.types):
-        require_methods(host, SupplyService, "a game with supply")
-    if catalogue.ids("research"):
-        require_methods(host, ResearchService, "a game with technologies")
-    if any(kind.repairs for kind in catalogue.types):
-        require_methods(host, RepairService, "a game whose units repair")
+    for capability in CAPABILITIES:
+        if capability.requiring(catalogue):
+            require_methods(host, capability.service, capability.description)
     return catalogue
 
 
@@ -32,6 +30,7 @@ def playable_plans(
     catalogue: Catalogue,
     nodes: NodeTypes,
     named: Collection[str],
+    capabilities: Collection[str],
 ) -> tuple[dict[str, Plan], list[Problem]]:
     """The game's plans as the mods leave them, checked, and their warnings.
 
@@ -48,7 +47,7 @@ def playable_plans(
     for plan in apply_mods(given, mods):
         optional = plan.id not in named and any(plan is other for other in shipped)
         with collecting([] if optional else errors):
-            playable[plan.id], found = check_plan(plan, catalogue, nodes)
+            playable[plan.id], found = check_plan(plan, catalogue, nodes, capabilities)
             warnings += [] if optional else found
     if errors:
         raise DocumentError(errors)

@@ -13,16 +13,17 @@ from rtsai.testing.verdicts import PATIENCE_SECONDS, Verdicts, examine_running
 class Bridged(Remote):
     """A remote host that can be stepped, by asking for an update on the very next frame."""
 
-    def step(self) -> None:
-        line = self._exchange(self.done(events=[], warnings=[], nextThink=self.clock()))
+    def step(self, **reply: object) -> None:
+        line = self._exchange(self.done(events=[], warnings=[], nextThink=self.clock(), **reply))
         self.forget()
-        insist(self._exchange, line, Update, self.take_up)
+        insist(self._exchange, line, Update, self.apply)
 
 
 def examine_engine(first: Line | None, exchange: Exchange) -> Verdicts:
     try:
-        game = insist(exchange, first, Hello, lambda hello: Bridged(hello, exchange))
-        game.step()
+        hello: Hello = insist(exchange, first, Hello, lambda hello: hello)
+        game = Bridged(hello, exchange)
+        game.step(**({} if hello.capabilities is None else {"value": hello.reply()}))
         return examine_running(cast(Game, game), PATIENCE_SECONDS)
     except EngineGone:
         raise HostError("the engine's lines ended before the suite was done") from None

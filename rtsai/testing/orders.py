@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from math import dist
 
+from rtsai.skirmish.host.capabilities import SUPPLY
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, Order
 from rtsai.testing.trial import Broken, Trial, Untried, at, expect, named
@@ -104,7 +105,7 @@ def train(trial: Trial) -> None:
         raise Untried("nothing can be trained at the start")
     building, kind = options[0]
     stock, known = trial.earn(trial.us, kind), trial.own(trial.us, kind.role)
-    supply = getattr(trial.game, "supply", lambda _: None)(trial.us)
+    supply = trial.game.supply(trial.us) if SUPPLY.offered_by(trial.game) else None
     trial.game.train(trial.us, building.id, kind.id, 1)
     trial.tick()
     queue = tuple(trial.now(building).queue)
@@ -160,7 +161,6 @@ def assist(trial: Trial) -> None:
 
 def research(trial: Trial) -> None:
     """A technology is paid for, shows in the queue, and is then listed by `researched`."""
-    trial.offers("research")
     if not (options := trial.options(trial.us, "research")):
         raise Untried("nothing can be researched this early")
     building, kind = options[0]
@@ -247,10 +247,9 @@ def hits(trial: Trial) -> None:
 
 def repair(trial: Trial) -> None:
     """A worker who repairs shows that order, and the building's health rises."""
-    trial.offers("repair")
-    menders = [unit for unit in trial.own(trial.them, "worker") if trial.kinds[unit.type].repairs]
+    repairers = [unit for unit in trial.own(trial.them, "worker") if trial.kinds[unit.type].repairs]
     buildings = trial.own(trial.them, "building")
-    if not (menders and buildings):
+    if not (repairers and buildings):
         raise Untried("no worker repairs")
     fighter, building = trial.fighter(), buildings[0]
 
@@ -265,9 +264,9 @@ def repair(trial: Trial) -> None:
 
     trial.until(damaged, f"{named(fighter)} has not damaged {named(building)}")
     trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
-    trial.earn(trial.them, trial.kinds[menders[0].type])
+    trial.earn(trial.them, trial.kinds[repairers[0].type])
     health = trial.now(building).health
-    trial.game.repair(trial.them, [mender.id for mender in menders], building.id)
+    trial.game.repair(trial.them, [repairer.id for repairer in repairers], building.id)
     trial.tick()
     at_work = any(unit.order == "repair" for unit in trial.own(trial.them, "worker"))
     expect(at_work or trial.now(building).health > health, "no worker has the order 'repair'")

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from copy import deepcopy
+from itertools import product
 from math import dist
 from typing import Any
 
+from rtsai.skirmish.host.capabilities import CAPABILITIES, FOG, has_method
 from rtsai.skirmish.host.services import Point
 from rtsai.testing.trial import Trial, at, expect, named
 
@@ -30,12 +32,11 @@ def expect_same(first: dict[str, Any], second: dict[str, Any], when: str) -> Non
 
 
 def services(trial: Trial) -> None:
-    """A game whose catalogue has supply, research or repair offers that service."""
-    for kind in trial.catalogue.types:
-        needs = {"supply": kind.provides, "research": kind.role == "research"}
-        for method, needed in (needs | {"repair": kind.repairs}).items():
-            has = callable(getattr(trial.game, method, None))
-            expect(has or not needed, f"{kind.id} needs {method}(), which the host lacks")
+    """The host offers each capability that a type in its catalogue requires."""
+    for capability in CAPABILITIES:
+        for kind, method in product(capability.requiring(trial.catalogue), capability.methods):
+            has = has_method(trial.game, method)
+            expect(has, f"{kind.id} needs {method}(), which the host lacks")
 
 
 def start(trial: Trial) -> None:
@@ -93,7 +94,6 @@ def sites(trial: Trial) -> None:
 
 def paths(trial: Trial) -> None:
     """`path_length` gives a walk that is about as long as the straight line, or longer."""
-    trial.offers("path_length")
     home, away = (at(trial.worker(faction)) for faction in (trial.us, trial.them))
     walk, line = trial.game.path_length(trial.us, home, away), dist(home, away)
     expect(walk is not None, f"it finds no way from {home} to {away}, where the enemy stands")
@@ -167,8 +167,8 @@ class Standing:
         step = trial.near / 4
         offsets = ((0, 0), (step, 0), (-step, 0), (0, step), (0, -step))
         points = [Point(unit.x + dx, unit.z + dz) for unit in units for dx, dz in offsets]
-        in_sight = getattr(trial.game, "in_sight", lambda *_: [True] * len(points))
-        seen = in_sight(trial.us, points)
+        fog = FOG.of(trial.game)
+        seen = [True] * len(points) if fog is None else fog.in_sight(trial.us, points)
         expect(len(seen) == len(points), f"in_sight() answers {len(seen)} of {len(points)} points")
         for number, unit in enumerate(units):
             lit = seen[number * len(offsets) : (number + 1) * len(offsets)]

@@ -6,6 +6,7 @@ from math import cos, dist, sin, tau
 from typing import Any, TypeVar
 
 from rtsai.hosts.game import Game
+from rtsai.skirmish.host.capabilities import PERMITS, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
 
@@ -62,7 +63,7 @@ class Trial:
         self._post: Point | None = None
 
     def offers(self, method: str) -> None:
-        if not callable(getattr(self.game, method, None)):
+        if not has_method(self.game, method):
             raise Untried(f"the host has no {method}()")
 
     # Time
@@ -126,7 +127,7 @@ class Trial:
         """What the faction may make now, stock aside, with who makes it. The cheapest is first."""
         makers = self.own(faction, "worker", "building")
         had = {maker.type for maker in makers}
-        allows = getattr(self.game, "allows", lambda *_: True)
+        permits = PERMITS.of(self.game)
         found = {
             kind.id: (maker, kind)
             for maker in reversed(makers)
@@ -135,7 +136,7 @@ class Trial:
         }
         # The suite makes more than one of a unit or a building.
         plenty = (o for o in found.values() if o[1].limit is None or o[1].role == "research")
-        allowed = [option for option in plenty if allows(faction, option[1].id)]
+        allowed = [o for o in plenty if permits is None or permits.allows(faction, o[1].id)]
         return sorted(allowed, key=lambda option: sum(option[1].cost.values()))
 
     def spots(self, faction: str, kind: EntityType) -> list[Point]:
@@ -179,8 +180,8 @@ class Trial:
 
     def _gather(self, faction: str, item: str, amount: float) -> None:
         def enough() -> bool:
-            crew = [w for w in self.own(faction, "worker") if item in self.kinds[w.type].gathers]
-            for worker in crew[:GATHERERS]:
+            workers = [w for w in self.own(faction, "worker") if item in self.kinds[w.type].gathers]
+            for worker in workers[:GATHERERS]:
                 if worker.item != item or worker.order != "gather":
                     self.game.gather(faction, [worker.id], self.node(worker, [item]).id)
             return bool(self.game.stock(faction)[item] >= amount)

@@ -10,6 +10,7 @@ from rtsai.core.errors import RtsaiError
 from rtsai.hosts.checked import checked, raised
 from rtsai.hosts.engines import close
 from rtsai.hosts.game import Game, Setup
+from rtsai.skirmish.host.capabilities import CAPABILITIES
 from rtsai.testing import orders, queries
 from rtsai.testing.queries import Standing
 from rtsai.testing.trial import Broken, Trial, Untried, expect
@@ -68,7 +69,7 @@ class Verdicts(dict[str, Verdict]):
     """The verdict on each promise. One that has been broken stays broken."""
 
     def __init__(self) -> None:
-        super().__init__({p: Verdict(p, "untried", "mend the interface first") for p in PROMISES})
+        super().__init__({p: Verdict(p, "untried", "fix the interface first") for p in PROMISES})
 
     @contextmanager
     def trying(self, promise: str) -> Iterator[None]:
@@ -122,11 +123,18 @@ def _running(game: Game, patience: float) -> Iterator[Trial]:
         close(game)
 
 
+def _try(promise: Callable[[Trial], None], trial: Trial, verdicts: Verdicts) -> None:
+    with verdicts.trying(promise.__name__):
+        for capability in CAPABILITIES:
+            if promise.__name__ in capability.promises and not capability.offered_by(trial.game):
+                raise Untried(f"the host lacks the capability `{capability.name}`")
+        promise(trial)
+
+
 def _open(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:
     """Try the first promises, and return what the queries answer after them."""
     for promise in OPENING:
-        with verdicts.trying(promise.__name__):
-            promise(trial)
+        _try(promise, trial, verdicts)
     return queries.everything(trial)
 
 
@@ -138,12 +146,10 @@ def _play(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:
         if trial.game.clock() >= due:
             due = trial.game.clock() + WATCH_SECONDS
             for promise in STANDING:
-                with verdicts.trying(promise.__name__):
-                    promise(standing, trial)
+                _try(getattr(standing, promise.__name__), trial, verdicts)
 
     trial.watch = watch
     opening = _open(trial, verdicts)
     for promise in SEQUEL:
-        with verdicts.trying(promise.__name__):
-            promise(trial)
+        _try(promise, trial, verdicts)
     return opening

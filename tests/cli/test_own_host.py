@@ -140,3 +140,13 @@ def test_what_a_host_prints_stays_out_of_the_json(shell, own_host, words):
     assert (
         json.loads(shell(*words.split(), "--host", host, *BRIEF, "--json").stdout)["host"] == host
     )
+
+
+def test_check_warns_of_a_plan_that_needs_a_capability_which_the_host_lacks(
+    ask, own_host, tmp_path
+):
+    plan = tmp_path / "curious.yaml"
+    plan.write_text("id: curious\nextends: easy\nscout: {unit: worker}\n")
+    blind = own_host("class make(Sandbox): in_sight = None")
+    assert "lacks the capability `fog`" in json.dumps(ask("check", plan, "--host", blind))
+    assert "capability" not in json.dumps(ask("check", plan))

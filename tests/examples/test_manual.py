@@ -5,6 +5,7 @@ import inspect
 import io
 import json
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -16,8 +17,8 @@ import pytest
 
 import rtsai
 from rtsai.core.settings import fields_of
+from rtsai.hosts.bridge.calls import ORDERS
 from rtsai.hosts.bridge.messages import KINDS
-from rtsai.hosts.bridge.remote import ORDERS
 from rtsai.hosts.bridge.session import converse
 from rtsai.hosts.bridge.wire import over_streams
 from rtsai.hosts.checked import OPTIONAL
@@ -86,3 +87,8 @@ def test_every_service_is_listed_with_its_arguments_and_every_record_with_its_fi
 def test_every_message_field_and_order_is_listed():
     keys = [field.key for message in KINDS.values() for field in fields_of(message)]
     assert [name for name in (*KINDS, *keys, *ORDERS) if f"`{name}`" not in BRIDGE] == []
+
+
+def test_the_tables_of_capabilities_are_up_to_date():
+    for path, text in runpy.run_path(DOCS.parent / "tools/capability_tables.py")["pages"]():
+        assert path.read_text("utf-8") == text, "run: python tools/capability_tables.py"

@@ -63,7 +63,7 @@ def test_the_page_sends_a_wave_and_asks_for_nothing_outside_its_folder(page, add
 NODE_ENGINE = """
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { answer, heed, hello, update } from "./page/adapter.js";
+import { answer, handle, hello, update } from "./page/adapter.js";
 import { World } from "./page/world.js";
 
 const world = new World();
@@ -73,7 +73,7 @@ bridge.on("exit", (status) => (process.exitCode = status));
 const send = (message) => bridge.stdin.write(JSON.stringify(message) + "\\n");
 send(hello([]));
 for await (const line of createInterface(bridge.stdout)) {
-  const reply = heed(world, line);
+  const reply = handle(world, line);
   if (reply.question) send(answer(world, reply));
   else world.step(), send(update(world));
 }

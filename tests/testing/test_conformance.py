@@ -157,3 +157,8 @@ def test_the_factory_may_name_the_fields_that_it_wants_as_for_a_command():
 
     verdicts = type("Suite", (HostConformance,), {"start": start}).verdicts()
     assert {verdicts[promise].outcome for promise in ("interface", "repeatable")} == {"kept"}
+
+
+def test_the_promises_of_a_capability_that_the_host_lacks_are_not_tried():
+    verdict = verdicts_with(path_length=None)["paths"]
+    assert str(verdict) == "untried: paths (the host lacks the capability `paths`)"

@@ -1,20 +1,19 @@
 """The engine's half of the protocol, for a host in Python: the model for one in any language."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from math import inf
 from typing import Any
 
 from rtsai.core.errors import HostError
 from rtsai.core.events import Payload
 from rtsai.core.settings import plain
+from rtsai.hosts.bridge.calls import ORDERS, QUESTIONS, Method, arguments, wire_name
 from rtsai.hosts.bridge.messages import PROTOCOL
-from rtsai.hosts.bridge.remote import ORDERS
 from rtsai.hosts.bridge.wire import encode
 from rtsai.skirmish.agent import ROUNDING
+from rtsai.skirmish.host.capabilities import CAPABILITIES, Capability, capabilities_of
 from rtsai.skirmish.host.services import Entity, Hit, Point
-
-QUESTIONS = {"inSight": "in_sight", "pathLength": "path_length", "allows": "allows"}
 
 
 class EngineSide:
@@ -24,6 +23,8 @@ class EngineSide:
         self.events: list[Payload] = []
         self.hooks: dict[str, Callable[[Payload], object]] = {}
         self._host, self._tell = host, tell
+        self._shared: list[Capability[Any]] = []
+        """The capabilities that both sides know."""
         self._next_think = 0.0
         self._seats = list(host.factions())
         self._hits: list[Hit] = []
@@ -31,16 +32,17 @@ class EngineSide:
 
     def hello(self, **options: Any) -> None:
         host = self._host
-        self.send(
+        reply = self.send(
             "hello",
             protocol=PROTOCOL,
             catalogue=plain(host.catalogue()),
             mapSize=host.map_size(),
             factions=plain(self._seats),
-            questions=[name for name, method in QUESTIONS.items() if hasattr(host, method)],
+            capabilities=capabilities_of(host),
             hooks=list(self.hooks),
             **options,
         )
+        self._shared = [c for c in CAPABILITIES if c.name in reply["capabilities"]]
 
     def update(self, *, due: bool = False) -> None:
         """Call it on every frame. Most need no message."""
@@ -48,8 +50,8 @@ class EngineSide:
         if (seats := list(host.factions())) != self._seats:
             self._seats, news["factions"] = seats, plain(seats)
         if due or news or host.clock() + ROUNDING >= self._next_think:
-            if hasattr(host, "story") and (story := host.story()):
-                news["story"] = story
+            for name in (name for capability in self._shared for name in capability.updated):
+                news[wire_name(name)] = dict(getattr(host, name)())
             hits, self._hits[:] = plain(self._hits), []
             self.send("update", clock=host.clock(), hits=hits, over=host.over(), **news)
 
@@ -71,7 +73,11 @@ class EngineSide:
         if "error" in reply:
             raise HostError(reply["error"])
         for order in reply["orders"]:
-            getattr(self._host, ORDERS[order.pop("order")].__name__)(*order.values())
+            self._call(ORDERS[order["order"]], order)
+
+    def _call(self, method: Method, fields: dict[str, Any]) -> Any:
+        args = (_argument(kind, fields[name]) for name, kind in arguments(method).items())
+        return getattr(self._host, method.__name__)(*args)
 
     def _answer(self, asked: dict[str, Any]) -> str:
         self._obey(asked)
@@ -86,13 +92,9 @@ class EngineSide:
                 spots = [Point(*spot) for spot in asked["spots"]]
                 site = host.find_site(faction, asked["type"], spots)
                 return None if site is None else spots.index(site)
-            case "inSight":
-                return host.in_sight(faction, [Point(*point) for point in asked["points"]])
-            case "pathLength":
-                return host.path_length(faction, Point(*asked["start"]), Point(*asked["goal"]))
-            case "allows":
-                return host.allows(faction, asked["type"])
-        return self.hooks[asked["hook"]](asked["payload"])
+            case "hook":
+                return self.hooks[asked["hook"]](asked["payload"])
+        return plain(self._call(QUESTIONS[asked["question"]], asked))
 
     def _observation(self, faction: str) -> dict[str, Any]:
         host = self._host
@@ -101,9 +103,24 @@ class EngineSide:
             "entities": [_seen(entity) | _secrets(entity) for entity in host.entities(faction)],
             "enemies": [_seen(entity) for entity in host.enemies(faction)],
             "nodes": plain(host.nodes(faction)),
-            "supply": plain(host.supply(faction)) if hasattr(host, "supply") else None,
-            "researched": list(host.researched(faction)) if hasattr(host, "researched") else [],
+            **{
+                wire_name(name): _observed(getattr(host, name)(faction))
+                for capability in self._shared
+                for name in capability.observed
+            },
         }
+
+
+def _argument(kind: Any, value: Any) -> Any:
+    if kind == list[Point]:
+        return [Point(*point) for point in value]
+    return Point(*value) if kind is Point else value
+
+
+def _observed(answer: Any) -> Any:
+    """A host may answer with any collection, and JSON has only lists."""
+    listed = isinstance(answer, Collection) and not isinstance(answer, Mapping)
+    return plain(list(answer) if listed else answer)
 
 
 def _seen(e: Entity) -> dict[str, Any]:

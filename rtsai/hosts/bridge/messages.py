@@ -8,14 +8,18 @@ from attrs import frozen
 from rtsai.core.errors import unknown
 from rtsai.core.located import Faults
 from rtsai.core.settings import setting
+from rtsai.hosts.bridge.calls import wire_name
 from rtsai.hosts.checked import catalogue_faults
 from rtsai.skirmish.events import ACCOUNT, EVENTS
 from rtsai.skirmish.hooks import HookName
+from rtsai.skirmish.host.capabilities import CAPABILITIES, REPAIR, RESEARCH, STORY, Capability
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 PROTOCOL = 1
 MOST_FACTIONS = 64
+ASSUMED = (RESEARCH, REPAIR, STORY)
+"""What an engine has if its `hello` has no `capabilities`. No other may ever be assumed."""
 
 
 def _twins(factions: tuple[Faction, ...] | None) -> Faults:
@@ -41,8 +45,11 @@ class Hello:
     mods: tuple[Any, ...] = setting("Mods, or paths of their files.", default=(), one_or_more=True)
     difficulty: str = setting("The plan that every computer faction plays.", default="")
     seed: int = setting("Seeds the opponent's choices.", default=0)
+    capabilities: tuple[str, ...] | None = setting(
+        "The optional capabilities that the engine has. Unknown names are ignored.", default=None
+    )
     questions: tuple[Literal["inSight", "pathLength", "allows"], ...] = setting(
-        "The optional questions that the engine can answer.", default=()
+        "Another way to list the capabilities `fog`, `paths` and `permits`.", default=()
     )
     hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
     events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
@@ -53,6 +60,24 @@ class Hello:
         for place, event in enumerate(self.events):
             if event not in EVENTS:
                 yield ("events", place), unknown("event", event, EVENTS)
+
+    def offered(self) -> list[Capability[Any]]:
+        """The capabilities that the engine lists, or shows by its catalogue or its `questions`."""
+        listed = [c.name for c in ASSUMED] if self.capabilities is None else self.capabilities
+        return [
+            capability
+            for capability in CAPABILITIES
+            if capability.name in listed
+            or capability.requiring(self.catalogue)
+            or any(wire_name(name) in self.questions for name in capability.questions)
+        ]
+
+    def reply(self) -> dict[str, Any]:
+        """The `value` of the bridge's reply."""
+        if self.capabilities is None:
+            return {"protocol": PROTOCOL}
+        shared = [c.name for c in CAPABILITIES if c.name in self.capabilities]
+        return {"protocol": PROTOCOL, "capabilities": shared}
 
 
 @frozen
@@ -80,7 +105,7 @@ class Save:
 
 @frozen
 class Load:
-    """Takes up a saved state, once the engine has restored its own."""
+    """Loads a saved state, once the engine has restored its own."""
 
     save: Any = setting("The value that `save` gave.")
     clock: float = setting("Match seconds in the restored game.", minimum=0)
@@ -102,7 +127,7 @@ class SetPlan:
 
 @frozen
 class Reload:
-    """Takes up edited plans in the running match."""
+    """Applies edited plans to the running match."""
 
     plans: tuple[Any, ...] | None = setting(
         "As in `hello`. By default, the last ones are read again.", default=None, one_or_more=True

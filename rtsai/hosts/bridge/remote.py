@@ -1,36 +1,27 @@
 """The services of a host, for an engine at the other end of the wire."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from attrs import asdict
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import Payload
+from rtsai.hosts.bridge.calls import (
+    ORDERS,
+    QUESTIONS,
+    REQUIRED_ORDERS,
+    arguments,
+    returned,
+    wire_name,
+)
 from rtsai.hosts.bridge.messages import Answer, Hello, Observation, Ruling, Update
 from rtsai.hosts.bridge.wire import Exchange, encode, insist, structure
 from rtsai.hosts.checked import wrong_name
-from rtsai.skirmish.host import services
+from rtsai.skirmish.host.capabilities import CAPABILITIES, SUPPLY, Capability
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode
-
-ORDERS: dict[str, Callable[..., None]] = {
-    "train": services.Production.train,
-    "place": services.Production.place,
-    "assist": services.Production.assist,
-    "gather": services.Command.gather,
-    "move": services.Command.move,
-    "attack": services.Command.attack,
-    "attackMove": services.Command.attack_move,
-    "research": services.ResearchService.research,
-    "repair": services.RepairService.repair,
-}
-"""An order on the wire is a method of the services, with its arguments by name."""
-
-
-def arguments(method: Callable[..., Any]) -> list[str]:
-    return list(inspect.signature(method).parameters)[1:]
 
 
 class Remote:
@@ -40,26 +31,31 @@ class Remote:
         self._now, self._seats = 0.0, hello.factions
         self._hello, self._exchange = hello, exchange
         self._over = False
-        self._story: Mapping[str, object] = {}
+        self._updated: dict[str, Mapping[str, object]] = {}
+        """What updates have said for the capabilities, by the method that gives it."""
         self._listeners: list[Callable[[Hit], None]] = []
         self._seen: dict[str, Observation] = {}
         self._orders: list[dict[str, Any]] = []
 
-        for name, method in ORDERS.items():
-            setattr(self, method.__name__, self._order(name, arguments(method)))
-        # An optional service is there if its method is.
-        self.researched = lambda faction: self._observe(faction).researched
-        self._has_supply = any(kind.provides for kind in hello.catalogue.types)
-        if self._has_supply:
-            self.supply = lambda faction: self._observe(faction).supply
-        if "inSight" in hello.questions:
-            self.in_sight = self._in_sight
-        if "pathLength" in hello.questions:
-            self.path_length = self._path_length
-        if "allows" in hello.questions:
-            self.allows = self._allows
+        self._needs_supply = bool(SUPPLY.requiring(hello.catalogue))
+        for name in REQUIRED_ORDERS:
+            setattr(self, name, partial(self._order, wire_name(name)))
+        for capability in hello.offered():
+            self._offer(capability)
 
-    def take_up(self, update: Update) -> None:
+    def _offer(self, capability: Capability[Any]) -> None:
+        """Gain its methods, which is how the opponent knows that the engine has it."""
+        for name in capability.orders:
+            setattr(self, name, partial(self._order, wire_name(name)))
+        for name in capability.questions:
+            setattr(self, name, partial(self._question, wire_name(name)))
+        for name in capability.observed:
+            setattr(self, name, partial(self._observed, name))
+        for name in capability.updated:
+            self._updated[name] = {}
+            setattr(self, name, partial(self._updated.get, name))
+
+    def apply(self, update: Update) -> None:
         """Move on to the update's time, or refuse it and change nothing."""
         if update.clock < self._now:
             raise RtsaiError(
@@ -71,11 +67,23 @@ class Remote:
             raise RtsaiError(f"update.hits: {unknown('faction', min(strangers), ids)}")
         if fault := wrong_name(update.hits, self.catalogue(), "update.hits"):
             raise RtsaiError(fault)
+        self._updated |= self._news(update)
         self._now, self._seats, self._over = update.clock, seats, update.over
-        self._story = self._story if update.story is None else update.story
         for hit in update.hits:
             for listener in self._listeners:
                 listener(hit)
+
+    def _news(self, update: Update) -> dict[str, Mapping[str, object]]:
+        news = {}
+        for capability in CAPABILITIES:
+            for name in capability.updated:
+                value = getattr(update, name)
+                if name in self._updated and value is not None:
+                    news[name] = value
+                elif value:
+                    cause = f"the capabilities in 'hello' do not list {capability.name!r}"
+                    raise RtsaiError(f"update.{wire_name(name)}: {cause}")
+        return news
 
     def rewind(self, clock: float, seats: tuple[Faction, ...] | None) -> None:
         """Follow the engine to a game that it has restored."""
@@ -93,11 +101,23 @@ class Remote:
         orders, self._orders = self._orders, []
         return encode({"kind": kind, "orders": orders, **fields})
 
-    def _order(self, name: str, keys: list[str]) -> Callable[..., None]:
-        def give(*args: Any) -> None:
-            self._orders.append({"order": name, **dict(zip(keys, args, strict=True))})
+    def _order(self, name: str, *args: Any) -> None:
+        details = dict(zip(arguments(ORDERS[name]), args, strict=True))
+        self._orders.append({"order": name, **details})
 
-        return give
+    def _question(self, name: str, *args: Any) -> Any:
+        details = dict(zip(arguments(QUESTIONS[name]), args, strict=True))
+
+        def fault(answers: Any) -> str | None:
+            """A question about `points` has an answer for each."""
+            if "points" in details and len(answers) != len(details["points"]):
+                return f"{name}: {len(answers)} answers for {len(details['points'])} points"
+            return None
+
+        return self._ask(name, returned(QUESTIONS[name]), fault, **details)
+
+    def _observed(self, name: str, faction: str) -> Any:
+        return getattr(self._observe(faction), name)
 
     def _ask(
         self,
@@ -125,7 +145,7 @@ class Remote:
         for part in ("stock", "entities", "enemies", "nodes"):
             if fault := wrong_name(getattr(seen, part), self.catalogue(), f"observe.{part}"):
                 return fault
-        if self._has_supply and seen.supply is None:
+        if self._needs_supply and seen.supply is None:
             return "observe.supply: is missing, and the catalogue has a type that provides it"
         return None
 
@@ -143,9 +163,6 @@ class Remote:
 
     def on(self, event: Literal["combat.damaged"], listener: Callable[[Hit], None]) -> None:
         self._listeners.append(listener)
-
-    def story(self) -> Mapping[str, object]:
-        return self._story
 
     def factions(self) -> Sequence[Faction]:
         return self._seats
@@ -172,19 +189,6 @@ class Remote:
 
         index = self._ask("findSite", int | None, fault, faction=faction, type=type, spots=spots)
         return None if index is None else spots[int(index)]
-
-    def _in_sight(self, faction: str, points: Sequence[Point]) -> Any:
-        def fault(seen: list[bool]) -> str | None:
-            whole = len(seen) == len(points)
-            return None if whole else f"inSight: {len(seen)} answers for {len(points)} points"
-
-        return self._ask("inSight", list[bool], fault, faction=faction, points=points)
-
-    def _path_length(self, faction: str, start: Point, goal: Point) -> Any:
-        return self._ask("pathLength", float | None, faction=faction, start=start, goal=goal)
-
-    def _allows(self, faction: str, type: str) -> Any:
-        return self._ask("allows", bool, faction=faction, type=type)
 
     def hook(self, name: str, payload: Payload) -> Payload:
         ruling = self._ask("hook", Ruling | None, hook=name, payload=payload) or Ruling()

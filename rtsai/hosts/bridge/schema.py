@@ -1,13 +1,12 @@
 """The protocol's JSON Schema, from the classes of the messages and the methods of the services."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 
 import attrs
 
 from rtsai.core.schema import json_schema
+from rtsai.hosts.bridge.calls import ORDERS, QUESTIONS, Method, arguments, returned
 from rtsai.hosts.bridge.messages import KINDS, PROTOCOL, Observation, Ruling
-from rtsai.hosts.bridge.remote import ORDERS, arguments
 from rtsai.skirmish.hooks import HookName
 from rtsai.skirmish.host import services
 
@@ -16,13 +15,14 @@ Schema = dict[str, Any]
 
 def protocol_schema() -> Schema:
     """Any line of the protocol. `FromEngine` and `FromBridge` in `$defs` are its two directions."""
-    defs: Schema = json_schema(tuple[*KINDS.values(), Observation, Ruling])["$defs"]  # type: ignore[misc]
+    answers = {"findSite": int | None} | {name: returned(m) for name, m in QUESTIONS.items()}
+    records = (*KINDS.values(), Observation, Ruling, *answers.values())
+    defs: Schema = json_schema(tuple[*records])["$defs"]  # type: ignore[valid-type]
     for kind, cls in KINDS.items():
         defs[cls.__name__]["properties"]["kind"] = {"const": kind}
         defs[cls.__name__]["required"].insert(0, "kind")
     defs["Hello"]["properties"]["protocol"]["const"] = PROTOCOL
-    scalar = {"type": ["number", "boolean", "null"]}
-    values = [_ref("Observation"), _ref("Ruling"), scalar, _list({"type": "boolean"})]
+    values = [_ref("Observation"), _ref("Ruling"), *_fields(answers).values()]
     defs["Answer"]["properties"]["value"] = {"anyOf": values}
     defs["FromEngine"] = {"oneOf": [_ref(cls.__name__) for cls in KINDS.values()]}
 
@@ -30,9 +30,7 @@ def protocol_schema() -> Schema:
     questions = {
         "observe": _fields({"faction": str}),
         "findSite": _call(services.Production.find_site),
-        "inSight": _call(services.FogService.in_sight),
-        "pathLength": _call(services.PathService.path_length),
-        "allows": _call(services.PermitService.allows),
+        **{name: _call(method) for name, method in QUESTIONS.items()},
         "hook": _fields({"hook": HookName, "payload": dict[str, Any]}),
     }
     defs["Order"] = {"oneOf": [_tagged("order", name, _call(ORDERS[name])) for name in ORDERS]}
@@ -52,16 +50,12 @@ def protocol_schema() -> Schema:
     }
 
 
-def _call(method: Callable[..., Any]) -> Schema:
-    hints = get_type_hints(method)
-    return _fields({name: hints[name] for name in arguments(method)})
+def _call(method: Method) -> Schema:
+    return _fields(arguments(method))
 
 
 def _fields(types: dict[str, Any]) -> Schema:
-    def concrete(kind: Any) -> Any:
-        return list[*get_args(kind)] if get_origin(kind) is Sequence else kind  # type: ignore[misc]
-
-    fields = {name: attrs.field(type=concrete(kind)) for name, kind in types.items()}
+    fields = {name: attrs.field(type=kind) for name, kind in types.items()}
     schemas = json_schema(attrs.make_class("Call", fields))["$defs"]["Call"]["properties"]
     return {name: {k: v for k, v in s.items() if k != "description"} for name, s in schemas.items()}
 

@@ -54,7 +54,7 @@ class Bridge:
         if not isinstance(message, messages.Hello):
             raise RtsaiError("out of order: the next message must be 'hello'")
         self._match = _Match(message, self._ask)
-        return self._match.done({"protocol": messages.PROTOCOL})
+        return self._match.done(message.reply())
 
 
 def converse(line: Line | None, exchange: Exchange) -> None:
@@ -90,7 +90,7 @@ class _Match:
         remote.forget()
         match message:
             case messages.Update():
-                remote.take_up(message)
+                remote.apply(message)
                 ai.update()
             case messages.Save():
                 return ai.save()

@@ -14,7 +14,14 @@ from rtsai.core.events import log
 from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
 from rtsai.core.reader import respell
 from rtsai.core.yamlfiles import SUFFIXES, document_files
-from rtsai.hosts.engines import BUILT_IN, DEFAULT_HOST, find_engine, node_types, sources_of
+from rtsai.hosts.engines import (
+    BUILT_IN,
+    DEFAULT_HOST,
+    find_engine,
+    host_capabilities,
+    node_types,
+    sources_of,
+)
 from rtsai.hosts.sandbox import DEFAULT_RULES
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.playing import Fixture, Player
@@ -112,8 +119,9 @@ class Players:
         problems: list[Problem] = []
         for plan in plans:
             with collecting(problems):
+                host = self.sources.host
                 respelled, warnings = check_plan(
-                    plan, self.catalogue, node_types(self.sources.host)
+                    plan, self.catalogue, node_types(host), host_capabilities(host)
                 )
                 result.append(respelled)
                 self.warnings += [warning for warning in warnings if warning not in self.warnings]

@@ -1,7 +1,7 @@
 """What the opponent needs of a game: the things that a player can see and do.
 
-A host is one object with the methods of `Host`, and any of the optional services below it.
-It keeps these promises:
+A host is one object with the methods of `Host`, and any of the optional services below it,
+which `capabilities.py` lists. It keeps these promises:
 
 - Queries answer for one faction and reveal only what that faction's player could see.
 - Lists come in an order that is the same in every run, and an id is never used twice.
@@ -163,45 +163,40 @@ class Host(Match, Production, Command, Nodes, Protocol):
 
 
 class SupplyService(Protocol):
-    """For a game in which a type `provides` supply."""
-
-    def supply(self, faction: str) -> Supply: ...
+    def supply(self, faction: str) -> Supply:
+        """The faction's `Supply`. Required if a type `provides` any."""
 
 
 class ResearchService(Protocol):
-    """For a game with types whose role is `research`."""
+    def research(self, faction: str, building: int, type: str) -> None:
+        """Queues a technology. Required if a type's role is `research`."""
 
-    def research(self, faction: str, building: int, type: str) -> None: ...
-
-    def researched(self, faction: str) -> Collection[str]: ...
+    def researched(self, faction: str) -> Collection[str]:
+        """The finished technologies. Required with `research`."""
 
 
 class RepairService(Protocol):
-    """For a game in which a type `repairs`."""
-
-    def repair(self, faction: str, workers: Sequence[int], building: int) -> None: ...
+    def repair(self, faction: str, workers: Sequence[int], building: int) -> None:
+        """The workers repair the building. Required if a type `repairs`."""
 
 
 class FogService(Protocol):
-    """For a game that hides part of the map. Without it, everything counts as in sight."""
-
-    def in_sight(self, faction: str, points: Sequence[Point]) -> Sequence[bool]: ...
+    def in_sight(self, faction: str, points: Sequence[Point]) -> Sequence[bool]:
+        """A bool for each point. Without it, everything is in sight."""
 
 
 class PathService(Protocol):
-    """For a game with obstacles. Without it, everything is reached in a straight line."""
-
     def path_length(self, faction: str, start: Point, goal: Point) -> float | None:
-        """The walk from beside `start` to beside `goal`, roughly; None if there is no way."""
+        """The rough length of the walk from beside `start` to beside `goal`, or None if there is
+        no way. Without it, every walk is a straight line.
+        """
 
 
 class PermitService(Protocol):
-    """For a game with conditions that `requires` and `limit` cannot express."""
-
-    def allows(self, faction: str, type: str) -> bool: ...
+    def allows(self, faction: str, type: str) -> bool:
+        """Whether the faction may make the type now."""
 
 
 class StoryService(Protocol):
-    """For a game with variables that conditions may read, as `story.NAME`."""
-
-    def story(self) -> Mapping[str, object]: ...
+    def story(self) -> Mapping[str, object]:
+        """A dict of the variables."""

@@ -1,5 +1,7 @@
 """Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
 
+from collections.abc import Collection
+
 from rtsai.core.doubts import doubts
 from rtsai.core.errors import unknown
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
@@ -8,15 +10,20 @@ from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
+from rtsai.skirmish.plan.unsupported import unsupported
 from rtsai.skirmish.plan.variables import variable_kind
 
 
 def check_plan(
-    plan: Plan, catalogue: Catalogue, nodes: NodeTypes | None = None
+    plan: Plan,
+    catalogue: Catalogue,
+    nodes: NodeTypes | None = None,
+    capabilities: Collection[str] | None = None,
 ) -> tuple[Plan, list[Problem]]:
     """The plan in the game's own spelling, and its warnings. Errors are a `DocumentError`.
 
-    The plan's use of the game's own nodes is checked only if `nodes` are given.
+    The plan's use of the game's own `nodes` and of the host's `capabilities` is checked only if
+    they are given.
     """
     plan, rules = read_plan(document_of(plan), names_in(catalogue)), Rules(catalogue)
     errors: list[Problem] = []
@@ -31,7 +38,7 @@ def check_plan(
                 else:
                     cause = unknown("node", use.use, nodes or ())
                     errors.append(variant.origin.problem(("nodes", index, "use"), cause))
-        for path, cause in _warnings(variant, rules):
+        for path, cause in (*_warnings(variant, rules), *unsupported(variant, capabilities)):
             if (path, cause) not in known:
                 known.add((path, cause))
                 warnings.append(variant.origin.problem(path, cause + (name and f" (in {name})")))

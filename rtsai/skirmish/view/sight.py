@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 from rtsai.core.geometry import Spot, distance, nearest, point
+from rtsai.skirmish.host.capabilities import FOG, PATHS, PERMITS, RESEARCH, STORY, SUPPLY
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.state import Sighting
@@ -31,18 +31,14 @@ class View:
         self.remembered: list[Sighting] = []
         """The enemies that are out of sight but not forgotten."""
 
-    def _ask(self, service: str, default: Any, *args: object) -> Any:
-        """Put a query to an optional service."""
-        query = getattr(self._host, service, None)
-        return query(self.faction.id, *args) if query else default
-
     @cached_property
     def by_id(self) -> dict[int, Entity]:
         return {unit.id: unit for unit in self.units}
 
     @cached_property
     def researched(self) -> frozenset[str]:
-        return frozenset(self._ask("researched", ()))
+        host = RESEARCH.of(self._host)
+        return frozenset(() if host is None else host.researched(self.faction.id))
 
     @cached_property
     def done(self) -> Counter[str]:
@@ -71,8 +67,8 @@ class View:
 
     @cached_property
     def supply(self) -> Supply | None:
-        supply: Supply | None = self._ask("supply", None)
-        return supply
+        host = SUPPLY.of(self._host)
+        return None if host is None else host.supply(self.faction.id)
 
     @cached_property
     def nodes(self) -> Sequence[ResourceNode]:
@@ -122,22 +118,23 @@ class View:
 
     @property
     def has_fog(self) -> bool:
-        return hasattr(self._host, "in_sight")
+        return FOG.offered_by(self._host)
 
     def in_sight(self, spots: Sequence[Spot]) -> Sequence[bool]:
-        points, everything = list(map(point, spots)), [True] * len(spots)
-        return self._ask("in_sight", everything, points) if points else everything
+        if not spots or (host := FOG.of(self._host)) is None:
+            return [True] * len(spots)
+        return host.in_sight(self.faction.id, list(map(point, spots)))
 
     def walk(self, start: Spot, goal: Spot) -> float | None:
         """How far it is on foot; None if there is no way."""
-        length: float | None = self._ask(
-            "path_length", distance(start, goal), point(start), point(goal)
-        )
-        return length
+        if (host := PATHS.of(self._host)) is None:
+            return distance(start, goal)
+        return host.path_length(self.faction.id, point(start), point(goal))
 
     def allows(self, type: str) -> bool:
         if type not in self._allowed:
-            self._allowed[type] = bool(self._ask("allows", True, type))
+            host = PERMITS.of(self._host)
+            self._allowed[type] = host is None or bool(host.allows(self.faction.id, type))
         return self._allowed[type]
 
     def find_site(self, type: str, spots: Sequence[Point]) -> Point | None:
@@ -145,4 +142,5 @@ class View:
         return None if found is None else Point(*found)
 
     def story(self) -> object:
-        return getattr(self._host, "story", dict)()
+        host = STORY.of(self._host)
+        return {} if host is None else host.story()

@@ -224,3 +224,42 @@ def test_an_engine_that_quits_before_it_has_read_a_reply_ends_the_process_as_qui
         words = [sys.executable, "-m", *command]
         run = subprocess.run(words, input=text_of(CLEAN), stdout=pipe, stderr=subprocess.PIPE)
     assert (run.returncode, run.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("listed", "shared"),
+    [([], []), (["teleports"], []), (["story", "teleports", "fog", "fog"], ["fog", "story"])],
+)
+def test_the_reply_to_hello_lists_the_capabilities_that_both_sides_know(listed, shared):
+    [reply] = replies_to([HELLO | {"capabilities": listed}])
+    assert reply["value"] == {"protocol": 1, "capabilities": shared}
+
+
+@pytest.mark.parametrize(
+    ("hello", "asked"),
+    [
+        ({}, None),
+        ({"capabilities": ["story"]}, None),
+        ({"capabilities": ["permits"]}, "allows"),
+        ({"questions": ["allows"]}, "allows"),
+        ({"questions": ["allows"], "capabilities": []}, "allows"),
+    ],
+)
+def test_an_optional_question_goes_only_to_an_engine_that_offers_it(hello, asked):
+    assert replies_to([HELLO | hello, UPDATE, answer()])[-1].get("question") == asked
+
+
+def test_a_story_is_refused_only_from_an_engine_that_lists_its_capabilities_without_it():
+    update = UPDATE | {"story": {"night": True}}
+    for hello in (HELLO, HELLO | {"capabilities": ["story"]}):
+        assert replies_to([hello, update])[-1]["question"] == "observe"
+    _, refused, *rest = replies_to([HELLO | {"capabilities": []}, update, *CLEAN[1:]])
+    assert refused["error"] == "update.story: the capabilities in 'hello' do not list 'story'"
+    assert rest == replies_to(CLEAN)[1:]
+
+
+def test_a_plan_that_needs_what_the_engine_lacks_is_warned_at_hello():
+    hello = HELLO | {"plans": [PLAN | {"scout": {"unit": "gnome"}}]}
+    assert replies_to([hello | {"capabilities": ["fog"]}])[0]["warnings"] == []
+    [warning] = replies_to([hello | {"capabilities": []}])[0]["warnings"]
+    assert "lacks the capability `fog`" in warning

@@ -7,8 +7,8 @@ from attrs import evolve
 
 from rtsai import RtsAi
 from rtsai.hosts.bridge import Bridge
+from rtsai.hosts.bridge.calls import ORDERS
 from rtsai.hosts.bridge.engine_side import EngineSide
-from rtsai.hosts.bridge.remote import ORDERS
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox
 

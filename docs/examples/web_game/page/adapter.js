@@ -24,7 +24,7 @@ export function update(world) {
 }
 
 // Carry out the orders in a line from the bridge, and return it parsed.
-export function heed(world, line) {
+export function handle(world, line) {
   const reply = JSON.parse(line);
   if (reply.error) throw new Error(reply.error);
   for (const { order, faction, x, z, ...o } of reply.orders) {

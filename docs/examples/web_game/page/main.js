@@ -1,6 +1,6 @@
 // The page: it starts rtsai under Pyodide, takes the player's clicks, and draws.
 
-import { answer, heed, hello, update } from "./adapter.js";
+import { answer, handle, hello, update } from "./adapter.js";
 import { loadPyodide } from "./pyodide/pyodide.mjs";
 import { FLOWERS, FRAME, HEIGHT, WIDTH, World } from "./world.js";
 
@@ -12,12 +12,12 @@ for (const wheel of await (await fetch("wheels.json")).json()) {
   python.unpackArchive(await (await fetch(`wheels/${wheel}`)).arrayBuffer(), "wheel");
 }
 python.FS.writeFile("plan.yaml", await (await fetch("plan.yaml")).text());
-const ask = (line) => JSON.stringify(answer(world, heed(world, line)));
+const ask = (line) => JSON.stringify(answer(world, handle(world, line)));
 const bridge = python.pyimport("rtsai.hosts.bridge").Bridge(ask);
 
 let nextThink;
 function tell(message) {
-  const done = heed(world, bridge.tell(JSON.stringify(message)));
+  const done = handle(world, bridge.tell(JSON.stringify(message)));
   nextThink = done.nextThink ?? Infinity;
   for (const warning of done.warnings) console.warn(warning);
   for (const { event, wave, size } of done.events) {

@@ -1,0 +1,143 @@
+"""The table of what a host may offer beyond the methods of `Host`.
+
+The opponent, the plan checker, `checked`, the bridge, the conformance suite and the manual all
+read it. To add a capability:
+
+1. Write its Protocol in `services.py`. Having the methods is what offers a capability, so choose
+   names that an older host is unlikely to use for something else.
+2. Add a row here, and to `CAPABILITIES`. The bridge makes `orders` and `questions` from the
+   methods' signatures. A method in `observed` or `updated` also needs a field of the same name,
+   with a default, in `Observation` or `Update` in `hosts/bridge/messages.py`.
+3. Write its `promises` in `rtsai/testing`, and put them in the order of play in `verdicts.py`.
+4. Run `python tools/capability_tables.py` and `rtsai serve --schema > docs/bridge.schema.json`.
+
+The opponent reaches it through `ROW.of(host)`, and must still play when that is None.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, TypeVar, cast
+
+from attrs import frozen
+
+from rtsai.skirmish.host import services
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+
+Service = TypeVar("Service")
+
+
+@cache
+def methods_of(protocol: Any) -> dict[str, Callable[..., Any]]:
+    functions = inspect.getmembers(protocol, inspect.isfunction)
+    return {name: function for name, function in functions if not name.startswith("_")}
+
+
+def has_method(host: object, name: str) -> bool:
+    return callable(getattr(host, name, None))
+
+
+@frozen
+class Capability(Generic[Service]):
+    name: str
+    """As the bridge's `hello`, the warnings and the manual spell it."""
+    service: Callable[..., Service]
+    """The Protocol with its methods."""
+    description: str
+    """The kind of game that has it."""
+    required_by: Callable[[EntityType], object] | None = None
+    """Whether a type in the catalogue makes it required."""
+    shown_by: tuple[str, ...] = ()
+    """The methods that are enough to offer it. By default it takes them all."""
+
+    orders: tuple[str, ...] = ()
+    """The methods that the bridge sends as orders."""
+    questions: tuple[str, ...] = ()
+    """The methods that the bridge asks as questions."""
+    observed: tuple[str, ...] = ()
+    """The methods of a faction whose answers the engine puts in each observation."""
+    updated: tuple[str, ...] = ()
+    """The methods without arguments whose mappings the engine puts in `update`."""
+
+    plan_fields: tuple[str, ...] = ()
+    """The fields of `Plan` that have no effect without it."""
+    variables: tuple[str, ...] = ()
+    """The conditions' variables, or their families, that have no value without it."""
+    promises: tuple[str, ...] = ()
+    """The promises of the conformance suite that are tried only on a host that offers it."""
+
+    @property
+    def methods(self) -> dict[str, Callable[..., Any]]:
+        return methods_of(self.service)
+
+    def offered_by(self, host: object) -> bool:
+        return all(has_method(host, name) for name in self.shown_by or self.methods)
+
+    def of(self, host: object) -> Service | None:
+        """The host as this service, or None if it does not offer it."""
+        return cast(Service, host) if self.offered_by(host) else None
+
+    def requiring(self, catalogue: Catalogue) -> list[EntityType]:
+        """The types that a host cannot have without offering it."""
+        return list(filter(self.required_by, catalogue.types)) if self.required_by else []
+
+
+SUPPLY = Capability(
+    "supply",
+    services.SupplyService,
+    "a game with supply",
+    required_by=lambda kind: kind.provides,
+    observed=("supply",),
+)
+RESEARCH = Capability(
+    "research",
+    services.ResearchService,
+    "a game with technologies",
+    required_by=lambda kind: kind.role == "research",
+    shown_by=("researched",),  # A game may grant technologies that nobody can order.
+    orders=("research",),
+    observed=("researched",),
+    promises=("research",),
+)
+REPAIR = Capability(
+    "repair",
+    services.RepairService,
+    "a game whose units repair",
+    required_by=lambda kind: kind.repairs,
+    orders=("repair",),
+    promises=("repair",),
+)
+FOG = Capability(
+    "fog",
+    services.FogService,
+    "a game that hides part of the map",
+    questions=("in_sight",),
+    plan_fields=("scout",),
+)
+PATHS = Capability(
+    "paths",
+    services.PathService,
+    "a game with obstacles",
+    questions=("path_length",),
+    promises=("paths",),
+)
+PERMITS = Capability(
+    "permits",
+    services.PermitService,
+    "a game with rules that `requires` and `limit` cannot express",
+    questions=("allows",),
+)
+STORY = Capability(
+    "story",
+    services.StoryService,
+    "a game with variables that conditions read as `story.NAME`",
+    updated=("story",),
+    variables=("story",),
+)
+
+CAPABILITIES: tuple[Capability[Any], ...] = (SUPPLY, RESEARCH, REPAIR, FOG, PATHS, PERMITS, STORY)
+
+
+def capabilities_of(host: object) -> list[str]:
+    """The names of the capabilities that a host, or its class, offers."""
+    return [capability.name for capability in CAPABILITIES if capability.offered_by(host)]
