@@ -20,7 +20,7 @@ MAX_ACTIONS = 100
 MAX_TP = 100
 SHARES = ("hp", "mp", "tp")
 _VARIABLES = (*SHARES, "turn", "partyLevel")
-_FAMILIES = ("state", "switch", "variable")
+_FAMILIES: dict[str, type] = {"state": bool, "switch": bool, "variable": object}
 
 
 @frozen
@@ -73,6 +73,13 @@ def _variable(name: str) -> str | None:
     if member and fold(family) in _FAMILIES:
         return f"{fold(family)}.{member}"
     return next((known for known in _VARIABLES if fold(known) == fold(name)), None)
+
+
+def variable_kind(name: str) -> type | None:
+    """The kind of value that a variable has; None if there is no such variable."""
+    if (spelled := _variable(name)) is None:
+        return None
+    return _FAMILIES.get(spelled.partition(".")[0], float)
 
 
 def _respelled(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:

@@ -4,8 +4,18 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from rtsai.core.conditions import comparisons
+from rtsai.core.doubts import doubts
 from rtsai.core.located import Problem
-from rtsai.grid.bestiary import ANYWHERE, CUT_OFF, SHARES, Action, Bestiary, Enemy, Skill
+from rtsai.grid.bestiary import (
+    ANYWHERE,
+    CUT_OFF,
+    SHARES,
+    Action,
+    Bestiary,
+    Enemy,
+    Skill,
+    variable_kind,
+)
 
 _AXES = (*SHARES, "turn")
 _TURNS_TRIED = 120
@@ -30,6 +40,8 @@ class _Review:
     def warnings(self) -> Iterator[Problem]:
         who = self.enemy.title
         for action in self.enemy.actions:
+            for doubt in doubts(action, action.origin, variable_kind):
+                yield action.origin.problem(*doubt)
             if fault := self._fault(action):
                 name = self.bestiary.skill_name(action.skill)
                 yield Problem(action.origin.place, (), f"{who}: {name} {fault}")

@@ -159,3 +159,24 @@ def test_a_damaged_match_file_is_refused_with_the_cause(rtsai, folder, damage, c
     message = rtsai("play", "--resume", "match.json", status=1).stderr
     assert message.startswith("match.json: ")
     assert cause in message
+
+
+def test_a_plan_that_extends_another_and_has_no_name_is_shown_by_its_id(rtsai, folder):
+    (folder / "child.yaml").write_text("id: child\nextends: hard\n")
+    account = rtsai("play", "child.yaml", "hard", *BRIEF, "--report", "match.html").stdout
+    assert account.startswith("child (p1) against hard (p2)")
+    assert "<h1>child against Hard</h1>" in (folder / "match.html").read_text(encoding="utf-8")
+
+
+def test_a_mod_that_overrides_the_difficulty_replaces_each_plan(ask, folder):
+    (folder / "calm.yaml").write_text("difficulty: easy\noverrideDifficulty: true\n")
+    modded = ask("play", "hard", "normal", "--mod", "calm.yaml", *BRIEF)
+    assert modded["hash"] == ask("play", "easy", "easy", *BRIEF)["hash"]
+    assert modded["hash"] != ask("play", "hard", "normal", *BRIEF)["hash"]
+
+
+def test_a_file_of_one_hook_is_a_mod(ask, folder):
+    (folder / "ban.json").write_text('{"id": "ban", "hook": "ai.build", "cancel": true}')
+    events = ask("play", "hard", "bot:idle", "--mod", "ban.json", *BRIEF)["events"]
+    assert {event["event"] for event in events} == {"rts.ai.veto", "rts.ai.skip"}
+    assert [document["kind"] for document in ask("check", "ban.json")["documents"]] == ["mod"]

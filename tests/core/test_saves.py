@@ -3,8 +3,10 @@ import json
 import pytest
 from attrs import frozen
 
-from rtsai import SaveError
+from rtsai import RtsAi, SaveError
 from rtsai.core.saves import seal, unseal
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import Sandbox
 
 
 @frozen
@@ -29,6 +31,23 @@ def test_a_save_comes_back_exactly_from_a_json_that_keeps_14_digits():
     save = through_lua(seal("test", 1, RECORD))
     assert save["state"]["numbers"][0] == 0.3
     assert unseal("test", 1, Record, save) == RECORD
+
+
+def test_real_expert_saves_come_back_exactly_from_a_json_that_keeps_14_digits():
+    seats, rounded = (Seat("p1", 1, "expert"), Seat("p2", 2, "hard")), 0
+    for seed in range(3):
+        setup = Setup(seats, seed=seed, map="arena", fog=bool(seed % 2))
+        game, other = Sandbox(setup), RtsAi(Sandbox(setup))
+        ai = RtsAi(game, seed=seed)
+        for moment in range(20, 441, 20):
+            while game.clock() < moment and not game.over():
+                ai.update()
+                game.step()
+            save = ai.save()
+            rounded += through_lua(save) != save
+            other.load(through_lua(save))
+            assert other.save() == save
+    assert rounded, "no save had a number of more than 14 digits"
 
 
 @pytest.mark.parametrize("index", range(4))

@@ -63,3 +63,24 @@ def test_conditions_joined_by_or_are_checked_and_leave_no_false_gap(bestiary):
     assert (bites, review(either)) == ([1, 0.5, 0], [])
     with pytest.raises(DocumentError, match="unknown variable 'trun'"):
         bestiary(use("bite", 5, "hp < 0.3 or trun == 2"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ("state.poisoned == ture", "write `state.poisoned == true`"),
+        ("switch.door != 5", "always holds"),
+        ("hp < 50% or state.angry == flase", "write `state.angry == false`"),
+        ("variable.mood == \u201cgrim\u201d", "write `variable.mood == grim`"),
+    ],
+)
+def test_a_doubtful_comparison_gets_a_warning(bestiary, condition, warning):
+    (found,) = review(bestiary(use("bite"), use("claw", 5, condition)))
+    assert warning in found.message
+
+
+@pytest.mark.parametrize(
+    "condition", ["state.angry", "switch.door == off", "variable.mood == grim"]
+)
+def test_a_sound_comparison_gets_no_warning(bestiary, condition):
+    assert review(bestiary(use("bite"), use("claw", 5, condition))) == []

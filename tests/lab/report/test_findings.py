@@ -2,7 +2,7 @@ import pytest
 
 from rtsai import RtsAi, load_plans
 from rtsai.hosts.game import Seat
-from rtsai.hosts.sandbox import Scenario
+from rtsai.hosts.sandbox import DEFAULT_RULES, Scenario, read_rules
 from rtsai.lab import Recorder
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture, Match
@@ -40,6 +40,21 @@ def test_a_planted_flaw_is_the_first_finding(record, changes, seconds, field, wo
     first, *_ = record(seconds, changes, endless=True).recorder.findings("p1")
     assert first.field == field
     assert words in str(first)
+
+
+@pytest.mark.parametrize("named", [{}, {"house": "house"}])
+def test_a_house_whose_prerequisite_is_never_built_is_blamed_on_the_build_order(record, named):
+    rules = read_rules(DEFAULT_RULES)
+    for kind in rules["buildings"]:
+        if kind.get("provides"):
+            kind["requires"] = ["forge"]
+    match = record(200, {"build": ["barracks"], **named}, rules=rules, endless=True)
+    first, *_ = match.recorder.findings("p1")
+    assert first.title.startswith("Blocked on supply")
+    assert (first.field, first.advice) == (
+        "build",
+        "A house needs a forge. Put that early in `build`.",
+    )
 
 
 def test_workers_with_no_room_at_a_node_are_found_idle(record):
