@@ -1,5 +1,7 @@
+import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
@@ -9,6 +11,8 @@ from rtsai.hosts.bridge.engine_side import EngineSide
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.testing.bridged import examine_engine
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.mark.slow
@@ -44,3 +48,13 @@ def test_the_sandbox_keeps_its_promises_through_the_bridge_with_every_service():
 def test_an_engine_that_stops_half_way_does_not_pass():
     with pytest.raises(HostError, match="ended before the suite was done"):
         examine_engine('{"kind": "save"}', lambda _: None)
+
+
+def test_the_suite_negotiates_capabilities_as_the_bridge_does():
+    hello = json.loads((SAMPLES / "bridge-1.jsonl").read_bytes().splitlines()[0])
+    lines = []
+    for extra in ({}, {"capabilities": ["fog", "teleports"]}):
+        with pytest.raises(HostError, match="ended before"):
+            examine_engine(json.dumps(hello | extra), lines.append)
+    values = [json.loads(line).get("value") for line in lines]
+    assert values == [None, {"protocol": 1, "capabilities": ["fog"]}]
