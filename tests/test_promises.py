@@ -14,7 +14,7 @@ from rtsai.skirmish.plan.library import digest_of
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
-REBUILT_SINCE_FORMAT_1 = set()
+REBUILT_SINCE_FORMAT_1 = {"assembly", "duties", "squads"}
 ORDERS = ("gather", "train", "place", "assist", "move", "attack", "attack_move")
 
 

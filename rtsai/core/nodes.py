@@ -117,3 +117,9 @@ class Each(Sequence):
             yield from child.tick()
         self.status = SUCCESS
         yield self
+
+    def set_children(self, children: Iterable[Behaviour]) -> None:
+        """Change the children between two ticks. See `Tree.add` for those that are new."""
+        self.children = list(children)
+        for child in self.children:
+            child.parent = self

@@ -162,7 +162,7 @@ def _sequence(spot: _Spot, kind: Any) -> Any:
         items = spot.entries(list, "a list, such as [a, b]")
     container = get_origin(kind)
     kinds = list(get_args(kind) if container else get_type_hints(kind).values())
-    if container is list or ... in kinds:
+    if container in (list, set) or ... in kinds:
         kinds = kinds[:1] * len(items)
     elif len(items) != len(kinds):
         raise ValueError(f"must be a list of {len(kinds)} values, not {len(items)}")
@@ -267,7 +267,7 @@ def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Loc
 
 
 def _is_sequence(kind: Any) -> bool:
-    return get_origin(kind) in (list, tuple) or hasattr(kind, "_fields")
+    return get_origin(kind) in (list, set, tuple) or hasattr(kind, "_fields")
 
 
 def _is_mapping(kind: Any) -> bool:

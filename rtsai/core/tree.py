@@ -49,13 +49,24 @@ class Tree:
         self.root = root
         self._blackboard: Blackboard = {}
         self._visited: list[Behaviour] = []
-        self._guests = list(_guests(root))
-        self._within_guests = {node for guest in self._guests for node in guest.iterate()}
-        for node in root.iterate():
+        self._guests: list[Behaviour] = []
+        self._within_guests: set[Behaviour] = set()
+        self[TREE] = self
+        self.add(root)
+
+    def add(self, branch: Behaviour) -> None:
+        """Make a branch ready to be ticked. A node calls this for a child that it makes later."""
+        for node in branch.iterate():
             if isinstance(node, Node):
                 node.tree_values = self._blackboard
-        for guest in self._guests:
+        for guest in _guests(branch):
+            self._guests.append(guest)
+            self._within_guests.update(guest.iterate())
             guest.setup_with_descendants()
+
+    def remove(self, branch: Behaviour) -> None:
+        """Tell the guests in a branch that they will not be ticked again."""
+        self._shut_down(list(_guests(branch)))
 
     def __getitem__(self, key: Key[T]) -> T:
         value: T = self._blackboard[key.name]
@@ -80,9 +91,14 @@ class Tree:
 
     def close(self) -> None:
         """Tell the guests that they will not be ticked again."""
-        self._interrupt(self._guests)
-        for guest in self._guests:
+        self._shut_down(self._guests.copy())
+
+    def _shut_down(self, guests: list[Behaviour]) -> None:
+        self._interrupt(guests)
+        for guest in guests:
+            self._guests.remove(guest)
             for node in guest.iterate():
+                self._within_guests.discard(node)
                 node.shutdown()
 
     def _interrupt(self, guests: Iterable[Behaviour]) -> None:
@@ -92,6 +108,10 @@ class Tree:
 
     def explain(self) -> list[NodeTrace]:
         return explain(self.root)
+
+
+TREE = Key[Tree]("tree")
+"""The tree itself, for a node that changes its children."""
 
 
 def _guests(node: Behaviour) -> Iterator[Behaviour]:

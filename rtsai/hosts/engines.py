@@ -14,10 +14,10 @@ from attrs import asdict, evolve, fields_dict
 from rtsai.core.errors import HostError, RtsaiError, unknown
 from rtsai.hosts.checked import checked, raised
 from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
-from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Faction
+from rtsai.skirmish.registry import NodeTypes
 
 DEFAULT_HOST = "sandbox"
 BUILT_IN = {

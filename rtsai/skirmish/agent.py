@@ -5,11 +5,13 @@ from math import floor
 from rtsai.core.dice import Dice
 from rtsai.core.tree import Tree
 from rtsai.skirmish import keys
-from rtsai.skirmish.army.schedule import join_build_order, join_waves, steps_behind, wave_after
-from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.army.schedule import Schedule
+from rtsai.skirmish.army.squads import Squads
+from rtsai.skirmish.army.targets import Targets
+from rtsai.skirmish.compiler import compile_plan, slots_of
 from rtsai.skirmish.economy.ledger import Ledger
+from rtsai.skirmish.economy.progress import join_build_order, steps_done
 from rtsai.skirmish.events import Events, News
-from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
@@ -17,7 +19,9 @@ from rtsai.skirmish.host.services import Faction, Hit, Host
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of, variants_of
 from rtsai.skirmish.plan.variables import Variables
+from rtsai.skirmish.registry import NodeTypes
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.variants import join_waves
 from rtsai.skirmish.view.sight import View
 
 MOST_HITS = 32
@@ -33,12 +37,13 @@ class Agent:
         self.host, self.rules, self.plan, self.state = host, rules, plan, state
         self.tree = Tree(compile_plan(plan, nodes))
         self._variants = variants_of(plan)
+        self._slots = {slot for each in self._variants.values() for slot in slots_of(each)}
 
     @staticmethod
     def fresh_state(faction: str, seed: str, *, under_way: bool) -> FactionState:
         return FactionState("", "", Dice(f"{seed}/{faction}"), under_way=under_way)
 
-    def take_up(self, faction: Faction) -> None:
+    def adopt_plan(self, faction: Faction) -> None:
         """Bring the state into line with the plan, if it was left by another or by an edit."""
         state, plan = self.state, self.plan
         if (state.plan, state.digest) == (plan.id, mark := digest_of(plan)):
@@ -47,7 +52,7 @@ class Agent:
             state.vetoed = []
         if state.under_way:
             view = View(self.host, self.rules, faction, self.host.clock())
-            join_build_order(plan, state, view)
+            join_build_order(plan.build, state, view)
             join_waves(plan, state, view.now)
         if state.plan != plan.id or state.opening not in self._variants:
             state.opening, state.past_openings = None, []
@@ -58,9 +63,9 @@ class Agent:
         plan = self._variants.get(state.variant, self.plan)
         return {
             "plan": self.plan.id,
-            "step": steps_behind(plan, state),
+            "step": steps_done(plan.build, state),
             "wave": state.wave,
-            "nextWave": wave_after(plan, state.wave).at,
+            "nextWave": Schedule.of(plan).wave_after(state.wave).at,
         }
 
     def record_hit(self, hit: Hit) -> None:
@@ -78,9 +83,14 @@ class Agent:
         tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
         tree[keys.VIEW] = view = View(self.host, self.rules, faction, now)
         tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
-        tree[keys.ORDERS] = Orders(self.host, faction.id, state, ledger)
+        tree[keys.ORDERS] = orders = Orders(self.host, faction.id, state, ledger)
         tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)
         tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
+        tree[keys.TARGETS] = Targets(self.rules, view, state)
+        tree[keys.SQUADS] = squads = Squads(state, view, orders, events)
+        for claim in squads.of_kind("claim"):
+            if claim.name not in self._slots:  # The node that held it has gone from the plan.
+                squads.end(claim)
         tree.tick()
         state.last_think, state.under_way = now, True
         events.tell("rts.ai.think", plan=self.plan.id)

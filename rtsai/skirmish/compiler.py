@@ -4,74 +4,129 @@ from collections.abc import Iterator
 
 from py_trees.behaviour import Behaviour
 
+from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.nodes import Each, Node, Selector, Sequence
-from rtsai.skirmish.army.attack import FallBack, Rally, Retarget
-from rtsai.skirmish.army.defence import DefendReaction
-from rtsai.skirmish.army.scouting import SendScouts
-from rtsai.skirmish.army.waves import StrikeGate, WaveGate
+from rtsai.skirmish.army import attack, defence, reserve, scouting, waves
+from rtsai.skirmish.army.schedule import Schedule
+from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
+from rtsai.skirmish.economy import construction, gathering, needs, training
 from rtsai.skirmish.economy.build_order import BuildOrderStep
-from rtsai.skirmish.economy.construction import Build, ConfirmSites, ManSites, Repair
-from rtsai.skirmish.economy.gathering import Breach, Gather, MoveBusyWorkers, TiltShares
-from rtsai.skirmish.economy.needs import BuildingLost, FarmsShort, HaulTooLong, SupplyGuard
-from rtsai.skirmish.economy.training import ArmyWeights, KeepPace, TrainWorkers
-from rtsai.skirmish.game_nodes import NodeTypes, game_node
+from rtsai.skirmish.economy.construction import Build, BuildSettings
+from rtsai.skirmish.economy.provisions import Provisions
+from rtsai.skirmish.leaves import guarded
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import variants_of
 from rtsai.skirmish.plan.parts import Stage
-from rtsai.skirmish.variants import ChooseOpening, OpeningIs, TakeUp
-from rtsai.skirmish.view.memory import RememberEnemies, SortUnits, guarded
+from rtsai.skirmish.registry import NodeTypes, Registry
+from rtsai.skirmish.state import SquadKind
+from rtsai.skirmish.variants import ApplyVariant, ChooseOpening, Otherwise, Play, Variant
+from rtsai.skirmish.view.memory import RememberEnemies
+
+Steps = Iterator[Behaviour]
 
 
-def compile_plan(plan: Plan, nodes: NodeTypes | None = None) -> Behaviour:
-    """The plan's py_trees tree. `nodes` are the game's own."""
-    lookout = [ConfirmSites(plan), RememberEnemies(plan)]
-    steps = _variants if plan.openings or plan.stances else _steps
-    return _at(plan, Each(plan.id, [*lookout, *steps(plan, nodes or {})]), "id")
+def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") -> Behaviour:
+    """The plan's py_trees tree. `nodes` are the game's own, and `variant` is shown at first."""
+    plans, registry = variants_of(plan), Registry(nodes or {})
+    if variant not in plans:
+        raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
+    steps: list[Behaviour] = [construction.ConfirmSites(), RememberEnemies()]
+    if len(plans) > 1:
+        play = Play(lambda name: _steps(plans[name], registry), variant)
+        steps += [*_choosing(plan), ApplyVariant(plans), play]
+    else:
+        steps += _steps(plan, registry)
+    if any(each.nodes for each in plans.values()):
+        steps.append(_at(plan, EachSquad("Claims", "claim", tuple), "nodes"))
+    return _at(plan, Each(plan.id, steps), "id")
 
 
-def _variants(plan: Plan, nodes: NodeTypes) -> Iterator[Behaviour]:
-    plans = variants_of(plan)
-
-    def branch(title: str, name: str, guards: list[Node]) -> Sequence:
-        return Sequence(
-            title, [*guards, TakeUp(name, plans), Each("Play", _steps(plans[name], nodes))]
-        )
-
-    stances = [
-        _at(plan, branch(f"Stance {s.name}", s.name, [*guarded(s.when)]), "stances", index)
-        for index, s in enumerate(plan.stances)
-    ]
-    openings = [
-        _at(plan, branch(f"Opening {o.name}", o.name, [OpeningIs(o.name)]), "openings", index)
-        for index, o in enumerate(plan.openings)
-    ]
-    if openings:
-        yield _at(plan, ChooseOpening(plan), "openings")
-    yield Selector("Variants", [*stances, *openings, branch("Otherwise", "", [])])
+def slots_of(plan: Plan) -> list[str]:
+    """For each of the plan's `nodes`, the name under which its memory and its claim are kept."""
+    names = [use.use for use in plan.nodes]
+    return [f"{name} {names[:index].count(name)}" for index, name in enumerate(names)]
 
 
-def _steps(plan: Plan, nodes: NodeTypes) -> Iterator[Behaviour]:
-    def own(stage: Stage) -> Iterator[Behaviour]:
-        for index, use in enumerate(plan.nodes):
+def _choosing(plan: Plan) -> Steps:
+    if plan.openings:
+        yield _at(plan, ChooseOpening(plan.openings), "openings")
+    variants = (_at(plan, Variant(variant), *path) for path, variant in plan.variants())
+    yield Selector("Variants", [*variants, Otherwise()])
+
+
+def _steps(plan: Plan, registry: Registry) -> Steps:
+    def own(stage: Stage) -> Steps:
+        for index, (use, slot) in enumerate(zip(plan.nodes, slots_of(plan), strict=True)):
             if use.before == stage:
-                steps = [*guarded(use.when), game_node(plan, index, nodes)]
-                yield _at(plan, Sequence(f"Game's {use.use}", steps), "nodes", index)
+                node = registry.make(use, plan.origin, ("nodes", index), slot)
+                branch = Sequence(f"Game's {use.use}", [*guarded(use.when), node])
+                yield _at(plan, branch, "nodes", index)
 
-    yield SortUnits(plan)
-    if adapt := plan.adapt:
-        yield _at(plan, Sequence("Adapt", [*guarded(adapt.when), KeepPace(plan, adapt)]), "adapt")
+    yield from _sorting(plan)
     yield from own("defence")
-    yield _at(plan, DefendReaction(plan), "guard" if plan.guard else "defend")
+    yield from _defence(plan)
     yield from own("economy")
     yield EconomyBranch(plan)
     yield from own("build")
     if plan.build:
         yield _at(plan, Selector("BuildOrder", _build_order(plan)), "build")
     yield from own("army")
-    yield _at(plan, ArmyWeights(plan), "army")
+    trainer = training.TrainArmy(plan.batch, plan.save_up)
+    yield _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
     yield from own("waves")
-    yield from _war(plan)
+    yield from _gates(plan)
     yield from own("end")
+
+
+def _sorting(plan: Plan) -> Steps:
+    """Squads that are out go first, so that the units which they free can be used at once."""
+    led: set[SquadKind] = {"reserve", "wave", "defence", "militia", "claim"}
+    yield reserve.SortUnits(plan.workers, plan.army_cap, led | {"scout"} if plan.scout else led)
+    if plan.targets:
+        yield _at(plan, attack.PreferTargets(plan.targets), "targets")
+    if plan.retarget:
+        yield _at(plan, attack.SkipUnhittable(), "retarget")
+    yield _at(plan, EachSquad("Waves", "wave", lambda: _wave_tree(plan)), "waves")
+    yield _at(plan, defence.StandDown(plan.guard.militia if plan.guard else 0), "defend")
+    if plan.army:
+        yield _at(plan, reserve.EnlistSpareWorkers(plan.army), "army")
+    if plan.soldiers_gather:
+        yield _at(plan, reserve.SoldiersGather(plan.soldiers_gather), "soldiersGather")
+    if adapt := plan.adapt:
+        steps = [*guarded(adapt.when), training.KeepPace(adapt, plan.army)]
+        yield _at(plan, Sequence("Adapt", steps), "adapt")
+
+
+def _wave_tree(plan: Plan) -> Steps:
+    phases: list[Node] = [in_phase("active", Selector("Lead", _leading(plan)))]
+    if plan.assemble:
+        phases.append(_at(plan, in_phase("gathering", attack.StillCalled()), "assemble"))
+    if plan.retreat:
+        returning = in_phase("returning", attack.ReleaseReturned(plan.rally or 0))
+        phases.append(_at(plan, returning, "retreat"))
+    yield Selector("Phase", [*phases, Disband()])
+
+
+def _leading(plan: Plan) -> Steps:
+    if plan.retreat:
+        yield _at(plan, attack.FallBack(plan.retreat, plan.rally or 0), "retreat")
+    if plan.retarget:
+        lost = Selector("TargetLost", [attack.Stalled(plan.retarget), attack.TargetGone()])
+        yield _at(plan, Sequence("Retarget", [lost, attack.NextTarget()]), "retarget")
+        yield _at(plan, attack.PressOn(), "retarget")
+    else:
+        yield attack.ReleaseIdle()
+
+
+def _defence(plan: Plan) -> Steps:
+    field = "guard" if plan.guard else "defend"
+    yield _at(plan, defence.DefendReaction(plan.defend, plan.guard, plan.think), field)
+    if plan.defend:
+        order = defence.Engage if plan.guard else defence.AnswerHit
+        yield _at(plan, EachSquad("Defenders", "defence", lambda: [order()]), field)
+    if plan.defend and plan.guard and plan.guard.militia:
+        militia = EachSquad("Armed workers", "militia", lambda: [defence.Engage()])
+        yield _at(plan, militia, "guard", "militia")
 
 
 class EconomyBranch(Each):
@@ -79,44 +134,67 @@ class EconomyBranch(Each):
         super().__init__("EconomyBranch", _economy(plan))
 
 
-def _economy(plan: Plan) -> Iterator[Behaviour]:
+def _economy(plan: Plan) -> Steps:
+    building = _building(plan)
     if plan.rebuild:
-        yield _at(plan, Sequence("Rebuild", [BuildingLost(plan), Build(plan)]), "rebuild")
-    if plan.rebalance and plan.gather:
-        yield _at(plan, Each("Rebalance", [TiltShares(plan), MoveBusyWorkers(plan)]), "rebalance")
-    yield _at(plan, Gather(plan), "gather")
-    if plan.breach:
-        yield _at(plan, Breach(plan), "breach")
-    yield _at(plan, ManSites(plan), "builders")
-    yield _at(plan, SupplyGuard(plan), "supplyMargin")
+        steps = [needs.BuildingLost(Provisions.of(plan)), Build(building)]
+        yield _at(plan, Sequence("Rebuild", steps), "rebuild")
+    yield _at(plan, Each("Harvest", _harvest(plan)), "gather")
+    yield _at(plan, construction.ManSites(plan.builders), "builders")
+    yield _at(plan, needs.SupplyGuard(plan.supply_margin, plan.house, building), "supplyMargin")
     if farms := plan.farms:
-        steps = [*guarded(farms.when), FarmsShort(plan, farms), Build(plan)]
-        yield _at(plan, Sequence("Farms", steps), "farms")
+        short = needs.FarmsShort(farms)
+        yield _at(plan, Sequence("Farms", [*guarded(farms.when), short, Build(building)]), "farms")
     if sites := plan.drop_sites:
-        steps = [*guarded(sites.when), HaulTooLong(plan, sites), Build(plan)]
-        yield _at(plan, Sequence("DropSites", steps), "dropSites")
+        far = [*guarded(sites.when), needs.HaulTooLong(sites), Build(building)]
+        yield _at(plan, Sequence("DropSites", far), "dropSites")
     if plan.repair:
-        yield _at(plan, Repair(plan, f"(under {plan.repair:.0%})"), "repair")
-    yield _at(plan, TrainWorkers(plan, f"(up to {plan.workers})"), "workers")
+        repair = construction.Repair(construction.Repair.Settings(below=plan.repair))
+        yield _at(plan, repair, "repair")
+    yield _at(plan, training.TrainWorkers(plan.batch, f"up to {plan.workers}"), "workers")
 
 
-def _build_order(plan: Plan) -> Iterator[Behaviour]:
+def _harvest(plan: Plan) -> Steps:
+    yield gathering.ShareWork(plan.gather, plan.per_node)
+    if plan.guard:
+        yield _at(plan, gathering.AvoidTowers(), "guard")
+    if plan.farms:
+        yield _at(plan, gathering.PreferFarms(plan.farms), "farms")
+    if plan.drop_sites:
+        yield _at(plan, gathering.PreferShortHauls(), "dropSites")
+    if plan.rebalance and plan.gather:
+        yield _at(plan, gathering.TiltShares(plan.rebalance), "rebalance")
+        yield _at(plan, gathering.MoveBusyWorkers(), "rebalance")
+    yield gathering.Gather()
+    if plan.breach:
+        yield _at(plan, gathering.Breach(), "breach")
+
+
+def _building(plan: Plan) -> BuildSettings:
+    return BuildSettings(plan.save_up, plan.farms.type if plan.farms else None)
+
+
+def _build_order(plan: Plan) -> Steps:
+    provisions = Provisions.of(plan)
     for index in range(len(plan.build)):
-        yield _at(plan, BuildOrderStep(plan, index + 1), "build", index)
+        yield _at(plan, BuildOrderStep(index + 1, provisions, _building(plan)), "build", index)
 
 
-def _war(plan: Plan) -> Iterator[Behaviour]:
-    if plan.retreat:
-        yield _at(plan, FallBack(plan, f"(under {plan.retreat:g} to 1)"), "retreat")
-    if plan.retarget:
-        yield _at(plan, Retarget(plan, f"(after {plan.retarget:g} s)"), "retarget")
+def _gates(plan: Plan) -> Steps:
     if plan.scout:
-        yield _at(plan, SendScouts(plan, plan.scout), "scout")
-    yield _at(plan, WaveGate(plan), "waves")
+        yield _at(plan, scouting.SendScouts(plan.scout), "scout")
+        yield _at(plan, EachSquad("Scouting", "scout", lambda: [scouting.Explore()]), "scout")
+    assembly = waves.Assembly(plan.assemble, plan.rally) if plan.assemble else None
+    yield _at(plan, waves.WaveGate(Schedule.of(plan), assembly), "waves")
     for index, strike in enumerate(plan.strikes):
-        yield _at(plan, StrikeGate(plan, strike), "strikes", index)
+        yield _at(plan, waves.StrikeGate(strike, plan.wave_cap, assembly), "strikes", index)
+    yield reserve.FillReserve()
+    yield EachSquad("At home", "reserve", lambda: _reserve_tree(plan))
+
+
+def _reserve_tree(plan: Plan) -> Steps:
     if plan.rally is not None:
-        yield _at(plan, Rally(plan, f"({plan.rally:.0%} of the way)"), "rally")
+        yield _at(plan, reserve.Rally(plan.rally), "rally")
 
 
 def _at(plan: Plan, node: Node, *path: str | int) -> Node:

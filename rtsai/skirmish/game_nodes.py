@@ -1,7 +1,7 @@
 """A game's own nodes, which a plan places by name."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, cast
 
 from py_trees.behaviour import Behaviour
 
@@ -9,11 +9,10 @@ from rtsai.core.located import DocumentError, locate
 from rtsai.core.nodes import Leaf
 from rtsai.core.reader import read
 from rtsai.core.settings import plain
-from rtsai.skirmish.keys import HOST, STATE, VIEW
-from rtsai.skirmish.plan.fields import Plan
-
-NodeTypes = Mapping[str, type[Behaviour]]
-"""Behaviours by the names that plans use. Each is built with its name alone."""
+from rtsai.skirmish.host.services import Host
+from rtsai.skirmish.host.watched import WatchedHost
+from rtsai.skirmish.keys import HOST, ORDERS, RULES, SQUADS, STATE, VIEW
+from rtsai.skirmish.state import Priority, Squad
 
 
 class GameNode(Leaf):
@@ -29,15 +28,54 @@ class GameNode(Leaf):
     settings: Any = None
     memory: Any = None
     slot = ""
-    """Where in the faction's state its memory is kept."""
+    """The name under which its memory and its claim are kept."""
 
-    host = HOST.write()
+    _host = HOST.write()
+    _orders = ORDERS.write()
+    _squads = SQUADS.write()
+    _rules = RULES.read()
     _view = VIEW.read()
     _state = STATE.write()
 
     @property
     def faction(self) -> str:
         return self._view.faction.id
+
+    @property
+    def host(self) -> Host:
+        """The game. The later nodes of this think know of the orders that are given through it."""
+        return cast(Host, WatchedHost(self._host, self.faction, self._orders, self._rules))
+
+    @property
+    def claimed(self) -> list[int]:
+        """The living units that this node holds."""
+        return squad.units.copy() if (squad := self._squad()) else []
+
+    def claim(self, ids: Iterable[int]) -> list[int]:
+        """Take units away from the opponent until they are released, through a save too.
+
+        Returns those that it now holds: the faction's own, unless another node holds them.
+        """
+        wanted, units = list(ids), set(self._view.by_id)
+        if not units.issuperset(wanted):  # The node may just have created them.
+            everything = self._host.entities(self.faction)
+            units = {entity.id for entity in everything if entity.type not in self._rules.buildings}
+        holders = {id: self._squads.owner(id) for id in wanted if id in units}
+        won = [id for id, holder in holders.items() if not holder or holder.kind != "claim"]
+        if squad := self._squad():
+            self._squads.claim(squad, won)
+        elif won:
+            self._squads.form("claim", self.slot, Priority.CLAIM, won)
+        held = set(self.claimed)
+        return [id for id in holders if id in held]
+
+    def release(self, ids: Iterable[int]) -> None:
+        """Give units back to the opponent. Those that this node does not hold are ignored."""
+        held = set(self.claimed)
+        self._squads.release(id for id in dict.fromkeys(ids) if id in held)
+
+    def _squad(self) -> Squad | None:
+        return next((s for s in self._squads.of_kind("claim") if s.name == self.slot), None)
 
     def tick(self) -> Iterator[Behaviour]:
         # The memory is kept as a save holds it, so that a loaded game cannot differ.
@@ -50,30 +88,3 @@ class GameNode(Leaf):
         if self.Memory:
             self._state.memories[self.slot] = plain(self.memory)
         yield from ticked
-
-
-class Unregistered(Leaf):
-    """Stands for a node in a tree that is only drawn."""
-
-    def act(self) -> bool:
-        return self.fail("no node is registered under this name")
-
-
-def settings_of(plan: Plan, index: int, nodes: NodeTypes) -> Any:
-    """The checked settings of one entry of the plan's `nodes`."""
-    use, path = plan.nodes[index], ("nodes", index, "with")
-    kind = getattr(nodes[use.use], "Settings", None)
-    if kind is None:
-        if use.settings:
-            raise DocumentError([plan.origin.problem(path, f"{use.use} has no settings")])
-        return None
-    return read(kind, locate(use.settings, plan.origin.at(*path)), path=path)
-
-
-def game_node(plan: Plan, index: int, nodes: NodeTypes) -> Behaviour:
-    use = plan.nodes[index]
-    node = nodes.get(use.use, Unregistered)(use.use)
-    if isinstance(node, GameNode):
-        node.settings = settings_of(plan, index, nodes)
-        node.slot = f"{use.use} {[other.use for other in plan.nodes[:index]].count(use.use)}"
-    return node

@@ -1,9 +1,11 @@
 """The keys of a skirmish tree's blackboard."""
 
-from attrs import frozen
+from attrs import define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.skirmish.army.roster import Roster
+from rtsai.skirmish.army.squads import Squads
+from rtsai.skirmish.army.targets import Target, Targets
 from rtsai.skirmish.economy.harvest import Harvest
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.events import Events
@@ -12,7 +14,7 @@ from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Host, Point
 from rtsai.skirmish.plan.variables import Variables
-from rtsai.skirmish.state import FactionState, Purpose
+from rtsai.skirmish.state import FactionState, Purpose, Squad
 from rtsai.skirmish.view.sight import View
 
 
@@ -28,16 +30,29 @@ class BuildRequest:
     radius: float | None = None
     urgent: bool = False
     """Whether its cost is set aside at once, even from houses and workers."""
+    in_turn: bool = False
+    """Whether it holds up the build order while it has no site."""
 
 
-@frozen
-class Sortie:
-    """The wave that is about to leave. One outside the schedule has the number 0."""
+@define
+class Departure:
+    """The wave that is about to leave. A strike has the number 0."""
 
     number: int
     planned: int
     due: float
     units: list[Entity]
+    target: Target | None = None
+
+
+@define
+class Alarm:
+    """An attack on the base, as the defence gate passes it to the defenders' trees."""
+
+    foes: list[Entity]
+    """The enemies to fight. One that is known only by its hits has the id `UNSEEN`."""
+    called: list[Entity]
+    """The defenders who need an order in this think."""
 
 
 # Set before each tick.
@@ -49,11 +64,18 @@ LEDGER = Key[Ledger]("ledger")
 ORDERS = Key[Orders]("orders")
 EVENTS = Key[Events]("events")
 VARIABLES = Key[Variables]("variables")
+SQUADS = Key[Squads]("squads")
+TARGETS = Key[Targets]("targets")
 
 # Passed from one node to a later one within a tick.
 ROSTER = Key[Roster]("roster")
 HARVEST = Key[Harvest]("harvest")
 REQUEST = Key[BuildRequest]("request")
 MIX = Key[dict[str, float]]("mix")
-SORTIE = Key[Sortie]("sortie")
-INTRUDERS = Key[list[Entity]]("intruders")
+DEPARTURE = Key[Departure]("departure")
+ALARM = Key[Alarm]("alarm")
+SURVEY = Key[bool]("survey")
+"""Whether the map has been looked over for the scouts in this think."""
+VARIANT = Key[str]("variant")
+SQUAD = Key[Squad]("squad")
+"""The squad whose tree is being ticked."""

@@ -17,20 +17,21 @@ from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS, News
-from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
 from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Hit, Host
+from rtsai.skirmish.migrations import MIGRATIONS
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import Mod, difficulty_of
+from rtsai.skirmish.registry import NodeTypes
 from rtsai.skirmish.setup import check_host, playable_plans
 from rtsai.skirmish.state import FactionState
 
 T = TypeVar("T")
 
-SAVE_KIND, SAVE_FORMAT = "skirmish", 1
+SAVE_KIND, SAVE_FORMAT = "skirmish", 2
 LATE_START_SECONDS = 10
 """An opponent that is made later than this in a match takes over a game in progress."""
 
@@ -151,7 +152,7 @@ class RtsAi:
     setPlan = set_plan
 
     def reload(self, plans: Iterable[Plan]) -> None:
-        """Take up edited plans in a running match. If they are at fault, nothing changes."""
+        """Apply edited plans in a running match. If they are at fault, nothing changes."""
         in_use = {state.chosen or state.plan for state in self._states.values()}
         self._plans = self._playable(plans, in_use - {""})
         self._recast()
@@ -172,16 +173,16 @@ class RtsAi:
         return seal(SAVE_KIND, SAVE_FORMAT, saved)
 
     def load(self, data: object) -> None:
-        """Take up a save, or raise a `SaveError` and change nothing."""
+        """Load a save, or raise a `SaveError` and change nothing."""
         self._refuse_in_mid_think()
-        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
+        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data, MIGRATIONS)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
             if id not in self._plans:
                 raise SaveError(f"the save needs a plan that this game no longer has: {id!r}")
         for state in states:
             if (plan := self._plans.get(state.plan)) and state.digest != digest_of(plan):
-                self._warn(f"plan {plan.id!r} has been edited since the save; taking it up afresh")
+                self._warn(f"plan {plan.id!r} has been edited since the save; applying it afresh")
         self._seed, self._difficulty, self._begun = saved.seed, saved.difficulty, saved.begun
         self._states, self._seats = saved.factions, None
 
@@ -231,7 +232,7 @@ class RtsAi:
                 state, agent = self._state_of(seat.id), self._agents.get(seat.id)
                 if not (agent and agent.plan is plan and agent.state is state):
                     agent = Agent(self.host, self._rules, plan, self._nodes, state)
-                    agent.take_up(seat)
+                    agent.adopt_plan(seat)
                 agents[seat.id] = agent
         for faction, agent in self._agents.items():
             if agents.get(faction) is not agent:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 
 from rtsai.core.errors import require_methods
 from rtsai.core.located import DocumentError, Problem, collecting
-from rtsai.skirmish.game_nodes import NodeTypes
 from rtsai.skirmish.host.capabilities import CAPABILITIES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
@@ -12,6 +11,7 @@ from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import shipped_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods
+from rtsai.skirmish.registry import NodeTypes
 
 
 def check_host(host: Host) -> Catalogue:

@@ -1,5 +1,6 @@
 """All that one faction's opponent keeps from one think to the next. This is what a save holds."""
 
+from enum import IntEnum
 from typing import Any, Literal
 
 from attrs import Factory, define
@@ -10,8 +11,8 @@ from rtsai.core.settings import setting
 from rtsai.missions.scouting import Scouting
 from rtsai.skirmish.host.services import Hit, Point
 
-Duty = Literal["wave", "defence", "militia", "scout", "retreat", "assemble", "standby"]
-"""A unit on `standby` or told to `assemble` is free for a wave although it may be under orders."""
+SquadKind = Literal["reserve", "wave", "defence", "militia", "scout", "claim"]
+Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
 Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm"]
 Trouble = Literal["node", "site", "target"]
 
@@ -60,29 +61,50 @@ class Sighting:
     at: float
 
 
+class Priority(IntEnum):
+    """A squad can take a unit only from one of lower priority."""
+
+    RESERVE = 0
+    GATHERING = 10
+    WAVE = 20
+    DEFENCE = 30
+    ERRAND = 40
+    """Scouts, and a wave that is falling back."""
+    CLAIM = 60
+    """Units that a game's own node holds."""
+
+
 @define
-class Assembly:
-    """Where a wave is coming together."""
+class Goal:
+    """Where a squad is going, and how it is getting on."""
 
-    x: float
-    z: float
-    since: float
-    wanted: bool = True
-
-
-@define
-class Squad:
-    """A wave on its way or in battle."""
-
-    units: list[int]
-    target: int | None
     x: float
     z: float
     progress_at: float
+    """When it last made progress, or else when it was given this goal."""
+    target: int | None = None
+    """The enemy that it is sent at, if it is not sent to a place."""
     closest: float | None = None
-    """The nearest that it has come to this target."""
+    """The nearest that it has come."""
     opposition: float = 0.0
-    """The health of the enemies about it at the last think."""
+    """The health of the enemies around it at the last think."""
+
+
+@define(eq=False)
+class Squad:
+    """A group of units with one task. Only `army.squads.Squads` changes its units or its phase."""
+
+    id: int
+    kind: SquadKind
+    """Its task, which says what tree leads it."""
+    name: str
+    phase: Phase
+    priority: int
+    """One of `Priority`."""
+    units: list[int] = Factory(list)
+    goal: Goal | None = None
+    wanted: bool = True
+    """Whether a gate has asked for it since its last tick, while it is gathering."""
 
 
 @define
@@ -129,9 +151,12 @@ class FactionState:
     sent_to_gather: dict[int, Point] = Factory(dict)
 
     wave: int = setting("", default=0, minimum=0)
-    assembly: Assembly | None = None
+    """How many scheduled waves have left or lapsed."""
     squads: list[Squad] = Factory(list)
-    duties: dict[int, Duty] = Factory(dict)
+    formed: dict[str, int] = Factory(dict)
+    """How many squads of each sort have been formed, from which come their ids and numbers."""
+    standby: set[int] = Factory(set)
+    """The units whose present order no longer matters, so that they may be given another."""
     hits: list[Hit] = Factory(list)
     """Those not yet answered."""
     alarm_until: float = 0.0
@@ -147,12 +172,6 @@ class FactionState:
 
     def project(self, purpose: Purpose, step: int | None = None) -> Project | None:
         return next((p for p in self.projects if p.purpose == purpose and p.step == step), None)
-
-    def prune_squads(self) -> None:
-        """Strike off the units that have died or been given another duty."""
-        for squad in self.squads:
-            squad.units = [id for id in squad.units if self.duties.get(id) == "wave"]
-        self.squads = [squad for squad in self.squads if squad.units]
 
     def note_setback(
         self, trouble: Trouble, place: Spot, radius: float, now: float, times: int = 1

@@ -1,12 +1,25 @@
 """Choosing among a plan's stances and openings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from rtsai.core.nodes import Leaf
-from rtsai.skirmish.army.schedule import join_build_order, join_waves
-from rtsai.skirmish.keys import EVENTS, STATE, VARIABLES, VIEW
+from py_trees.behaviour import Behaviour
+
+from rtsai.core.nodes import Each, Leaf
+from rtsai.core.tree import TREE
+from rtsai.skirmish.army.schedule import Schedule
+from rtsai.skirmish.economy.progress import join_build_order
+from rtsai.skirmish.keys import EVENTS, STATE, VARIABLES, VARIANT, VIEW
+from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.view.memory import PlanLeaf
+from rtsai.skirmish.plan.parts import Opening, Stance
+from rtsai.skirmish.state import FactionState
+
+
+def join_waves(plan: Plan, state: FactionState, now: float) -> None:
+    """Start a schedule in mid-match. The waves whose time has passed are not made up."""
+    state.wave = Schedule.of(plan).due_by(now)
+    for squad in state.squads:
+        squad.wanted = False
 
 
 class ChooseOpening(PlanLeaf):
@@ -15,9 +28,13 @@ class ChooseOpening(PlanLeaf):
     variables = VARIABLES.read()
     state = STATE.write()
 
+    def __init__(self, openings: tuple[Opening, ...]) -> None:
+        super().__init__()
+        self.openings = openings
+
     def act(self) -> bool:
         state, unmet = self.state, self.variables.unmet
-        current = next((o for o in self.plan.openings if o.name == state.opening), None)
+        current = next((o for o in self.openings if o.name == state.opening), None)
         if current and current.until and not unmet(current.until):
             state.past_openings.append(current.name)
             state.opening = None
@@ -29,7 +46,7 @@ class ChooseOpening(PlanLeaf):
         state, unmet = self.state, self.variables.unmet
         possible = [
             opening
-            for opening in self.plan.openings
+            for opening in self.openings
             if opening.name not in state.past_openings
             and not unmet(opening.when)
             and (not opening.until or unmet(opening.until))
@@ -40,37 +57,80 @@ class ChooseOpening(PlanLeaf):
         return state.dice.roulette(possible, weights).name
 
 
-class OpeningIs(Leaf):
-    state = STATE.read()
+class Variant(Leaf):
+    """Passes when a stance holds, or an opening is the chosen one. Its name says what it sets."""
 
-    def __init__(self, opening: str) -> None:
-        super().__init__(f"OpeningIs {opening}")
-        self.opening = opening
+    variables = VARIABLES.read()
+    state = STATE.read()
+    chosen = VARIANT.write()
+
+    def __init__(self, variant: Stance) -> None:
+        sets = f" (sets {', '.join(variant.changes)})" if variant.changes else ""
+        super().__init__(f"{type(variant).__name__} {variant.name}{sets}")
+        self.variant = variant
 
     def act(self) -> bool:
-        return self.succeed("chosen") if self.state.opening == self.opening else self.fail("no")
+        variant = self.variant
+        if isinstance(variant, Opening):
+            if self.state.opening != variant.name:
+                return self.fail("not chosen")
+        elif unmet := self.variables.unmet(variant.when):
+            return self.fail("waiting for {}", unmet)
+        self.chosen = variant.name
+        return self.succeed("in force")
 
 
-class TakeUp(Leaf):
-    """Puts a variant in force. A build order or a schedule that it shares carries on."""
+class Otherwise(PlanLeaf):
+    chosen = VARIANT.write()
 
+    def act(self) -> bool:
+        self.chosen = ""
+        return self.succeed("the plan is played as it is written")
+
+
+class ApplyVariant(PlanLeaf):
+    """Puts the chosen variant in force. A build order or a schedule that it shares carries on."""
+
+    chosen = VARIANT.read()
     view = VIEW.read()
     state = STATE.write()
     events = EVENTS.write()
 
-    def __init__(self, variant: str, plans: Mapping[str, Plan]) -> None:
-        super().__init__("TakeUp")
-        self.variant, self.plans = variant, plans
+    def __init__(self, plans: Mapping[str, Plan]) -> None:
+        super().__init__()
+        self.plans = plans
 
     def act(self) -> bool:
-        state, view = self.state, self.view
-        if state.variant == self.variant:
-            return self.succeed("in force")
-        old, new = self.plans.get(state.variant, self.plans[""]), self.plans[self.variant]
+        state, view, name = self.state, self.view, self.chosen
+        if state.variant == name:
+            return self.succeed("no change")
+        old, new = self.plans.get(state.variant, self.plans[""]), self.plans[name]
         if state.under_way and old.build != new.build:
-            join_build_order(new, state, view)
+            join_build_order(new.build, state, view)
         if state.under_way and (old.waves, old.every) != (new.waves, new.every):
             join_waves(new, state, view.now)
-        state.variant = self.variant
-        self.events.tell("rts.ai.variant", name=self.variant or None)
-        return self.succeed("taken up")
+        state.variant = name
+        self.events.tell("rts.ai.variant", name=name or None)
+        return self.succeed("{} is now in force", name or "the plan itself")
+
+
+class Play(Each):
+    """Holds the steps of the variant that is in force. Each is compiled when it is first played."""
+
+    state = STATE.read()
+    tree = TREE.write()
+
+    def __init__(self, steps: Callable[[str], Iterable[Behaviour]], shown: str) -> None:
+        super().__init__("Play", steps(shown))
+        self.steps, self._shown, self._compiled = steps, shown, {shown: self.children}
+
+    def tick(self) -> Iterator[Behaviour]:
+        if (variant := self.state.variant) != self._shown:
+            if variant not in self._compiled:
+                self._compiled[variant] = list(self.steps(variant))
+                for step in self._compiled[variant]:
+                    self.tree.add(step)
+            self._shown = variant
+            self.set_children(self._compiled[variant])
+        self.reason = "{}", (variant or "the plan itself",)
+        yield from super().tick()

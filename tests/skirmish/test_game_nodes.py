@@ -35,7 +35,8 @@ def test_a_registered_node_runs_where_the_plan_puts_it_with_its_settings(match):
     game = match(registry=REGISTRY, nodes=[PATROL | {"when": "time >= 1"}], soldiers=1).play(3)
     assert [order.args[1:] for order in game.orders("move")] == [(20, 1), (20, 2)]
     names = [node.name for node in game.ai.tree("p1").children]
-    assert names[-3:] == ["ArmyWeights", "Game's patrol", "WaveGate"]
+    at = names.index("Game's patrol")
+    assert names[at - 1 : at + 2] == ["ArmyWeights", "Game's patrol", "WaveGate"]
 
 
 def test_its_memory_is_saved_with_the_match(match):
@@ -47,7 +48,7 @@ def test_its_memory_is_saved_with_the_match(match):
 
 def test_a_stock_py_trees_behaviour_will_do(match):
     game = match(registry=REGISTRY, nodes=[{"use": "stock"}]).play(1)
-    assert game.ai.explain("p1")[-1].status == "success"
+    assert guest(game, "stock").status is Status.SUCCESS
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def tree_of(name: str, lineup: Players) -> Behaviour:
     [player] = lineup.players([name])
     if player.plan is None:
         raise RtsaiError(f"{name} is the engine's own opponent, and has no tree")
-    return compile_plan(player.plan, node_types(lineup.sources.host))
+    return compile_plan(player.plan, node_types(lineup.sources.host), variant)
 
 
 @define

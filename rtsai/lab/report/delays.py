@@ -7,7 +7,7 @@ from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
 from rtsai.lab.report.evidence import Evidence, Finding, Span, seconds
-from rtsai.skirmish.army.schedule import wave_after
+from rtsai.skirmish.army.schedule import Schedule
 
 LONG_WAIT_SECONDS = 180
 LATE_SECONDS = 20
@@ -64,7 +64,7 @@ def poor_waves(case: Evidence) -> Iterator[Finding]:
     plan = case.plan
     for wave in case.named("wave", "lapse"):
         index = wave["wave"] - 1
-        planned = wave_after(plan, index)
+        planned = Schedule.of(plan).wave_after(index)
         # A wave that waits for a condition, or whose army is held down, does so by design.
         by_design = planned.when or plan.adapt or planned.size > (plan.army_cap or planned.size)
         if index > len(plan.waves) or by_design:

@@ -1,142 +1,189 @@
-"""Leading soldiers once they are trained: where they wait, when they give up, what comes next."""
+"""The tree of a wave: when it gives up, when it changes its target, and when it is over."""
 
-from rtsai.core.geometry import distance, nearest_first, within
-from rtsai.skirmish.army.targets import choose_target
+from collections.abc import Collection
+
+from rtsai.core.geometry import distance, nearest, nearest_first, within
+from rtsai.skirmish.army.squad_trees import SquadLeaf
+from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import EVENTS, ORDERS, ROSTER, RULES, STATE, VIEW
-from rtsai.skirmish.state import Squad
-from rtsai.skirmish.view.memory import PlanLeaf
+from rtsai.skirmish.keys import EVENTS, ROSTER, TARGETS
+from rtsai.skirmish.leaves import PlanLeaf
+from rtsai.skirmish.state import Goal, Priority
 
-RALLY_SECONDS = 10
-"""The pause before a soldier who has not got to the rally point is sent there again."""
 FRONT, SUPPORT = 1.25, 2.0
 """How far, in the game's `near`, enemies and friends count as part of a wave's battle."""
 
 
-class Rally(PlanLeaf):
-    """Sends idle soldiers to wait at the rally point."""
+class PreferTargets(PlanLeaf):
+    """Has waves go for some types ahead of any other target."""
 
-    rules = RULES.read()
-    view = VIEW.read()
-    roster = ROSTER.read()
-    state = STATE.write()
-    orders = ORDERS.write()
+    targets = TARGETS.write()
+
+    def __init__(self, types: Collection[str]) -> None:
+        super().__init__(", ".join(types))
+        self.types = types
 
     def act(self) -> bool:
-        view, pauses = self.view, self.state.pauses
-        free = self.roster.free_soldiers()
-        place, radius = view.forward(self.plan.rally or 0), self.rules.crowd(len(free))
-        strays = [
-            unit
-            for unit in free
-            if unit.order in ("idle", "attack", "gather")
-            and not (unit.order == "gather" and self.plan.soldiers_gather)
-            and distance(unit, place) > radius
-            and f"rally {unit.id}" not in pauses
-        ]
-        if not strays:
-            return self.fail("nobody is astray")
-        self.orders.attack_move(strays, place, "standby")
-        pauses.update({f"rally {unit.id}": view.now + RALLY_SECONDS for unit in strays})
-        return self.succeed("{} sent to {:.0f}, {:.0f}", len(strays), *place)
+        self.targets.preferred = self.types
+        return self.succeed("waves go for these first")
 
 
-class _SquadLeaf(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.write()
-    orders = ORDERS.write()
+class SkipUnhittable(PlanLeaf):
+    """Keeps a wave from choosing a target that none of its units can hit."""
 
-    def _members(self, squad: Squad) -> list[Entity]:
-        """Its units, the nearest to its target first."""
-        by_id = self.view.by_id
-        return nearest_first((by_id[id] for id in squad.units), squad)
+    targets = TARGETS.write()
+
+    def act(self) -> bool:
+        self.targets.only_hittable = True
+        return self.succeed("waves go only for what they can hit")
 
 
-class FallBack(_SquadLeaf):
+class StillCalled(SquadLeaf):
+    """Passes while a gate goes on asking for a wave that is gathering."""
+
+    def act(self) -> bool:
+        wanted, self.squad.wanted = self.squad.wanted, False
+        return self.succeed("its gate is open") if wanted else self.fail("its gate has closed")
+
+
+class ReleaseIdle(SquadLeaf):
+    """Frees each unit that has carried out its order."""
+
+    def act(self) -> bool:
+        idle = [unit for unit in self.members if unit.order == "idle"]
+        self.squads.release(ids(idle))
+        return self.succeed("{} have finished, and are free", len(idle))
+
+
+class ReleaseReturned(SquadLeaf):
+    """Frees each unit that is back at the rally point, or has stopped on the way."""
+
+    def __init__(self, rally: float) -> None:
+        super().__init__()
+        self.rally = rally
+
+    def act(self) -> bool:
+        place, near = self.view.forward(self.rally), self.rules.near
+        back = [u for u in self.members if u.order == "idle" or distance(u, place) <= near]
+        self.squads.release(ids(back))
+        return self.succeed("{} are back, and {} on the way", len(back), len(self.squad.units))
+
+
+class _OnTheWay(SquadLeaf):
+    @property
+    def goal(self) -> Goal:
+        if self.squad.goal is None:  # Only a save that has been tampered with can lack one.
+            self.squad.goal = Goal(*self.view.base, self.view.now)
+        return self.squad.goal
+
+    @property
+    def front(self) -> Entity:
+        """The unit that is nearest to the goal."""
+        members = self.members
+        return nearest(members, self.goal) or members[0]
+
+    def _avoid_goal(self) -> None:
+        self.state.note_setback("target", self.goal, self.rules.near / 4, self.view.now, times=2)
+
+
+class FallBack(_OnTheWay):
     """Calls home a wave that is outmatched, so that its soldiers join the next."""
 
     roster = ROSTER.read()
     events = EVENTS.write()
 
-    def act(self) -> bool:
-        view, state, size = self.view, self.state, 0
-        for squad in tuple(state.squads):
-            units = self._members(squad)
-            if self._is_losing(units):
-                self.orders.move(units, view.forward(self.plan.rally or 0), "retreat")
-                state.squads.remove(squad)
-                self.events.tell("rts.ai.retreat", size=len(units))
-                size += len(units)
-        return self.succeed("{} fall back", size) if size else self.fail("no wave is losing")
+    def __init__(self, ratio: float, rally: float) -> None:
+        super().__init__(f"under {ratio:g} to 1")
+        self.ratio, self.rally = ratio, rally
 
-    def _is_losing(self, units: list[Entity]) -> bool:
-        view, rules, front = self.view, self.rules, units[0]
-        rally = view.forward(self.plan.rally or 0)
+    def act(self) -> bool:
+        view, rules, front = self.view, self.rules, self.front
+        rally = view.forward(self.rally)
         if distance(front, rally) <= rules.near or view.at_home(front, rules.near):
-            return False
+            return self.fail("it is still at home")
         foes = within(view.enemies, FRONT * rules.near, front)
         theirs = rules.strength(foe for foe in foes if rules.types[foe.type].role != "worker")
-        ours = rules.strength(within(self.roster.soldiers, SUPPORT * rules.near, front))
-        return ours < (self.plan.retreat or 0) * theirs
+        if not theirs:
+            return self.fail("it faces no enemy")
+        enlisted = self.squads.held_by(self.roster.workers, self.squads.of_kind("wave"))
+        ours = rules.strength(within(self.roster.soldiers + enlisted, SUPPORT * rules.near, front))
+        if ours >= self.ratio * theirs:
+            return self.fail("its strength is {:.1f} to 1", ours / theirs)
+        self.orders.move(nearest_first(self.members, self.goal), rally)
+        self.squads.set_phase(self.squad, "returning", Priority.ERRAND)
+        self.events.tell("rts.ai.retreat", size=len(self.squad.units))
+        return self.succeed("{} fall back, at {:.1f} to 1", len(self.squad.units), ours / theirs)
 
 
-class Retarget(_SquadLeaf):
-    """Keeps each wave on a target that exists and that it is getting somewhere with."""
+class Stalled(_OnTheWay):
+    """Passes when a wave has long neither come closer nor worn down the enemies around it."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"after {seconds:g} s")
+        self.seconds = seconds
 
     def act(self) -> bool:
-        squads = tuple(self.state.squads)
-        if not squads:
-            return self.fail("no wave is out")
-        switched = sum(self._steer(squad) for squad in squads)
-        return self.succeed("{} out, {} given a new target", len(squads), switched)
-
-    def _steer(self, squad: Squad) -> bool:
-        """Whether the wave has been turned on something else."""
-        view, near = self.view, self.rules.near
-        units = self._members(squad)
-        target = next((enemy for enemy in view.known if enemy.id == squad.target), None)
-        idle = [unit for unit in units if unit.order == "idle"]
-        arrived = squad.target is None and (len(idle) == len(units) or self._found(units[0], squad))
-        if self._has_stalled(squad, units[0]) or (arrived and not within(view.known, near, squad)):
-            self.state.note_setback("target", squad, near / 4, view.now, times=2)
-        elif not arrived and (target or squad.target is None):
-            if target and distance(target, squad) > near / 2:
-                squad.x, squad.z, idle = target.x, target.z, units
-            if stopped := [unit for unit in idle if distance(unit, squad) > near / 4 or target]:
-                self.orders.attack_move(stopped, squad, "wave")
-            return False
-        self._switch(squad, units)
-        return True
-
-    def _found(self, front: Entity, squad: Squad) -> bool:
-        """Whether a wave that was sent to a place has got there."""
-        return distance(front, squad) <= self.rules.near / 2
-
-    def _has_stalled(self, squad: Squad, front: Entity) -> bool:
-        """Progress is to come closer, or to wear down the enemies at hand."""
-        view, near = self.view, self.rules.near
-        distance = view.walk(front, squad) or 0 if self._time_to_look(squad) else None
+        view, goal, front, near = self.view, self.goal, self.front, self.rules.near
+        # Measuring a walk is slow, so that waits until the wave seems to be in trouble.
+        if view.now - goal.progress_at >= self.seconds / 2:
+            left = view.walk(front, goal) or 0
+            if goal.closest is None or left < goal.closest - near / 8:
+                goal.closest, goal.progress_at = left, view.now
         opposition = sum(enemy.health for enemy in within(view.enemies, SUPPORT * near, front))
-        if opposition < squad.opposition:
-            squad.progress_at = view.now
-        if distance is not None and (squad.closest is None or distance < squad.closest - near / 8):
-            squad.closest, squad.progress_at = distance, view.now
-        squad.opposition = opposition
-        return view.now - squad.progress_at >= (self.plan.retarget or 0)
+        if opposition < goal.opposition:
+            goal.progress_at = view.now
+        goal.opposition = opposition
+        if view.now - goal.progress_at < self.seconds:
+            return self.fail("it is making progress")
+        self._avoid_goal()
+        return self.succeed("no progress in {:g} s", self.seconds)
 
-    def _time_to_look(self, squad: Squad) -> bool:
-        """Measuring a walk is dear, so it waits until the wave seems to be in trouble."""
-        return self.view.now - squad.progress_at >= (self.plan.retarget or 0) / 2
 
-    def _switch(self, squad: Squad, units: list[Entity]) -> None:
-        state, view = self.state, self.view
-        target = choose_target(units, units[0], self.plan, self.rules, view, state)
-        if target:
-            self.orders.attack_move(units, target, "wave")
-            state.squads[state.squads.index(squad)] = Squad(
-                squad.units, target.id, target.x, target.z, view.now
-            )
+class TargetGone(_OnTheWay):
+    """Passes when the target no longer exists, or a wave that was sent to a place is there."""
+
+    def act(self) -> bool:
+        view, goal, near = self.view, self.goal, self.rules.near
+        if goal.target is not None:
+            gone = goal.target not in view.known_by_id
+            return self.succeed("its target is gone") if gone else self.fail("its target stands")
+        stopped = all(unit.order == "idle" for unit in self.members)
+        if not stopped and distance(self.front, goal) > near / 2:
+            return self.fail("it is not there yet")
+        if not within(view.known, near, goal):
+            self._avoid_goal()
+        return self.succeed("it has arrived")
+
+
+class NextTarget(_OnTheWay):
+    """Sends the wave at another target, or ends it when none is left."""
+
+    targets = TARGETS.read()
+
+    def act(self) -> bool:
+        units = nearest_first(self.members, self.goal)
+        target = self.targets.choose(units, units[0])
+        if target is None:
+            self.squads.end(self.squad)
+            return self.succeed("no target is left, so {} are free", len(units))
+        self.orders.attack_move(units, target)
+        self.squad.goal = Goal(target.x, target.z, self.view.now, target.id)
+        return self.succeed("{} sent at {}", len(units), target.what)
+
+
+class PressOn(_OnTheWay):
+    """Follows a target that has moved, and sends on the units that have stopped."""
+
+    def act(self) -> bool:
+        goal, near = self.goal, self.rules.near
+        target = self.view.known_by_id.get(goal.target)
+        units = nearest_first(self.members, goal)
+        if target and distance(target, goal) > near / 2:
+            goal.x, goal.z = target.x, target.z
         else:
-            state.squads.remove(squad)
-            state.duties.update(dict.fromkeys(squad.units, "standby"))
+            idle = (unit for unit in units if unit.order == "idle")
+            units = [unit for unit in idle if target or distance(unit, goal) > near / 4]
+        if units:
+            self.orders.attack_move(units, goal)
+        what = target.type if target else "a place"
+        return self.succeed("going for {} at {:.0f}, {:.0f}", what, goal.x, goal.z)

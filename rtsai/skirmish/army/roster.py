@@ -1,83 +1,52 @@
-"""Who works, who fights and who is free, in one think."""
+"""Who works and who fights in one think."""
 
 from collections.abc import Iterable
 
+from rtsai.skirmish.army.squads import Squads
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.state import Duty, FactionState
+from rtsai.skirmish.state import Priority
 from rtsai.skirmish.view.sight import View
 
-_AT_EASE = ("idle", "gather")
-_BUILDING = ("build", "repair")
+BUILDING = ("build", "repair")
+"""The orders of a builder."""
 
 
 class Roster:
-    def __init__(
-        self, plan: Plan, rules: Rules, view: View, state: FactionState, orders: Orders
-    ) -> None:
-        self._plan, self._rules, self._state, self._orders = plan, rules, state, orders
-        self.worker_cap, self.army_cap = plan.workers, plan.army_cap
-        self.workers: list[Entity] = []
-        self.soldiers: list[Entity] = []
-        for unit in view.units:
-            (self.workers if rules.types[unit.type].role == "worker" else self.soldiers).append(
-                unit
-            )
-        if any(rules.types[troop.unit].role == "worker" for troop in plan.army):
-            self._enlist_spare_workers()
-
-    def _enlist_spare_workers(self) -> None:
-        """Workers beyond the plan's number are soldiers. Those at work stay at it."""
-        duties = self._state.duties
-        at_home = [
-            unit
-            for unit in self.workers
-            if unit.order not in _BUILDING and duties.get(unit.id) not in ("wave", "retreat")
-        ]
-        at_home.sort(key=lambda unit: (unit.order != "gather", unit.id in duties))
-        kept = {unit.id for unit in at_home[: self.worker_cap]}
-        kept |= {unit.id for unit in self.workers if unit.order in _BUILDING}
-        self.soldiers += [unit for unit in self.workers if unit.id not in kept]
-        self.workers = [unit for unit in self.workers if unit.id in kept]
+    def __init__(self, rules: Rules, view: View, squads: Squads, orders: Orders) -> None:
+        self._rules, self._squads, self._orders = rules, squads, orders
+        self.worker_cap = 0
+        self.army_cap: int | None = None
+        self.soldiers_gather: tuple[str, ...] = ()
+        """The items that free soldiers gather."""
+        workers = frozenset(rules.workers)
+        self.workers = [unit for unit in view.units if unit.type in workers]
+        self.soldiers = [unit for unit in view.units if unit.type not in workers]
 
     def free(self, units: Iterable[Entity]) -> list[Entity]:
-        """Those who can be given a task: idle, gathering, or on their way to wait somewhere."""
-        taken, duties = self._orders.taken, self._state.duties
-        return [
-            unit
-            for unit in units
-            if unit.id not in taken
-            and (
-                duties[unit.id] in ("standby", "assemble")
-                if unit.id in duties
-                else unit.order in _AT_EASE
-            )
-        ]
+        """Those that the economy may give a task."""
+        return self._squads.free(units)
 
     def free_soldiers(self) -> list[Entity]:
-        return self.free(self.soldiers)
-
-    def on_duty(self, duty: Duty) -> list[Entity]:
-        duties = self._state.duties
-        return [unit for unit in self.soldiers + self.workers if duties.get(unit.id) == duty]
+        """Those that a gate may take: the reserve, and a wave that is still gathering."""
+        return self._squads.free(self.soldiers, Priority.GATHERING)
 
     def hands(self) -> list[Entity]:
-        """The workers, and the soldiers who work while they are at home."""
-        if not self._plan.soldiers_gather:
+        """The workers, and the soldiers who work while they are in the reserve."""
+        if not self.soldiers_gather:
             return self.workers
-        duties, types = self._state.duties, self._rules.types
+        types, priority_of = self._rules.types, self._squads.priority_of
         return self.workers + [
             unit
             for unit in self.soldiers
-            if types[unit.type].gathers and duties.get(unit.id, "standby") == "standby"
+            if types[unit.type].gathers and priority_of(unit) == Priority.RESERVE
         ]
 
     def builders_to_spare(self) -> int:
         """How many more may build or repair, so that half of the hands still gather."""
         hands = self.hands()
-        busy = sum(unit.order in _BUILDING for unit in hands) + self._orders.new_builders
+        busy = sum(unit.order in BUILDING for unit in hands) + self._orders.new_builders
         return max(len(hands) // 2, 1) - busy
 
     def builders_for(self, type: str) -> list[Entity]:

@@ -6,11 +6,13 @@ from math import ceil
 from rtsai.core.geometry import Spot
 from rtsai.missions.areas import Area
 from rtsai.missions.scouting import next_errand
+from rtsai.skirmish.army.squad_trees import SquadLeaf
+from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.keys import ORDERS, ROSTER, RULES, STATE, VARIABLES, VIEW
-from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.keys import ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
+from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Scout
-from rtsai.skirmish.view.memory import PlanLeaf
+from rtsai.skirmish.state import Priority
 
 LOOK_SECONDS = 2
 STALE_SECONDS = 60
@@ -49,36 +51,47 @@ class Squares:
 
 
 class SendScouts(PlanLeaf):
-    """Keeps scouts out: to the enemy's start, then to unseen ground, then to the oldest intel."""
+    """Notes what is in sight, and keeps as many units in the scouts' squad as are wanted."""
 
     rules = RULES.read()
     view = VIEW.read()
     roster = ROSTER.read()
     variables = VARIABLES.read()
     state = STATE.write()
-    orders = ORDERS.write()
+    squads = SQUADS.write()
+    survey = SURVEY.write()
 
-    def __init__(self, plan: Plan, settings: Scout) -> None:
-        super().__init__(plan, f"({settings.count} {settings.unit})")
+    def __init__(self, settings: Scout) -> None:
+        super().__init__(f"{settings.count} {settings.unit}")
         self.settings = settings
 
     def act(self) -> bool:
-        view, state, scouts = self.view, self.state, self.roster.on_duty("scout")
-        if "scout" in state.pauses:
+        view, state, squads = self.view, self.state, self.squads
+        scouts = squads.held_by(self.roster.soldiers + self.roster.workers, squads.of_kind("scout"))
+        self.survey = "scout" not in state.pauses
+        if not self.survey:
             return self.succeed("{} out", len(scouts))
         squares = Squares(view.map_size, self.rules.near)
         visible = view.in_sight([squares.centre(area) for area in squares])
         state.scouting.see((area for area in squares if visible[area]), view.now)
         state.pauses["scout"] = view.now + LOOK_SECONDS
         sweeping = self._has_lost_the_enemy(squares)
-        wanted = [] if all(visible) else self._pick(scouts, sweeping)
-        out = [unit.id for unit in wanted if self._lead(unit, squares)]
-        for unit in scouts:
-            if unit.id not in out:
-                state.duties[unit.id] = "standby"
-        if not out:
+        wanted = [] if all(visible) else ids(self._pick(scouts, sweeping))
+        self._keep(ids(scouts), wanted)
+        if not wanted:
             return self.fail("nothing is hidden" if all(visible) else "no scout is out")
-        return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(out))
+        return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(wanted))
+
+    def _keep(self, scouts: list[int], wanted: list[int]) -> None:
+        squads, scouting, squad = self.squads, self.state.scouting, self.squads.first("scout")
+        scouting.claims = {area: id for area, id in scouting.claims.items() if id in scouts}
+        if squad and wanted:
+            squads.claim(squad, wanted)
+            squads.release(id for id in scouts if id not in wanted)
+        elif squad:
+            squads.end(squad)
+        elif wanted:
+            squads.form("scout", "Scouts", Priority.ERRAND, wanted, "recruiting")
 
     def _has_lost_the_enemy(self, squares: Squares) -> bool:
         view, seen = self.view, self.state.scouting.seen
@@ -95,8 +108,23 @@ class SendScouts(PlanLeaf):
             return (scouts + roster.free_soldiers())[:MOST_SWEEPERS]
         if self.variables.unmet(settings.when):
             return []
-        able = scouts + roster.free(self.view.units)
+        able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
         return [unit for unit in able if unit.type == settings.unit][: settings.count]
+
+
+class Explore(SquadLeaf):
+    """Leads scouts to the enemy's start, then to unseen ground, then to the oldest intel."""
+
+    survey = SURVEY.read()
+
+    def act(self) -> bool:
+        if self.survey:
+            squares = Squares(self.view.map_size, self.rules.near)
+            self.squads.release([u.id for u in self.members if not self._lead(u, squares)])
+        if not self.squad.units:
+            return self.fail("no place needs a look")
+        self.squads.set_phase(self.squad, "active")
+        return self.succeed("{} on the way to look", len(self.squad.units))
 
     def _lead(self, unit: Entity, squares: Squares) -> bool:
         """Keep the unit on an errand, and say whether there is one."""
@@ -117,5 +145,5 @@ class SendScouts(PlanLeaf):
             next_errand(scouting, squares, unit.id, squares.at(unit), now, STALE_SECONDS)
         if (area := scouting.claim_of(unit.id)) is None:
             return False
-        self.orders.move([unit], squares.centre(area), "scout")
+        self.orders.move([unit], squares.centre(area))
         return True

@@ -1,13 +1,12 @@
 """What a wave should go for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from rtsai.core.geometry import Spot, nearest_first
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import Enemy, View
 
@@ -22,44 +21,44 @@ class Target(NamedTuple):
     id: int | None = None
 
 
-def choose_target(
-    units: Sequence[Entity],
-    origin: Spot,
-    plan: Plan,
-    rules: Rules,
-    view: View,
-    state: FactionState,
-) -> Target | None:
-    """The nearest that can be reached, of the first kind that has one.
+class Targets:
+    """The choice of targets in one think. Nodes early in the tree set its preferences."""
 
-    A target that a wave gave up lately comes last; an empty start, not at all.
-    """
-    given_up = None
-    for kind in _kinds(units, plan, rules, view):
-        for target in islice(nearest_first(kind, origin), MOST_TRIED):
-            avoided = state.avoids("target", target)
-            if avoided and (given_up or target.id is None):
-                continue
-            if view.walk(origin, target) is not None:
-                if not avoided:
-                    return target
-                given_up = target
-    return given_up
+    def __init__(self, rules: Rules, view: View, state: FactionState) -> None:
+        self._rules, self._view, self._state = rules, view, state
+        self.preferred: Collection[str] = ()
+        self.only_hittable = False
 
+    def choose(self, units: Sequence[Entity], origin: Spot) -> Target | None:
+        """The nearest that can be reached, of the first kind that has one.
 
-def _kinds(units: Sequence[Entity], plan: Plan, rules: Rules, view: View) -> Iterator[list[Target]]:
-    types = {unit.type for unit in units}
+        A target that a wave gave up lately comes last. An empty start is not chosen again.
+        """
+        given_up = None
+        for kind in self._kinds(units):
+            for target in islice(nearest_first(kind, origin), MOST_TRIED):
+                avoided = self._state.avoids("target", target)
+                if avoided and (given_up or target.id is None):
+                    continue
+                if self._view.walk(origin, target) is not None:
+                    if not avoided:
+                        return target
+                    given_up = target
+        return given_up
 
-    def worth_it(enemies: Iterable[Enemy]) -> list[Target]:
-        return [
-            Target(enemy.x, enemy.z, enemy.type, enemy.id)
-            for enemy in enemies
-            if not plan.retarget or any(rules.can_hit(type, enemy.type) for type in types)
-        ]
+    def _kinds(self, units: Sequence[Entity]) -> Iterator[list[Target]]:
+        rules, view, types = self._rules, self._view, {unit.type for unit in units}
 
-    buildings = [enemy for enemy in view.known if enemy.type in rules.buildings]
-    others = [enemy for enemy in view.enemies if enemy.type not in rules.buildings]
-    yield worth_it(enemy for enemy in (*buildings, *others) if enemy.type in plan.targets)
-    yield worth_it(buildings)
-    yield worth_it(others)
-    yield [Target(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
+        def worth_it(enemies: Iterable[Enemy]) -> list[Target]:
+            return [
+                Target(enemy.x, enemy.z, enemy.type, enemy.id)
+                for enemy in enemies
+                if not self.only_hittable or any(rules.can_hit(id, enemy.type) for id in types)
+            ]
+
+        buildings = [enemy for enemy in view.known if enemy.type in rules.buildings]
+        others = [enemy for enemy in view.enemies if enemy.type not in rules.buildings]
+        yield worth_it(enemy for enemy in (*buildings, *others) if enemy.type in self.preferred)
+        yield worth_it(buildings)
+        yield worth_it(others)
+        yield [Target(*rival.start, f"the start of {rival.id}") for rival in view.rivals]

@@ -1,26 +1,31 @@
-"""Sending waves: on the schedule, or whenever a strike's chance comes."""
+"""The gates that form waves: on the schedule, or whenever a strike's chance comes."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
 
 from rtsai.core.geometry import centre, distance, nearest_first
 from rtsai.core.nodes import Sequence
 from rtsai.core.scalars import clock
-from rtsai.skirmish.army.schedule import GRACE_SECONDS, wave_after, waves_due_by
-from rtsai.skirmish.army.targets import Target, choose_target
-from rtsai.skirmish.host.services import Entity, Point
+from rtsai.skirmish.army.schedule import GRACE_SECONDS, Schedule
+from rtsai.skirmish.army.squads import ids
+from rtsai.skirmish.army.targets import Target
 from rtsai.skirmish.keys import (
+    DEPARTURE,
     EVENTS,
     ORDERS,
     ROSTER,
     RULES,
-    SORTIE,
+    SQUADS,
     STATE,
+    TARGETS,
     VARIABLES,
     VIEW,
-    Sortie,
+    Departure,
 )
-from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.leaves import Clock, PlanLeaf, guarded
 from rtsai.skirmish.plan.parts import Strike
-from rtsai.skirmish.state import Assembly, Squad
-from rtsai.skirmish.view.memory import PlanLeaf, guarded
+from rtsai.skirmish.state import Goal, Priority
 
 ASSEMBLED = 0.8
 """The share of a wave that must have come together."""
@@ -31,81 +36,94 @@ MOST_LAPSES_TOLD = 100
 _NO_TARGET = "no enemy is left that can be reached"
 
 
-class Clock(float):
-    """Match seconds that a reason shows as `3:30`."""
+@frozen
+class Assembly:
+    """How a wave comes together before it leaves."""
 
-    def __format__(self, spec: str) -> str:
-        return clock(self)
-
-
-def _departure(plan: Plan) -> list[PlanLeaf]:
-    assemble = [Assemble(plan, f"(up to {plan.assemble:g} s)")] if plan.assemble else []
-    return [*assemble, SendWave(plan)]
+    seconds: float
+    rally: float | None
+    """Where, as a share of the way to the enemy; None for the middle of its soldiers."""
 
 
 class WaveGate(Sequence):
-    def __init__(self, plan: Plan) -> None:
-        first = wave_after(plan, 0)
-        due = WaveDue(plan, f"({first.size} at {clock(first.at)}, then every {plan.every:g} s)")
-        super().__init__("WaveGate", [due, WaveReady(plan), *_departure(plan)])
+    def __init__(self, schedule: Schedule, assembly: Assembly | None) -> None:
+        steps = [WaveDue(schedule), WaveReady(schedule), *_assembling(assembly)]
+        super().__init__("WaveGate", [*steps, AimWave(schedule), SendWave()])
 
 
 class StrikeGate(Sequence):
-    def __init__(self, plan: Plan, strike: Strike) -> None:
-        ready = StrikeReady(plan, strike)
-        super().__init__("StrikeGate", [*guarded(strike.when), ready, *_departure(plan)])
+    def __init__(self, strike: Strike, cap: int | None, assembly: Assembly | None) -> None:
+        steps = [*guarded(strike.when), StrikeReady(strike.size, cap), *_assembling(assembly)]
+        super().__init__("StrikeGate", [*steps, AimStrike(), SendWave()])
 
 
-class _WaveLeaf(PlanLeaf):
+def _assembling(assembly: Assembly | None) -> Iterator[PlanLeaf]:
+    if assembly:
+        yield Assemble(assembly)
+
+
+class _Scheduled(PlanLeaf):
     view = VIEW.read()
     state = STATE.write()
     events = EVENTS.write()
 
+    def __init__(self, schedule: Schedule, detail: str = "") -> None:
+        super().__init__(detail)
+        self.schedule = schedule
+
     def _hold(self, reason: str, *values: object) -> bool:
         """The due wave cannot leave. If its time is up, it lapses."""
-        wave = wave_after(self.plan, self.state.wave)
-        if self.view.now >= wave.at + GRACE_SECONDS:
+        if self.view.now >= self.schedule.wave_after(self.state.wave).at + GRACE_SECONDS:
             self._lapse(reason.format(*values))
             return self.fail("lapsed: " + reason, *values)
         return self.fail(reason, *values)
 
     def _lapse(self, reason: str) -> None:
         state = self.state
-        planned = wave_after(self.plan, state.wave).size
+        planned = self.schedule.wave_after(state.wave).size
         state.wave += 1
         self.events.tell("rts.ai.lapse", wave=state.wave, planned=planned, reason=reason)
 
 
-class WaveDue(_WaveLeaf):
+class WaveDue(_Scheduled):
     """Passes when a wave's time has come. One that a later wave has overtaken lapses."""
 
+    def __init__(self, schedule: Schedule) -> None:
+        first, others = schedule.wave_after(0), len(schedule.listed) - 1
+        listed = f"{first.size} at {clock(first.at)}" + bool(others) * f", {others} more listed"
+        super().__init__(schedule, f"{listed}, then every {schedule.every:g} s")
+
     def act(self) -> bool:
-        plan, state, now = self.plan, self.state, self.view.now
-        overtaken = waves_due_by(plan, now - GRACE_SECONDS) - 1
+        schedule, state, now = self.schedule, self.state, self.view.now
+        overtaken = schedule.due_by(now - GRACE_SECONDS) - 1
         state.wave = max(state.wave, overtaken - MOST_LAPSES_TOLD)
         while state.wave < overtaken:
             self._lapse("a later wave is overdue too")
-        wave = wave_after(plan, state.wave)
+        wave = schedule.wave_after(state.wave)
         report = self.succeed if now >= wave.at else self.fail
         return report("wave {} ({} units) is due at {}", state.wave + 1, wave.size, Clock(wave.at))
 
 
-class WaveReady(_WaveLeaf):
+class WaveReady(_Scheduled):
     """Passes when enough soldiers are free, or when the wave has waited long enough."""
 
     roster = ROSTER.read()
     variables = VARIABLES.read()
-    sortie = SORTIE.write()
+    departure = DEPARTURE.write()
 
     def act(self) -> bool:
-        wave = wave_after(self.plan, self.state.wave)
+        wave = self.schedule.wave_after(self.state.wave)
         if unmet := self.variables.unmet(wave.when):
             return self._hold("waiting for {}", unmet)
         free = self.roster.free_soldiers()
         late = self.view.now >= wave.at + GRACE_SECONDS
         if not free or (len(free) < wave.size and not late):
             return self._hold("{} of {} soldiers are free", len(free), wave.size)
-        self.sortie = Sortie(self.state.wave + 1, wave.size, wave.at, free[: self.plan.wave_cap])
+        number = self.state.wave + 1
+        self.departure = Departure(number, wave.size, wave.at, free[: self.schedule.cap])
+        if len(free) < wave.size:
+            reason = "it has waited {} s, and leaves with the {} of {} that it has"
+            return self.succeed(reason, GRACE_SECONDS, len(free), wave.size)
         return self.succeed("{} of {} soldiers are free", len(free), wave.size)
 
 
@@ -115,11 +133,11 @@ class StrikeReady(PlanLeaf):
     view = VIEW.read()
     roster = ROSTER.read()
     state = STATE.read()
-    sortie = SORTIE.write()
+    departure = DEPARTURE.write()
 
-    def __init__(self, plan: Plan, strike: Strike) -> None:
-        super().__init__(plan, f"({strike.size} soldiers)")
-        self.size = strike.size
+    def __init__(self, size: int, cap: int | None) -> None:
+        super().__init__(f"{size} soldiers")
+        self.size, self.cap = size, cap
 
     def act(self) -> bool:
         free = self.roster.free_soldiers()
@@ -127,91 +145,123 @@ class StrikeReady(PlanLeaf):
             return self.fail("{} of {} soldiers are free", len(free), self.size)
         if "strike" in self.state.pauses:
             return self.fail("the last strike was cancelled or had no target")
-        self.sortie = Sortie(0, self.size, self.view.now, free[: self.plan.wave_cap])
+        self.departure = Departure(0, self.size, self.view.now, free[: self.cap])
         return self.succeed("{} soldiers are free", len(free))
 
 
 class Assemble(PlanLeaf):
-    """Passes once the wave has come together, at the rally point if there is one."""
+    """Forms the wave as a gathering squad, and passes once that has come together."""
 
     rules = RULES.read()
     view = VIEW.read()
-    sortie = SORTIE.read()
-    state = STATE.write()
+    departure = DEPARTURE.read()
+    squads = SQUADS.write()
     orders = ORDERS.write()
 
+    def __init__(self, settings: Assembly) -> None:
+        super().__init__(f"up to {settings.seconds:g} s")
+        self.settings = settings
+
     def act(self) -> bool | None:
-        view, state, units = self.view, self.state, self.sortie.units
-        if state.assembly is None:
-            rally = self.plan.rally
-            place = centre(units) if rally is None else view.forward(rally)
-            state.assembly = Assembly(*place, view.now)
-        assembly = state.assembly
-        assembly.wanted = True
-        there = sum(distance(unit, assembly) <= self.rules.crowd(len(units)) for unit in units)
+        view, squads, units, rally = (
+            self.view,
+            self.squads,
+            self.departure.units,
+            self.settings.rally,
+        )
+        squad = squads.first("wave", "gathering")
+        if squad is None or squad.goal is None:
+            place = Goal(*(centre(units) if rally is None else view.forward(rally)), view.now)
+            squad = squads.form("wave", "Next wave", Priority.GATHERING, (), "gathering", place)
+        else:
+            place, squad.wanted = squad.goal, True
+        there = sum(distance(unit, place) <= self.rules.crowd(len(units)) for unit in units)
         if there >= ASSEMBLED * len(units):
             return self.succeed("{} of {} are together", there, len(units))
-        if view.now - assembly.since >= (self.plan.assemble or 0):
+        if view.now - place.progress_at >= self.settings.seconds:
             return self.succeed("time is up, with {} of {} together", there, len(units))
-        if uncalled := [unit for unit in units if state.duties.get(unit.id) != "assemble"]:
-            self.orders.attack_move(uncalled, assembly, "assemble")
-        self.orders.taken.update(unit.id for unit in units)
+        if uncalled := [unit for unit in units if squads.owner(unit.id) is not squad]:
+            self.orders.attack_move(uncalled, place, standby=True)
+            squads.claim(squad, ids(uncalled))
+        self.orders.taken.update(ids(units))
         return self.wait("{} of {} are together", there, len(units))
 
 
-class SendWave(_WaveLeaf):
-    """Picks the target, asks the hooks and gives the order."""
+class AimWave(_Scheduled):
+    """Chooses the target that is nearest to the base."""
 
-    rules = RULES.read()
-    sortie = SORTIE.read()
-    orders = ORDERS.write()
+    targets = TARGETS.read()
+    departure = DEPARTURE.write()
 
     def act(self) -> bool:
-        sortie, view, state = self.sortie, self.view, self.state
-        units, target = self._aim(sortie)
-        if target is None:
-            if sortie.number:
-                return self._hold(_NO_TARGET)
-            state.pauses["strike"] = view.now + STRIKE_PAUSE_SECONDS
-            return self.fail(_NO_TARGET)
-        details = {"wave": sortie.number, "size": len(units), "planned": sortie.planned}
+        self.departure.target = target = self.targets.choose(self.departure.units, self.view.base)
+        return self.succeed("at {}", target.what) if target else self._hold(_NO_TARGET)
+
+
+class AimStrike(PlanLeaf):
+    """Chooses the target that is nearest to the soldiers, and leaves out those who are cut off."""
+
+    view = VIEW.read()
+    targets = TARGETS.read()
+    state = STATE.write()
+    departure = DEPARTURE.write()
+
+    def act(self) -> bool:
+        departure, walk = self.departure, self.view.walk
+        units = nearest_first(departure.units, centre(departure.units))
+        while units:
+            if target := self.targets.choose(units, units[0]):
+                departure.units = [unit for unit in units if walk(unit, target) is not None]
+                departure.target = target
+                return self.succeed("at {}", target.what)
+            units = [unit for unit in units[1:] if walk(units[0], unit) is None]
+        self.state.pauses["strike"] = self.view.now + STRIKE_PAUSE_SECONDS
+        return self.fail(_NO_TARGET)
+
+
+class SendWave(PlanLeaf):
+    """Asks the hooks, gives the order, and hands the wave over to its own tree."""
+
+    view = VIEW.read()
+    departure = DEPARTURE.read()
+    state = STATE.write()
+    squads = SQUADS.write()
+    orders = ORDERS.write()
+    events = EVENTS.write()
+
+    def act(self) -> bool:
+        departure, view, state = self.departure, self.view, self.state
+        units, target, number = departure.units, departure.target, departure.number
+        assert target is not None
+        details = {"wave": number, "size": len(units), "planned": departure.planned}
         answer = self.events.ask("ai.attack", **details, at=view.now, x=target.x, z=target.z)
         if answer is None:
-            self._put_behind(sortie, STRIKE_PAUSE_SECONDS)
+            self._cancel()
             return self.fail("a hook has cancelled it")
         if (answer["x"], answer["z"]) != (target.x, target.z):
             target = Target(*view.on_map(answer["x"], answer["z"]), "a hook's target")
-        self.orders.attack_move(units, target, "wave")
-        self._enrol(units, target)
-        self._put_behind(sortie, 0)
-        event = "rts.ai.wave" if sortie.number else "rts.ai.strike"
-        self.events.tell(event, **details, due=sortie.due, target={"x": target.x, "z": target.z})
+        self.orders.attack_move(units, target)
+        self._set_out(Goal(target.x, target.z, view.now, target.id))
+        state.wave = number or state.wave
+        event = "rts.ai.wave" if number else "rts.ai.strike"
+        self.events.tell(event, **details, due=departure.due, target={"x": target.x, "z": target.z})
         return self.succeed("{} sent at {}", len(units), target.what)
 
-    def _aim(self, sortie: Sortie) -> tuple[list[Entity], Target | None]:
-        """A strike starts from where its soldiers are, and leaves out those who are cut off."""
-        view, units = self.view, sortie.units
-        situation = self.plan, self.rules, view, self.state
-        if sortie.number:
-            return units, choose_target(units, view.base, *situation)
-        units = nearest_first(units, centre(units))
-        while units:
-            if target := choose_target(units, units[0], *situation):
-                return [unit for unit in units if view.walk(unit, target) is not None], target
-            units = [unit for unit in units[1:] if view.walk(units[0], unit) is None]
-        return units, None
-
-    def _enrol(self, units: list[Entity], target: Target) -> None:
-        squads, ids = self.state.squads, [unit.id for unit in units]
-        same = (squad for squad in squads if Point(squad.x, squad.z) == (target.x, target.z))
-        if squad := next(same, None):
-            squad.units += ids
+    def _set_out(self, goal: Goal) -> None:
+        squads, units, number = self.squads, ids(self.departure.units), self.departure.number
+        name = f"Wave {number}" if number else f"Strike at {clock(self.view.now)}"
+        if squad := squads.first("wave", "gathering"):
+            squads.release(sorted(set(squad.units).difference(units)))
+            squads.claim(squad, units)
+            squad.name, squad.goal = name, goal
+            squads.set_phase(squad, "active", Priority.WAVE)
         else:
-            squads.append(Squad(ids, target.id, target.x, target.z, self.view.now))
+            squads.form("wave", name, Priority.WAVE, units, goal=goal)
 
-    def _put_behind(self, sortie: Sortie, pause: float) -> None:
-        self.state.assembly = None
-        if sortie.number:
-            self.state.wave = sortie.number
-        elif pause:
-            self.state.pauses["strike"] = self.view.now + pause
+    def _cancel(self) -> None:
+        if squad := self.squads.first("wave", "gathering"):
+            self.squads.end(squad)
+        if self.departure.number:
+            self.state.wave = self.departure.number
+        else:
+            self.state.pauses["strike"] = self.view.now + STRIKE_PAUSE_SECONDS

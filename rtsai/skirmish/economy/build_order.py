@@ -2,36 +2,40 @@
 
 from rtsai.core.geometry import distance
 from rtsai.core.nodes import Sequence
-from rtsai.skirmish.economy.construction import Build
+from rtsai.skirmish.economy.construction import Build, BuildSettings
+from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.services import Point
 from rtsai.skirmish.keys import EVENTS, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
-from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.view.memory import PlanLeaf, guarded
+from rtsai.skirmish.leaves import PlanLeaf, guarded
+from rtsai.skirmish.plan.parts import Step
 
 
 class BuildOrderStep(Sequence):
     """Fails when the order may go on to the next step."""
 
-    def __init__(self, plan: Plan, number: int) -> None:
-        step = plan.build[number - 1]
+    def __init__(self, number: int, provisions: Provisions, building: BuildSettings) -> None:
+        step = provisions.steps[number - 1]
         amount = f"keep {step.keep} " if step.keep else f"{step.count} of " * (step.count > 1)
         super().__init__(
             f"BuildOrderStep {number} ({amount}{step.type})",
-            [StepOpen(plan, number), *guarded(step.when), StepAllowed(plan, number), Build(plan)],
+            [
+                StepOpen(number, step),
+                *guarded(step.when),
+                StepAllowed(number, provisions),
+                Build(building),
+            ],
         )
 
 
-class _StepLeaf(PlanLeaf):
-    def __init__(self, plan: Plan, number: int) -> None:
-        super().__init__(plan)
-        self.number, self.step = number, plan.build[number - 1]
-
-
-class StepOpen(_StepLeaf):
+class StepOpen(PlanLeaf):
     """Passes while the step has a building still to place."""
 
     ledger = LEDGER.read()
     state = STATE.write()
+
+    def __init__(self, number: int, step: Step) -> None:
+        super().__init__()
+        self.number, self.step = number, step
 
     def act(self) -> bool | None:
         step, number, state = self.step, self.number, self.state
@@ -47,7 +51,7 @@ class StepOpen(_StepLeaf):
         return self.succeed("{} of {} placed", built, wanted)
 
 
-class StepAllowed(_StepLeaf):
+class StepAllowed(PlanLeaf):
     """Passes when the game's rules allow the step. One that they never will is skipped."""
 
     rules = RULES.read()
@@ -57,11 +61,17 @@ class StepAllowed(_StepLeaf):
     events = EVENTS.write()
     request = REQUEST.write()
 
+    def __init__(self, number: int, provisions: Provisions) -> None:
+        super().__init__()
+        self.number, self.step, self.provisions = number, provisions.steps[number - 1], provisions
+
     def act(self) -> bool | None:
         step, kind = self.step, self.rules.types[self.step.type]
         barrier = self.ledger.barrier(kind)
         if barrier is None:
-            self.request = BuildRequest(kind, "order", self.number, self._around())
+            self.request = BuildRequest(
+                kind, "order", self.number, self._around(), in_turn=not step.standing
+            )
             return self.succeed("allowed")
         state, number = self.state, self.number
         in_turn = not step.standing and number not in state.banned
@@ -85,12 +95,12 @@ class StepAllowed(_StepLeaf):
 
     def _may_come(self, type: str | None) -> bool:
         """Whether something else in the plan can still bring this prerequisite."""
-        plan, state = self.plan, self.state
-        if type in self.rules.on_demand(plan) or any(troop.unit == type for troop in plan.army):
+        provisions, state = self.provisions, self.state
+        if type in provisions.on_demand(self.rules) or type in provisions.troops:
             return True
-        return (plan.rebuild and type in state.most_owned) or any(
+        return (provisions.rebuilds and type in state.most_owned) or any(
             step.type == type
             and number not in state.dropped
             and (step.standing or (number < self.number and not state.built.get(number)))
-            for number, step in enumerate(self.plan.build, 1)
+            for number, step in enumerate(provisions.steps, 1)
         )

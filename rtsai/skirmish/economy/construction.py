@@ -1,8 +1,12 @@
 """Putting up buildings, for whichever node wants one, and seeing that they get finished."""
 
+from collections.abc import Mapping
 from functools import partial
 
+from attrs import frozen
+
 from rtsai.core.geometry import centre, nearest, nearest_first, point, within
+from rtsai.core.settings import Share, setting
 from rtsai.skirmish.economy.sites import Square, find_site
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import (
@@ -16,8 +20,8 @@ from rtsai.skirmish.keys import (
     VIEW,
     BuildRequest,
 )
+from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.state import Placement, Project
-from rtsai.skirmish.view.memory import PlanLeaf
 
 PATIENCE_SECONDS = 30
 """How long a build step waits for stock before its cost is set aside."""
@@ -63,7 +67,7 @@ class ConfirmSites(PlanLeaf):
             return False
         if self.view.now - placement.at <= WALK_SECONDS:
             return True
-        self.orders.move([builder], builder, "standby")  # Or both it and the next might build.
+        self.orders.move([builder], builder, standby=True)  # Or it and the next might both build.
         return False
 
     def _complete(self, project: Project, at: Placement) -> None:
@@ -82,8 +86,16 @@ class ConfirmSites(PlanLeaf):
         )
 
 
+@frozen
+class BuildSettings:
+    save_up: bool = False
+    """Whether a building that is short of stock has its cost set aside at once."""
+    farm: str | None = None
+    """The type of farm for which room is left around the drop sites."""
+
+
 class Build(PlanLeaf):
-    """Pays for the wished building, finds it a site and a builder, and asks the hooks."""
+    """Pays for the requested building, finds it a site and a builder, and asks the hooks."""
 
     request = REQUEST.read()
     rules = RULES.read()
@@ -93,6 +105,10 @@ class Build(PlanLeaf):
     state = STATE.write()
     orders = ORDERS.write()
     events = EVENTS.write()
+
+    def __init__(self, settings: BuildSettings) -> None:
+        super().__init__("saves up" * settings.save_up)
+        self.settings = settings
 
     def act(self) -> bool | None:
         request, now = self.request, self.view.now
@@ -118,7 +134,7 @@ class Build(PlanLeaf):
         """Set the cost aside if it is time to, and say whether it was."""
         request, since = self.request, project.short_since
         overdue = request.step and since is not None and self.view.now - since >= PATIENCE_SECONDS
-        if saving := bool(request.urgent or overdue or self.plan.save_up):
+        if saving := bool(request.urgent or overdue or self.settings.save_up):
             self.ledger.save_for(request.kind.cost, urgent=request.urgent)
         return saving
 
@@ -178,8 +194,7 @@ class Build(PlanLeaf):
 
     def _no_site(self, request: BuildRequest) -> bool | None:
         """Only a step that has its turn in the order holds up those after it."""
-        in_turn = request.step and not self.plan.build[request.step - 1].standing
-        report = self.wait if in_turn else self.fail
+        report = self.wait if request.in_turn else self.fail
         return report(
             "{}: no legal spot; it looks again every {} s", request.kind.id, RETRY_SECONDS
         )
@@ -196,7 +211,7 @@ class Build(PlanLeaf):
 
     def _reserved(self) -> list[Square]:
         """Ground that is used last: the gatherers' way home, and the room for the plan's farms."""
-        view, rules, farms = self.view, self.rules, self.plan.farms
+        view, rules, farm_type = self.view, self.rules, self.settings.farm
         if self.request.purpose in ("dropSite", "farm"):
             return []
         squares: list[Square] = []
@@ -204,7 +219,7 @@ class Build(PlanLeaf):
             if (kind := rules.types[home.type]).accepts:
                 nodes = (n for n in within(view.nodes, rules.near, home) if n.item in kind.accepts)
                 squares += (Square(*centre([home, node]), 0) for node in nodes)
-            if farms and (farm := rules.types[farms.type]).yields in kind.accepts:
+            if farm_type and (farm := rules.types[farm_type]).yields in kind.accepts:
                 ring = farm.size + rules.catalogue.lane
                 squares.append(Square(home.x, home.z, kind.size + 2 * ring))
         return squares
@@ -218,6 +233,10 @@ class ManSites(PlanLeaf):
     state = STATE.write()
     orders = ORDERS.write()
 
+    def __init__(self, builders: Mapping[str, int]) -> None:
+        super().__init__()
+        self.builders = builders
+
     def act(self) -> bool:
         view, pauses = self.view, self.state.pauses
         if not view.sites:
@@ -225,7 +244,7 @@ class ManSites(PlanLeaf):
         crews = [unit.target for unit in view.units if unit.order == "build"]
         sent = 0
         for site in sorted(view.sites, key=lambda site: crews.count(site.id)):
-            lacking = self.plan.builders.get(site.type, 1) - crews.count(site.id)
+            lacking = self.builders.get(site.type, 1) - crews.count(site.id)
             if (
                 lacking > 0
                 and f"site {site.id}" not in pauses
@@ -250,15 +269,21 @@ class Repair(PlanLeaf):
     state = STATE.write()
     orders = ORDERS.write()
 
+    @frozen
+    class Settings:
+        below: Share = setting("The health below which it repairs.", minimum=0, maximum=1)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(f"under {settings.below:.0%}")
+        self.below = settings.below
+
     def act(self) -> bool:
         view, state, roster = self.view, self.state, self.roster
         tended = {unit.target for unit in view.units if unit.order == "repair"}
         damaged = [
             b
             for b in view.finished
-            if b.health < (self.plan.repair or 0)
-            and b.id not in tended
-            and f"site {b.id}" not in state.pauses
+            if b.health < self.below and b.id not in tended and f"site {b.id}" not in state.pauses
         ]
         if not damaged:
             return self.fail("nothing needs a repair")

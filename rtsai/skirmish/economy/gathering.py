@@ -1,8 +1,12 @@
 """Sending workers to nodes."""
 
+from collections.abc import Mapping
+
 from rtsai.core.geometry import distance, nearest, nearest_first, point
+from rtsai.skirmish.economy.harvest import Harvest
 from rtsai.skirmish.keys import HARVEST, LEDGER, ORDERS, ROSTER, RULES, STATE, VIEW
-from rtsai.skirmish.view.memory import PlanLeaf
+from rtsai.skirmish.leaves import PlanLeaf
+from rtsai.skirmish.plan.parts import Farms
 
 BACK_OFF_SECONDS = 5
 """The pause after a search has found no node that anyone can get to."""
@@ -12,6 +16,79 @@ HANDS_PER_MOVE = 15
 """One more gatherer is moved at a time for each this many."""
 BREACH_SECONDS = 4
 """The pause between two looks for an enemy that is walled off."""
+
+
+class ShareWork(PlanLeaf):
+    """Starts the harvest of this think from the plan's shares."""
+
+    rules = RULES.read()
+    view = VIEW.read()
+    state = STATE.read()
+    roster = ROSTER.read()
+    orders = ORDERS.read()
+    harvest = HARVEST.write()
+
+    def __init__(self, shares: Mapping[str, float], per_node: int | None) -> None:
+        super().__init__(", ".join(f"{share:.0%} {item}" for item, share in shares.items()))
+        self.shares, self.per_node = shares, per_node
+
+    def act(self) -> bool:
+        view = self.view
+        self.harvest = harvest = Harvest(self.rules, view, self.state, self.roster)
+        harvest.shares, harvest.per_node = self.shares, self.per_node
+        for unit, sent_to in self.orders.sent_to_gather.items():  # By a game's own node.
+            node = next((node for node in view.nodes if node.id == sent_to), None)
+            if node and unit in view.by_id:
+                harvest.book(view.by_id[unit], node)
+        return self.succeed("{} hands", len(harvest.hands))
+
+
+class AvoidTowers(PlanLeaf):
+    """Keeps gatherers from the nodes that a known enemy building shoots at."""
+
+    rules = RULES.read()
+    view = VIEW.read()
+    harvest = HARVEST.write()
+
+    def act(self) -> bool:
+        rules = self.rules
+        towers = [
+            (enemy, kind.size / 2 + kind.range + rules.near / 4)
+            for enemy in self.view.known
+            if enemy.type in rules.buildings and (kind := rules.types[enemy.type]).dps
+        ]
+        if not towers:
+            return self.fail("no enemy tower is known")
+        self.harvest.filters.append(lambda n: all(distance(n, at) > reach for at, reach in towers))
+        return self.succeed("{} known", len(towers))
+
+
+class PreferFarms(PlanLeaf):
+    """Leaves out the wild nodes of the farms' item that lie far from a drop site."""
+
+    rules = RULES.read()
+    view = VIEW.read()
+    harvest = HARVEST.write()
+
+    def __init__(self, settings: Farms) -> None:
+        super().__init__(f"beyond {settings.within:g}")
+        self.settings = settings
+
+    def act(self) -> bool:
+        harvest, crop = self.harvest, self.rules.types[self.settings.type].yields
+        own, within = {building.id for building in self.view.buildings}, self.settings.within
+        harvest.filters.append(lambda n: n.item != crop or n.id in own or harvest.haul(n) <= within)
+        return self.succeed("distant wild {} is left alone", crop)
+
+
+class PreferShortHauls(PlanLeaf):
+    """Has a gatherer weigh the way from a node to a drop site, and not only its own walk."""
+
+    harvest = HARVEST.write()
+
+    def act(self) -> bool:
+        self.harvest.minds_hauls = True
+        return self.succeed("nodes near a drop site come first")
 
 
 class Gather(PlanLeaf):
@@ -85,15 +162,19 @@ class TiltShares(PlanLeaf):
     state = STATE.read()
     harvest = HARVEST.write()
 
+    def __init__(self, pile: float) -> None:
+        super().__init__(f"halved at {pile:g}")
+        self.pile = pile
+
     def act(self) -> bool:
-        spare, pile = dict(self.ledger.stock), self.plan.rebalance or 1
+        spare, pile = dict(self.ledger.stock), self.pile
         for project in self.state.projects:
             if project.short_since is not None and not project.placement:
                 for item, cost in self.rules.types[project.type].cost.items():
                     spare[item] = spare.get(item, 0) - cost
         weights = {
             item: share / (1 + (max(spare.get(item, 0), 0) / pile) ** 2)
-            for item, share in self.plan.gather.items()
+            for item, share in self.harvest.shares.items()
         }
         total = sum(weights.values())
         self.harvest.shares = shares = {item: weight / total for item, weight in weights.items()}

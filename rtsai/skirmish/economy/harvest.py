@@ -1,7 +1,7 @@
 """Who gathers what in one think, and where another gatherer would do most good."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from math import inf
 
@@ -9,7 +9,6 @@ from rtsai.core.geometry import distance
 from rtsai.skirmish.army.roster import Roster
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, ResourceNode
-from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import View
 
@@ -18,12 +17,15 @@ TRIPS = 4
 
 
 class Harvest:
-    def __init__(
-        self, plan: Plan, rules: Rules, view: View, state: FactionState, roster: Roster
-    ) -> None:
-        self._plan, self._rules, self._view = plan, rules, view
-        self._state, self._roster = state, roster
-        self.shares = plan.gather
+    """Nodes ahead of `Gather` in the tree set its shares and its preferences."""
+
+    def __init__(self, rules: Rules, view: View, state: FactionState, roster: Roster) -> None:
+        self._rules, self._view, self._state, self._roster = rules, view, state, roster
+        self.shares: Mapping[str, float] = {}
+        self.per_node: int | None = None
+        self.filters: list[Callable[[ResourceNode], bool]] = []
+        """A node is used only if it passes each of these."""
+        self.minds_hauls = False
         self._hauls: dict[int, float] = {}
 
     @cached_property
@@ -48,20 +50,11 @@ class Harvest:
     def nodes(self) -> dict[str, list[ResourceNode]]:
         """The nodes that the plan would use, by item."""
         nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
-        for node in self._out_of_range() if self._plan.guard else self._view.nodes:
+        usable: Iterable[ResourceNode] = self._view.nodes
+        for passes in self.filters:
+            usable = filter(passes, usable)
+        for node in usable:
             nodes.setdefault(node.item, []).append(node)
-        if (farms := self._plan.farms) and (crop := self._rules.types[farms.type].yields):
-            own = {building.id for building in self._view.buildings}
-            nodes[crop] = [n for n in nodes[crop] if n.id in own or self.haul(n) <= farms.within]
-        return nodes
-
-    def _out_of_range(self) -> Sequence[ResourceNode]:
-        """The nodes that no known enemy building shoots at."""
-        nodes, rules = self._view.nodes, self._rules
-        for enemy in self._view.known:
-            if (kind := rules.types[enemy.type]).role == "building" and kind.dps:
-                reach = kind.size / 2 + kind.range + rules.near / 4
-                nodes = [node for node in nodes if distance(node, enemy) > reach]
         return nodes
 
     def wanting(self, item: str) -> float:
@@ -76,7 +69,7 @@ class Harvest:
 
         def rank(item: str) -> tuple[bool, float]:
             under = max(round(self.wanting(item), 6), 0)
-            return not under or item in self._plan.soldiers_gather, -under
+            return not under or item in self._roster.soldiers_gather, -under
 
         items = dict.fromkeys([*self.shares, *self._rules.items])
         return sorted(items, key=rank)
@@ -98,12 +91,12 @@ class Harvest:
         return sites
 
     def places(self, node: ResourceNode) -> float:
-        return min(inf if node.slots is None else node.slots, self._plan.per_node or inf)
+        return min(inf if node.slots is None else node.slots, self.per_node or inf)
 
     def may_gather(self, unit: Entity, item: str) -> bool:
         kind = self._rules.types[unit.type]
         return item in kind.gathers and (
-            kind.role == "worker" or item in self._plan.soldiers_gather
+            kind.role == "worker" or item in self._roster.soldiers_gather
         )
 
     def node_for(self, unit: Entity, items: Iterable[str]) -> ResourceNode | None:
@@ -123,7 +116,7 @@ class Harvest:
         return last_resort
 
     def _effort(self, unit: Entity, node: ResourceNode) -> float:
-        hauled = self._plan.drop_sites and node.item in self._drop_sites
+        hauled = self.minds_hauls and node.item in self._drop_sites
         return distance(unit, node) + (TRIPS * self.haul(node) if hauled else 0)
 
     def book(self, unit: Entity, node: ResourceNode) -> None:

@@ -5,14 +5,14 @@ from math import ceil
 
 from rtsai.core.geometry import centre, nearest_first, point, within
 from rtsai.core.nodes import Sequence
-from rtsai.skirmish.economy.construction import Build
+from rtsai.skirmish.economy.construction import Build, BuildSettings
+from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, ResourceNode
 from rtsai.skirmish.keys import HARVEST, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
-from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import DropSites, Farms
 from rtsai.skirmish.state import FactionState, Purpose
-from rtsai.skirmish.view.memory import PlanLeaf
 
 MOST_FARM_SITES = 2
 MOST_FIELDS = 48
@@ -20,9 +20,8 @@ MOST_FIELDS = 48
 
 
 class SupplyGuard(Sequence):
-    def __init__(self, plan: Plan) -> None:
-        short = SupplyShort(plan, f"(under {plan.supply_margin} free)")
-        super().__init__("SupplyGuard", [short, Build(plan)])
+    def __init__(self, margin: int, house: str | None, building: BuildSettings) -> None:
+        super().__init__("SupplyGuard", [SupplyShort(margin, house), Build(building)])
 
 
 class SupplyShort(PlanLeaf):
@@ -33,15 +32,19 @@ class SupplyShort(PlanLeaf):
     ledger = LEDGER.read()
     request = REQUEST.write()
 
+    def __init__(self, margin: int, house: str | None) -> None:
+        super().__init__(f"under {margin} free")
+        self.margin, self.house = margin, house
+
     def act(self) -> bool:
         supply, ledger = self.view.supply, self.ledger
-        houses = self.rules.houses(self.plan.house)
+        houses = self.rules.houses(self.house)
         if supply is None or not houses:
             return self.fail("no building adds supply in this game")
         if supply.capacity + ledger.supply_coming >= supply.cap:
             return self.fail("the game's cap of {} is reached", supply.cap)
         figures = "{} free and {} coming", ledger.supply_free, ledger.supply_coming
-        if ledger.supply_free + ledger.supply_coming >= self.plan.supply_margin:
+        if ledger.supply_free + ledger.supply_coming >= self.margin:
             return self.fail(*figures)
         house = next((kind for kind in houses if not ledger.barrier(kind)), houses[0])
         self.request = BuildRequest(house, "supply")
@@ -57,13 +60,19 @@ class BuildingLost(PlanLeaf):
     state = STATE.write()
     request = REQUEST.write()
 
+    def __init__(self, provisions: Provisions) -> None:
+        super().__init__()
+        self.provisions = provisions
+
     def act(self) -> bool:
         self._take_stock()
+        on_demand = self.provisions.on_demand(self.rules)
         types, ledger = self.rules.types, self.ledger
+        # What other guards build on demand is left to them, except the last headquarters.
         lost = [
             types[id]
             for id, most in sorted(self.state.most_owned.items())
-            if ledger.owned[id] < self._worth_having(types[id], most)
+            if ledger.owned[id] < (self._restores_income(types[id]) if id in on_demand else most)
             and not ledger.barrier(types[id])
         ]
         if not lost:
@@ -81,12 +90,6 @@ class BuildingLost(PlanLeaf):
         state.plots = plots
         for id, count in Counter(building.type for building in view.buildings).items():
             state.most_owned[id] = max(state.most_owned.get(id, 0), count)
-
-    def _worth_having(self, kind: EntityType, most: int) -> int:
-        """What other guards build on demand is left to them, bar the last headquarters."""
-        if kind.id in self.rules.on_demand(self.plan):
-            return int(self._restores_income(kind))
-        return most
 
     def _restores_income(self, kind: EntityType) -> bool:
         types = self.rules.types
@@ -107,8 +110,8 @@ class HaulTooLong(PlanLeaf):
     state = STATE.read()
     request = REQUEST.write()
 
-    def __init__(self, plan: Plan, settings: DropSites) -> None:
-        super().__init__(plan, f"(over {settings.beyond:g})")
+    def __init__(self, settings: DropSites) -> None:
+        super().__init__(f"over {settings.beyond:g}")
         self.settings = settings
 
     def act(self) -> bool:
@@ -165,8 +168,8 @@ class FarmsShort(PlanLeaf):
     state = STATE.read()
     request = REQUEST.write()
 
-    def __init__(self, plan: Plan, settings: Farms) -> None:
-        super().__init__(plan, f"({settings.type})")
+    def __init__(self, settings: Farms) -> None:
+        super().__init__(settings.type)
         self.settings = settings
 
     def act(self) -> bool:

@@ -6,9 +6,8 @@ from rtsai.core.nodes import Sequence
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import LEDGER, MIX, ORDERS, ROSTER, RULES, VARIABLES, VIEW
-from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.parts import Adapt
-from rtsai.skirmish.view.memory import PlanLeaf
+from rtsai.skirmish.leaves import PlanLeaf
+from rtsai.skirmish.plan.parts import Adapt, Troop
 
 QUEUED_ORDERS = 2
 """A queue holds this many orders at most, so that stock is not tied up in it."""
@@ -21,6 +20,10 @@ class _Trainer(PlanLeaf):
     ledger = LEDGER.write()
     orders = ORDERS.write()
 
+    def __init__(self, batch: int, detail: str = "") -> None:
+        super().__init__(detail)
+        self.batch = batch
+
     def _producers(self) -> list[Entity]:
         """The buildings that could take an order, the least busy first."""
         taken, types = self.orders.taken, self.rules.types
@@ -28,7 +31,7 @@ class _Trainer(PlanLeaf):
         return sorted(filter(self._room, able), key=lambda building: len(building.queue))
 
     def _room(self, building: Entity) -> int:
-        batch, queued = self.plan.batch, len(building.queue)
+        batch, queued = self.batch, len(building.queue)
         holds = min(QUEUED_ORDERS * batch, self.rules.types[building.type].queue)
         return max(min(holds - queued, batch), 0)
 
@@ -36,7 +39,7 @@ class _Trainer(PlanLeaf):
         most = int(min(self._room(building), wanted))
         count = self.ledger.affordable(kind, most, essential=essential)
         # While a batch is in training there is time to save for a full one.
-        if not count or (building.queue and count < min(self.plan.batch, wanted)):
+        if not count or (building.queue and count < min(self.batch, wanted)):
             return 0
         self.orders.train(building, kind, count)
         return count
@@ -79,10 +82,9 @@ class TrainWorkers(_Trainer):
 
 
 class ArmyWeights(Sequence):
-    def __init__(self, plan: Plan) -> None:
-        mix = ", ".join(f"{troop.weight:g} {troop.unit}" for troop in plan.army)
-        counter = [CounterSeenEnemy(plan)] if plan.counter else []
-        super().__init__("ArmyWeights", [ChooseMix(plan, f"({mix})"), *counter, TrainArmy(plan)])
+    def __init__(self, army: tuple[Troop, ...], counter: float, training: "TrainArmy") -> None:
+        countering = [CounterSeenEnemy(counter)] if counter else []
+        super().__init__("ArmyWeights", [ChooseMix(army), *countering, training])
 
 
 class ChooseMix(PlanLeaf):
@@ -91,10 +93,14 @@ class ChooseMix(PlanLeaf):
     variables = VARIABLES.read()
     mix = MIX.write()
 
+    def __init__(self, army: tuple[Troop, ...]) -> None:
+        super().__init__(", ".join(f"{troop.weight:g} {troop.unit}" for troop in army))
+        self.army = army
+
     def act(self) -> bool:
         mix: dict[str, float] = {}
         self.mix = mix
-        for troop in self.plan.army:
+        for troop in self.army:
             if troop.weight and not (troop.when and self.variables.unmet(troop.when)):
                 mix[troop.unit] = mix.get(troop.unit, 0) + troop.weight
         return self.succeed("{} types", len(mix)) if mix else self.fail("no unit is wanted")
@@ -106,6 +112,10 @@ class CounterSeenEnemy(PlanLeaf):
     rules = RULES.read()
     variables = VARIABLES.read()
     mix = MIX.write()
+
+    def __init__(self, lean: float) -> None:
+        super().__init__()
+        self.lean = lean
 
     def act(self) -> bool:
         types, mix = self.rules.types, self.mix
@@ -119,7 +129,7 @@ class CounterSeenEnemy(PlanLeaf):
             taken = sum(n * foe.bonus.get(id, 1) for foe, n in foes)
             return (dealt + 1) / (taken + 1)
 
-        self.mix = {id: weight * edge(id) ** self.plan.counter for id, weight in mix.items()}
+        self.mix = {id: weight * edge(id) ** self.lean for id, weight in mix.items()}
         return self.succeed("{} does best against what it has seen", max(mix, key=edge))
 
 
@@ -127,6 +137,10 @@ class TrainArmy(_Trainer):
     """Has each building train, of what it can make, the type furthest under its weight."""
 
     mix = MIX.read()
+
+    def __init__(self, batch: int, save_up: bool) -> None:
+        super().__init__(batch, "saves up" * save_up)
+        self.save_up = save_up
 
     def act(self) -> bool:
         army, cap = self._army(), self.roster.army_cap
@@ -146,7 +160,7 @@ class TrainArmy(_Trainer):
             trained += count
             if not count:
                 passed_over = passed_over or kind
-                if self.plan.save_up and not building.queue:
+                if self.save_up and not building.queue:
                     self.ledger.save_for(kind.cost)
         if trained:
             return self.succeed("{} ordered", trained)
@@ -198,9 +212,9 @@ class KeepPace(PlanLeaf):
     variables = VARIABLES.read()
     roster = ROSTER.write()
 
-    def __init__(self, plan: Plan, settings: Adapt) -> None:
-        super().__init__(plan, f"(a lead of {settings.lead:g})")
-        self.settings = settings
+    def __init__(self, settings: Adapt, army: tuple[Troop, ...]) -> None:
+        super().__init__(f"a lead of {settings.lead:g}")
+        self.settings, self.army = settings, army
 
     def act(self) -> bool:
         roster, power, adapt = self.roster, self.rules.power, self.settings
@@ -209,7 +223,7 @@ class KeepPace(PlanLeaf):
             for id, n in self.variables.enemy_types.items()
             if self.rules.types[id].role == "soldier"
         )
-        each = [power[troop.unit] for troop in self.plan.army if power[troop.unit]] or [1]
+        each = [power[troop.unit] for troop in self.army if power[troop.unit]] or [1]
         army = max(ceil(adapt.lead * theirs * len(each) / sum(each)), adapt.min_army)
         workers = max(ceil(adapt.lead * self.variables.enemy("worker")), adapt.min_workers)
         roster.army_cap = army if roster.army_cap is None else min(army, roster.army_cap)

@@ -7,7 +7,7 @@ from rtsai.core.geometry import Spot
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, Host, RepairService, ResearchService
-from rtsai.skirmish.state import Duty, FactionState
+from rtsai.skirmish.state import FactionState
 
 
 class Orders:
@@ -18,55 +18,65 @@ class Orders:
         self.taken: set[int] = set()
         """The units and buildings that have had an order in this think."""
         self.new_builders = 0
+        self.sent_to_gather: dict[int, int] = {}
+        """The node that each of those was sent to."""
 
     def train(self, building: Entity, kind: EntityType, count: int = 1) -> None:
         if kind.role == "research":
             cast(ResearchService, self._host).research(self._faction, building.id, kind.id)
         else:
             self._host.train(self._faction, building.id, kind.id, count)
-        self._ledger.spend(kind, count)
-        self.taken.add(building.id)
+        self.book_training(building.id, kind, count)
 
     def place(self, worker: Entity, kind: EntityType, site: Spot) -> None:
         self._host.place(self._faction, worker.id, kind.id, site.x, site.z)
-        self._ledger.spend(kind)
-        self._book_builders([worker])
+        self.book_builders([worker.id], kind)
 
     def assist(self, workers: Sequence[Entity], site: Entity) -> None:
         self._host.assist(self._faction, _ids(workers), site.id)
-        self._book_builders(workers)
+        self.book_builders(_ids(workers))
 
     def repair(self, workers: Sequence[Entity], building: Entity) -> None:
         cast(RepairService, self._host).repair(self._faction, _ids(workers), building.id)
-        self._book_builders(workers)
+        self.book_builders(_ids(workers))
 
     def gather(self, workers: Sequence[Entity], node: int) -> None:
         self._host.gather(self._faction, _ids(workers), node)
-        self._book(workers, None)
+        self.book_gatherers(_ids(workers), node)
 
-    def move(self, units: Sequence[Entity], to: Spot, duty: Duty) -> None:
+    def move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
         self._host.move(self._faction, _ids(units), to.x, to.z)
-        self._book(units, duty)
+        self.book(_ids(units), standby=standby)
 
-    def attack(self, units: Sequence[Entity], target: int, duty: Duty) -> None:
+    def attack(self, units: Sequence[Entity], target: int) -> None:
         self._host.attack(self._faction, _ids(units), target)
-        self._book(units, duty)
+        self.book(_ids(units))
 
-    def attack_move(self, units: Sequence[Entity], to: Spot, duty: Duty) -> None:
+    def attack_move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
         self._host.attack_move(self._faction, _ids(units), to.x, to.z)
-        self._book(units, duty)
+        self.book(_ids(units), standby=standby)
 
-    def _book_builders(self, workers: Sequence[Entity]) -> None:
+    def book(self, units: Sequence[int], *, standby: bool = False) -> None:
+        """Note an order. Units on `standby` only go somewhere to wait, and so they stay free."""
+        self.taken.update(units)
+        if standby:
+            self._state.standby.update(units)
+        else:
+            self._state.standby.difference_update(units)
+
+    def book_training(self, building: int, kind: EntityType, count: int) -> None:
+        self._ledger.spend(kind, count)
+        self.taken.add(building)
+
+    def book_builders(self, workers: Sequence[int], placed: EntityType | None = None) -> None:
+        if placed:
+            self._ledger.spend(placed)
         self.new_builders += len(workers)
-        self._book(workers, None)
+        self.book(workers)
 
-    def _book(self, units: Sequence[Entity], duty: Duty | None) -> None:
-        for unit in units:
-            self.taken.add(unit.id)
-            if duty:
-                self._state.duties[unit.id] = duty
-            else:
-                self._state.duties.pop(unit.id, None)
+    def book_gatherers(self, workers: Sequence[int], node: int) -> None:
+        self.sent_to_gather |= dict.fromkeys(workers, node)
+        self.book(workers)
 
 
 def _ids(units: Sequence[Entity]) -> list[int]:

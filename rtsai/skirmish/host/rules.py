@@ -5,7 +5,6 @@ from math import sqrt
 from typing import Protocol
 
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
-from rtsai.skirmish.plan.fields import Plan
 
 
 class Body(Protocol):
@@ -50,28 +49,10 @@ class Rules:
         """The supply building that a plan names, or else all of them, the cheapest first."""
         return [self.types[named]] if named else self._houses
 
-    def house(self, plan: Plan) -> EntityType | None:
-        """The cheapest house whose prerequisites the plan builds or begins with, if any is."""
-        houses = self.houses(plan.house)
-        planned = self.starting() | {step.type for step in plan.build}
-        in_reach = (
-            kind
-            for kind in houses
-            if planned.issuperset(kind.requires) and planned.intersection(self.makers[kind.id])
-        )
-        return next(in_reach, houses[0] if houses else None)
-
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""
         makers = {maker for worker in self.workers for maker in self.makers[worker]}
         return {*self.workers, *makers, *(id for id in self.buildings if not self.makers[id])}
-
-    def on_demand(self, plan: Plan) -> set[str]:
-        """The buildings that the plan puts up when they are needed, without a build step."""
-        types = set(plan.drop_sites.types if plan.drop_sites else ())
-        if plan.supply_margin and (house := self.house(plan)):
-            types.add(house.id)
-        return types | ({plan.farms.type} if plan.farms else set())
 
     def is_workers_job(self, id: str) -> bool:
         return any(maker in self.workers for maker in self.makers[id])

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 
 from rtsai.core.doubts import doubts
-from rtsai.core.errors import unknown
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
-from rtsai.skirmish.game_nodes import NodeTypes, settings_of
+from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.plan.unsupported import unsupported
 from rtsai.skirmish.plan.variables import variable_kind
+from rtsai.skirmish.registry import NodeTypes, Registry
 
 
 def check_plan(
@@ -33,11 +33,7 @@ def check_plan(
         errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
         for index, use in enumerate(variant.nodes if nodes is not None else ()):
             with collecting(errors):
-                if nodes and use.use in nodes:
-                    settings_of(variant, index, nodes)
-                else:
-                    cause = unknown("node", use.use, nodes or ())
-                    errors.append(variant.origin.problem(("nodes", index, "use"), cause))
+                Registry(nodes or {}).settings_of(use, variant.origin, ("nodes", index))
         for path, cause in (*_warnings(variant, rules), *unsupported(variant, capabilities)):
             if (path, cause) not in known:
                 known.add((path, cause))
@@ -64,7 +60,10 @@ def _warnings(plan: Plan, rules: Rules) -> Faults:
     yield from _untrainable(plan, rules)
     yield from _unpaid(plan, rules)
     kinds = rules.types.values()
-    house, planned = rules.house(plan), _given(plan, rules) | {step.type for step in plan.build}
+    house, planned = (
+        Provisions.of(plan).house(rules),
+        _given(plan, rules) | {step.type for step in plan.build},
+    )
     if plan.supply_margin and not house:
         yield ("supplyMargin",), "has no effect: no building adds supply in this game"
     elif plan.supply_margin and house and (need := _lacking(house.id, planned, rules)):
@@ -82,7 +81,11 @@ def _warnings(plan: Plan, rules: Rules) -> Faults:
 
 def _given(plan: Plan, rules: Rules) -> set[str]:
     """What a faction has without a build step: units, headquarters and buildings on demand."""
-    return rules.starting() | rules.on_demand(plan) | {troop.unit for troop in plan.army}
+    return (
+        rules.starting()
+        | Provisions.of(plan).on_demand(rules)
+        | {troop.unit for troop in plan.army}
+    )
 
 
 def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
@@ -117,7 +120,7 @@ def _untrainable(plan: Plan, rules: Rules) -> Faults:
 
 def _unpaid(plan: Plan, rules: Rules) -> Faults:
     gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
-    house = rules.house(plan) if plan.supply_margin else None
+    house = Provisions.of(plan).house(rules) if plan.supply_margin else None
     bought: list[tuple[FieldPath, str]] = [
         *((("build", index), step.type) for index, step in enumerate(plan.build)),
         *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),

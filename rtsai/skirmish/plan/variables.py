@@ -122,7 +122,11 @@ def variable_kind(name: str) -> Any:
 
 
 def _on_waves(state: FactionState) -> int:
-    return sum(len(squad.units) for squad in state.squads)
+    return sum(
+        len(squad.units)
+        for squad in state.squads
+        if (squad.kind, squad.phase) == ("wave", "active")
+    )
 
 
 def _supply(variables: Variables, *, free: bool) -> float | None:

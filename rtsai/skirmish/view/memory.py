@@ -1,45 +1,13 @@
-"""The start of a think: what has become of earlier orders, of its units and of the enemy."""
+"""Remembering the enemies that fog has hidden."""
 
-from rtsai.core.conditions import Condition
-from rtsai.core.geometry import distance, point, within
-from rtsai.core.nodes import Leaf
-from rtsai.skirmish.army.roster import Roster
-from rtsai.skirmish.economy.harvest import Harvest
-from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.keys import HARVEST, ORDERS, ROSTER, RULES, STATE, VARIABLES, VIEW
-from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.state import Duty, Sighting
+from rtsai.core.geometry import point
+from rtsai.skirmish.host.services import Point
+from rtsai.skirmish.keys import RULES, STATE, VIEW
+from rtsai.skirmish.leaves import PlanLeaf
+from rtsai.skirmish.state import Sighting
 
 UNIT_MEMORY_SECONDS = 150
 """How long an enemy unit that has gone out of sight is still counted."""
-
-
-class PlanLeaf(Leaf):
-    """A leaf that follows one plan, and is named after its class unless it says otherwise."""
-
-    def __init__(self, plan: Plan, detail: str = "") -> None:
-        super().__init__(f"{type(self).__name__} {detail}".strip())
-        self.plan = plan
-
-
-class When(Leaf):
-    """Passes while all of some conditions hold."""
-
-    variables = VARIABLES.read()
-
-    def __init__(self, conditions: tuple[Condition, ...]) -> None:
-        super().__init__(f"When {' and '.join(map(str, conditions))}")
-        self.conditions = conditions
-
-    def act(self) -> bool:
-        if unmet := self.variables.unmet(self.conditions):
-            return self.fail("waiting for {}", unmet)
-        return self.succeed("it holds")
-
-
-def guarded(conditions: tuple[Condition, ...]) -> list[Leaf]:
-    """The guard for a sequence, if it needs one."""
-    return [When(conditions)] if conditions else []
 
 
 class RememberEnemies(PlanLeaf):
@@ -85,58 +53,3 @@ class RememberEnemies(PlanLeaf):
             return [point(last)]
         step = kind.speed * (view.now - last.at) + self.rules.catalogue.cell
         return [view.on_map(last.x + i, last.z + j) for i in (-step, step) for j in (-step, step)]
-
-
-class SortUnits(PlanLeaf):
-    """Sorts the units into workers and soldiers, and frees those whose duty has ended."""
-
-    rules = RULES.read()
-    view = VIEW.read()
-    orders = ORDERS.read()
-    state = STATE.write()
-    roster = ROSTER.write()
-    harvest = HARVEST.write()
-
-    def act(self) -> bool:
-        plan, rules, view, state = self.plan, self.rules, self.view, self.state
-        if state.assembly and not state.assembly.wanted:
-            state.assembly = None
-        elif state.assembly:
-            state.assembly.wanted = False
-        before = state.duties
-        state.duties = duties = {
-            unit.id: duty
-            for unit in view.units
-            if unit.id in before and (duty := self._duty_now(unit, before[unit.id]))
-        }
-        state.prune_squads()
-        claims = state.scouting.claims
-        state.scouting.claims = {a: id for a, id in claims.items() if duties.get(id) == "scout"}
-        self.roster = roster = Roster(plan, rules, view, state, self.orders)
-        self.harvest = Harvest(plan, rules, view, state, roster)
-        return self.succeed("{} working, {} under arms", len(roster.workers), len(roster.soldiers))
-
-    def _duty_now(self, unit: Entity, duty: Duty) -> Duty | None:
-        idle, view, state = unit.order == "idle", self.view, self.state
-        match duty:
-            case "wave":
-                ended = idle and not self.plan.retarget
-            case "defence":
-                ended = view.now >= state.alarm_until
-            case "militia":
-                reach = self.plan.guard.militia if self.plan.guard else 0
-                foes = within(view.enemies, reach, unit)
-                ended = not foes or not view.at_home(unit, self.rules.near + reach)
-            case "scout":
-                ended = not self.plan.scout
-            case "retreat":
-                ended = (
-                    idle or distance(unit, view.forward(self.plan.rally or 0)) <= self.rules.near
-                )
-            case "assemble":
-                ended = state.assembly is None
-            case "standby":
-                ended = idle
-        if not ended:
-            return duty
-        return None if idle else "standby"

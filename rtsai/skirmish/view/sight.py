@@ -84,6 +84,10 @@ class View:
         return [*self.enemies, *self.remembered]
 
     @cached_property
+    def known_by_id(self) -> dict[int | None, Enemy]:
+        return {enemy.id: enemy for enemy in self.known}
+
+    @cached_property
     def rivals(self) -> list[Faction]:
         return [f for f in self._host.factions() if f.team != self.faction.team and not f.defeated]
 
