@@ -4,17 +4,20 @@ import json
 import runpy
 from pathlib import Path
 
+import pytest
 from py_trees.behaviours import Success
 
 from rtsai import RtsAi, load_mod, load_plans
 from rtsai.core.saves import digest
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, read_rules
+from rtsai.lab.match.saves import resume_match
 from rtsai.skirmish.plan.library import digest_of
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 REBUILT_SINCE_FORMAT_1 = {"assembly", "duties", "squads"}
+WINNERS = dict.fromkeys(["assembly", "wave", "retreat", "defence", "scouting"], "p1")
 ORDERS = ("gather", "train", "place", "assist", "move", "attack", "attack_move")
 
 
@@ -43,8 +46,7 @@ def test_stored_plans_keep_the_digests_by_which_saves_name_them():
     ]
 
 
-def test_a_plan_of_basic_fields_gives_the_orders_that_it_always_has():
-    game, ai = started("basic", "basic")
+def noted_orders(game):
     orders = []
 
     def noting(name, give):
@@ -52,9 +54,60 @@ def test_a_plan_of_basic_fields_gives_the_orders_that_it_always_has():
 
     for name in ORDERS:
         setattr(game, name, noting(name, getattr(game, name)))
+    return orders
+
+
+def test_a_plan_of_basic_fields_gives_the_orders_that_it_always_has():
+    game, ai = started("basic", "basic")
+    orders = noted_orders(game)
     play(game, ai, 360)
     assert {"gather", "train", "place", "attack", "attack_move"} <= {order[1] for order in orders}
     assert digest(orders) == "ebd6c0fc5b4473eb"
+
+
+@pytest.mark.parametrize(
+    ("plan", "fog", "expected"),
+    [
+        ("expert", False, "dbaf362f196e92a4"),
+        ("expert", True, "b825abeac37a4a10"),
+        ("adaptive", False, "d0f78371dbf815cb"),
+        ("adaptive", True, "c8f0dc706a8b6fd7"),
+    ],
+)
+def test_a_stored_plan_of_stronger_fields_keeps_its_orders(plan, fog, expected):
+    """The sequence of the orders within a think, and of the units within an order, is free."""
+    game = Sandbox(Setup((Seat("p1", 1, plan), Seat("p2", 2, "hard")), 5, "arena", fog))
+    orders = noted_orders(game)
+    play(game, RtsAi(game, load_plans(SAMPLES / "plans-1"), seed=5), 600)
+    each = (digest([sorted(a) if isinstance(a, list) else a for a in order]) for order in orders)
+    assert digest(sorted(each)) == expected
+
+
+@pytest.mark.parametrize(
+    ("moment", "duty", "kind", "phase"),
+    [
+        ("assembly", "assemble", "wave", "gathering"),
+        ("wave", "wave", "wave", "active"),
+        ("retreat", "retreat", "wave", "returning"),
+        ("defence", "defence", "defence", "active"),
+        ("scouting", "scout", "scout", "active"),
+    ],
+)
+def test_a_match_stored_in_mid_manoeuvre_opens_whole_and_plays_on(moment, duty, kind, phase):
+    path = SAMPLES / f"match-1-{moment}.json"
+    stored = json.loads(path.read_bytes())["state"]["ai"]["state"]["factions"]
+    with resume_match(path, minutes=30) as match:
+        states, on_duty = match.ai.save()["state"]["factions"], 0
+        for faction, old in stored.items():
+            new, kept = states[faction], old.keys() - REBUILT_SINCE_FORMAT_1
+            assert {key: new[key] for key in kept} == {key: old[key] for key in kept}
+            squads = [s for s in new["squads"] if (s["kind"], s["phase"]) == (kind, phase)]
+            units = sorted(id for squad in squads for id in squad["units"])
+            assert units == sorted(int(id) for id, held in old["duties"].items() if held == duty)
+            on_duty += len(units)
+        assert on_duty > 0
+        match.run()
+        assert match.game.winner() == WINNERS[moment]
 
 
 def test_a_stored_mod_opens():

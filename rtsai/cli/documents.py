@@ -82,12 +82,15 @@ def render(
     plans: options.Plans = None,
     rules: options.Rules = None,
     mods: options.Mods = None,
+    variant: Annotated[
+        str, typer.Option(metavar="NAME", help="Draw the plan as this stance or opening plays it.")
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Draw the tree that a plan compiles into."""
     with hushed():
         lineup = Players(Sources(host, plans or (), rules, mods or ()))
-        root = checking.tree_of(plan, lineup)
+        root = checking.tree_of(plan, lineup, variant)
     if output:
         check_outputs({"--output": output}, [*lineup.inputs(), *files_read_for(Path(plan))])
         write_picture(root, output)

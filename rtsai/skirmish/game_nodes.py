@@ -30,61 +30,67 @@ class GameNode(Leaf):
     slot = ""
     """The name under which its memory and its claim are kept."""
 
-    _host = HOST.write()
-    _orders = ORDERS.write()
-    _squads = SQUADS.write()
-    _rules = RULES.read()
-    _view = VIEW.read()
-    _state = STATE.write()
+    # Mangled, so that no name in a game's subclass can collide with them.
+    __host = HOST.write()
+    __orders = ORDERS.write()
+    __squads = SQUADS.write()
+    __rules = RULES.read()
+    __view = VIEW.read()
+    __state = STATE.write()
 
     @property
     def faction(self) -> str:
-        return self._view.faction.id
+        return self.__view.faction.id
 
     @property
     def host(self) -> Host:
         """The game. The later nodes of this think know of the orders that are given through it."""
-        return cast(Host, WatchedHost(self._host, self.faction, self._orders, self._rules))
+        return cast(Host, WatchedHost(self.__host, self.faction, self.__orders, self.__rules))
 
-    @property
+    @host.setter
+    def host(self, host: Host) -> None:
+        self.__host = host
+
     def claimed(self) -> list[int]:
         """The living units that this node holds."""
-        return squad.units.copy() if (squad := self._squad()) else []
+        return squad.units.copy() if (squad := self.__squad()) else []
 
     def claim(self, ids: Iterable[int]) -> list[int]:
         """Take units away from the opponent until they are released, through a save too.
 
         Returns those that it now holds: the faction's own, unless another node holds them.
         """
-        wanted, units = list(ids), set(self._view.by_id)
+        wanted, units = list(ids), set(self.__view.by_id)
         if not units.issuperset(wanted):  # The node may just have created them.
-            everything = self._host.entities(self.faction)
-            units = {entity.id for entity in everything if entity.type not in self._rules.buildings}
-        holders = {id: self._squads.owner(id) for id in wanted if id in units}
+            everything = self.__host.entities(self.faction)
+            units = {
+                entity.id for entity in everything if entity.type not in self.__rules.buildings
+            }
+        holders = {id: self.__squads.owner(id) for id in wanted if id in units}
         won = [id for id, holder in holders.items() if not holder or holder.kind != "claim"]
-        if squad := self._squad():
-            self._squads.claim(squad, won)
+        if squad := self.__squad():
+            self.__squads.claim(squad, won)
         elif won:
-            self._squads.form("claim", self.slot, Priority.CLAIM, won)
-        held = set(self.claimed)
+            self.__squads.form("claim", self.slot, Priority.CLAIM, won)
+        held = set(GameNode.claimed(self))
         return [id for id in holders if id in held]
 
     def release(self, ids: Iterable[int]) -> None:
         """Give units back to the opponent. Those that this node does not hold are ignored."""
-        held = set(self.claimed)
-        self._squads.release(id for id in dict.fromkeys(ids) if id in held)
+        held = set(GameNode.claimed(self))
+        self.__squads.release(id for id in dict.fromkeys(ids) if id in held)
 
-    def _squad(self) -> Squad | None:
-        return next((s for s in self._squads.of_kind("claim") if s.name == self.slot), None)
+    def __squad(self) -> Squad | None:
+        return next((s for s in self.__squads.of_kind("claim") if s.name == self.slot), None)
 
     def tick(self) -> Iterator[Behaviour]:
         # The memory is kept as a save holds it, so that a loaded game cannot differ.
         if self.Memory:
             try:
-                self.memory = read(self.Memory, locate(self._state.memories.get(self.slot, {})))
+                self.memory = read(self.Memory, locate(self.__state.memories.get(self.slot, {})))
             except DocumentError:  # The game has changed the class since the save was made.
                 self.memory = self.Memory()
         ticked = list(Behaviour.tick(self))
         if self.Memory:
-            self._state.memories[self.slot] = plain(self.memory)
+            self.__state.memories[self.slot] = plain(self.memory)
         yield from ticked

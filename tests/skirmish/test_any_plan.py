@@ -116,6 +116,24 @@ def test_no_plan_raises_overspends_or_gives_an_illegal_order(first, second, seed
     assert set(game.refused) <= FORGIVEN
 
 
+@settings(max_examples=25)
+@given(plans, plans, st.integers(0, 99), st.booleans())
+def test_each_unit_has_one_owner_at_most_and_no_squad_holds_a_dead_one(first, second, seed, fog):
+    game, both = started(first, second, seed, fog)
+    ai, thinks = RtsAi(game, both, seed=seed), []
+    ai.on("rts.ai.think", thinks.append)
+    while game.clock() < 120 and not game.over():
+        ai.update()
+        while thinks:
+            faction = thinks.pop()["faction"]
+            held = [id for squad in ai._states[faction].squads for id in squad.units]
+            alive = {entity.id: entity.type for entity in game.entities(faction)}
+            assert len(held) == len(set(held))
+            assert set(held) <= set(alive)
+            assert set(held) >= {id for id, type in alive.items() if type == "soldier"}
+        game.step()
+
+
 @settings(max_examples=12)
 @given(plans, plans, st.integers(0, 99), st.booleans(), st.integers(0, 360))
 def test_any_plan_saved_at_any_moment_plays_on_the_same(first, second, seed, fog, frame):

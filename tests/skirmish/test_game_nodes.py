@@ -9,6 +9,7 @@ from py_trees.composites import Selector, Sequence
 from py_trees.decorators import Repeat
 
 from rtsai import DocumentError, GameNode, setting
+from rtsai.hosts.sandbox import Sandbox
 
 
 class Patrol(GameNode):
@@ -136,3 +137,80 @@ def test_a_games_node_keeps_a_blackboard_client_of_its_own(match):
     ).blackboard
     assert client.writer == "p1"
     client.unregister()
+
+
+class Sentries(GameNode):
+    """Posts the first two soldiers until 1:00."""
+
+    def act(self):
+        if self.host.clock() >= 60:
+            self.release(self.claimed())
+        elif self.host.clock() < 1:
+            soldiers = [e.id for e in self.host.entities(self.faction) if e.type == "soldier"]
+            self.host.move(self.faction, self.claim(soldiers[:2]), 14, 20)
+        return self.succeed("{} posted", len(self.claimed()))
+
+
+POSTED = {
+    "registry": {"sentries": Sentries},
+    "nodes": [{"use": "sentries"}],
+    "soldiers": 5,
+    "waves": [{"at": 10, "size": 3}, {"at": 70, "size": 2}],
+    "defend": True,
+    "rally": 0.2,
+}
+
+
+def test_sentries_stay_through_a_wave_an_alarm_a_save_and_a_load_until_they_are_released(match):
+    first, game = match(**POSTED).play(5), match(**POSTED)
+    sentries = first.soldiers[:2]
+    game.load(first.save())
+    game.ai.load(json.loads(json.dumps(first.ai.save())))
+    game.play(20).strike(game.hq)
+    game.play(59)
+    assert [wave["size"] for wave in game.events["wave"]] == [3]
+    assert all(abs(game.entity(id).x - 14) + abs(game.entity(id).z - 20) < 3 for id in sentries)
+    assert game.why("sentries 0") == "active, 2 units"
+    assert set(sentries) <= set(game.play(71).orders("attack_move")[-1].args[0])
+
+
+def test_a_claim_takes_a_unit_from_a_wave_but_not_from_another_node(match):
+    class Grab(GameNode):
+        def act(self):
+            everything = [entity.id for entity in self.host.entities(self.faction)]
+            return self.succeed("{}", self.claim([*everything, 9999]))
+
+    nodes = [{"use": "grab", "when": "time >= 3"}] * 2
+    game = match(registry={"grab": Grab}, nodes=nodes, soldiers=2, waves=[{"at": 1, "size": 2}])
+    reasons = [t.reason for t in game.play(5).ai.explain("p1") if t.name == "grab"]
+    assert reasons == [str([e.id for e in game.entities("p1") if e.type != "hq"]), "[]"]
+    assert [e["phase"] for e in game.events["squad"] if e["name"] == "Wave 1"] == [
+        "active",
+        "ended",
+    ]
+
+
+def test_a_claim_ends_when_its_node_has_gone_from_the_plan(match):
+    game = match(**POSTED, others=[{"id": "next", "waves": [{"at": 30, "size": 2}]}]).play(20)
+    game.ai.set_plan("p1", "next")
+    assert set(game.soldiers[:2]) <= set(game.play(31).orders("attack_move")[-1].args[0])
+
+
+def test_later_nodes_know_of_the_orders_that_a_games_node_has_given(match):
+    class Spender(GameNode):
+        def act(self):
+            host, faction = self.host, self.faction
+            host.train(faction, host.find(faction, "hq")[0].id, "worker", 1)
+            host.move(faction, [unit.id for unit in host.find(faction, "soldier")], 20, 20)
+            return self.succeed("{}", isinstance(host, Sandbox))
+
+    nodes, waves = [{"use": "own", "before": "economy"}], [{"at": 0, "size": 1}]
+    game = match(registry={"own": Spender}, nodes=nodes, workers=9, soldiers=1, waves=waves)
+    game.set_stock("p1", ore=60)
+    game.play(0.25)
+    assert (game.trained(), game.orders("attack_move"), game.why("own")) == (["worker"], [], "True")
+
+
+def test_a_built_in_node_is_placed_by_name_as_a_games_own_is(match):
+    game = match(extended=True, nodes=[{"use": "repair", "with": {"below": "90%"}}]).play(1)
+    assert game.why("Repair (under 90%)") == "nothing needs a repair"

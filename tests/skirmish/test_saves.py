@@ -69,13 +69,13 @@ def test_any_seed_can_be_saved(match):
     assert ai.save() == saved
 
 
-def test_a_plan_edited_since_the_save_is_taken_up_afresh_with_a_warning(match, plan):
+def test_a_plan_edited_since_the_save_is_applied_afresh_with_a_warning(match, plan):
     game = match(build=["barracks"], stock=1000, gather={"ore": 0.5, "wood": 0.5}).play(5)
     saved = game.ai.save()
     edited = plan(build=["forge", "barracks"], gather={"ore": 0.5, "wood": 0.5})
     game.attach(RtsAi(game, [edited])).load(saved)
     assert game.play(50).built() == ["barracks", "forge"]
-    assert game.ai.warnings == ["plan 'quiet' has been edited since the save; taking it up afresh"]
+    assert game.ai.warnings == ["plan 'quiet' has been edited since the save; applying it afresh"]
 
 
 def test_a_change_of_the_first_item_counts_as_an_edit(match):
@@ -96,7 +96,7 @@ def resealed(save, **changes):
         (lambda save: None, "not a skirmish save"),
         (lambda save: save | {"kind": ["skirmish"]}, "names no kind"),
         (lambda save: save | {"kind": "x" * 9999}, r"a 'x{40}\.\.\.' save"),
-        (lambda save: save | {"format": 2}, "newer format 2"),
+        (lambda save: save | {"format": 3}, "newer format 3"),
         (lambda save: save | {"state": {}}, "damaged"),
         (lambda save: save["state"]["factions"]["p1"].update(wave=3) or save, "checksum"),
         (lambda save: resealed(save, wave=-1), "wave: must be at least 0"),

@@ -23,7 +23,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
 
 
-def tree_of(name: str, lineup: Players) -> Behaviour:
+def tree_of(name: str, lineup: Players, variant: str = "") -> Behaviour:
     """The tree of a plan, of another brain's document, or of a smaller brain's shipped one."""
     if not lineup.has(name):
         is_file = os.path.isfile(name)  # noqa: PTH113 (never raises)
