@@ -16,6 +16,7 @@ from rtsai.core.scalars import clock
 from rtsai.core.tree import NodeTrace, Outcome
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.economy import read_economy
+from rtsai.skirmish.army.squad_trees import NO_SQUAD
 
 REDRAW_SECONDS = 0.125
 TREE_COLUMNS = 58
@@ -125,9 +126,12 @@ def _fitted(rows: list[NodeTrace], room: int) -> list[NodeTrace]:
     if len(rows) > room:
         rows = [row for index, row in enumerate(rows) if not _within_a_rule(rows, index)]
     if len(rows) > room:
-        rows = [row for row in rows if row.status != "skipped"]
+        rows = [row for row in rows if row.status != "skipped" and row.reason != NO_SQUAD]
     while len(rows) > room and (deepest := max(row.depth for row in rows)) > 1:
-        rows = [row for row in rows if row.depth < deepest]
+        end = start = max(index for index, row in enumerate(rows) if row.depth == deepest)
+        while rows[start - 1].depth == deepest:
+            start -= 1
+        rows = rows[:start] + rows[end + 1 :]  # One branch at a time, from the bottom.
     return rows[:room]
 
 

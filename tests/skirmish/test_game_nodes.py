@@ -166,7 +166,7 @@ def test_sentries_stay_through_a_wave_an_alarm_a_save_and_a_load_until_they_are_
     sentries = first.soldiers[:2]
     game.load(first.save())
     game.ai.load(json.loads(json.dumps(first.ai.save())))
-    game.play(20).strike(game.hq)
+    game.play(20).strike(game.hq.id)
     game.play(59)
     assert [wave["size"] for wave in game.events["wave"]] == [3]
     assert all(abs(game.entity(id).x - 14) + abs(game.entity(id).z - 20) < 3 for id in sentries)

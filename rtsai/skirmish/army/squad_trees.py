@@ -12,6 +12,7 @@ from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.state import Phase, Squad, SquadKind
 
 Steps = Callable[[], Iterable[Behaviour]]
+NO_SQUAD = "there is none"
 
 
 class EachSquad(Each):
@@ -29,7 +30,7 @@ class EachSquad(Each):
         squads = self.squads.of_kind(self.kind)
         if len(squads) != len(self.children) or squads != list(self._trees):
             self._follow(squads)
-        self.reason = "" if squads else "there is none", ()
+        self.reason = "" if squads else NO_SQUAD, ()
         yield from super().tick()
 
     def _follow(self, squads: list[Squad]) -> None:
