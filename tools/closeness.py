@@ -26,12 +26,12 @@ class Outcome(NamedTuple):
     score: float
 
 
-def play(lineup: Players, plan: str, opponent: str, seed: int, fog: bool) -> Outcome:
-    price = {kind.id: sum(kind.cost.values()) for kind in lineup.catalogue.types}
-    units = lineup.catalogue.ids("worker", "soldier")
+def play(loaded: Players, plan: str, opponent: str, seed: int, fog: bool) -> Outcome:
+    price = {kind.id: sum(kind.cost.values()) for kind in loaded.catalogue.types}
+    units = loaded.catalogue.ids("worker", "soldier")
     names, own = ([opponent, plan], "p2") if seed % 2 else ([plan, opponent], "p1")
     gaps: list[float] = []
-    with Match(evolve(lineup.fixture(lineup.players(names), fog), seed=seed)) as match:
+    with Match(evolve(loaded.fixture(loaded.players(names), fog), seed=seed)) as match:
         game = match.game
         while not match.finished:
             if game.clock() >= len(gaps):
@@ -67,11 +67,11 @@ def main() -> None:
     options = parser.parse_args()
     if options.games < 2:
         parser.error("an interval needs two games or more")
-    lineup, seeds = Players(Sources()), range(options.seed, options.seed + options.games)
+    loaded, seeds = Players(Sources()), range(options.seed, options.seed + options.games)
     print("| Against | Gap | Closer by | Median length | Score |\n|---|---|---|---|---|")
     for opponent in OPPONENTS:
         expert, adaptive = (
-            [play(lineup, plan, opponent, seed, options.fog) for seed in seeds]
+            [play(loaded, plan, opponent, seed, options.fog) for seed in seeds]
             for plan in ("expert", "adaptive")
         )
         print(row(opponent, expert, adaptive), flush=True)

@@ -1,7 +1,7 @@
 """Fuzz what reads documents, saves and bridge messages: `python tools/fuzz.py TARGET [FLAG ...]`.
 
 It needs atheris, and the flags are libFuzzer's, such as `-max_total_time=60`. Each input is a list
-of edits to a good sample: to its text, or to its data, with checksums mended so that the damage
+of edits to a good sample: to its text, or to its data, with checksums fixed so that the damage
 gets past them. Any outcome but a result or an `RtsaiError` stops the run.
 """
 

@@ -57,12 +57,12 @@ def measure_page(path: Path) -> None:
 
 
 def count_alarms(games: int) -> None:
-    lineup, alarmed = Players(Sources()), 0
+    loaded, alarmed = Players(Sources()), 0
     kinds = cycle(product((0, 1), MAPS, OPPONENTS))
     for seed, (seat, map, opponent) in zip(
         range(FIRST_SEED, FIRST_SEED + games), kinds, strict=False
     ):
-        players = lineup.players([opponent, "hard"] if seat else ["hard", opponent])
+        players = loaded.players([opponent, "hard"] if seat else ["hard", opponent])
         fixture = Fixture("sandbox", tuple(players), map=map, seed=seed)
         with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:
             match.run()

@@ -87,8 +87,8 @@ def report(folder: Path) -> bytes:
     """A plan with a flaw, so that the picture shows a finding."""
     plan, page_file = folder / "mine.yaml", folder / "match.html"
     plan.write_text(FLAWED_PLAN, encoding="utf-8")
-    lineup = Players(Sources())
-    fixture = lineup.fixture(lineup.players([str(plan), "normal"]), None)
+    loaded = Players(Sources())
+    fixture = loaded.fixture(loaded.players([str(plan), "normal"]), None)
     with Match(fixture) as match, Recorder(match.ai) as recorder:
         match.run()
     recorder.write_report(page_file)

@@ -15,7 +15,7 @@ from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import DEFAULT_RULES, Sandbox, read_rules
 
 PLANS = ("hard", "expert", "normal", "adaptive") * 2
-SPELL_SECONDS = 1200
+PERIOD_SECONDS = 1200
 DRIFT = 1.5
 
 
@@ -31,7 +31,7 @@ def main(hours: float = 4) -> None:
     ai.on("rts.ai.think", thinkers.append)
     print("minute  units  median think (ms)  save (KB)  Python blocks (thousands)")
     rows = []
-    for end in range(SPELL_SECONDS, int(hours * 3600) + 1, SPELL_SECONDS):
+    for end in range(PERIOD_SECONDS, int(hours * 3600) + 1, PERIOD_SECONDS):
         while game.clock() < end:
             began = thread_time()
             ai.update()

@@ -43,9 +43,9 @@ class Provinces:
         return 0 if faction == "duchy" else 5
 
     def visible(self, faction: str) -> set[int]:
-        eyes = [unit.at for unit in self.armies.values() if unit.faction == faction]
-        eyes += [site.area for site in self.places.values() if site.owner == faction]
-        return {area for eye in eyes for area in (eye, *BORDERS[eye])}
+        viewpoints = [unit.at for unit in self.armies.values() if unit.faction == faction]
+        viewpoints += [site.area for site in self.places.values() if site.owner == faction]
+        return {area for at in viewpoints for area in (at, *BORDERS[at])}
 
     def units(self, faction: str) -> list[Unit]:
         return [unit for unit in self.armies.values() if unit.at in self.visible(faction)]

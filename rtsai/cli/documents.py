@@ -89,10 +89,10 @@ def render(
 ) -> None:
     """Draw the tree that a plan compiles into."""
     with hushed():
-        lineup = Players(Sources(host, plans or (), rules, mods or ()))
-        root = checking.tree_of(plan, lineup, variant)
+        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        root = checking.tree_of(plan, loaded, variant)
     if output:
-        check_outputs({"--output": output}, [*lineup.inputs(), *files_read_for(Path(plan))])
+        check_outputs({"--output": output}, [*loaded.inputs(), *files_read_for(Path(plan))])
         write_picture(root, output)
     if as_json:
         answer({"tree": text_tree(root), "file": output and str(output)})

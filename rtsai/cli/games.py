@@ -30,7 +30,7 @@ class Running:
     @contextmanager
     def referee(self, terms: Terms, run: object, total: int) -> Iterator[Referee]:
         """`run` is data that tells this run from others, and `total` its count of games."""
-        for warning in terms.lineup.warnings:
+        for warning in terms.loaded.warnings:
             note(f"warning: {warning}")
         runner = (
             cluster_runner(self.scheduler, self.patience)

@@ -47,7 +47,7 @@ def play(
         Path | None, typer.Option(metavar="DIR", help="Keep the engine's own replay (0 A.D.).")
     ] = None,
     watch: Annotated[
-        bool, typer.Option("--watch", help="Show the trees live, and take up edited plans.")
+        bool, typer.Option("--watch", help="Show the trees live, and reload edited plans.")
     ] = False,
     speed: Annotated[
         float,
@@ -73,11 +73,11 @@ def play(
     watched: list[Path] = []
 
     def start() -> Match:
-        lineup = Players(sources)
-        fixture = lineup.fixture(lineup.players(names), fog)
-        check_outputs(outputs, lineup.inputs(map))
-        bases = (Path(plan.origin.place.file) for plan in lineup.library if sources.plans)
-        watched.extend(dict.fromkeys([*lineup.files.values(), *bases, *sources.mods]))
+        loaded = Players(sources)
+        fixture = loaded.fixture(loaded.players(names), fog)
+        check_outputs(outputs, loaded.inputs(map))
+        bases = (Path(plan.origin.place.file) for plan in loaded.library if sources.plans)
+        watched.extend(dict.fromkeys([*loaded.files.values(), *bases, *sources.mods]))
         return Match(evolve(fixture, teams=sides, map=map, seed=seed or 0), minutes, replay)
 
     def go_on(saved: Path) -> Match:

@@ -66,11 +66,11 @@ def tournament(
     if len(players) < 2 and not against:
         raise typer.BadParameter("give two players or more, or an opponent with --against")
     with hushed():
-        lineup = Players(Sources(host, plans or (), rules, mods or ()))
-        everyone = lineup.players([*players, *(against or ())])
+        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        everyone = loaded.players([*players, *(against or ())])
     outputs = {"--results": results, "--csv": csv, "--report": report}
-    check_outputs(outputs, lineup.inputs(*maps or ()))
-    terms = Terms(lineup, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
+    check_outputs(outputs, loaded.inputs(*maps or ()))
+    terms = Terms(loaded, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
     planned = schedule(terms, everyone[: len(players)], everyone[len(players) :], games, seed)
     run = [host, players, against, maps, seed]
     with Running(jobs, scheduler, patience, results).referee(terms, run, len(planned)) as referee:

@@ -78,15 +78,15 @@ def tune(
     if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
-        lineup = Players(Sources(host, plans or (), rules, mods or ()))
-        player, *opponents = lineup.players([plan, *against])
-    check_outputs({"--results": results, "--output": output}, lineup.inputs(*maps or ()))
+        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        player, *opponents = loaded.players([plan, *against])
+    check_outputs({"--results": results, "--output": output}, loaded.inputs(*maps or ()))
     if not output.stem.strip():
         raise RtsaiError(f"{str(output)!r} needs a name, which becomes the tuned plan's id")
     if (original := player.plan) is None:
         raise RtsaiError(f"{plan} is the engine's own opponent, and has no numbers to tune")
     knobs = knobs_of(original, pin or (), bound or ())
-    terms = Terms(lineup, maps or [None], minutes, fog)
+    terms = Terms(loaded, maps or [None], minutes, fog)
     run = [host, plan, against, target, seed]
     with Running(jobs, scheduler, patience, results).referee(terms, run, total) as referee:
         found, result = Search(
@@ -104,8 +104,8 @@ def tune(
             f" over {result['games']} games that the search never saw"
         )
         heading = f"Tuned from {original.id}: {verdict}."
-        if not write_tuned(output, tuned, heading, lineup.files[plan], original.id):
-            note(f"warning: {output} is written afresh, without the original's comments")
+        if not write_tuned(output, tuned, heading, loaded.files[plan], original.id):
+            note(f"warning: {output} is written in a new layout, without the original's comments")
     if target is not None and not result["interval"][0] <= target <= result["interval"][1]:
         note(f"warning: that misses {target:g}; try more --trials or --games, or wider bounds")
     if as_json:

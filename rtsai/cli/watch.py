@@ -41,7 +41,7 @@ def watch(match: Match, files: Sequence[Path], reload: Callable[[], None], speed
             redraw_at = time.monotonic() + REDRAW_SECONDS
             if (saved := _stamps(files)) != stamps:
                 stamps = saved
-                view.take_up(reload)
+                view.apply_edit(reload)
                 if not console.is_terminal:
                     console.print(view.notice, soft_wrap=True)
             live.update(view.draw(*console.size), refresh=True)
@@ -62,20 +62,20 @@ class View:
         self._match = match
         self._types = {kind.id: kind for kind in match.game.catalogue().types}
         self._order = [faction.id for faction in match.game.factions()]
-        self.notice = _text("Save a plan's file and it is taken up." if files else "", "dim")
+        self.notice = _text("Save a plan's file and it is applied." if files else "", "dim")
 
-    def take_up(self, reload: Callable[[], None]) -> None:
+    def apply_edit(self, reload: Callable[[], None]) -> None:
         """Reload the plans, say how that went, and bring the edited one's tree to the front."""
         ai, now = self._match.ai, clock(self._match.game.clock())
         before = {faction: ai.plan(faction) for faction in self._order}
         try:
             reload()
         except RtsaiError as error:
-            self.notice = _text(f"{now} The edit is not taken up:\n{error}", "bold red")
+            self.notice = _text(f"{now} The edit is not applied:\n{error}", "bold red")
             return
         edited = [faction for faction, plan in before.items() if ai.plan(faction) != plan]
         self._order.sort(key=lambda faction: faction not in edited)
-        news = f"The edit is taken up by {', '.join(edited)}." if edited else "No plan has changed."
+        news = f"The edit is applied by {', '.join(edited)}." if edited else "No plan has changed."
         self.notice = _text("\n".join([f"{now} {news}", *map(str, ai.warnings)]), "bold cyan")
 
     def draw(self, width: int, height: int) -> RenderableType:

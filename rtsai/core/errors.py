@@ -9,7 +9,7 @@ class RtsaiError(Exception):
 
 
 class SaveError(RtsaiError):
-    """A save that cannot be taken up."""
+    """A save that cannot be loaded."""
 
 
 class HostError(RtsaiError):

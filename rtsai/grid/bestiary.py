@@ -27,7 +27,8 @@ _FAMILIES: dict[str, type] = {"state": bool, "switch": bool, "variable": object}
 class Skill:
     name: str = setting("What to call it, if not by its key.", default="")
     effect: Literal["attack", "heal", "support"] = setting(
-        "An attack is for foes, a heal for hurt allies, and support for any ally.", default="attack"
+        "An attack is for opponents, a heal for hurt allies, and support for any ally.",
+        default="attack",
     )
     mp: float = setting("Its cost in MP.", default=0, minimum=0)
     tp: float = setting("Its cost in TP.", default=0, minimum=0)

@@ -59,7 +59,7 @@ class GridAi:
         self._state = _Saved(seed)
 
     def play_turn(self, battler: str) -> list[Decision]:
-        """Give the orders of one turn. Each action looks at the board anew and has its own draw."""
+        """Give the orders of one turn. Each action reads the board again and has its own draw."""
         return list(self.decisions(battler))
 
     def decisions(self, battler: str) -> Iterator[Decision]:
@@ -86,7 +86,7 @@ class GridAi:
         return seal(SAVE_KIND, SAVE_FORMAT, self._state)
 
     def load(self, data: object) -> None:
-        """Take up a save, or raise a `SaveError` and change nothing."""
+        """Load a save, or raise a `SaveError` and change nothing."""
         self._state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
 
     def _decide(self, board: Board) -> Decision:

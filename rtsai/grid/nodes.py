@@ -130,7 +130,7 @@ class Reaches(Leaf):
             return self.succeed("{} in range", len(aims))
         self.choice.out_of_reach.append(skill)
         if skill.effect == "attack":
-            return self.fail("no foe in range" + (", clear of allies" if skill.area else ""))
+            return self.fail("no opponent in range" + (", clear of allies" if skill.area else ""))
         return self.fail("no hurt ally in range" if skill.effect == "heal" else "no ally in range")
 
 

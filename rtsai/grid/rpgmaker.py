@@ -15,7 +15,7 @@ from rtsai.grid.bigjson import Wanted, opens_an_array, read_json
 T = TypeVar("T")
 
 ALWAYS, TURN, HP, MP, STATE, PARTY_LEVEL, SWITCH = range(7)
-_SCOPES_OF_FOES, _SCOPES_OF_THE_USER, _HP_RECOVERY = range(1, 7), (0, 11), 3
+_SCOPES_OF_OPPONENTS, _SCOPES_OF_THE_USER, _HP_RECOVERY = range(1, 7), (0, 11), 3
 _OCCASIONS_OUTSIDE_BATTLE = {2: 'its occasion is "Menu Screen"', 3: 'its occasion is "Never"'}
 
 
@@ -123,7 +123,7 @@ def _skill(number: int, row: _Skill | None) -> Skill:
     friendly = "heal" if row.damage.type == _HP_RECOVERY else "support"
     return Skill(
         name=row.name or f"skill {row.id}",
-        effect="attack" if row.scope in _SCOPES_OF_FOES else friendly,  # type: ignore[arg-type]
+        effect="attack" if row.scope in _SCOPES_OF_OPPONENTS else friendly,  # type: ignore[arg-type]
         mp=row.mp_cost,
         tp=row.tp_cost,
         range=0 if row.scope in _SCOPES_OF_THE_USER else ANYWHERE,

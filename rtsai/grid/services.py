@@ -17,7 +17,7 @@ class Cell(NamedTuple):
 
 @define
 class Battler:
-    """One who stands on the board. Battlers of different sides are foes."""
+    """One who stands on the board. Battlers of different sides are opponents."""
 
     id: str
     type: str

@@ -68,7 +68,7 @@ class Savable(Protocol):
         """The whole world as plain JSON data, the map included."""
 
     def load(self, data: Mapping[str, Any]) -> None:
-        """Take up a saved world, in a game just started from the same `Setup`."""
+        """Load a saved world, in a game just started from the same `Setup`."""
 
 
 class Drawable(Protocol):

@@ -93,7 +93,7 @@ class MissionsAi:
         return seal(SAVE_KIND, SAVE_FORMAT, _Saved(states))
 
     def load(self, data: object) -> None:
-        """Take up a save of the same factions. A `SaveError` leaves everything as it was."""
+        """Load a save of the same factions. A `SaveError` leaves everything as it was."""
         self._refuse_in_mid_turn()
         saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data).factions
         if saved.keys() != self._factions.keys():

@@ -23,7 +23,7 @@ EVENTS = (
 
 
 class Offer(NamedTuple):
-    """A mission that a guard has found, for the next node to take up."""
+    """A mission that a guard has found, for the next node to start."""
 
     why: tuple[str, tuple[object, ...]]
     goal: Area | None

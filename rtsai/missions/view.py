@@ -75,7 +75,7 @@ class View:
         return self._distances[goal]
 
     def way_to(self, goal: Area, roughly: bool = False) -> Distances:
-        """As `distances`, but round the enemy, so that a held pass is not the only way tried.
+        """As `distances`, but around the enemy, so that a held pass is not the only way tried.
 
         `roughly` takes a way that is already worked out, if one ends close by.
         """

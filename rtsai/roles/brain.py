@@ -194,7 +194,7 @@ class RolesAi:
         return seal(SAVE_KIND, SAVE_FORMAT, self._record())
 
     def load(self, data: object) -> None:
-        """Take up a save, or raise a `SaveError` or a `HostError` and change nothing."""
+        """Load a save, or raise a `SaveError` or a `HostError` and change nothing."""
         state = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data)
         if state.map != self._state.map:
             raise SaveError("the save was made with other places, roads or races")

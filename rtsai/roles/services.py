@@ -25,7 +25,7 @@ class Person:
     heading: float = 0.0
     speed: float = 0.0
     condition: Literal["up", "asleep", "knockedOut", "dead"] = "up"
-    """Only `dead` is for good. One who is asleep is not a body to a witness."""
+    """Only `dead` is permanent. One who is asleep is not a body to a witness."""
     car: str | None = None
     at_wheel: bool = False
     alert: bool = False
@@ -74,7 +74,7 @@ class Input:
     """An NPC's controls, which stay as they are until the next are given."""
 
     move: Point | None = None
-    """Where to go on foot, as a click would say. The way round obstacles is the host's."""
+    """Where to go on foot, as a click would say. The way around obstacles is the host's."""
     run: bool = False
     steer: float = 0.0
     """From -1, full left, to 1."""

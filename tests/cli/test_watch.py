@@ -14,8 +14,8 @@ def start(plan_file):
     """A match of `hard` against mine.yaml, and the function that reloads their plans."""
 
     def start_(**changes):
-        names, lineup = ["hard", plan_file(**changes)], Players(Sources())
-        match = Match(lineup.fixture(lineup.players(names), None), minutes=0.5)
+        names, loaded = ["hard", plan_file(**changes)], Players(Sources())
+        match = Match(loaded.fixture(loaded.players(names), None), minutes=0.5)
         return match, lambda: match.reload(Players(Sources()).players(names))
 
     return start_
@@ -31,13 +31,13 @@ def edit_at(match, second, edit):
     stop = match.ai.on("rts.ai.update", lambda now: now["at"] >= second and (edit(), stop()))
 
 
-def test_a_saved_plan_is_taken_up(start, plan_file, capsys):
+def test_a_saved_plan_is_applied(start, plan_file, capsys):
     match, reload = start()
     edit_at(match, 2, lambda: plan_file(workers=21))
     watch(match, [Path("mine.yaml")], reload, speed=80)
     assert (match.ai.plan("p2").workers, match.game.clock()) == (21, 30)
     printed = capsys.readouterr()
-    assert ("The edit is taken up by p2." in printed.err, printed.out) == (True, "")
+    assert ("The edit is applied by p2." in printed.err, printed.out) == (True, "")
 
 
 @pytest.mark.parametrize("fault", ["unknown building 'barraks'", "mine.yaml"])
@@ -47,7 +47,7 @@ def test_a_broken_or_missing_plan_is_shown_and_the_match_goes_on(start, plan_fil
     edit_at(match, 2, file.unlink if fault == file.name else lambda: plan_file(build=["barraks"]))
     watch(match, [file], reload, speed=80)
     assert (match.ai.plan("p2"), match.game.clock()) == (before, 30)
-    assert fault in capsys.readouterr().err.partition("The edit is not taken up")[2]
+    assert fault in capsys.readouterr().err.partition("The edit is not applied")[2]
 
 
 def test_the_plan_that_a_player_extends_is_watched_too(rtsai, plan_file, monkeypatch):
@@ -59,7 +59,7 @@ def test_the_plan_that_a_player_extends_is_watched_too(rtsai, plan_file, monkeyp
     Path("mine.yaml").write_text("{id: mine, extends: base}")
     game = "mine.yaml", "bot:idle", "--plans", plan_file("base.yaml", id="base")
     printed = rtsai("play", *game, "--minutes", 0.5, "--watch", "--speed", 80)
-    assert "The edit is taken up by p1." in printed.stderr
+    assert "The edit is applied by p1." in printed.stderr
 
 
 def test_watching_leaves_the_match_as_it_was(ask):
@@ -81,7 +81,7 @@ def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):
     match, reload = start()
     view = View(match, [])
     plan_file(workers=21)
-    view.take_up(reload)
+    view.apply_edit(reload)
     match.run()
     assert "TrainWorkers (up to 21)" in screen(view, 80, 24)
 

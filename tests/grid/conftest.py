@@ -3,7 +3,7 @@ import pytest
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.grid import Battler, Bestiary, Cell, GridAi
-from rtsai.hosts.demos.grid import Tactics
+from rtsai.hosts.demos.grid import GridWorld
 
 SKILLS = {
     "bite": {},
@@ -42,6 +42,6 @@ def fight():
         battlers = [battler("orc", "p1", *at, orc)]
         battlers += [battler(f"foe{n}", "p2", *foe) for n, foe in enumerate(foes)]
         battlers += [battler(f"ally{n}", "p1", *ally) for n, ally in enumerate(allies)]
-        return GridAi(Tactics(bestiary, battlers), bestiary, seed)
+        return GridAi(GridWorld(bestiary, battlers), bestiary, seed)
 
     return make

@@ -3,7 +3,7 @@ from attrs import evolve
 from pytest import approx
 
 from rtsai.grid import GridAi, load_bestiary
-from rtsai.hosts.demos.grid import SIDES, Tactics, line_up
+from rtsai.hosts.demos.grid import SIDES, GridWorld, starting_battlers
 
 
 def first(ai):
@@ -107,7 +107,7 @@ def test_weighted_targeting_beats_uniform_over_200_mirrored_battles():
     points = []
     for seed in range(100):
         for side in SIDES:
-            world = Tactics(weighted, line_up(weighted, seed))
+            world = GridWorld(weighted, starting_battlers(weighted, seed))
             ours, theirs = GridAi(world, weighted, seed), GridAi(world, uniform, seed)
             for battler in world.turns():
                 (ours if battler.startswith(side) else theirs).play_turn(battler)

@@ -17,7 +17,7 @@ def test_the_tree_says_why_it_moved(bestiary, fight):
     (decision,) = fight(bestiary("bolt", "bite"), foes=[(9, 3)]).play_turn("orc")
     reasons = {node.name: node.reason for node in decision.trace}
     assert reasons["bolt, rated 5"] == "costs 4 MP, and it has 0"
-    assert reasons["bite, rated 5"] == "no foe in range"
+    assert reasons["bite, rated 5"] == "no opponent in range"
     assert reasons["move into range"] == "to (4, 3)"
 
 

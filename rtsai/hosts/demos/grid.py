@@ -35,8 +35,8 @@ class Field:
     acted: tuple[str, ...] = ()
 
 
-class Tactics:
-    """A `Host` that refuses what a player could not do. `line_up` gives the usual start."""
+class GridWorld:
+    """A `Host` that refuses what a player could not do. See also `starting_battlers`."""
 
     def __init__(self, bestiary: Bestiary, battlers: Sequence[Battler]) -> None:
         self.bestiary = bestiary
@@ -106,7 +106,7 @@ class Tactics:
         return next(each for each in self.field.battlers if each.id == battler)
 
 
-def line_up(bestiary: Bestiary, seed: int) -> list[Battler]:
+def starting_battlers(bestiary: Bestiary, seed: int) -> list[Battler]:
     """Each side's copy of the first enemies, on cells that the seed picks and the other mirrors."""
     dice = Dice(f"{seed}/line-up")
     free = [Cell(x, z) for x, z in product(range(HOME_COLUMNS), range(HEIGHT))]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 MARGIN = 4
-"""Unused columns and rows round the map, which keep a shift from wrapping into it."""
+"""Unused columns and rows around the map, which keep a shift from wrapping into it."""
 HORIZON = 3
 """How many steps ahead `Grid.reach` looks."""
 

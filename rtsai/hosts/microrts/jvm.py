@@ -14,7 +14,7 @@ from rtsai.hosts.microrts.install import JAR, engine_folder
 PATIENCE_SECONDS = 30.0
 """How long one cycle may take. The competition gives a bot a tenth of a second."""
 GRACE_SECONDS = 5.0
-"""How long a hung call gets to heed an interrupt before the process ends."""
+"""How long a hung call gets to handle an interrupt before the process ends."""
 
 # Tournaments run a process for each core, so the collector keeps to one thread.
 _OPTIONS = ("-XX:+UseSerialGC", "-Djava.awt.headless=true")

@@ -12,7 +12,7 @@ NEXT_NODE_STEPS = 8
 BACKING_ODDS = 0.6
 """The chance that a unit which has stepped aside takes another step."""
 LANE_STEPS = 3
-"""An exit is a lane that others need if the way round it leads further than this."""
+"""An exit is a lane that others need if the way around it leads further than this."""
 FEW_GATHERERS = 2
 """With fewer, or fewer than bases, a new worker steps out toward the nodes and not the enemy."""
 

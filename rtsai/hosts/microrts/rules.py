@@ -55,5 +55,5 @@ def _entity_type(kind: Kind) -> EntityType:
     )
 
 
-# Units walk round a corner, so buildings may touch there. `first_site` keeps their sides open.
+# Units walk around a corner, so buildings may touch there. `first_site` keeps their sides open.
 CATALOGUE = Catalogue((ITEM,), tuple(map(_entity_type, KINDS.values())), near=5.0, lane=0.0)

@@ -8,13 +8,13 @@ from rtsai.hosts.microrts.rules import WORKER
 from rtsai.hosts.microrts.world import World
 
 WAY_ROUND_STEPS, LONG_WAY_ROUND_STEPS = 3, 6
-"""How far from a site the way round it may lead."""
+"""How far from a site the way around it may lead."""
 
 
 def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
     """The first cell that a worker can walk to, that takes nobody's exit and plugs no pass.
 
-    Where there is none, a cell will do that leaves each neighbour two exits and a longer way round.
+    If there is none, it is a cell that leaves each neighbour two exits and a longer way around.
     """
     grid, workers = world.grid, 0
     taken = nodes = sum(1 << cell for cell in world.nodes)

@@ -7,7 +7,7 @@ from rtsai.hosts.microrts.rules import BASE, BLOW_CYCLES
 from rtsai.hosts.microrts.world import Action, Unit, Verb, World
 
 DETOUR_STEPS = 8
-"""How much further a unit walks to get round others, rather than wait for them."""
+"""How much further a unit walks to get around others, rather than wait for them."""
 NOTICE_CYCLES = 20
 """An enemy in training counts as a threat this long before it appears."""
 HOME_STEPS = 2

@@ -47,7 +47,7 @@ class Sandbox:
         stock = {item.id: float(item.stock) for item in rules.items}
         state = State(land.rows, [Player(dict(stock), (x, z)) for x, z, _ in land.starts])
         fog = rules.fog if setup.fog is None else setup.fog
-        self._take_up(World(rules, [seat.team for seat in setup.seats], setup.seed, fog, state))
+        self._set_world(World(rules, [seat.team for seat in setup.seats], setup.seed, fog, state))
         for item, plot in land.nodes:
             self._world.add_deposit(item.id, plot.x, plot.z, float(item.amount))
         self._settle()
@@ -70,7 +70,7 @@ class Sandbox:
                 for _ in range(self._rules.start.get(kind.id, 0)):
                     world.add(seat, kind.id, x, z)
 
-    def _take_up(self, world: World) -> None:
+    def _set_world(self, world: World) -> None:
         self._world, self._simulation = world, Simulation(world)
         self._orders = {name: Orders(world, seat) for name, seat in self._numbers.items()}
         self._imagined: dict[int, Ground] = {}
@@ -138,7 +138,7 @@ class Sandbox:
         return saved(self._world)
 
     def load(self, data: Mapping[str, Any]) -> None:
-        self._take_up(restored(data, like=self._world))
+        self._set_world(restored(data, like=self._world))
 
     # Queries
 

@@ -61,7 +61,7 @@ def toss(seed: int, a: int, b: int) -> int:
 
 
 class Grid:
-    """Turns cells into bits. An unused border keeps a shift from wrapping round the map."""
+    """Turns cells into bits. An unused border keeps a shift from wrapping around the map."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
@@ -127,7 +127,7 @@ class Ground:
         self._steps: dict[tuple[int, int, int, int, int], Step | None] = {}
 
     def beside(self, square: Square) -> int:
-        """The free cells in and round a square."""
+        """The free cells in and around a square."""
         return self.grid.grown(self.grid.cover(square)) & self.free
 
     def region(self, x: int, z: int) -> int:

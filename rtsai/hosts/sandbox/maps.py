@@ -11,9 +11,9 @@ from rtsai.hosts.sandbox.ground import Grid, Ground, Plot
 from rtsai.hosts.sandbox.rules import Item
 
 CLEARING = 11
-"""Cells round a starting position that hold no rock. The map's edge is further off, too."""
+"""Cells around a starting position that hold no rock. The map's edge is further off, too."""
 FIELD_CLEARING = 3
-"""Cells round a node that hold no rock."""
+"""Cells around a node that hold no rock."""
 NODE_DISTANCE = 5.5
 """Cells from a starting position to its own nodes: too few for a barracks to get in between."""
 FIELD_RADIUS = 4.5
@@ -73,7 +73,7 @@ def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
 
 
 def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
-    """One seat's share of the map, turned round the middle for each of the others."""
+    """One seat's share of the map, turned around the middle for each of the others."""
     if name not in MAPS:
         raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)}")
     dice = Random(f"{name} {seed}")

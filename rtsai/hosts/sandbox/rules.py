@@ -17,7 +17,7 @@ EXTENDED_RULES = Path(__file__).with_name("extended.yaml")
 MELEE = 1.5
 """The range that reaches the eight neighbouring cells."""
 MOST_NODES = 18
-"""How many nodes, of all items together, fit round a base."""
+"""How many nodes, of all items together, fit around a base."""
 
 
 @frozen
@@ -49,8 +49,8 @@ class Body(Product):
     hp: float = setting("Hit points.", minimum=1)
     limit: int | None = setting("The most that one faction may have.", default=None, minimum=0)
     sight: float = setting("How far it sees.", default=8, minimum=2, maximum=30)
-    damage: float = setting("The hit points that a stroke takes.", default=0, minimum=0)
-    reload: Seconds = setting("The time between two strokes.", default=1, minimum=0.05)
+    damage: float = setting("The hit points that an attack takes.", default=0, minimum=0)
+    reload: Seconds = setting("The time between two attacks.", default=1, minimum=0.05)
     range: float = setting(
         f"How far it strikes. Up to {MELEE} means the neighbouring cells.",
         default=MELEE,

@@ -1,7 +1,7 @@
 """One tick: how units and buildings carry out their orders.
 
 A thing acts, then sleeps until that act is over, so a tick costs only what happens in it. Steps
-and strokes take effect together at the end of the tick, so acting first is no advantage.
+and attacks take effect together at the end of the tick, so acting first is no advantage.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, World
 from rtsai.skirmish.host.services import Order
 
 WATCH = 1.0
-"""Seconds between two looks round by an idle fighter."""
+"""Seconds between two searches for enemies by an idle fighter."""
 SHIFT = 1.0
 """Seconds of building or repair that are done at a time."""
 REPAIR_PACE = 0.5
@@ -27,7 +27,7 @@ class Simulation:
         self.world = world
         self._now = world.now
         self._steps: list[tuple[Thing, Step]] = []
-        self._strokes: list[tuple[Thing, Thing]] = []
+        self._attacks: list[tuple[Thing, Thing]] = []
         self._due: list[Thing] = []
         self._conduct: dict[Order, Callable[[Thing], None]] = {
             "idle": self._stand,
@@ -44,7 +44,7 @@ class Simulation:
         world = self.world
         world.tick += 1
         self._now = world.now
-        self._steps, self._strokes, self._due = [], [], []
+        self._steps, self._attacks, self._due = [], [], []
         for id in sorted(world.agenda.pop(world.tick, ())):
             thing = world.things.get(id)
             if thing and thing.wake == world.tick:
@@ -53,13 +53,13 @@ class Simulation:
             world.shift(unit, step.x, step.z)
         for building in self._due:
             self._produce(building)
-        for attacker, victim in self._strokes:
+        for attacker, victim in self._attacks:
             damage = attacker.kind.damage * attacker.kind.bonus.get(victim.type, 1.0)
             victim.hp -= damage * world.factor(attacker, "damage") / world.factor(victim, "armour")
-        for _, victim in self._strokes:
+        for _, victim in self._attacks:
             if victim.hp <= 0 and victim.id in world.things:
                 world.remove(victim)
-        return self._strokes
+        return self._attacks
 
     def _spend(self, thing: Thing, seconds: float) -> None:
         # Carrying over the part of a tick that is left keeps speeds and rates of fire exact.
@@ -117,15 +117,21 @@ class Simulation:
     def _fight(self, thing: Thing) -> bool:
         """Strike or close on the best enemy in sight, if there is one."""
         world = self.world
-        foe = world.things.get(thing.pick or 0)
-        if foe and foe.rank == FIGHTER and self._strike(thing, foe):
+        enemy = world.things.get(thing.pick or 0)
+        if enemy and enemy.rank == FIGHTER and self._strike(thing, enemy):
             return True
         thing.pick = None
         if not thing.kind.damage or not (about := world.hostiles_about(thing)):
             return False
         sight, bonus = thing.kind.sight**2, thing.kind.bonus
         options = [
-            (other.rank, distance, other is not foe, toss(world.seed, thing.id, other.id), other.id)
+            (
+                other.rank,
+                distance,
+                other is not enemy,
+                toss(world.seed, thing.id, other.id),
+                other.id,
+            )
             for other in about
             if (distance := between(thing, other)) <= sight and bonus.get(other.type, 1)
         ]
@@ -136,20 +142,20 @@ class Simulation:
                 return True
         return False
 
-    def _chase(self, thing: Thing, foe: Thing) -> bool:
-        if thing.order == "idle" and apart(*thing.post, foe) > thing.kind.sight**2:
+    def _chase(self, thing: Thing, enemy: Thing) -> bool:
+        if thing.order == "idle" and apart(*thing.post, enemy) > thing.kind.sight**2:
             return False
         if isinstance(thing.kind, Building):
             return False
-        gap = self.world.ground.gap(thing.x, thing.z, foe)
-        return gap * DIAGONAL <= thing.kind.range and self._walk(thing, foe)
+        gap = self.world.ground.gap(thing.x, thing.z, enemy)
+        return gap * DIAGONAL <= thing.kind.range and self._walk(thing, enemy)
 
-    def _strike(self, thing: Thing, foe: Thing) -> bool:
+    def _strike(self, thing: Thing, enemy: Thing) -> bool:
         kind = thing.kind
-        if between(thing, foe) > kind.range * kind.range:
+        if between(thing, enemy) > kind.range * kind.range:
             return False
         while thing.ready <= self._now:
-            self._strokes.append((thing, foe))
+            self._attacks.append((thing, enemy))
             self._spend(thing, kind.reload)
         return True
 

@@ -32,7 +32,7 @@ class Thing:
     due: float | None = None
     """When its load is gathered, or the head of its queue is made."""
     ready: float = 0.0
-    """When its last step or stroke is over. No new order brings that forward."""
+    """When its last step or attack is over. No new order brings that forward."""
     wake: int = 0
     """The tick at which it next acts."""
 

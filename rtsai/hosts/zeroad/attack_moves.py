@@ -1,6 +1,6 @@
 """Carrying out attack-moves.
 
-The game's own order either walks past buildings or stops at every hut. So a march fights the
+The game's own order either walks past buildings or stops at every hut. So ours fights the
 units on its way, and at its end takes the buildings one at a time, while as many soldiers as
 are needed turn on whoever comes to help.
 """
@@ -49,7 +49,7 @@ class AttackMoves:
             self._storming.pop(unit, None)
 
     def steer(self, view: View) -> Iterator[Command]:
-        """The commands that keep every march going."""
+        """The commands that keep every attack-move going."""
         self.release([unit for unit in self._goals if unit not in view.own])
         # A prize in the enemy's territory would only go back to them.
         if prizes := [building for building in view.slipping if building in self._besieged]:
@@ -61,7 +61,7 @@ class AttackMoves:
             yield from self._steer(view, goal, soldiers)
 
     def _steer(self, view: View, goal: Point, soldiers: list[Entity]) -> Iterator[Command]:
-        foes = [e for e in view.enemies.values() if not self._is_building(e)]
+        enemies = [e for e in view.enemies.values() if not self._is_building(e)]
         building = min(
             (
                 enemy
@@ -71,7 +71,7 @@ class AttackMoves:
             key=lambda enemy: (self._rank(enemy), _apart(enemy, goal)),
             default=None,
         )
-        fighters = self._fighters(soldiers, foes)
+        fighters = self._fighters(soldiers, enemies)
         fight, storm, done = [], [], []
         for soldier in soldiers:
             task = self._storming.get(soldier.id)
@@ -94,17 +94,17 @@ class AttackMoves:
             self._besieged.add(building.id)
             yield from strike(view, storm, building)
 
-    def _fighters(self, soldiers: list[Entity], foes: list[Entity]) -> set[int]:
+    def _fighters(self, soldiers: list[Entity], enemies: list[Entity]) -> set[int]:
         """The soldiers nearest to enemy units, in proportion to how many of those there are."""
         close: dict[int, float] = {}
         engaged = set()
         for soldier in soldiers:
             bonus = self._rules.types[soldier.type].bonus
-            for foe in foes:
-                gap = _apart(soldier, foe)
-                if gap <= FIGHT_METRES and bonus.get(foe.type):
-                    engaged.add(foe.id)
-                    close[soldier.id] = min(gap, close.get(soldier.id, gap))
+            for enemy in enemies:
+                distance = _apart(soldier, enemy)
+                if distance <= FIGHT_METRES and bonus.get(enemy.type):
+                    engaged.add(enemy.id)
+                    close[soldier.id] = min(distance, close.get(soldier.id, distance))
         return set(sorted(close, key=close.__getitem__)[: SOLDIERS_PER_ENEMY * len(engaged)])
 
     def _rank(self, building: Entity) -> int:

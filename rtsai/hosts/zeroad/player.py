@@ -84,7 +84,7 @@ class Player:
         return read_view(seen, self._faction, self._factions, self._rules)
 
     def _with_attack_moves(self, view: View) -> View:
-        """A march is one order, whichever of the game's commands is carrying it out just now."""
+        """An attack-move shows as one order, whichever of the game's commands carries it out."""
         for unit in view.own.values():
             if unit.id in self.attack_moves:
                 unit.order, unit.target = "attackMove", None

@@ -21,7 +21,7 @@ KEYS = frozenset({"enemies", "skills"})
 class Demo:
     def __init__(self, bestiary: Bestiary, seed: int) -> None:
         self.bestiary = bestiary
-        self.world = world.Tactics(bestiary, world.line_up(bestiary, seed))
+        self.world = world.GridWorld(bestiary, world.starting_battlers(bestiary, seed))
         self.ai = GridAi(self.world, bestiary, seed)
 
     def save(self) -> dict[str, Any]:

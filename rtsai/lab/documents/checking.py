@@ -23,19 +23,19 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
 
 
-def tree_of(name: str, lineup: Players, variant: str = "") -> Behaviour:
+def tree_of(name: str, loaded: Players, variant: str = "") -> Behaviour:
     """The tree of a plan, of another brain's document, or of a smaller brain's shipped one."""
-    if not lineup.has(name):
+    if not loaded.has(name):
         is_file = os.path.isfile(name)  # noqa: PTH113 (never raises)
         kind = kind_of(Path(name)) if is_file else name
         if kind in demos.NAMES:
             return demos.demo(kind).tree(Path(name) if is_file else None)
         if is_file and kind != "plan":
             raise RtsaiError(f"{name}: a {kind} file has no tree")
-    [player] = lineup.players([name])
+    [player] = loaded.players([name])
     if player.plan is None:
         raise RtsaiError(f"{name} is the engine's own opponent, and has no tree")
-    return compile_plan(player.plan, node_types(lineup.sources.host), variant)
+    return compile_plan(player.plan, node_types(loaded.sources.host), variant)
 
 
 @define
@@ -46,14 +46,14 @@ class Checked:
     warnings: list[Problem] = field(factory=list)
 
 
-def check(names: Sequence[str], lineup: Players) -> Checked:
+def check(names: Sequence[str], loaded: Players) -> Checked:
     """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
     checked, problems = Checked(), list[Problem]()
-    plans = [p for p in lineup.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
+    plans = [p for p in loaded.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
     paths = [Path(name) for name in names if all(p.id != name for p in plans)]
     files = _kinds(paths, problems)
     with collecting(problems):
-        plans += lineup.read(*(file for file, kind in files.items() if kind == "plan"))
+        plans += loaded.read(*(file for file, kind in files.items() if kind == "plan"))
     mods: list[Mod] = []
     for file, kind in files.items():
         with collecting(problems):
@@ -71,8 +71,8 @@ def check(names: Sequence[str], lineup: Players) -> Checked:
             checked.documents.append({"file": str(file), "kind": kind, "data": data})
     if problems:
         raise DocumentError(problems)
-    checked.plans = lineup.checked(_modded(plans, [*lineup.mods, *mods], lineup.library))
-    checked.warnings += [*lineup.warnings, *_passed_over(paths, list(files))]
+    checked.plans = loaded.checked(_modded(plans, [*loaded.mods, *mods], loaded.library))
+    checked.warnings += [*loaded.warnings, *_passed_over(paths, list(files))]
     return checked
 
 

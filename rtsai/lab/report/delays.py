@@ -50,7 +50,7 @@ def _waits(case: Evidence) -> Iterator[tuple[int, Span]]:
     since = max((order["at"] for order in orders), default=case.frames[0][0].at)
     last, end = case.frames[-1]
     for index, step in enumerate(build):
-        # A plan that is taken up in mid-match counts the buildings that stand already.
+        # A plan that is applied in mid-match counts the buildings that stand already.
         wanted = sum(earlier.type == step.type for earlier in build[: index + 1])
         behind = any(order["step"] == index + 1 for order in orders)
         if not (step.standing or behind or last.buildings.count(step.type) >= wanted):

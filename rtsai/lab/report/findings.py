@@ -22,7 +22,7 @@ LULL_SECONDS = 5
 IDLE_SHARE = 0.25
 """The share of the workers that must be idle at once."""
 PILE_UNITS = 6
-"""Stock is a pile when it has grown by the price of this many of the dearest unit in `army`..."""
+"""Stock is a pile when it has grown by the price of this many of the costliest unit in `army`..."""
 WORKERS_A_PILE_UNIT = 4
 """...or of one for each this many workers, since a large economy has more passing through."""
 NEARLY_ALWAYS = 0.9
@@ -116,11 +116,11 @@ def _stock(case: Evidence) -> Iterator[Finding]:
     spent = {item for troop in troops for item, cost in troop.cost.items() if cost}
     if not spent:
         return
-    dearest = max(cost for troop in troops for cost in troop.cost.values())
+    highest_cost = max(cost for troop in troops for cost in troop.cost.values())
     start = case.history.economies[0].stock
 
     def piled(item: str, now: Economy) -> bool:
-        pile = dearest * max(PILE_UNITS, now.workers / WORKERS_A_PILE_UNIT)
+        pile = highest_cost * max(PILE_UNITS, now.workers / WORKERS_A_PILE_UNIT)
         # A pile is no fault of the plan's once an item has run out or the army may not grow.
         return (
             now.stock.get(item, 0) - start.get(item, 0) >= pile
@@ -161,7 +161,7 @@ def _trained_at(case: Evidence, building: str) -> list[EntityType]:
 
 
 def _capped(case: Evidence, now: Economy) -> bool:
-    """Whether the army may not grow, by the plan's own wish or by the game's rules."""
+    """Whether the army may not grow, by the plan's own settings or by the game's rules."""
     plan, supply = case.plan, now.supply
     if plan.adapt or (plan.army_cap is not None and now.soldiers >= plan.army_cap):
         return True

@@ -28,7 +28,7 @@ class History:
             return
         self.tree.reread()
         if plan != self.plan:
-            self._take_up(at, plan)
+            self._put_in_force(at, plan)
             if self.plan:
                 self.events.append({"event": "plan", "at": at, "name": plan.title})
         self.plan = plan
@@ -36,13 +36,13 @@ class History:
     def note(self, event: str, payload: Payload) -> None:
         self.events.append({"event": event, **payload})
         if event == "rts.ai.variant" and self.plan:
-            self._take_up(payload["at"], variants_of(self.plan)[payload["name"] or ""])
+            self._put_in_force(payload["at"], variants_of(self.plan)[payload["name"] or ""])
 
     def in_force_at(self, at: float) -> Plan | None:
         index = bisect_right(self._in_force, at, key=lambda entry: entry[0])
         return self._in_force[index - 1][1] if index else None
 
-    def _take_up(self, at: float, plan: Plan) -> None:
+    def _put_in_force(self, at: float, plan: Plan) -> None:
         if plan not in self.plans:
             self.plans.append(plan)
         self._in_force.append((at, self.plans[self.plans.index(plan)]))

@@ -65,7 +65,7 @@ def _moment(event: Payload) -> Moment:
             text = f"strikes with {counted(event['size'], 'unit')}"
             return Moment("Waves", at, str(event["size"]), text, target=event["target"])
         case "plan":
-            return Moment("Plan", at, event["name"], f"takes up the plan {event['name']}")
+            return Moment("Plan", at, event["name"], f"changes to the plan {event['name']}")
         case "variant":
             name = event["name"] or "as written"
             return Moment("Plan", at, name, f"plays {name}")

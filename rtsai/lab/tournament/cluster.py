@@ -78,7 +78,7 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
     finally:
         with suppress(Exception):  # The scheduler may be gone, which has been reported by now.
             executor.shutdown(wait=False)
-            client.run(_dismiss, name, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+            client.run(_close_pool, name, on_error="ignore", callback_timeout=CONNECT_SECONDS)
         with suppress(OSError):
             client.close(timeout=CONNECT_SECONDS)
 
@@ -87,6 +87,6 @@ def _play(run: str, patience: float, job: str) -> Outcome:
     return _pools.setdefault(run, WorkerPool(patience)).play(read(Job, locate(json.loads(job))))
 
 
-def _dismiss(run: str) -> None:
+def _close_pool(run: str) -> None:
     if pool := _pools.pop(run, None):
-        pool.dismiss()
+        pool.close()

@@ -45,11 +45,11 @@ class WorkerPool:
         self._lock = Lock()
         self._hired: list[_Worker] = []
         self._idle: list[_Worker] = []
-        self._dismissed = False
+        self._closed = False
 
     def play(self, job: Job) -> Outcome:
         with self._lock:
-            if self._dismissed:
+            if self._closed:
                 raise HostError("the run has been stopped")
             if not self._idle:
                 self._hired.append(_Worker(self._patience))
@@ -60,9 +60,9 @@ class WorkerPool:
             self._idle.append(worker)
         return outcome
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         with self._lock:
-            self._dismissed = True
+            self._closed = True
         for worker in self._hired:
             worker.end()
 
@@ -88,7 +88,7 @@ def local_runner(processes: int | None, patience: float = PATIENCE_SECONDS) -> I
         yield run
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        pool.dismiss()
+        pool.close()
 
 
 class _Worker:

@@ -1,7 +1,7 @@
 """Games' outcomes, stored as they arrive, so that no game is played twice.
 
 The file has a JSON line for its heading and one for each game. A game is known by a digest of all
-that decides it, our own code included, so whatever has changed is played afresh.
+that decides it, our own code included, so whatever has changed is played again.
 """
 
 import hashlib

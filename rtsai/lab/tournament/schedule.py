@@ -37,21 +37,21 @@ class Game:
 class Terms:
     """What all the games of a run have in common."""
 
-    lineup: Players
+    loaded: Players
     maps: Sequence[str | None] = (None,)
     minutes: float | None = None
     fog: bool | None = None
 
     def game(self, player: Player, opponent: Player, map: str | None, seed: int, seat: int) -> Game:
         seated = (opponent, player) if seat else (player, opponent)
-        fixture = evolve(self.lineup.fixture(seated, self.fog), map=map, seed=seed)
+        fixture = evolve(self.loaded.fixture(seated, self.fog), map=map, seed=seed)
         return Game(player, opponent, seat, Job(fixture, self.minutes))
 
     def replay(self, game: Game) -> str:
         """The command that plays this game again."""
         fixture = game.job.fixture
         sources = [player.source for player in fixture.players]
-        flags = [*self.lineup.sources.flags(), "--seed", str(fixture.seed)]
+        flags = [*self.loaded.sources.flags(), "--seed", str(fixture.seed)]
         flags += ["--map", fixture.map] if fixture.map else []
         flags += [] if self.minutes is None else ["--minutes", str(self.minutes).removesuffix(".0")]
         flags += [] if self.fog is None else ["--fog" if self.fog else "--no-fog"]

@@ -27,7 +27,7 @@ def standings(terms: Terms, games: Sequence[Game], outcomes: Sequence[Outcome]) 
     pairs = _grouped(scored, lambda game: (game.player.label, game.opponent.label))
     first_seat = [(game, 1 - score if game.seat else score) for game, score in scored]
     return {
-        "host": terms.lineup.sources.host,
+        "host": terms.loaded.sources.host,
         "confidence": CONFIDENCE,
         "pairs": [
             {

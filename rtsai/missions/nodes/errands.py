@@ -11,7 +11,7 @@ from rtsai.missions.services import Site
 
 
 class Become(UnitLeaf):
-    """Takes up the mission on offer, gives up the claims of the last one, and tells the cause."""
+    """Starts the offered mission, releases the claims of the last one, and reports the cause."""
 
     offer = OFFER.read()
     mission = MISSION.write()

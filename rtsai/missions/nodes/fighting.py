@@ -102,7 +102,7 @@ class MayGiveGround(_Retreat):
             return self.fail("an assault gives no ground")
         if view.turn - self.mission.since >= self.priorities.fall_back_for:
             return self.fail("it has held back for long enough")
-        return self.succeed("nobody has come to blows")
+        return self.succeed("nobody is fighting yet")
 
 
 class JoinForces(_Retreat):

@@ -1,4 +1,4 @@
-"""Movement that does not jam. In order: go round a friend, have it give way, swap, or wait.
+"""Movement that does not jam. In order: go around a friend, have it give way, swap, or wait.
 
 A unit that waits reserves its step and tries again when the others have moved. After a turn of that
 it swaps with a friend who is stuck too. Out of patience, it moves first and swaps with anyone.
@@ -46,7 +46,7 @@ class _Mover(UnitLeaf):
                 return
 
     def free_steps(self) -> list[Area]:
-        """One step nearer to the goal, or else two that lead round whoever is in the way."""
+        """One step nearer to the goal, or else two that lead around whoever is in the way."""
         view, me, way = self.view, self.me, self.way
         for area in way.onward(me.at):
             if view.is_free(area, me.id):

@@ -68,12 +68,12 @@ class ChooseTarget(_Planner):
         army, least = self.field_army(), self.priorities.assault_size
         if len(army) < least:
             return self.fail("{} of the {} units that an assault needs", len(army), least)
-        marches = []
+        approaches = []
         for area, site in self.knowledge.sites.items():
             if site.kind == "capital" and site.owner != view.faction:
                 starts = sorted((view.distances(area).of(unit.at), unit.at) for unit in army)
-                marches.append((*starts[len(starts) // 2], area))
-        distance, start, target = min(marches, default=(inf, 0, 0))
+                approaches.append((*starts[len(starts) // 2], area))
+        distance, start, target = min(approaches, default=(inf, 0, 0))
         if distance == inf:
             return self.fail("it knows the way to no enemy capital")
         way = view.distances(target)

@@ -52,7 +52,7 @@ class CloseCutRoutes(_Router):
 
 
 class LinkSites(_Router):
-    """Lays a route, over explored ground and round the enemy, from each site that has none."""
+    """Lays a route, over explored ground and around the enemy, from each site that has none."""
 
     def act(self) -> bool:
         view, knowledge = self.view, self.knowledge

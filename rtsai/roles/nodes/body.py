@@ -34,7 +34,7 @@ class Down(Leaf):
 
 
 class LieStill(Leaf):
-    """Nobody is safe who cannot move. A threat is not forgotten, so it hides anew on waking."""
+    """Nobody is safe who cannot move. A threat is not forgotten, so it hides again on waking."""
 
     state = STATE.write()
 

@@ -159,7 +159,7 @@ class StopAtRed(_LooksAhead):
 
     def act(self) -> bool:
         if not self.errand.obeys_lights:
-            return self.fail("it does not heed lights")
+            return self.fail("it does not obey lights")
         for metres, stretch, _ in self.ahead(QUEUE_METRES):
             if self.host.red_light(stretch.end, stretch.start):
                 # It goes on if even twice its usual braking would leave it in the crossing.

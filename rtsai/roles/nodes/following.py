@@ -66,7 +66,7 @@ class _Led(Leaf):
     state = STATE.read()
 
     def leader(self) -> Person | None:
-        """None as well for one who is down for good, or has left the game."""
+        """None as well for one who is dead, or has left the game."""
         leader = None if self.state.leader is None else self.host.person(self.state.leader)
         return leader if leader and leader.condition != "dead" else None
 
@@ -99,7 +99,7 @@ class Abandoned(_Led):
                 return self.fail("{} has been away for {:.0f} s", leader.id, now - state.left_since)
         self.news.append(("npc.abandoned", {"leader": state.leader}))
         state.leader, state.left_since, state.abandoned = None, None, True
-        return self.succeed("its leader has gone" if leader else "its leader is down for good")
+        return self.succeed("its leader has gone" if leader else "its leader is dead")
 
 
 class Cower(Leaf):

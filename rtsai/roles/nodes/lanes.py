@@ -1,4 +1,4 @@
-"""Leaving the lane: to overtake, to park, and to get round what a driver is stuck on."""
+"""Leaving the lane: to overtake, to park, and to get around what a driver is stuck on."""
 
 from math import copysign
 

@@ -45,7 +45,7 @@ def test_the_report_shows_what_was_filtered_out_the_odds_and_the_draw(tmp_path, 
     page.locator("#log button").nth(index).click()
     assert page.inner_text("#deed") == event["text"]
     assert page.inner_text("#odds .drawn").split("\t") == ["<b>spit", "4", "1 = 100%", "drawn"]
-    assert "out: no foe in range" in page.inner_text("#odds")
+    assert "out: no opponent in range" in page.inner_text("#odds")
     assert page.inner_text("#draw") == f"The roll was {event['roll']:.3f}."
     assert "draw an action" in page.inner_text("#tree")
     board = page.locator("#board").screenshot()

@@ -112,9 +112,9 @@ def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
 @pytest.mark.parametrize("against", ["bot:idle", "easy", "normal", "hard", "expert"])
 @pytest.mark.parametrize("map", ["plains", "arena", "canyons", "steppe"])
 def test_hard_gets_no_finding_against_anyone_anywhere(against, map):
-    lineup, seed = Players(Sources()), len(against) + len(map)
+    loaded, seed = Players(Sources()), len(against) + len(map)
     names = ["hard", against][:: -1 if seed % 2 else 1]
-    fixture = Fixture("sandbox", tuple(lineup.players(names)), map=map, seed=seed)
+    fixture = Fixture("sandbox", tuple(loaded.players(names)), map=map, seed=seed)
     with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:
         match.run()
     assert recorder.findings(f"p{names.index('hard') + 1}") == []

@@ -105,8 +105,8 @@ def test_a_real_engine_plays_the_same_when_recorded(
             engine_folder()
         except HostError:
             require(None, "microRTS (rtsai install microrts)")
-    lineup = Players(Sources(host))
-    fixture = lineup.fixture(lineup.players(["hard", opponent]), None)
+    loaded = Players(Sources(host))
+    fixture = loaded.fixture(loaded.players(["hard", opponent]), None)
     with Match(fixture, minutes) as match:
         match.run()
         unrecorded = match.result()

@@ -31,8 +31,8 @@ def seeds():
 @pytest.fixture
 def search(require, seeds):
     require(importlib.util.find_spec("optuna"), "the extra tune")
-    lineup = Players(Sources())
-    hard, idle = lineup.players(["hard", "bot:idle"])
+    loaded = Players(Sources())
+    hard, idle = loaded.players(["hard", "bot:idle"])
 
     def dice(jobs):
         for number, job in enumerate(jobs):
@@ -49,7 +49,7 @@ def search(require, seeds):
             target=target,
             budget=budget or Budget(),
             seed=0,
-            referee=Referee(Terms(lineup), dice, results or Results()),
+            referee=Referee(Terms(loaded), dice, results or Results()),
         ).run()
 
     return run
@@ -91,8 +91,8 @@ def test_bounds_that_allow_no_plan_are_refused(search):
 
 def test_a_target_that_one_trial_passed_by_luck_is_missed_and_no_more(require):
     require(importlib.util.find_spec("optuna"), "the extra tune")
-    lineup = Players(Sources())
-    hard, idle = lineup.players(["hard", "bot:idle"])
+    loaded = Players(Sources())
+    hard, idle = loaded.players(["hard", "bot:idle"])
 
     def beginners_luck(jobs):
         for number, job in enumerate(jobs):
@@ -107,6 +107,6 @@ def test_a_target_that_one_trial_passed_by_luck_is_missed_and_no_more(require):
         target=0.9,
         budget=SMALL,
         seed=0,
-        referee=Referee(Terms(lineup), beginners_luck, Results()),
+        referee=Referee(Terms(loaded), beginners_luck, Results()),
     ).run()
     assert (result["score"], result["games"]) == (0, 100)

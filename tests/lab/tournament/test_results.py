@@ -14,8 +14,8 @@ SAMPLE = Path(__file__).parents[2] / "samples" / "results.jsonl"
 
 @pytest.fixture(scope="module")
 def job():
-    lineup = Players(Sources())
-    return Job(lineup.fixture(lineup.players(["hard", "easy"])))
+    loaded = Players(Sources())
+    return Job(loaded.fixture(loaded.players(["hard", "easy"])))
 
 
 def stored(tmp_path, content):

@@ -14,7 +14,7 @@ SCRIPT = "</script><b>x"
 def table():
     """Of each pair's four games, the player wins three."""
     terms = Terms(Players(Sources()))
-    first, *others = terms.lineup.players(["hard", "normal", "easy"])
+    first, *others = terms.loaded.players(["hard", "normal", "easy"])
     games = schedule(terms, [evolve(first, label=SCRIPT), *others], [], games=4, seed=0)
     outcomes = [Outcome(game.seat if game.job.fixture.seed else 1, 60, "") for game in games]
     return standings(terms, games, outcomes)

@@ -16,7 +16,7 @@ class Terrain:
         "Movement points to enter. Without it, nothing can.", default=None, minimum=1, maximum=20
     )
     cover: Share = setting(
-        "The share of each blow that it takes off.", default=0, minimum=0, maximum=0.9
+        "The share of each attack's damage that it blocks.", default=0, minimum=0, maximum=0.9
     )
 
 
@@ -34,7 +34,7 @@ TERRAIN = {
 class Troops:
     """A kind of unit."""
 
-    strength: int = setting("Its health, and the weight of its blows.", minimum=1, maximum=1000)
+    strength: int = setting("Its health, which also sets its damage.", minimum=1, maximum=1000)
     moves: int = setting("Movement points a turn.", minimum=1, maximum=20)
     price: int = setting("What the capital pays for one.", minimum=1)
     points: int = setting("The linked strategic points needed to raise it.", default=0, minimum=0)

@@ -74,9 +74,9 @@ class World:
         return self._capitals[faction]
 
     def visible(self, faction: str) -> set[Area]:
-        eyes = [unit.at for unit in self._army(faction)]
-        eyes += [area for area, site in self.state.sites.items() if site.owner == faction]
-        return set[Area]().union(*(self.hexes.disc(eye, self.rules.sight) for eye in eyes))
+        viewpoints = [unit.at for unit in self._army(faction)]
+        viewpoints += [area for area, site in self.state.sites.items() if site.owner == faction]
+        return set[Area]().union(*(self.hexes.disc(at, self.rules.sight) for at in viewpoints))
 
     def units(self, faction: str) -> list[Unit]:
         visible = self.visible(faction)
