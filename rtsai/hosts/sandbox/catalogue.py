@@ -45,7 +45,13 @@ def _unit(kind: Unit) -> EntityType:
 
 def _technology(kind: Technology) -> EntityType:
     return EntityType(
-        kind.id, "research", cost=kind.cost, requires=kind.requires, limit=1, seconds=kind.seconds
+        kind.id,
+        "research",
+        cost=kind.cost,
+        requires=kind.requires,
+        limit=1,
+        seconds=kind.seconds,
+        tags=kind.tags,
     )
 
 
@@ -56,6 +62,7 @@ def _body(kind: Building | Unit) -> dict[str, Any]:
         "requires": kind.requires,
         "limit": kind.limit,
         "seconds": kind.seconds,
+        "tags": kind.tags,
         "hp": kind.hp,
         "dps": kind.damage / kind.reload,
         "range": kind.range if kind.damage else 0.0,

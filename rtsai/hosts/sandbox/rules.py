@@ -42,6 +42,12 @@ class Product:
     requires: tuple[str, ...] = setting(
         "The finished buildings and technologies that it needs.", default=(), names="prerequisite"
     )
+    tags: tuple[str, ...] = setting(
+        "The classes that it belongs to. A plan may name one in place of a type.",
+        default=(),
+        one_or_more=True,
+        most=32,
+    )
 
 
 @frozen

@@ -6,7 +6,7 @@ from math import floor, inf
 
 from attrs import frozen
 
-from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.view.sight import View
 
@@ -54,6 +54,22 @@ class Ledger:
                 "the game does not allow it", None, bool(view.sites) or studying, ban=True
             )
         return None
+
+    def best(self, name: str, *roles: Role) -> EntityType:
+        """What to make for a type or a tag: the best that the faction can make now.
+
+        If it can make none of them, it is the one that is nearest to being made.
+        """
+        rules = self._rules
+        kinds = [rules.types[id] for id in rules.named(name, *roles) or [name]]
+        return kinds[0] if len(kinds) == 1 else min(kinds, key=self._remoteness)
+
+    def _remoteness(self, kind: EntityType) -> tuple[int, ...]:
+        barrier, owned = self.barrier(kind), self.owned
+        no_maker = not any(owned[id] for id in self._rules.makers[kind.id])
+        if barrier is None or barrier.lifting:
+            return no_maker, barrier is not None
+        return no_maker, 2, sum(not owned[id] for id in kind.requires)
 
     def room(self, kind: EntityType) -> float:
         """How many more the type's limit allows."""

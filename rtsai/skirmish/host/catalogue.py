@@ -27,6 +27,8 @@ class EntityType:
     """The side of a building's square footprint."""
     seconds: float = field(default=0.0, kw_only=True)
     """The time it takes to make."""
+    tags: tuple[str, ...] = field(default=(), kw_only=True)
+    """Names for the classes that it belongs to. A plan may write one in place of a type."""
 
     supply: int = field(default=0, kw_only=True)
     """Supply that it uses."""

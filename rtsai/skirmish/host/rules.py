@@ -1,10 +1,15 @@
 """What follows from a game's catalogue, worked out once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import sqrt
 from typing import Protocol
 
-from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType, Role
+from rtsai.skirmish.host.tags import tags_of
+
+UNITS: tuple[Role, ...] = ("worker", "soldier")
+BUILT: tuple[Role, ...] = ("building", "research")
+"""The roles of what is trained, and of what a build step makes."""
 
 
 class Body(Protocol):
@@ -44,10 +49,32 @@ class Rules:
             kind.id: sqrt(kind.hp * kind.dps) * (1 + min(kind.range / self.near, 1))
             for kind in catalogue.types
         }
+        self._named: dict[str, list[str]] = {}
+        for kind in sorted(catalogue.types, key=self._merit, reverse=True):
+            for tag in tags_of(kind, catalogue):
+                self._named.setdefault(tag, []).append(kind.id)
+        self._named |= {id: [id] for id in self.types}
+
+    def _merit(self, kind: EntityType) -> tuple[float, float]:
+        return self.power[kind.id], sum(kind.cost.values())
+
+    def named(self, name: str, *roles: Role) -> list[str]:
+        """The types that a name stands for, the best first: the strongest, then the dearest.
+
+        That is the type of that name if there is one, and otherwise those with that tag.
+        """
+        ids = self._named.get(name, ())
+        return [id for id in ids if not roles or self.types[id].role in roles]
+
+    def count(self, counts: Mapping[str, int], name: str, *roles: Role) -> int:
+        """How many of some things, counted by type, the name stands for."""
+        return sum(counts.get(id, 0) for id in self.named(name, *roles))
 
     def houses(self, named: str | None) -> list[EntityType]:
-        """The supply building that a plan names, or else all of them, the cheapest first."""
-        return [self.types[named]] if named else self._houses
+        """The supply buildings that a plan names, or else all of them, the cheapest first."""
+        if not named:
+            return self._houses
+        return [kind for id in self.named(named) if (kind := self.types[id]).provides]
 
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""
