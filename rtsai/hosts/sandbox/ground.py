@@ -41,8 +41,8 @@ def apart(x: int, z: int, square: Square) -> int:
     """The squared distance from a cell to the nearest cell of a square."""
     dx, dz = square.x - x, square.z - z
     if (last := square.size - 1) > 0:
-        dx = dx if dx > 0 else min(dx + last, 0)
-        dz = dz if dz > 0 else min(dz + last, 0)
+        dx = dx if dx > 0 else dx + last if dx < -last else 0
+        dz = dz if dz > 0 else dz + last if dz < -last else 0
     return dx * dx + dz * dz
 
 
@@ -125,6 +125,7 @@ class Ground:
         self._regions: list[int] = []
         self._floods: dict[tuple[int, int, int, int], _Flood] = {}
         self._steps: dict[tuple[int, int, int, int, int], Step | None] = {}
+        self._gaps: dict[tuple[int, int, int, int, int], int] = {}
 
     def beside(self, square: Square) -> int:
         """The free cells in and around a square."""
@@ -136,7 +137,10 @@ class Ground:
 
     def gap(self, x: int, z: int, goal: Square) -> int:
         """How many cells short of the goal a walk from here ends: 1 is beside it."""
-        return self._flood(self.grid.bit(x, z), goal).gap
+        key = (x, z, goal.x, goal.z, goal.size)
+        if (gap := self._gaps.get(key)) is None:
+            gap = self._gaps[key] = self._flood(self.grid.bit(x, z), goal).gap
+        return gap
 
     def step(self, x: int, z: int, goal: Square) -> Step | None:
         """The next step towards a goal; None when there is no getting nearer."""
@@ -182,6 +186,7 @@ class Ground:
             if len(self._floods) >= MOST_FLOODS:
                 self._floods.clear()
                 self._steps.clear()
+                self._gaps.clear()
             gap, cells, region = 0, self.grid.cover(goal), self._regions[number]
             while not cells & region:
                 gap, cells = gap + 1, self.grid.grown(cells)
@@ -192,9 +197,10 @@ class Ground:
         """Of the steps that shorten the walk, the one nearest to the straight line."""
         bit, stride, free = self.grid.bit(x, z), self.grid.stride, self.free
         within = self._flood(bit, goal).within
-        while not within[-1] >> bit & 1:
+        here = 1 << bit
+        while not within[-1] & here:
             within.append(self._spread(within[-1]))
-        away = bisect_left(within, 1, key=lambda cells: cells >> bit & 1)
+        away = bisect_left(within, 1, key=here.__and__)
         if away == 0:
             return None
         nearer = within[away - 1]

@@ -35,10 +35,10 @@ class Orders:
     def supply(self) -> Supply:
         used = capacity = 0
         for thing in self.owned.values():
-            if isinstance(thing.kind, Unit):
-                used += thing.kind.supply
+            if isinstance(own := thing.kind, Unit):
+                used += own.supply
             elif thing.progress == 1:
-                capacity += thing.kind.provides
+                capacity += own.provides
                 for queued in thing.queue:
                     kind = self.world.kinds.get(queued)
                     used += kind.supply if isinstance(kind, Unit) else 0

@@ -63,9 +63,9 @@ class Simulation:
 
     def _spend(self, thing: Thing, seconds: float) -> None:
         # Carrying over the part of a tick that is left keeps speeds and rates of fire exact.
-        begun = thing.ready if thing.ready > self._now - TICK else self._now
-        thing.ready = begun + seconds
-        self.world.wake(thing, thing.ready)
+        ready, now = thing.ready, self._now
+        thing.ready = ready = (ready if ready > now - TICK else now) + seconds
+        self.world.wake(thing, ready)
 
     def _walk(self, unit: Thing, goal: Square) -> bool:
         """Take a step, unless it is as near as it can get."""
@@ -121,24 +121,19 @@ class Simulation:
         if enemy and enemy.rank == FIGHTER and self._strike(thing, enemy):
             return True
         thing.pick = None
-        if not thing.kind.damage or not (about := world.hostiles_about(thing)):
+        if not thing.kind.damage or not (seen := world.hostiles_seen_by(thing)):
             return False
-        sight, bonus = thing.kind.sight**2, thing.kind.bonus
+        bonus, id = thing.kind.bonus, thing.id
         options = [
-            (
-                other.rank,
-                distance,
-                other is not enemy,
-                toss(world.seed, thing.id, other.id),
-                other.id,
-            )
-            for other in about
-            if (distance := between(thing, other)) <= sight and bonus.get(other.type, 1)
+            (other.rank, distance, other is not enemy, toss(world.seed, id, other.id), other.id)
+            for distance, other in seen
+            if bonus.get(other.type, 1)
         ]
-        for *_, id in sorted(options):
-            other = world.things[id]
+        options.sort()
+        for option in options:
+            other = world.things[option[-1]]
             if self._strike(thing, other) or self._chase(thing, other):
-                thing.pick = id
+                thing.pick = other.id
                 return True
         return False
 
@@ -180,26 +175,32 @@ class Simulation:
 
     def _deliver(self, unit: Thing) -> None:
         world = self.world
-        x, z = unit.x, unit.z
-        depots = [
-            (apart(x, z, building), building.id)
+        # It keeps to one depot, or it could go to and fro between two that a rock hides.
+        if (kept := world.things.get(unit.pick or 0)) and self._carry_to(unit, kept):
+            return
+        depots = sorted(
+            (apart(unit.x, unit.z, building), building.id)
             for building in world.buildings[unit.seat].values()
             if isinstance(building.kind, Building)
             and unit.item in building.kind.accepts
             and building.progress == 1
-        ]
-        # It keeps to one depot, or it could go to and fro between two that a rock hides.
-        for distance, id in sorted(depots, key=lambda depot: (depot[1] != unit.pick, depot)):
-            if distance <= BESIDE:
-                world.players[unit.seat].stock[unit.item or ""] += unit.load
-                unit.load, unit.pick = 0.0, None
-                world.wake(unit, self._now)
-                return
-            if world.ground.gap(x, z, world.things[id]) <= 1:
-                unit.pick = id
-                self._walk(unit, world.things[id])
-                return
-        world.command(unit, "idle")
+        )
+        if not any(self._carry_to(unit, world.things[id]) for _, id in depots):
+            world.command(unit, "idle")
+
+    def _carry_to(self, unit: Thing, depot: Thing) -> bool:
+        """Drop the load or take a step with it, unless the depot cannot be reached."""
+        world = self.world
+        if apart(unit.x, unit.z, depot) <= BESIDE:
+            world.players[unit.seat].stock[unit.item or ""] += unit.load
+            unit.load, unit.pick = 0.0, None
+            world.wake(unit, self._now)
+        elif world.ground.gap(unit.x, unit.z, depot) <= 1:
+            unit.pick = depot.id
+            self._walk(unit, depot)
+        else:
+            return False
+        return True
 
     def _work(self, unit: Thing) -> None:
         world = self.world

@@ -6,7 +6,7 @@ from math import ceil, prod
 from typing import Literal, TypeVar
 
 from rtsai.hosts.sandbox.catalogue import NEAR
-from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, Square, apart, toss
+from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, Square, apart, between, toss
 from rtsai.hosts.sandbox.maps import open_cells
 from rtsai.hosts.sandbox.rules import Building, Rules, Unit
 from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
@@ -43,12 +43,13 @@ class World:
         self.agenda: defaultdict[int, set[int]] = defaultdict(set)
 
         # A sector is as wide as the longest sight, so all that a thing sees is in nine of them.
+        # For each team, a sector lists the enemies in all nine.
         self._sector = ceil(max(kind.sight for kind in self.kinds.values())) + max(
             kind.size - 1 for kind in rules.buildings
         )
         self._columns = self.grid.width // self._sector + 2
         sectors = self._columns * (self.grid.height // self._sector + 3) + 1
-        self._nine = [dz * self._columns + dx for dz in (-1, 0, 1) for dx in (-1, 0, 1)]
+        self._nine = {dz * self._columns + dx for dz in (-1, 0, 1) for dx in (-1, 0, 1)}
         self._hostile: dict[int, list[dict[int, Thing]]] = {
             team: [{} for _ in range(sectors)] for team in teams
         }
@@ -172,14 +173,19 @@ class World:
             cells = self.grid.grown(cells)
         return self.nearest(x, z, self.grid.plots(cells & self.ground.free or cells))
 
-    def hostiles_about(self, thing: Thing) -> list[Thing]:
-        """Every enemy within its sight, and some beyond, in no particular order."""
-        sectors, middle = self._hostile[thing.team], self._sector_of(thing)
-        found: list[Thing] = []
-        for offset in self._nine:
-            if sector := sectors[middle + offset]:
-                found += sector.values()
-        return found
+    def hostiles_seen_by(self, thing: Thing) -> list[tuple[int, Thing]]:
+        """Every enemy within its sight, after its squared distance, in no particular order."""
+        around = self._hostile[thing.team][self._sector_of(thing)]
+        if not around:
+            return []
+        x, z, size, sight = thing.x, thing.z, thing.size, thing.kind.sight**2
+        seen = []
+        for other in around.values():
+            dx, dz = other.x - x, other.z - z
+            distance = dx * dx + dz * dz if size == other.size == 1 else between(thing, other)
+            if distance <= sight:
+                seen.append((distance, other))
+        return seen
 
     def enemies_of(self, team: int) -> list[Thing]:
         return [
@@ -239,7 +245,8 @@ class World:
         self._lay(self.ground.free & ~self.grid.cover(deposit))
 
     def _lay(self, free: int) -> None:
-        self.ground = Ground(self.grid, free, self.seed)
+        if free != self.ground.free:
+            self.ground = Ground(self.grid, free, self.seed)
 
     def _make_way(self, square: Square) -> None:
         for unit in self.things.values():
@@ -256,11 +263,18 @@ class World:
         return (thing.z // self._sector + 1) * self._columns + thing.x // self._sector + 1
 
     def _join_sector(self, thing: Thing) -> None:
-        for team, sectors in self._hostile.items():
-            if team != thing.team:
-                sectors[self._sector_of(thing)][thing.id] = thing
+        for around in self._sectors_warned_of(thing):
+            around[thing.id] = thing
 
     def _leave_sector(self, thing: Thing) -> None:
-        for team, sectors in self._hostile.items():
-            if team != thing.team:
-                del sectors[self._sector_of(thing)][thing.id]
+        for around in self._sectors_warned_of(thing):
+            del around[thing.id]
+
+    def _sectors_warned_of(self, thing: Thing) -> list[dict[int, Thing]]:
+        middle = self._sector_of(thing)
+        return [
+            sectors[middle + offset]
+            for team, sectors in self._hostile.items()
+            if team != thing.team
+            for offset in self._nine
+        ]
