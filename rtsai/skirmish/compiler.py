@@ -151,7 +151,10 @@ def _economy(plan: Plan) -> Steps:
     if plan.repair:
         repair = construction.Repair(construction.Repair.Settings(below=plan.repair))
         yield _at(plan, repair, "repair")
-    yield _at(plan, training.TrainWorkers(plan.batch, f"up to {plan.workers}"), "workers")
+    if plan.worker_mix:
+        yield _at(plan, training.TrainWorkerMix(plan.worker_mix, plan.batch), "workerMix")
+    else:
+        yield _at(plan, training.TrainWorkers(plan.batch, f"up to {plan.workers}"), "workers")
 
 
 def _harvest(plan: Plan) -> Steps:

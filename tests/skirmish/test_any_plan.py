@@ -61,6 +61,7 @@ OPTIONAL = {
     "waveCap": st.integers(1, 4),
     "armyCap": counts,
     "saveUp": st.booleans(),
+    "workerMix": st.just({"worker": 3, "soldier": 1}),
     "batch": st.integers(1, 6),
     "builders": st.just({"barracks": 3, "house": 2}),
     "breach": st.booleans(),

@@ -1,6 +1,9 @@
 """Training workers and soldiers."""
 
+from collections.abc import Mapping
+from itertools import filterfalse
 from math import ceil, inf
+from operator import itemgetter
 
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.host.catalogue import EntityType
@@ -79,6 +82,38 @@ class TrainWorkers(_Trainer):
         if passed_over:
             return self._why_not(passed_over, essential=True)
         return self.fail("{} of {}, and no building is free to train one", have, wanted)
+
+
+class TrainWorkerMix(_Trainer):
+    """Keeps each type of worker at its share of the plan's number, and one of each at least."""
+
+    def __init__(self, mix: Mapping[str, float], batch: int) -> None:
+        super().__init__(batch, ", ".join(f"{weight:g} {name}" for name, weight in mix.items()))
+        self.mix = mix
+
+    def act(self) -> bool:
+        trained, passed_over = 0, None
+        for building in self._producers():
+            makes = self.rules.types[building.type].makes
+            if short := [(kind, n) for kind, n in self._shortages() if kind.id in makes]:
+                passed_over, wanted = short[0]
+                trained += self._train(building, passed_over, wanted, essential=True)
+        if trained:
+            return self.succeed("{} ordered", trained)
+        if passed_over:
+            return self._why_not(passed_over, essential=True)
+        return self.fail("no type is short, or no building is free to train it")
+
+    def _shortages(self) -> list[tuple[EntityType, int]]:
+        """The types that can be trained, and how many each lacks. The scarcest comes first."""
+        rules, total, shortages = self.rules, sum(self.mix.values()), []
+        for name, weight in self.mix.items():
+            have = rules.count(self.ledger.owned, name)
+            wanted = max(round(self.roster.worker_cap * weight / total), 1)
+            kinds = (rules.types[id] for id in rules.named(name, "worker", "soldier"))
+            if have < wanted and (kind := next(filterfalse(self.ledger.barrier, kinds), None)):
+                shortages.append((have / wanted, kind, wanted - have))
+        return [(kind, lack) for _, kind, lack in sorted(shortages, key=itemgetter(0))]
 
 
 class ArmyWeights(Sequence):

@@ -124,7 +124,7 @@ def _unpaid(plan: Plan, rules: Rules) -> Faults:
     bought: list[tuple[FieldPath, str]] = [
         *((("build", index), step.type) for index, step in enumerate(plan.build)),
         *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
-        *((("workers",), id) for id in rules.workers[:1] if plan.workers),
+        *((("workers",), id) for id in plan.worker_mix or rules.workers[:1] if plan.workers),
         *((("supplyMargin",), kind.id) for kind in [house] if kind),
     ]
     for path, id in bought:

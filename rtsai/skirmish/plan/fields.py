@@ -101,6 +101,12 @@ class Plan:
         "Whether it saves stock at once for a building or soldier that it cannot yet afford.",
         default=False,
     )
+    worker_mix: dict[str, float] = listed(
+        "Each type's weight among the `workers`. By default, a building trains its first type.",
+        factory=dict,
+        minimum=0.001,
+        names="unit",
+    )
     batch: int = setting("The most units to train in one order.", default=1, minimum=1, maximum=100)
     builders: dict[str, int] = counted(
         "How many workers build each type of building. A type that is not listed gets one.",

@@ -18,6 +18,16 @@ def test_workers_are_trained_up_to_the_plans_number_counting_those_queued(match)
     assert (game.count("worker"), game.trained()) == (7, ["worker"] * 3)
 
 
+def test_workers_of_several_types_are_kept_in_the_plans_mix(match):
+    tweak = {
+        "hq": {"provides": 100, "makes": ["worker", "soldier"]},
+        "soldier": {"makes": ["house"]},
+    }
+    game = match(workers=8, workerMix={"worker": 3, "soldier": 1}, stock=1000, tweak=tweak).play(90)
+    assert game.trained()[0] == "soldier"  # The builder, of which it has none.
+    assert (game.count("worker"), game.count("soldier")) == (6, 2)
+
+
 def test_a_building_trains_the_type_furthest_under_its_weight(match):
     tweak = ROOMY | {"barracks": {"makes": ["soldier", "archer"]}}
     game = match(army=army(soldier=1, archer=3), stock=9000, tweak=tweak)
