@@ -8,7 +8,20 @@ from typing import Any
 
 from attrs import asdict, define, field
 
+from rtsai.core.located import SourceLocation
 from rtsai.core.tree import NodeTrace
+from rtsai.skirmish.economy.build_order import DONE
+
+
+def statuses(traces: Sequence[NodeTrace]) -> list[str]:
+    """Each node's status for a reader. A finished step fails only to let the next have its turn."""
+    shown: list[str] = [trace.status for trace in traces]
+    for index in reversed(range(len(traces))):
+        if (trace := traces[index]).reason == DONE and trace.status == "failure":
+            after = (at for at in range(index + 1, len(traces)) if traces[at].depth <= trace.depth)
+            if "failure" not in shown[index + 1 : next(after, None)]:
+                shown[index] = "done"
+    return shown
 
 
 @define
@@ -55,8 +68,12 @@ class TreeLog:
         if shape != self._shape:
             self._shape = shape
             self._reshape(at, traces)
-        for number, trace in zip(self._present, traces, strict=True):
-            self._nodes[number].state.set(at, (trace.status, trace.reason))
+        for number, trace, status in zip(self._present, traces, statuses(traces), strict=True):
+            self._nodes[number].state.set(at, (status, trace.reason))
+
+    def cite(self, place: SourceLocation) -> dict[str, int]:
+        """A line of a document as it reads now, for the page to quote."""
+        return {"file": self._file(place.file), "line": place.line}
 
     def reread(self) -> None:
         """Say that the document has changed, though the tree may look the same."""

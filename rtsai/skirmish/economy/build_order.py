@@ -9,6 +9,9 @@ from rtsai.skirmish.keys import EVENTS, LEDGER, REQUEST, RULES, STATE, VIEW, Bui
 from rtsai.skirmish.leaves import PlanLeaf, guarded
 from rtsai.skirmish.plan.parts import Step
 
+DONE = "done"
+"""The reason of a step that is finished, which reports mark as such."""
+
 
 class BuildOrderStep(Sequence):
     """Fails when the order may go on to the next step."""
@@ -45,7 +48,7 @@ class StepOpen(PlanLeaf):
             state.built[number] = min(self.ledger.owned[step.type], step.keep)
         built, wanted = state.built.get(number, 0), step.keep or step.count
         if built >= wanted:
-            return self.fail("done")
+            return self.fail(DONE)
         if (project := state.project("order", number)) and project.placement:
             return self.wait("{}: its builder is on the way", step.type)
         return self.succeed("{} of {} placed", built, wanted)

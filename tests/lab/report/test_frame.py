@@ -2,7 +2,7 @@ import pytest
 
 from rtsai.core.tree import NodeTrace
 from rtsai.lab.report.page import write_page
-from rtsai.lab.report.traces import TreeLog
+from rtsai.lab.report.traces import TreeLog, statuses
 
 HOSTILE = "</script><b>x"
 
@@ -108,3 +108,28 @@ def test_a_link_opens_at_its_moment_in_the_readers_theme(report, open_page):
     assert page.get_attribute("html", "data-theme") == "dark"
     page.click("#theme")
     assert page.get_attribute("html", "data-theme") == "light"
+
+
+@pytest.mark.slow
+def test_a_link_may_give_minutes_and_may_change_while_the_page_is_open(report, open_page):
+    page = open_page(report, fragment="#t=1:20")
+    assert page.inner_text("#time") == "1:20 / 1:40"
+    page.evaluate("location.hash = 't=0'")
+    page.wait_for_selector("#time:text('0:00 / 1:40')")
+
+
+@pytest.mark.slow
+def test_space_presses_the_control_that_has_the_focus(report, open_page):
+    page = open_page(report)
+    page.press("#theme", "Space")
+    assert page.get_attribute("html", "data-theme") == "dark"
+    assert page.get_attribute("#play", "aria-label") == "Play"
+
+
+def test_a_finished_step_is_done_and_so_is_a_build_order_only_if_every_step_is():
+    def order(*reasons):
+        steps = [NodeTrace(1, "Step", "leaf", "failure", reason, "", 0) for reason in reasons]
+        return statuses([NodeTrace(0, "Order", "selector", "failure", reasons[-1], "", 0), *steps])
+
+    assert order("done", "done") == ["done", "done", "done"]
+    assert order("waiting for time > 60", "done") == ["failure", "failure", "done"]

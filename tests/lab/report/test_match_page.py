@@ -76,7 +76,7 @@ def test_the_pointer_names_what_is_on_the_map(report, open_page, page_data):
 
 def test_everything_fits_a_laptops_screen(report, open_page):
     size = open_page(report).evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
-    assert size == [1366, 768]
+    assert size == [1280, 720]
 
 
 def test_a_recording_of_one_moment_opens(record, open_page, tmp_path):

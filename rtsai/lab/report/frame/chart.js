@@ -21,7 +21,7 @@ class Chart {
   show(times, series) {
     this.#times = times;
     this.#series = series.map((line, index) => ({ colour: index, ...line, readout: el("b") }));
-    const key = (line) => el("i", { class: line.dashed ? "dashed" : "", style: `--colour: var(--c${line.colour % 8})` });
+    const key = (line) => el("i", { class: line.dashed ? "dashed" : "", style: `--colour: var(${colourVariable(line.colour)})` });
     this.legend.replaceChildren(...this.#series.map((line) => el("span", {}, key(line), `${line.name} `, line.readout)));
     this.#readOut();
     this.paint();

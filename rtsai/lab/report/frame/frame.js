@@ -28,6 +28,12 @@ function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
+/** Whether a key is the page's to act on: a menu or a text field takes any key, and a button takes Space. */
+function isShortcut({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }) {
+  const owners = `select, textarea, input:not([type="range"], [type="checkbox"])${key === " " ? ', button, summary, [type="checkbox"]' : ""}`;
+  return !(ctrlKey || metaKey || altKey || defaultPrevented || target.closest?.(owners));
+}
+
 /** The index of the last of the rising `times` that is not after `time`; -1 if all are. */
 function indexAt(times, time) {
   let [low, high] = [0, times.length];
@@ -41,9 +47,13 @@ function indexAt(times, time) {
 
 const colours = new Map();
 
-/** A colour of the theme by its name in frame.css, or a series colour by its number. */
+/** The CSS variable of a colour of the theme, by its name in frame.css, or of a series colour by its number. */
+function colourVariable(name) {
+  return typeof name === "number" ? `--c${name % 8}` : `--${name}`;
+}
+
 function colour(name) {
-  const variable = typeof name === "number" ? `--c${name % 8}` : `--${name}`;
+  const variable = colourVariable(name);
   if (!colours.has(variable)) {
     colours.set(variable, getComputedStyle(document.documentElement).getPropertyValue(variable).trim());
   }

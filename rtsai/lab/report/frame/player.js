@@ -13,7 +13,15 @@ class Player {
     Object.assign($("#scrubber"), { min: start, max: end });
     $("#scrubber").oninput = (event) => this.seek(event.target.valueAsNumber);
     addEventListener("keydown", (event) => this.#press(event));
-    this.seek(Number(new URLSearchParams(location.hash.slice(1)).get("t")) || start);
+    addEventListener("hashchange", () => this.goTo(this.#linkedTime() ?? this.time));
+    this.seek(this.#linkedTime() ?? start);
+  }
+
+  /** The time in the address: `#t=200` or `#t=3:20`. */
+  #linkedTime() {
+    const parts = new URLSearchParams(location.hash.slice(1)).get("t")?.split(":");
+    const time = parts?.reduce((sum, part) => sum * 60 + Number(part), 0);
+    return Number.isFinite(time) ? time : null;
   }
 
   /** Call `listener(time)` now and whenever the time changes. It is seldom a whole number. */
@@ -28,6 +36,12 @@ class Player {
     $("#scrubber").ariaValueText = this.label(this.time);
     setText($("#time"), `${this.label(this.time)} / ${this.label(this.end)}`);
     for (const listener of this.#listeners) listener(this.time);
+  }
+
+  /** Stop at a moment that the reader has asked to see. */
+  goTo(time) {
+    this.pause();
+    this.seek(time);
   }
 
   /** How far along a time is, from 0 to 1. */
@@ -82,7 +96,7 @@ class Player {
   }
 
   #press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isShortcut(event)) return;
     const stride = this.step * (event.shiftKey ? 10 : 1);
     const action = {
       " ": () => this.toggle(),

@@ -1,4 +1,6 @@
 const STATUS_WORDS = { success: "succeeded", running: "running", failure: "failed", skipped: "not reached" };
+/** A step that is behind it. In the tree it fails, so that the next step has its turn. */
+const DONE = "done";
 const KIND_WORDS = {
   each: "runs every child",
   sequence: "runs its children until one fails",
@@ -8,6 +10,16 @@ const KIND_WORDS = {
 const QUOTED_LINES = 3;
 const ROOMY_ROWS = 24;
 const BIG_BRANCH_ROWS = 8;
+
+/** A line of one of a `TreeLog`'s files, after its place, with the first few lines that are indented under it. */
+function quotation(files, { file, line }) {
+  if (!line) return [];
+  const lines = files[file].lines.slice(line - 1, line + QUOTED_LINES - 1);
+  const indent = (text) => text.search(/\S/);
+  const end = lines.findIndex((text, index) => index > 0 && indent(text) <= indent(lines[0]));
+  const text = (end < 0 ? lines : lines.slice(0, end)).map((text) => text.slice(indent(lines[0]))).join("\n");
+  return [el("span", { class: "muted" }, `${files[file].name}:${line}`), `  ${text}`];
+}
 
 /** Shows a `TreeLog` at the player's time: each node's status, reason and line in its document. */
 class TreePanel {
@@ -22,7 +34,7 @@ class TreePanel {
     this.player = player;
     this.list = el("div", { class: "nodes", role: "tree", tabindex: 0, "aria-label": "Behaviour tree" });
     this.list.onkeydown = (event) => this.#press(event);
-    this.empty = el("p", { class: "node muted", style: "--depth: 0" }, "No tree was recorded here.");
+    this.empty = el("p", { class: "note muted" });
     this.why = el("p", { class: "why" });
     this.source = el("pre");
     const history = el("canvas", { class: "history", title: "This node over time: tall where it succeeded" });
@@ -36,8 +48,9 @@ class TreePanel {
     player.onChange(() => this.#update());
   }
 
-  /** Show another agent's log; null shows none. A node of the chosen name stays chosen. */
-  show(log) {
+  /** Show another agent's log, or with null a `note` that says why there is none. A node of the chosen name stays chosen. */
+  show(log, note = "No tree was recorded here.") {
+    setText(this.empty, note);
     if (log === this.#log) return this.#update();
     const name = this.#chosen?.name;
     this.#log = log;
@@ -104,9 +117,9 @@ class TreePanel {
   #describe(row) {
     const [status, reason] = this.#state(row);
     const kind = row.kind in KIND_WORDS ? ` (${KIND_WORDS[row.kind]})` : "";
-    const outcome = row.element.isConnected ? `${STATUS_WORDS[status]}${reason && ": "}${reason}` : "is not in the tree at this time";
-    this.why.replaceChildren(el("b", {}, row.name), `${kind} ${outcome}`);
-    this.source.replaceChildren(el("span", { class: "muted" }, this.#place(row)), `  ${this.#quote(row)}`);
+    const outcome = status === DONE ? "is done" : `${STATUS_WORDS[status]}${reason && ": "}${reason}`;
+    this.why.replaceChildren(el("b", {}, row.name), `${kind} ${row.element.isConnected ? outcome : "is not in the tree at this time"}`);
+    this.source.replaceChildren(...quotation(this.#log.files, row));
     this.paintHistory();
   }
 
@@ -130,27 +143,18 @@ class TreePanel {
     row.fold = row.branch
       ? el("button", { class: "fold", tabindex: -1, "aria-label": "Fold", "aria-expanded": true, onclick: fold })
       : el("span", { class: "fold" });
-    const oneFile = new Set(this.#log.files.map((file) => file.name).filter(Boolean)).size === 1;
+    const { files } = this.#log;
+    const file = row.line ? files[row.file].name : "";
+    // The root's file goes without saying. Another file's name gives way before the node's does.
+    const place = row.line ? [el("span", {}, file === files[0].name ? "" : file), `:${row.line}`] : [];
     row.element.classList.toggle("branch", row.branch);
     row.element.replaceChildren(
       row.fold,
       el("span", { class: "mark" }),
       el("span", { class: "name", title: row.name }, row.name),
       row.reason,
-      el("span", { class: "place", title: this.#place(row) }, row.line && oneFile ? `:${row.line}` : this.#place(row)),
+      el("span", { class: "place", title: row.line ? `${file}:${row.line}` : "" }, ...place),
     );
-  }
-
-  #place({ file, line }) {
-    return line ? `${this.#log.files[file].name}:${line}` : "";
-  }
-
-  /** The node's line in its document, and the first few that are indented under it. */
-  #quote({ file, line }) {
-    const lines = line ? this.#log.files[file].lines.slice(line - 1, line + QUOTED_LINES - 1) : [];
-    const indent = (text) => text.search(/\S/);
-    const end = lines.findIndex((text, index) => index > 0 && indent(text) <= indent(lines[0]));
-    return (end < 0 ? lines : lines.slice(0, end)).map((text) => text.slice(indent(lines[0]))).join("\n");
   }
 
   #fold(row) {
@@ -189,7 +193,7 @@ class TreePanel {
     const { times, values: states } = this.#chosen.node.state;
     const x = (time) => this.player.fraction(time) * width;
     // A success may last a single tick, so successes go on top and are a pixel wide at least.
-    for (const [status, tall] of [["skipped", 1], ["failure", 4], ["running", 8], ["success", height]]) {
+    for (const [status, tall] of [["skipped", 1], [DONE, 1], ["failure", 4], ["running", 8], ["success", height]]) {
       pen.fillStyle = colour(status);
       states.forEach((state, index) => {
         const [from, to] = [x(times[index]), x(times[index + 1] ?? this.player.end)];
