@@ -95,7 +95,7 @@ class _Checked:
                 raise HostError(f"{self._name}.{where} {raised(error)}") from error
             if kind is not NoneType:
                 self._refuse(wrong_type(answer, kind, where))
-            if name in ("entities", "enemies", "nodes", "stock"):
+            if name in ("entities", "enemies", "allied_entities", "nodes", "stock"):
                 self._refuse(wrong_name(answer, self._catalogue, where))
             return answer
 

@@ -100,6 +100,24 @@ def paths(trial: Trial) -> None:
     expect(walk >= line / 2, f"it gives {walk:g} for two points that are {line:g} apart")
 
 
+def places(trial: Trial) -> None:
+    """`named_places` gives points on the map."""
+    width, depth = trial.game.map_size()
+    for name, (x, z) in trial.game.named_places().items():
+        expect(0 <= x <= width and 0 <= z <= depth, f"{name!r} is at {x:g}, {z:g}, off the map")
+
+
+def allies(trial: Trial) -> None:
+    """`allied_entities` lists only what the other factions of the team have, without orders."""
+    for seat in trial.seats:
+        mates = [other.id for other in trial.seats if other.team == seat.team and other != seat]
+        theirs = {(mate, e.id) for mate in mates for e in trial.game.entities(mate)}
+        for e in trial.game.allied_entities(seat.id):
+            expect((e.faction, e.id) in theirs, f"allied_entities({seat.id!r}) lists {named(e)}")
+            hidden = e.order == "idle" and e.target is None and not e.item and not e.queue
+            expect(hidden, f"allied_entities({seat.id!r}) gives away {e}")
+
+
 def saves(trial: Trial) -> None:
     """After `load`, the game goes on as it did after `save`."""
     trial.offers("save")

@@ -28,6 +28,7 @@ OPENING = (
     queries.no_strategy,
     queries.sites,
     queries.paths,
+    queries.places,
     orders.refusals,
     orders.gather,
 )
@@ -41,6 +42,7 @@ SEQUEL = (
     orders.attack_move,
     orders.hits,
     orders.repair,
+    queries.allies,
     queries.saves,
 )
 PROMISES = {

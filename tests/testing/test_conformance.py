@@ -3,6 +3,7 @@ import itertools
 import pytest
 from attrs import asdict, evolve
 
+from rtsai import Point
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.testing import HostConformance
@@ -83,6 +84,8 @@ FAULTS = [
     ("sight", {"enemies": rivals}, "is listed but not in sight"),
     ("sites", {"find_site": lambda s, f, t, spots: next(iter(spots), None)}, "off the map"),
     ("paths", {"path_length": lambda *_: 1}, "it gives 1 for two points"),
+    ("places", {"named_places": lambda _: {"ford": Point(-1, 5)}}, "'ford' is at -1, 5, off"),
+    ("allies", {"allied_entities": rivals}, "allied_entities('p1') lists p2's"),
     ("refusals", {"move": anybodys_move, "attack_move": ignored, "gather": ignored}, "obeyed p1"),
     ("refusals", {"assist": lambda s, f, w, site: {}[site]}, "assist() raised KeyError"),
     ("gather", {"gather": ignored}, "has the order 'idle', not 'gather'"),

@@ -12,7 +12,7 @@ from rtsai.hosts.bridge.calls import ORDERS, QUESTIONS, Method, arguments, wire_
 from rtsai.hosts.bridge.messages import PROTOCOL
 from rtsai.hosts.bridge.wire import encode
 from rtsai.skirmish.agent import ROUNDING
-from rtsai.skirmish.host.capabilities import CAPABILITIES, Capability, capabilities_of
+from rtsai.skirmish.host.capabilities import CAPABILITIES, PLACES, Capability, capabilities_of
 from rtsai.skirmish.host.services import Entity, Hit, Point
 
 
@@ -32,6 +32,8 @@ class EngineSide:
 
     def hello(self, **options: Any) -> None:
         host = self._host
+        if PLACES.offered_by(host):
+            options["namedPlaces"] = dict(host.named_places())
         reply = self.send(
             "hello",
             protocol=PROTOCOL,

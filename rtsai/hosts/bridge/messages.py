@@ -53,6 +53,9 @@ class Hello:
     )
     hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
     events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
+    named_places: Mapping[str, Point] = setting(
+        "With the capability `places`, the map's places.", factory=dict
+    )
 
     def problems(self) -> Faults:
         yield from ((("catalogue",), fault) for fault in catalogue_faults(self.catalogue))
@@ -91,6 +94,9 @@ class Update:
     )
     story: Mapping[str, Any] | None = setting(
         "Every story variable, when one has changed.", default=None
+    )
+    named_places: Mapping[str, Point] | None = setting(
+        "Every place of the map, when one has changed.", default=None
     )
     over: bool = setting("Whether the match has ended.", default=False)
 
@@ -156,6 +162,7 @@ class Observation:
     nodes: tuple[ResourceNode, ...] = setting("The resource nodes that it knows of.")
     supply: Supply | None = setting("Required if a type `provides` supply.", default=None)
     researched: tuple[str, ...] = setting("Its finished technologies.", default=())
+    allied_entities: tuple[Entity, ...] = setting("Those of its allies that it sees.", default=())
 
 
 @frozen

@@ -52,7 +52,7 @@ class Remote:
         for name in capability.observed:
             setattr(self, name, partial(self._observed, name))
         for name in capability.updated:
-            self._updated[name] = {}
+            self._updated[name] = getattr(self._hello, name, {})
             setattr(self, name, partial(self._updated.get, name))
 
     def apply(self, update: Update) -> None:
@@ -142,8 +142,9 @@ class Remote:
         return self._seen[faction]
 
     def _fault(self, seen: Observation) -> str | None:
-        for part in ("stock", "entities", "enemies", "nodes"):
-            if fault := wrong_name(getattr(seen, part), self.catalogue(), f"observe.{part}"):
+        for part in ("stock", "entities", "enemies", "nodes", "allied_entities"):
+            where = f"observe.{wire_name(part)}"
+            if fault := wrong_name(getattr(seen, part), self.catalogue(), where):
                 return fault
         if self._needs_supply and seen.supply is None:
             return "observe.supply: is missing, and the catalogue has a type that provides it"

@@ -32,6 +32,8 @@ class Sandbox:
         """How often each kind of illegal order was dropped, as `"train: cannot afford"`."""
         self.variables: dict[str, object] = {}
         """What `story()` answers."""
+        self.places: dict[str, Point] = {}
+        """What `named_places()` answers."""
         self._seats = list(setup.seats)
         self._numbers = {seat.faction: number for number, seat in enumerate(setup.seats)}
         for seat in setup.seats:
@@ -134,6 +136,9 @@ class Sandbox:
     def story(self) -> Mapping[str, object]:
         return self.variables
 
+    def named_places(self) -> Mapping[str, Point]:
+        return self.places
+
     def save(self) -> dict[str, Any]:
         return saved(self._world)
 
@@ -178,6 +183,15 @@ class Sandbox:
 
     def enemies(self, faction: str) -> Sequence[Entity]:
         world, team = self._world, self._team(faction)
+        things = world.enemies_of(team)
+        return self._as_seen(t for t in things if not world.fog or world.sees(team, t))
+
+    def allied_entities(self, faction: str) -> Sequence[Entity]:
+        world, seat = self._world, self._numbers[faction]
+        mates = (n for n, team in enumerate(world.teams) if team == world.teams[seat] and n != seat)
+        return self._as_seen(thing for mate in mates for thing in world.owned[mate].values())
+
+    def _as_seen(self, things: Iterable[Thing]) -> list[Entity]:
         return [
             Entity(
                 thing.id,
@@ -188,8 +202,7 @@ class Sandbox:
                 thing.hp / thing.kind.hp,
                 thing.progress,
             )
-            for thing in world.enemies_of(team)
-            if not world.fog or world.sees(team, thing)
+            for thing in things
         ]
 
     def nodes(self, faction: str) -> Sequence[ResourceNode]:

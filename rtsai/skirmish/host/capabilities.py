@@ -134,8 +134,32 @@ STORY = Capability(
     updated=("story",),
     variables=("story",),
 )
+PLACES = Capability(
+    "places",
+    services.PlaceService,
+    "a game whose maps name places",
+    updated=("named_places",),
+    promises=("places",),
+)
+ALLIES = Capability(
+    "allies",
+    services.AllyService,
+    "a game with teams",
+    observed=("allied_entities",),
+    promises=("allies",),
+)
 
-CAPABILITIES: tuple[Capability[Any], ...] = (SUPPLY, RESEARCH, REPAIR, FOG, PATHS, PERMITS, STORY)
+CAPABILITIES: tuple[Capability[Any], ...] = (
+    SUPPLY,
+    RESEARCH,
+    REPAIR,
+    FOG,
+    PATHS,
+    PERMITS,
+    STORY,
+    PLACES,
+    ALLIES,
+)
 
 
 def capabilities_of(host: object) -> list[str]:

@@ -200,3 +200,13 @@ class PermitService(Protocol):
 class StoryService(Protocol):
     def story(self) -> Mapping[str, object]:
         """A dict of the variables."""
+
+
+class PlaceService(Protocol):
+    def named_places(self) -> Mapping[str, Point]:
+        """A dict of the map's places, which plans can then name. They may move in a match."""
+
+
+class AllyService(Protocol):
+    def allied_entities(self, faction: str) -> Sequence[Entity]:
+        """The units and buildings of its allies that it sees now, with their orders hidden."""
