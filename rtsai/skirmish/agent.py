@@ -15,6 +15,7 @@ from rtsai.skirmish.events import Events, News
 from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.screening import Warn, with_finite
 from rtsai.skirmish.host.services import Faction, Hit, Host
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of, variants_of
@@ -32,8 +33,15 @@ ROUNDING = 1e-6
 
 class Agent:
     def __init__(
-        self, host: Host, rules: Rules, plan: Plan, nodes: NodeTypes, state: FactionState
+        self,
+        host: Host,
+        rules: Rules,
+        plan: Plan,
+        nodes: NodeTypes,
+        state: FactionState,
+        warn: Warn,
     ) -> None:
+        self._warn = warn
         self.host, self.rules, self.plan, self.state = host, rules, plan, state
         self.tree = Tree(compile_plan(plan, nodes))
         self._variants = variants_of(plan)
@@ -51,7 +59,7 @@ class Agent:
         if state.plan != plan.id:
             state.vetoed = []
         if state.under_way:
-            view = View(self.host, self.rules, faction, self.host.clock())
+            view = View(self.host, self.rules, faction, self.host.clock(), self._warn)
             join_build_order(plan.build, state, view)
             join_waves(plan, state, view.now)
         if state.plan != plan.id or state.opening not in self._variants:
@@ -69,6 +77,8 @@ class Agent:
         }
 
     def record_hit(self, hit: Hit) -> None:
+        if not with_finite([hit], "combat.damaged", self._warn):
+            return
         if hit.type in self.rules.buildings or hit.type in self.rules.workers:
             others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
             self.state.hits = [*others[1 - MOST_HITS :], hit]
@@ -81,7 +91,7 @@ class Agent:
         state.next_think = due + interval * (floor((now - due + ROUNDING) / interval) + 1)
         state.expire(now + ROUNDING)
         tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
-        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now)
+        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now, self._warn)
         tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
         tree[keys.ORDERS] = orders = Orders(self.host, faction.id, state, ledger)
         tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)

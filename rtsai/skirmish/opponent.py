@@ -1,7 +1,8 @@
 """`RtsAi`: the computer's side of a match, as a game sees it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from math import inf
+from functools import partial
+from math import inf, isfinite
 from typing import Any, TypeVar
 from weakref import ref
 
@@ -58,7 +59,8 @@ class RtsAi:
     ) -> None:
         self.host = host
         self.warnings: list[str] = []
-        """What has been logged about plans that cannot work as written, each once."""
+        """What has been logged about plans that cannot work and a host's slips, each once."""
+        self._warn = partial(_warn_once, self.warnings)  # No cycle keeps a dropped opponent alive.
         self._rules = Rules(check_host(host))
         self._mods = _all(mods, Mod, "load_mod")
         self._nodes, self._seed = dict(nodes or {}), str(seed)
@@ -73,6 +75,8 @@ class RtsAi:
         self._begun = host.started() and host.clock() > LATE_START_SECONDS
         self._thinking = False
         self._next_think = 0.0
+        self._clock = 0.0
+        """The time of the last update."""
         self._plans = self._playable(plans)
         for hook in (hook for mod in self._mods for hook in mod.hooks):
             self._hooks.add(hook.hook, hook)
@@ -86,6 +90,12 @@ class RtsAi:
         if self._thinking or not host.started() or host.over():
             return
         now = round(host.clock(), 6)  # A clock that adds up frames falls short of whole times.
+        if not isfinite(now):
+            self._warn("the host's clock() gave NaN or infinity; that frame is skipped")
+            return
+        if now < self._clock:
+            self._follow_clock_back(now)
+        self._clock = now
         self._events.emit("rts.ai.update", {"at": now})
         self._cast()
         self._begun = True
@@ -184,7 +194,7 @@ class RtsAi:
             if (plan := self._plans.get(state.plan)) and state.digest != digest_of(plan):
                 self._warn(f"plan {plan.id!r} has been edited since the save; applying it afresh")
         self._seed, self._difficulty, self._begun = saved.seed, saved.difficulty, saved.begun
-        self._states, self._seats = saved.factions, None
+        self._states, self._seats, self._clock = saved.factions, None, 0.0
 
     def _playable(
         self, plans: Iterable[Plan] | None, in_use: Iterable[str] = ()
@@ -202,6 +212,17 @@ class RtsAi:
         for warning in [*warnings, *(doubt for mod in self._mods for doubt in mod.doubts())]:
             self._warn(str(warning))
         return playable
+
+    def _follow_clock_back(self, now: float) -> None:
+        """Think again at once, and not when the clock has caught up."""
+        self._warn(
+            "the host's clock() went back, so waves and pauses will be late;"
+            " call load() when the game loads a save"
+        )
+        for state in self._states.values():
+            state.next_think = None
+            state.last_think = state.last_think and min(state.last_think, now)
+        self._next_think = now
 
     def _refuse_in_mid_think(self) -> None:
         if self._thinking:
@@ -231,7 +252,7 @@ class RtsAi:
             elif plan := self._plan_for(seat):
                 state, agent = self._state_of(seat.id), self._agents.get(seat.id)
                 if not (agent and agent.plan is plan and agent.state is state):
-                    agent = Agent(self.host, self._rules, plan, self._nodes, state)
+                    agent = Agent(self.host, self._rules, plan, self._nodes, state, self._warn)
                     agent.adopt_plan(seat)
                 agents[seat.id] = agent
         for faction, agent in self._agents.items():
@@ -257,11 +278,12 @@ class RtsAi:
         if agent := self._agents.get(hit.faction):
             agent.record_hit(hit)
 
-    def _warn(self, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings.append(message)
-            # JSON can spell half of a surrogate pair, which no log file can hold.
-            log.warning("%s", message.encode(errors="backslashreplace").decode())
+
+def _warn_once(warnings: list[str], message: str) -> None:
+    if message not in warnings:
+        warnings.append(message)
+        # JSON can spell half of a surrogate pair, which no log file can hold.
+        log.warning("%s", message.encode(errors="backslashreplace").decode())
 
 
 def _all(given: Iterable[T], kind: type[T], loader: str) -> tuple[T, ...]:

@@ -6,6 +6,7 @@ from itertools import islice, product
 from math import ceil, copysign, floor
 from typing import NamedTuple
 
+from rtsai.core.geometry import nearest_first
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Point
@@ -16,6 +17,8 @@ RINGS = 24
 """A search tries a lattice this many points in radius, however large the game's scale."""
 BATCHES = (16, 64, 256, 2048)
 """How many spots the host is asked about at a time. Most searches end with the first few."""
+SNAP_TRIES = 3
+"""How often a batch is offered, while the host moves the site to a place that will not do."""
 _TOUCH = 1e-6
 
 
@@ -34,15 +37,19 @@ def find_site(
     state: FactionState,
     keep_clear: Iterable[Square] = (),
 ) -> Point | None:
-    """The nearest spot that the host accepts, a lane away from every building and node."""
+    """The nearest spot that the host accepts, a lane away from every building and node.
+
+    A host with fixed slots or a grid of its own may give another place than those offered.
+    """
+    awaited = [
+        Square(project.placement.x, project.placement.z, rules.types[project.type].size)
+        for project in state.projects
+        if project.placement
+    ]
     squares = [
         *(Square(b.x, b.z, rules.types[b.type].size) for b in view.buildings),
         *(Square(node.x, node.z, node.size) for node in view.nodes),
-        *(
-            Square(project.placement.x, project.placement.z, rules.types[project.type].size)
-            for project in state.projects
-            if project.placement
-        ),
+        *awaited,
         *keep_clear,
     ]
     width, depth = view.map_size
@@ -55,11 +62,22 @@ def find_site(
         and not state.avoids("site", spot)
     )
     for size in BATCHES:
-        if not (batch := list(islice(spots, size))):
-            break
-        if site := view.find_site(kind.id, batch):
-            return site
+        batch = list(islice(spots, size))
+        for _ in range(SNAP_TRIES):
+            if not (site := view.find_site(kind.id, batch) if batch else None):
+                break
+            if site in batch or not (_overlaps(site, kind, awaited) or state.avoids("site", site)):
+                return site
+            # The host cannot know that the place is spoken for. Offer spots that are farther off.
+            batch = nearest_first(batch, site)[(len(batch) + 1) // 2 :]
     return None
+
+
+def _overlaps(site: Point, kind: EntityType, squares: Iterable[Square]) -> bool:
+    return any(
+        max(abs(site.x - square.x), abs(site.z - square.z)) < (kind.size + square.size) / 2 - _TOUCH
+        for square in squares
+    )
 
 
 def _clear_spots(

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from rtsai.core.events import log
 from rtsai.core.geometry import Spot, distance, nearest, point
 from rtsai.skirmish.host.capabilities import FOG, PATHS, PERMITS, RESEARCH, STORY, SUPPLY
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
 from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.state import Sighting
 
@@ -14,14 +16,16 @@ Enemy = Entity | Sighting
 
 
 class View:
-    def __init__(self, host: Host, rules: Rules, faction: Faction, now: float) -> None:
-        self._host, self._rules = host, rules
+    def __init__(
+        self, host: Host, rules: Rules, faction: Faction, now: float, warn: Warn = log.warning
+    ) -> None:
+        self._host, self._rules, self._warn = host, rules, warn
         self._allowed: dict[str, bool] = {}
         self.faction, self.now = faction, now
         self.units: list[Entity] = []
         self.buildings: list[Entity] = []
         """Finished or not."""
-        for entity in host.entities(faction.id):
+        for entity in with_finite(host.entities(faction.id), "entities()", warn):
             if entity.type in rules.buildings:
                 self.buildings.append(entity)
             elif entity.type in rules.types:
@@ -72,11 +76,13 @@ class View:
 
     @cached_property
     def nodes(self) -> Sequence[ResourceNode]:
-        return self._host.nodes(self.faction.id)
+        return with_finite(self._host.nodes(self.faction.id), "nodes()", self._warn)
 
     @cached_property
     def enemies(self) -> Sequence[Entity]:
-        return self._host.enemies(self.faction.id)
+        enemies = with_finite(self._host.enemies(self.faction.id), "enemies()", self._warn)
+        note_unknown_types(enemies, self._rules, self._warn)
+        return enemies
 
     @cached_property
     def known(self) -> list[Enemy]:
@@ -143,7 +149,8 @@ class View:
 
     def find_site(self, type: str, spots: Sequence[Point]) -> Point | None:
         found = self._host.find_site(self.faction.id, type, spots)
-        return None if found is None else Point(*found)
+        sites = [] if found is None else [Point(*found)]
+        return next(iter(with_finite(sites, "find_site()", self._warn)), None)
 
     def story(self) -> object:
         host = STORY.of(self._host)
