@@ -4,7 +4,7 @@ from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
 from rtsai.core.settings import setting
 from rtsai.skirmish.game_nodes import GameNode
-from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
@@ -12,6 +12,7 @@ from rtsai.skirmish.plan.library import load_plans, plan_from
 from rtsai.skirmish.plan.mods import Mod, load_mod
 
 __all__ = [
+    "Ability",
     "Catalogue",
     "DocumentError",
     "Entity",
@@ -24,6 +25,7 @@ __all__ = [
     "Mod",
     "Plan",
     "Point",
+    "Race",
     "ResourceNode",
     "RtsAi",
     "RtsaiError",

@@ -137,13 +137,16 @@ def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
             yield f"{length} must be above 0"
     if catalogue.lane < 0:
         yield "lane must be 0 or more"
+    for race in catalogue.races:
+        yield from (f"{race.id}: {unknown('type', n, ids)}" for n in race.starts if n not in ids)
     for kind in catalogue.types:
         for name, value in attrs.asdict(kind).items():
             figures = value.values() if isinstance(value, dict) else [value]
             if any(isinstance(figure, int | float) and figure < 0 for figure in figures):
                 yield f"{kind.id}: {name} must be 0 or more"
         items = (*kind.cost, *kind.gathers, *kind.accepts, *filter(None, [kind.yields]))
-        types = (*kind.makes, *kind.requires, *kind.bonus)
+        others = (kind.upgrade_of, *(ability.summons for ability in kind.abilities))
+        types = (*kind.makes, *kind.requires, *kind.bonus, *filter(None, others))
         for what, used, known in (("item", items, catalogue.items), ("type", types, ids)):
             yield from (f"{kind.id}: {unknown(what, n, known)}" for n in used if n not in known)
 

@@ -131,4 +131,9 @@ def _seen(e: Entity) -> dict[str, Any]:
 
 
 def _secrets(e: Entity) -> dict[str, Any]:
-    return {"order": e.order, "target": e.target, "item": e.item, "queue": e.queue}
+    usual = {"order": e.order, "target": e.target, "item": e.item, "queue": e.queue}
+    return (
+        usual
+        if e.aboard is None and not e.ready
+        else usual | {"aboard": e.aboard, "ready": e.ready}
+    )

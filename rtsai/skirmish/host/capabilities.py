@@ -148,6 +148,33 @@ ALLIES = Capability(
     observed=("allied_entities",),
     promises=("allies",),
 )
+WATER = Capability(
+    "water",
+    services.WaterService,
+    "a game with ships or islands",
+    questions=("water_map",),
+)
+TRANSPORTS = Capability(
+    "transports",
+    services.TransportService,
+    "a game whose units carry others",
+    required_by=lambda kind: kind.carries,
+    orders=("board_transport", "unload_transport"),
+)
+ABILITIES = Capability(
+    "abilities",
+    services.AbilityService,
+    "a game with spells, healers or superweapons",
+    required_by=lambda kind: kind.abilities,
+    orders=("use_ability",),
+)
+UPGRADES = Capability(
+    "upgrades",
+    services.UpgradeService,
+    "a game whose buildings turn into better ones",
+    required_by=lambda kind: kind.upgrade_of,
+    orders=("upgrade_building",),
+)
 
 CAPABILITIES: tuple[Capability[Any], ...] = (
     SUPPLY,
@@ -159,6 +186,10 @@ CAPABILITIES: tuple[Capability[Any], ...] = (
     STORY,
     PLACES,
     ALLIES,
+    WATER,
+    TRANSPORTS,
+    ABILITIES,
+    UPGRADES,
 )
 
 

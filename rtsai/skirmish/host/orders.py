@@ -6,7 +6,15 @@ from typing import cast
 from rtsai.core.geometry import Spot
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.catalogue import EntityType
-from rtsai.skirmish.host.services import Entity, Host, RepairService, ResearchService
+from rtsai.skirmish.host.services import (
+    AbilityService,
+    Entity,
+    Host,
+    RepairService,
+    ResearchService,
+    TransportService,
+    UpgradeService,
+)
 from rtsai.skirmish.state import FactionState
 
 
@@ -24,6 +32,8 @@ class Orders:
     def train(self, building: Entity, kind: EntityType, count: int = 1) -> None:
         if kind.role == "research":
             cast(ResearchService, self._host).research(self._faction, building.id, kind.id)
+        elif kind.upgrade_of:
+            cast(UpgradeService, self._host).upgrade_building(self._faction, building.id, kind.id)
         else:
             self._host.train(self._faction, building.id, kind.id, count)
         self.book_training(building.id, kind, count)
@@ -55,6 +65,19 @@ class Orders:
     def attack_move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
         self._host.attack_move(self._faction, _ids(units), to.x, to.z)
         self.book(_ids(units), standby=standby)
+
+    def board(self, units: Sequence[Entity], transport: Entity) -> None:
+        cast(TransportService, self._host).board_transport(self._faction, _ids(units), transport.id)
+        self.book(_ids(units))
+
+    def unload(self, transport: Entity, at: Spot) -> None:
+        cast(TransportService, self._host).unload_transport(self._faction, transport.id, at.x, at.z)
+        self.book([transport.id])
+
+    def use_ability(self, caster: Entity, ability: str, target: int | None, at: Spot) -> None:
+        host = cast(AbilityService, self._host)
+        host.use_ability(self._faction, caster.id, ability, target, at.x, at.z)
+        self.book([caster.id])
 
     def book(self, units: Sequence[int], *, standby: bool = False) -> None:
         """Note an order. Units on `standby` only go somewhere to wait, and so they stay free."""

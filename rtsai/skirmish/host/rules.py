@@ -36,8 +36,18 @@ class Rules:
         self.buildings = frozenset(catalogue.ids("building"))
         self.workers, self.soldiers = catalogue.ids("worker"), catalogue.ids("soldier")
         self.makers = {
-            id: tuple(maker.id for maker in catalogue.types if id in maker.makes)
-            for id in self.types
+            id: tuple(
+                maker.id
+                for maker in catalogue.types
+                if id in maker.makes or maker.id == kind.upgrade_of
+            )
+            for id, kind in self.types.items()
+        }
+        self._cannot_hit = {
+            kind.id: {id for id, factor in kind.bonus.items() if factor <= 0}
+            | {victim.id for victim in catalogue.types if victim.moves not in targets}
+            for kind in catalogue.types
+            for targets in [catalogue.targets_of(kind)]
         }
         houses = (k for k in catalogue.types if k.provides and k.id in self.buildings)
         self._houses = sorted(
@@ -93,4 +103,5 @@ class Rules:
         return max(self.near / 2, sqrt(units) * self.catalogue.cell)
 
     def can_hit(self, attacker: str, victim: str) -> bool:
-        return self.types[attacker].bonus.get(victim, 1) > 0
+        """Whether a weapon can hurt a type at all, by its `bonus` and by how the victim moves."""
+        return victim not in self._cannot_hit.get(attacker, ())

@@ -20,7 +20,9 @@ from attrs import define, frozen
 from rtsai.core.geometry import Point as Point
 from rtsai.skirmish.host.catalogue import Catalogue
 
-Order = Literal["idle", "gather", "build", "repair", "move", "attack", "attackMove"]
+Order = Literal[
+    "idle", "gather", "build", "repair", "move", "attack", "attackMove", "board", "unload", "cast"
+]
 
 
 @frozen
@@ -33,6 +35,8 @@ class Faction:
     ai: str | None = None
     """The id of the plan that plays it; None for a person or for the engine's own bot."""
     defeated: bool = False
+    race: str | None = None
+    """In a game with races, the id of its own."""
 
 
 @define
@@ -56,6 +60,10 @@ class Entity:
     """What it gathers, on the way back from the node too."""
     queue: tuple[str, ...] = ()
     """What a building is training or researching: an entry for each unit, of a batch too."""
+    aboard: int | None = None
+    """The transport that it is in. It has that one's position, and takes no orders."""
+    ready: tuple[str, ...] = ()
+    """The abilities that it could use now."""
 
 
 @define
@@ -210,3 +218,39 @@ class PlaceService(Protocol):
 class AllyService(Protocol):
     def allied_entities(self, faction: str) -> Sequence[Entity]:
         """The units and buildings of its allies that it sees now, with their orders hidden."""
+
+
+class WaterService(Protocol):
+    def water_map(self, faction: str) -> Sequence[str]:
+        """Rows of equal length that cover the map from z = 0: `.` is where units walk, `~` where
+        ships sail, `=` both and `#` neither. Ground must touch water where troops can land. It
+        leaves buildings out, and is asked once. Without it, no squad is carried.
+        """
+
+
+class TransportService(Protocol):
+    def board_transport(self, faction: str, units: Sequence[int], transport: int) -> None:
+        """The units walk to the transport and go `aboard`; their order is `board` until then.
+        Required if a type `carries`.
+        """
+
+    def unload_transport(self, faction: str, transport: int, x: float, z: float) -> None:
+        """The transport goes as near as it can to that ground and lets everybody off; its order
+        is `unload` until then.
+        """
+
+
+class AbilityService(Protocol):
+    def use_ability(
+        self, faction: str, caster: int, ability: str, target: int | None, x: float, z: float
+    ) -> None:
+        """The caster gets in range and uses it once, on the target or, without one, at the
+        position; its order is `cast` until then. Required if a type has `abilities`.
+        """
+
+
+class UpgradeService(Protocol):
+    def upgrade_building(self, faction: str, building: int, type: str) -> None:
+        """Queues an upgrade, after which the building has that type. Required if a type is an
+        `upgrade_of` another.
+        """

@@ -2,7 +2,7 @@
 
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType, Role
 
-BUILT_IN = ("melee", "ranged")
+BUILT_IN = ("melee", "ranged", "air", "antiAir")
 """The tags that a plan can ask about in any game, even one in which no type has them."""
 MELEE_CELLS, MELEE_SHARE_OF_NEAR = 1.5, 0.15
 """A weapon whose range is within either of these strikes hand to hand."""
@@ -14,6 +14,10 @@ def tags_of(kind: EntityType, catalogue: Catalogue) -> list[str]:
     if kind.role == "soldier" and kind.dps and {"melee", "ranged"}.isdisjoint(tags):
         reach = max(MELEE_CELLS * catalogue.cell, MELEE_SHARE_OF_NEAR * catalogue.near)
         tags.append("ranged" if kind.range > reach else "melee")
+    if kind.moves == "air":
+        tags.append("air")
+    if kind.dps and "air" in catalogue.targets_of(kind):
+        tags.append("antiAir")
     return list(dict.fromkeys(tags))
 
 

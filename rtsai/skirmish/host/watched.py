@@ -16,6 +16,10 @@ _PARAMETERS = {
     "move": ("units",),
     "attack": ("units",),
     "attack_move": ("units",),
+    "board_transport": ("units",),
+    "unload_transport": ("transport",),
+    "use_ability": ("caster",),
+    "upgrade_building": ("building", "type"),
 }
 """For each order, the parameters after `faction` that have to be booked."""
 
@@ -62,7 +66,7 @@ def _booking(
 def _book(name: str, given: dict[str, Any], orders: Orders, rules: Rules) -> None:
     units: Sequence[int] = list(given.get("units", given.get("workers", ())))
     match name, given:
-        case "train" | "research", {"building": building, "type": type}:
+        case "train" | "research" | "upgrade_building", {"building": building, "type": type}:
             orders.book_training(building, rules.types[type], given.get("count", 1))
         case "place", {"worker": worker, "type": type}:
             orders.book_builders([worker], rules.types[type])
@@ -70,5 +74,7 @@ def _book(name: str, given: dict[str, Any], orders: Orders, rules: Rules) -> Non
             orders.book_builders(units)
         case "gather", {"node": node}:
             orders.book_gatherers(units, node)
+        case ("unload_transport", {"transport": unit}) | ("use_ability", {"caster": unit}):
+            orders.book([unit])
         case _:
             orders.book(units)

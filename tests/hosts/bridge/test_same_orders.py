@@ -22,7 +22,7 @@ def game_of(*plans, fog=False, seed=3):
     def logged(name, give):
         return lambda *args: (game.log.append(json.dumps([game.clock(), name, args])), give(*args))
 
-    for name in (method.__name__ for method in ORDERS.values()):
+    for name in (method.__name__ for method in ORDERS.values() if hasattr(game, method.__name__)):
         setattr(game, name, logged(name, getattr(game, name)))
     return game
 
