@@ -60,7 +60,7 @@ class Agent:
             state.vetoed = []
         if state.under_way:
             view = View(self.host, self.rules, faction, self.host.clock(), self._warn)
-            join_build_order(plan.build, state, view)
+            join_build_order(plan.build, state, view, self.rules)
             join_waves(plan, state, view.now)
         if state.plan != plan.id or state.opening not in self._variants:
             state.opening, state.past_openings = None, []

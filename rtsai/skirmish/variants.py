@@ -8,7 +8,7 @@ from rtsai.core.nodes import Each, Leaf
 from rtsai.core.tree import TREE
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.economy.progress import join_build_order
-from rtsai.skirmish.keys import EVENTS, STATE, VARIABLES, VARIANT, VIEW
+from rtsai.skirmish.keys import EVENTS, RULES, STATE, VARIABLES, VARIANT, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.parts import Opening, Stance
@@ -92,6 +92,7 @@ class ApplyVariant(PlanLeaf):
     """Puts the chosen variant in force. A build order or a schedule that it shares carries on."""
 
     chosen = VARIANT.read()
+    rules = RULES.read()
     view = VIEW.read()
     state = STATE.write()
     events = EVENTS.write()
@@ -106,7 +107,7 @@ class ApplyVariant(PlanLeaf):
             return self.succeed("no change")
         old, new = self.plans.get(state.variant, self.plans[""]), self.plans[name]
         if state.under_way and old.build != new.build:
-            join_build_order(new.build, state, view)
+            join_build_order(new.build, state, view, self.rules)
         if state.under_way and (old.waves, old.every) != (new.waves, new.every):
             join_waves(new, state, view.now)
         state.variant = name

@@ -37,7 +37,7 @@ def long_steps(case: Evidence) -> Iterator[Finding]:
 def _waits(case: Evidence) -> Iterator[tuple[int, Span]]:
     """How long each step held up the order, and the one that still did so at the end."""
     history, build = case.history, case.plan.build
-    events = [e for e in history.events if history.in_force_at(e["at"]) is case.plan]
+    events = [e for e in history.events if history.in_force_at(e["at"]) is case.played]
     # A veto has the step in its payload.
     orders = [order for e in events if (order := e.get("payload", {}) | e).get("step")]
     # A step of the plan before may be confirmed just after a change of plan.

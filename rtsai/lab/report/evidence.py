@@ -12,7 +12,9 @@ from rtsai.core.located import FieldPath, Problem, SourceLocation
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.history import History
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.untagged import untagged
 
 RECOVERY_SECONDS = 120
 """For this long after a raid, an economy tells of the fight and not of the plan."""
@@ -41,7 +43,9 @@ class Finding:
 class Evidence:
     """What happened while one plan was in force and its base was left in peace."""
 
+    played: Plan
     plan: Plan
+    """The plan that was played, with types in place of its tags."""
     history: History
     items: tuple[str, ...]
     types: dict[str, EntityType]
@@ -95,7 +99,7 @@ def seconds(spans: Iterable[Span]) -> float:
 def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
     """The evidence on each of the plans that a faction played by."""
     types = {kind.id: kind for kind in catalogue.types}
-    raids = sorted(_raids(history))
+    rules, raids = Rules(catalogue), sorted(_raids(history))
 
     def counts(at: float, plan: Plan) -> bool:
         latest = bisect_right(raids, at)
@@ -105,7 +109,7 @@ def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
     for plan in history.plans:
         frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
         events = [event for event in history.events if counts(event["at"], plan)]
-        yield Evidence(plan, history, catalogue.items, types, frames, events)
+        yield Evidence(plan, untagged(plan, rules), history, catalogue.items, types, frames, events)
 
 
 def _raids(history: History) -> list[float]:

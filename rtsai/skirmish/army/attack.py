@@ -6,7 +6,7 @@ from rtsai.core.geometry import distance, nearest, nearest_first, within
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import EVENTS, ROSTER, TARGETS
+from rtsai.skirmish.keys import EVENTS, ROSTER, RULES, TARGETS
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.state import Goal, Priority
 
@@ -17,6 +17,7 @@ FRONT, SUPPORT = 1.25, 2.0
 class PreferTargets(PlanLeaf):
     """Has waves go for some types ahead of any other target."""
 
+    rules = RULES.read()
     targets = TARGETS.write()
 
     def __init__(self, types: Collection[str]) -> None:
@@ -24,7 +25,7 @@ class PreferTargets(PlanLeaf):
         self.types = types
 
     def act(self) -> bool:
-        self.targets.preferred = self.types
+        self.targets.preferred = self.rules.all_named(self.types)
         return self.succeed("waves go for these first")
 
 

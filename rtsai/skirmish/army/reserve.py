@@ -46,10 +46,10 @@ class EnlistSpareWorkers(PlanLeaf):
 
     def __init__(self, army: Collection[Troop]) -> None:
         super().__init__()
-        self.types = {troop.unit for troop in army}
+        self.names = {troop.unit for troop in army}
 
     def act(self) -> bool:
-        if self.types.isdisjoint(self.rules.workers):
+        if not self.rules.all_named(self.names, "worker"):
             return self.fail("the army lists no worker")
         roster, squads, standby = self.roster, self.squads, self.state.standby
         away = {id for wave in squads.of_kind("wave", "active", "returning") for id in wave.units}

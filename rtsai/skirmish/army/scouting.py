@@ -109,7 +109,8 @@ class SendScouts(PlanLeaf):
         if self.variables.unmet(settings.when):
             return []
         able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
-        return [unit for unit in able if unit.type == settings.unit][: settings.count]
+        types = self.rules.named(settings.unit)
+        return [unit for unit in able if unit.type in types][: settings.count]
 
 
 class Explore(SquadLeaf):

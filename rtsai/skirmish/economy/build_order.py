@@ -4,6 +4,7 @@ from rtsai.core.geometry import distance
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
+from rtsai.skirmish.host.rules import BUILT, UNITS
 from rtsai.skirmish.host.services import Point
 from rtsai.skirmish.keys import EVENTS, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
 from rtsai.skirmish.leaves import PlanLeaf, guarded
@@ -33,6 +34,7 @@ class BuildOrderStep(Sequence):
 class StepOpen(PlanLeaf):
     """Passes while the step has a building still to place."""
 
+    rules = RULES.read()
     ledger = LEDGER.read()
     state = STATE.write()
 
@@ -45,7 +47,8 @@ class StepOpen(PlanLeaf):
         if number in state.dropped:
             return self.fail("skipped or cancelled")
         if step.keep:
-            state.built[number] = min(self.ledger.owned[step.type], step.keep)
+            owned = self.rules.count(self.ledger.owned, step.type, *BUILT)
+            state.built[number] = min(owned, step.keep)
         built, wanted = state.built.get(number, 0), step.keep or step.count
         if built >= wanted:
             return self.fail(DONE)
@@ -69,7 +72,7 @@ class StepAllowed(PlanLeaf):
         self.number, self.step, self.provisions = number, provisions.steps[number - 1], provisions
 
     def act(self) -> bool | None:
-        step, kind = self.step, self.rules.types[self.step.type]
+        step, kind = self.step, self.ledger.best(self.step.type, *BUILT)
         barrier = self.ledger.barrier(kind)
         if barrier is None:
             self.request = BuildRequest(
@@ -88,8 +91,8 @@ class StepAllowed(PlanLeaf):
 
     def _around(self) -> Point | None:
         view, types, step = self.view, self.rules.types, self.step
-        home = None
-        if step.spread and (others := [b for b in view.buildings if b.type == step.type]):
+        home, alike = None, self.rules.named(step.type)
+        if step.spread and (others := [b for b in view.buildings if b.type in alike]):
             homes = (b for b in view.finished if types[b.type].accepts and types[b.type].makes)
             home = max(
                 homes, key=lambda b: min(distance(b, other) for other in others), default=None
@@ -98,11 +101,11 @@ class StepAllowed(PlanLeaf):
 
     def _may_come(self, type: str | None) -> bool:
         """Whether something else in the plan can still bring this prerequisite."""
-        provisions, state = self.provisions, self.state
-        if type in provisions.on_demand(self.rules) or type in provisions.troops:
+        provisions, state, rules = self.provisions, self.state, self.rules
+        if type in (*provisions.on_demand(rules), *rules.all_named(provisions.troops, *UNITS)):
             return True
         return (provisions.rebuilds and type in state.most_owned) or any(
-            step.type == type
+            type in rules.named(step.type, *BUILT)
             and number not in state.dropped
             and (step.standing or (number < self.number and not state.built.get(number)))
             for number, step in enumerate(provisions.steps, 1)

@@ -211,15 +211,16 @@ class Build(PlanLeaf):
 
     def _reserved(self) -> list[Square]:
         """Ground that is used last: the gatherers' way home, and the room for the plan's farms."""
-        view, rules, farm_type = self.view, self.rules, self.settings.farm
+        view, rules, farms = self.view, self.rules, self.settings.farm
         if self.request.purpose in ("dropSite", "farm"):
             return []
+        farm = self.ledger.best_of(rules.farms(farms)) if farms else None
         squares: list[Square] = []
         for home in view.buildings:
             if (kind := rules.types[home.type]).accepts:
                 nodes = (n for n in within(view.nodes, rules.near, home) if n.item in kind.accepts)
                 squares += (Square(*centre([home, node]), 0) for node in nodes)
-            if farm_type and (farm := rules.types[farm_type]).yields in kind.accepts:
+            if farm and farm.yields in kind.accepts:
                 ring = farm.size + rules.catalogue.lane
                 squares.append(Square(home.x, home.z, kind.size + 2 * ring))
         return squares
@@ -228,6 +229,7 @@ class Build(PlanLeaf):
 class ManSites(PlanLeaf):
     """Sends workers to a site that has lost its builder, or has fewer than the plan asks."""
 
+    rules = RULES.read()
     view = VIEW.read()
     roster = ROSTER.read()
     state = STATE.write()
@@ -244,7 +246,7 @@ class ManSites(PlanLeaf):
         crews = [unit.target for unit in view.units if unit.order == "build"]
         sent = 0
         for site in sorted(view.sites, key=lambda site: crews.count(site.id)):
-            lacking = self.builders.get(site.type, 1) - crews.count(site.id)
+            lacking = self._crew_size(site.type) - crews.count(site.id)
             if (
                 lacking > 0
                 and f"site {site.id}" not in pauses
@@ -254,6 +256,10 @@ class ManSites(PlanLeaf):
                 pauses[f"site {site.id}"] = view.now + RETRY_SECONDS
                 sent += len(crew)
         return self.succeed("{} sent to build", sent) if sent else self.fail("nobody to send")
+
+    def _crew_size(self, type: str) -> int:
+        by_tag = (n for name, n in self.builders.items() if type in self.rules.named(name))
+        return self.builders.get(type) or max(by_tag, default=1)
 
     def _crew(self, site: Entity, size: int) -> list[Entity]:
         size = max(min(size, self.roster.builders_to_spare()), 0)

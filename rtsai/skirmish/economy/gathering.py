@@ -68,6 +68,7 @@ class PreferFarms(PlanLeaf):
 
     rules = RULES.read()
     view = VIEW.read()
+    ledger = LEDGER.read()
     harvest = HARVEST.write()
 
     def __init__(self, settings: Farms) -> None:
@@ -75,7 +76,8 @@ class PreferFarms(PlanLeaf):
         self.settings = settings
 
     def act(self) -> bool:
-        harvest, crop = self.harvest, self.rules.types[self.settings.type].yields
+        harvest = self.harvest
+        crop = self.ledger.best_of(self.rules.farms(self.settings.type)).yields
         own, within = {building.id for building in self.view.buildings}, self.settings.within
         harvest.filters.append(lambda n: n.item != crop or n.id in own or harvest.haul(n) <= within)
         return self.succeed("distant wild {} is left alone", crop)

@@ -1,7 +1,7 @@
 """What is left to spend in one think, so that nothing is spent or counted twice."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import floor, inf
 
 from attrs import frozen
@@ -61,7 +61,9 @@ class Ledger:
         If it can make none of them, it is the one that is nearest to being made.
         """
         rules = self._rules
-        kinds = [rules.types[id] for id in rules.named(name, *roles) or [name]]
+        return self.best_of([rules.types[id] for id in rules.named(name, *roles) or [name]])
+
+    def best_of(self, kinds: Sequence[EntityType]) -> EntityType:
         return kinds[0] if len(kinds) == 1 else min(kinds, key=self._remoteness)
 
     def _remoteness(self, kind: EntityType) -> tuple[int, ...]:

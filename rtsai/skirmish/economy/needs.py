@@ -154,7 +154,7 @@ class HaulTooLong(PlanLeaf):
         return sum(node.amount for node in nodes) >= self.settings.worth
 
     def _drop_site_for(self, item: str) -> EntityType | None:
-        kinds = (self.rules.types[id] for id in self.settings.types)
+        kinds = (self.rules.types[id] for id in self.rules.all_named(self.settings.types))
         return next((k for k in kinds if item in k.accepts and not self.ledger.barrier(k)), None)
 
 
@@ -173,7 +173,7 @@ class FarmsShort(PlanLeaf):
         self.settings = settings
 
     def act(self) -> bool:
-        harvest, farm = self.harvest, self.rules.types[self.settings.type]
+        harvest, farm = self.harvest, self.ledger.best_of(self.rules.farms(self.settings.type))
         item = farm.yields or ""
         nodes = harvest.nodes[item]
         sites = self.ledger.owned[farm.id] - self.view.done[farm.id]

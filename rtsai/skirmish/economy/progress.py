@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rtsai.skirmish.host.rules import BUILT, Rules
 from rtsai.skirmish.plan.parts import Step
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import View
@@ -17,7 +18,7 @@ def steps_done(build: Sequence[Step], state: FactionState) -> int:
     return sum(is_done(build, state, number) for number in range(1, len(build) + 1))
 
 
-def join_build_order(build: Sequence[Step], state: FactionState, view: View) -> None:
+def join_build_order(build: Sequence[Step], state: FactionState, view: View, rules: Rules) -> None:
     """Start a build order in mid-match. What stands already counts toward it."""
     spare, vetoed = view.owned(), Counter(state.vetoed)
     state.projects = [p for p in state.projects if p.purpose != "order" or p.placement]
@@ -30,12 +31,14 @@ def join_build_order(build: Sequence[Step], state: FactionState, view: View) -> 
     ]
     state.built, state.dropped, state.banned = {}, [], []
     for number, step in enumerate(build, 1):
-        state.built[number] = min(spare[step.type], step.keep or step.count)
-        spare[step.type] -= state.built[number]
+        types = rules.named(step.type, *BUILT)
+        standing = [id for id in types for _ in range(spare[id])][: step.keep or step.count]
+        state.built[number] = len(standing)
+        spare.subtract(standing)
         if is_done(build, state, number):
             continue
-        if ordered := next((p for p in awaited if p.type == step.type and not p.step), None):
+        if ordered := next((p for p in awaited if p.type in types and not p.step), None):
             ordered.step = number
-        elif vetoed[step.type] > 0:
-            vetoed[step.type] -= 1
+        elif cancelled := next((id for id in types if vetoed[id] > 0), None):
+            vetoed[cancelled] -= 1
             state.dropped.append(number)

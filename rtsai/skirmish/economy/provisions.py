@@ -5,7 +5,7 @@ from typing import Self
 from attrs import frozen
 
 from rtsai.skirmish.host.catalogue import EntityType
-from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.rules import BUILT, Rules
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.parts import Step
 
@@ -32,7 +32,7 @@ class Provisions:
     def house(self, rules: Rules) -> EntityType | None:
         """The cheapest house whose prerequisites the plan builds or begins with, if any is."""
         houses = rules.houses(self.named_house)
-        planned = rules.starting() | {step.type for step in self.steps}
+        planned = rules.starting() | set(rules.all_named((s.type for s in self.steps), *BUILT))
         in_reach = (
             kind
             for kind in houses
@@ -43,4 +43,4 @@ class Provisions:
     def on_demand(self, rules: Rules) -> frozenset[str]:
         """The buildings that are put up when they are needed, without a build step."""
         house = self.house(rules) if self.builds_houses else None
-        return self.as_needed | {house.id} if house else self.as_needed
+        return frozenset([*rules.all_named(self.as_needed, *BUILT), *([house.id] if house else ())])

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from rtsai.core.nodes import Sequence
 from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.rules import UNITS
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import LEDGER, MIX, ORDERS, ROSTER, RULES, VARIABLES, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
@@ -125,6 +126,7 @@ class ArmyWeights(Sequence):
 class ChooseMix(PlanLeaf):
     """Takes the weights of the army's entries whose conditions hold."""
 
+    ledger = LEDGER.read()
     variables = VARIABLES.read()
     mix = MIX.write()
 
@@ -137,7 +139,8 @@ class ChooseMix(PlanLeaf):
         self.mix = mix
         for troop in self.army:
             if troop.weight and not (troop.when and self.variables.unmet(troop.when)):
-                mix[troop.unit] = mix.get(troop.unit, 0) + troop.weight
+                id = self.ledger.best(troop.unit, *UNITS).id
+                mix[id] = mix.get(id, 0) + troop.weight
         return self.succeed("{} types", len(mix)) if mix else self.fail("no unit is wanted")
 
 
@@ -244,6 +247,7 @@ class KeepPace(PlanLeaf):
     """Caps the army and the workers at a lead over the enemy's, within the plan's bounds."""
 
     rules = RULES.read()
+    ledger = LEDGER.read()
     variables = VARIABLES.read()
     roster = ROSTER.write()
 
@@ -258,7 +262,8 @@ class KeepPace(PlanLeaf):
             for id, n in self.variables.enemy_types.items()
             if self.rules.types[id].role == "soldier"
         )
-        each = [power[troop.unit] for troop in self.army if power[troop.unit]] or [1]
+        kinds = (self.ledger.best(troop.unit, *UNITS) for troop in self.army)
+        each = [power[kind.id] for kind in kinds if power[kind.id]] or [1]
         army = max(ceil(adapt.lead * theirs * len(each) / sum(each)), adapt.min_army)
         workers = max(ceil(adapt.lead * self.variables.enemy("worker")), adapt.min_workers)
         roster.army_cap = army if roster.army_cap is None else min(army, roster.army_cap)

@@ -1,6 +1,6 @@
 """What follows from a game's catalogue, worked out once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import sqrt
 from typing import Protocol
 
@@ -76,6 +76,9 @@ class Rules:
         ids = self._named.get(name, ())
         return [id for id in ids if not roles or self.types[id].role in roles]
 
+    def all_named(self, names: Iterable[str], *roles: Role) -> list[str]:
+        return [id for name in names for id in self.named(name, *roles)]
+
     def count(self, counts: Mapping[str, int], name: str, *roles: Role) -> int:
         """How many of some things, counted by type, the name stands for."""
         return sum(counts.get(id, 0) for id in self.named(name, *roles))
@@ -85,6 +88,16 @@ class Rules:
         if not named:
             return self._houses
         return [kind for id in self.named(named) if (kind := self.types[id]).provides]
+
+    def farms(self, named: str) -> list[EntityType]:
+        return [kind for id in self.named(named) if (kind := self.types[id]).yields]
+
+    def lacking(self, id: str, have: Collection[str]) -> str | None:
+        """The first building or technology without which this type cannot be made."""
+        kind, makers = self.types[id], self.makers[id]
+        if not any(maker in have for maker in makers):
+            return " or ".join(makers) or "a building that this game does not have"
+        return next((need for need in kind.requires if need not in have), None)
 
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""

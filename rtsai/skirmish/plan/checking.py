@@ -10,6 +10,7 @@ from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.plan.unsupported import unsupported
+from rtsai.skirmish.plan.untagged import untagged
 from rtsai.skirmish.plan.variables import variable_kind
 from rtsai.skirmish.registry import NodeTypes, Registry
 
@@ -29,7 +30,8 @@ def check_plan(
     errors: list[Problem] = []
     warnings: list[Problem] = []
     known: set[tuple[FieldPath, str]] = set()
-    for name, variant in variants_of(plan).items():
+    for name, tagged in variants_of(plan).items():
+        variant = untagged(tagged, rules)
         errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
         for index, use in enumerate(variant.nodes if nodes is not None else ()):
             with collecting(errors):
@@ -66,7 +68,7 @@ def _warnings(plan: Plan, rules: Rules) -> Faults:
     )
     if plan.supply_margin and not house:
         yield ("supplyMargin",), "has no effect: no building adds supply in this game"
-    elif plan.supply_margin and house and (need := _lacking(house.id, planned, rules)):
+    elif plan.supply_margin and house and (need := rules.lacking(house.id, planned)):
         cause = f"{house.id} needs {need}, which is not in the build order, so supply runs out"
         yield ("house" if plan.house else "supplyMargin",), cause
     if plan.repair and not any(kind.repairs for kind in kinds):
@@ -88,21 +90,13 @@ def _given(plan: Plan, rules: Rules) -> set[str]:
     )
 
 
-def _lacking(id: str, have: set[str], rules: Rules) -> str | None:
-    """The first building or technology without which this type cannot be made."""
-    kind, makers = rules.types[id], rules.makers[id]
-    if have.isdisjoint(makers):
-        return " or ".join(makers) or "a building that this game does not have"
-    return next((need for need in kind.requires if need not in have), None)
-
-
 def _out_of_order(plan: Plan, rules: Rules) -> Faults:
     have = _given(plan, rules) | {step.type for step in plan.build if step.standing}
     everything = have | {step.type for step in plan.build}
     for index, step in enumerate(plan.build):
         if not rules.makers[step.type]:
             yield ("build", index), f"nothing in this game makes {step.type}"
-        elif need := _lacking(step.type, everything if step.standing else have, rules):
+        elif need := rules.lacking(step.type, everything if step.standing else have):
             where = "comes later" if need in everything else "is not in the build order"
             yield ("build", index), f"{step.type} needs {need} first, which {where}"
         have.add(step.type)
@@ -111,7 +105,7 @@ def _out_of_order(plan: Plan, rules: Rules) -> Faults:
 def _untrainable(plan: Plan, rules: Rules) -> Faults:
     have = _given(plan, rules) | {step.type for step in plan.build}
     for index, troop in enumerate(plan.army):
-        if troop.weight and (need := _lacking(troop.unit, have, rules)):
+        if troop.weight and (need := rules.lacking(troop.unit, have)):
             yield (
                 ("army", index),
                 f"nothing in the build order trains {troop.unit}: it needs {need}",

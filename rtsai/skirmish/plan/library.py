@@ -24,6 +24,8 @@ from rtsai.core.saves import digest
 from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.rules import BUILT, UNITS
+from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.plan.fields import COLLECTION, FIXED, MOST_VARIANTS, Plan
 from rtsai.skirmish.plan.parts import Stance
 from rtsai.skirmish.plan.variables import VariableNames
@@ -94,9 +96,9 @@ def names_in(catalogue: Catalogue | None) -> Names:
     return {
         **names,
         "item": catalogue.items,
-        "type": catalogue.ids(),
-        "unit": catalogue.ids("worker", "soldier"),
-        "building": catalogue.ids("building", "research"),
+        "type": ids_and_tags(catalogue),
+        "unit": ids_and_tags(catalogue, *UNITS),
+        "building": ids_and_tags(catalogue, *BUILT),
     }
 
 

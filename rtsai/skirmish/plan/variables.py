@@ -12,6 +12,7 @@ from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import Enemy, View
 
@@ -46,6 +47,15 @@ class Variables:
 
     def enemy(self, role: str) -> int:
         return self._of_role(self.enemy_types, role)
+
+    def owned(self, name: str) -> int:
+        return self.rules.count(self.ledger.owned, name)
+
+    def done(self, name: str) -> int:
+        return self.rules.count(self.view.done, name)
+
+    def seen(self, name: str) -> int:
+        return self.rules.count(self.enemy_types, name)
 
     def _fighting_strength(self, units: Collection[Entity] | Collection[Enemy]) -> float:
         return self.rules.strength(u for u in units if u.type not in self.rules.buildings)
@@ -104,9 +114,9 @@ PLAIN: dict[str, tuple[str, Callable[[Variables], object]]] = {
 FAMILIES: dict[str, tuple[str, str, Callable[[Variables, str], object]]] = {
     "stock": ("ITEM", "What it has left to spend.", lambda v, item: v.ledger.stock.get(item)),
     "nodes": ("ITEM", "What is left in the nodes near its buildings.", Variables.home_nodes),
-    "own": ("TYPE", "How many it has, finished or under way.", lambda v, id: v.ledger.owned[id]),
-    "done": ("TYPE", "How many it has finished.", lambda v, id: v.view.done[id]),
-    "enemy": ("TYPE", "How many it sees or has seen lately.", lambda v, id: v.enemy_types[id]),
+    "own": ("TYPE", "How many it has, finished or under way.", Variables.owned),
+    "done": ("TYPE", "How many it has finished.", Variables.done),
+    "enemy": ("TYPE", "How many it sees or has seen lately.", Variables.seen),
     "story": ("NAME", "A variable of the game's.", lambda v, name: look_up(v.view.story(), name)),
 }
 """Variables written `family.MEMBER`: what the member names, the meaning and the value."""
@@ -140,7 +150,7 @@ class VariableNames(Collection[str]):
     """The variables that exist in a game. With no catalogue, any item or type might."""
 
     def __init__(self, catalogue: Catalogue | None) -> None:
-        members = {"ITEM": catalogue.items, "TYPE": catalogue.ids()} if catalogue else {}
+        members = {"ITEM": catalogue.items, "TYPE": ids_and_tags(catalogue)} if catalogue else {}
         self._open = tuple(f"{f}." for f, (of, _, _) in FAMILIES.items() if of not in members)
         self._names = [
             *PLAIN,
