@@ -13,7 +13,7 @@ from rtsai import RtsAi
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.microrts import ENGINE
 from rtsai.hosts.microrts.game import MicroRtsGame
-from rtsai.hosts.microrts.names import DEFAULT_MAP, cycle_limit
+from rtsai.hosts.microrts.maps import DEFAULT_MAP, cycle_limit
 from rtsai.skirmish.plan.library import shipped_plans
 
 WARM_UP_GAMES = 6

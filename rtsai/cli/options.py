@@ -47,7 +47,8 @@ Plans = Annotated[
     ),
 ]
 Rules = Annotated[
-    Path | None, _game("--rules", metavar="FILE", help="Another game for the sandbox.")
+    Path | None,
+    _game("--rules", metavar="FILE", help="Another game for the sandbox; table1 for microRTS."),
 ]
 Mods = Annotated[
     list[Path] | None, _game("--mod", metavar="FILE", help="A mod. Several apply in order.")

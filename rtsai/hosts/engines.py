@@ -42,6 +42,8 @@ def find_engine(name: str) -> Engine:
             start=partial(_start, name, found.start),
             catalogue=guarded(found.catalogue),
             bots=tuple(found.bots),
+            takes_bot=guarded(found.takes_bot),
+            sources=guarded(found.sources),
             minutes=guarded(found.minutes),
             read_rules=found.read_rules and guarded(found.read_rules),
         )
@@ -70,8 +72,11 @@ def host_capabilities(name: str) -> list[str] | None:
 
 
 def sources_of(name: str) -> list[Path]:
-    """The code of a user's host: its package, or its module and the modules beside it."""
-    find_engine(name)
+    """The user's code in a host: its own bots, and its package or the modules beside its own."""
+    return [*find_engine(name).sources(), *_modules_of(name)]
+
+
+def _modules_of(name: str) -> list[Path]:
     module = sys.modules.get(_module_of(name).partition(".")[0]) if ":" in name else None
     if module is None:
         return []

@@ -93,3 +93,7 @@ class Engine:
     """The match clock at which a game on a given map is called a draw."""
     read_rules: Callable[[Path], dict[str, Any]] | None = None
     """Reads and checks a `--rules` file."""
+    takes_bot: Callable[[str], bool] = field(default=lambda _name: False)
+    """Whether a name that `bots` lacks may stand for a bot of the user's own."""
+    sources: Callable[[], Sequence[Path]] = field(default=lambda: ())
+    """The user's files that shape a match. When one changes, stored games are played again."""

@@ -20,8 +20,8 @@ COMING = (1.0, 0.85, 0.7)
 """How much a duel counts, by the steps that are left before it starts, if the enemy is coming."""
 NOT_COMING = (1.0, 0.3, 0.15)
 """The same if it is not."""
-WORTH = {"Worker": 1.0, "Light": 2.5, "Heavy": 2.8, "Ranged": 2.5}
-"""What it is worth to kill or lose one, time of making included."""
+CYCLES_A_MINERAL = 160
+"""The time of a barracks that is worth as much as one mineral."""
 
 
 @cache
@@ -93,6 +93,12 @@ def _trade(
     return harm(theirs, their_hp, their_hp - their_hp_then), harm(mine, hp, hp - hp_then)
 
 
+@cache
+def worth(kind: Kind) -> float:
+    """What it is worth to kill or lose one, in minerals. A base has time to spare for workers."""
+    return kind.cost + (kind.making / CYCLES_A_MINERAL if kind.role == "soldier" else 0)
+
+
 def harm(kind: Kind, hp: int, damage: int) -> float:
     """The worth that a unit loses by so much damage. The last hit point counts double."""
-    return WORTH[kind.name] * (hp + 1 if damage >= hp else damage) / (kind.hp + 1)
+    return worth(kind) * (hp + 1 if damage >= hp else damage) / (kind.hp + 1)

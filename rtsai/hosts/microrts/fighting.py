@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rtsai.hosts.microrts.duels import WORTH, Stance, duel, harm
+from rtsai.hosts.microrts.duels import Stance, duel, harm, worth
 from rtsai.hosts.microrts.grid import HORIZON, each
 from rtsai.hosts.microrts.rules import BLOW_CYCLES, HARVEST_CYCLES, RETURN_CYCLES
 from rtsai.hosts.microrts.turn import Turn
@@ -16,7 +16,7 @@ LEAD_CYCLES = 20
 """Being ready earlier than this before an enemy makes no further difference."""
 
 DRIVE, WORK_DRIVE = 0.1, 0.3
-"""The worth of carrying on with an order to fight or to work, in the units of `WORTH`."""
+"""The worth of carrying on with an order to fight or to work, in minerals."""
 PLANNED, STRAYING = 1.1, -0.5
 """The share of that which goes to the very step that was planned, and to one the wrong way."""
 WORK_ZEAL = 0.5
@@ -49,8 +49,8 @@ def strike(turn: Turn, unit: Unit, armed: bool) -> Action | None:
             if not turn.stays_put(enemy):
                 continue
             blows = -(-hp // unit.kind.damage)
-            worth = WORTH.get(enemy.kind.name, 1.0) / blows
-            rank = (enemy.id == unit.target and not armed, worth, -enemy.free_at)
+            gain = (worth(enemy.kind) if armed else 1) / blows
+            rank = (enemy.id == unit.target and not armed, gain, -enemy.free_at)
             if best is None or rank > best_rank:
                 best, best_rank = enemy, rank
     return Action(Verb.ATTACK, best.cell) if best else None

@@ -8,10 +8,11 @@ from attrs import evolve
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
 from rtsai.hosts.microrts import orders
+from rtsai.hosts.microrts.bots import BOTS, is_class_name
 from rtsai.hosts.microrts.labour import stand_down
 from rtsai.hosts.microrts.link import Link
-from rtsai.hosts.microrts.names import BOTS, map_file
-from rtsai.hosts.microrts.rules import BASE, CATALOGUE, CYCLES_A_SECOND, ITEM, KINDS, WORKER
+from rtsai.hosts.microrts.maps import map_file
+from rtsai.hosts.microrts.rules import CYCLES_A_SECOND, ITEM, catalogue_of, table_number
 from rtsai.hosts.microrts.sites import first_site
 from rtsai.hosts.microrts.world import Unit
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -24,7 +25,9 @@ GATHERERS_A_SIDE = 2
 class MicroRtsGame:
     def __init__(self, setup: Setup) -> None:
         _check(setup)
-        self.link = Link(map_file(setup.map), [seat.bot for seat in setup.seats], setup.seed)
+        bots = [seat.bot for seat in setup.seats]
+        self.link = Link(map_file(setup.map), table_number(setup.rules), bots, setup.seed)
+        self._catalogue = catalogue_of(self.link.kinds)
         self._world, self._grid = self.link.world, self.link.world.grid
         self._players = {seat.faction: player for player, seat in enumerate(setup.seats)}
         self._factions = [
@@ -81,7 +84,7 @@ class MicroRtsGame:
         return self._factions
 
     def catalogue(self) -> Catalogue:
-        return CATALOGUE
+        return self._catalogue
 
     def stock(self, faction: str) -> Mapping[str, float]:
         player = self._players[faction]
@@ -96,7 +99,7 @@ class MicroRtsGame:
     def train(self, faction: str, building: int, type: str, count: int) -> None:
         for unit in self._own(faction, [building]):
             if count > 0 and not (unit.kind.step or _queue(unit)) and self._can_make(unit, type):
-                unit.owes = KINDS[type]
+                unit.owes = self.link.kinds[type]
 
     def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
         on_map = (spot for spot in spots if self._on_map(*spot))
@@ -109,9 +112,9 @@ class MicroRtsGame:
         if not (self._on_map(x, z) and self._grid.open >> cell & 1):
             return
         for unit in self._own(faction, [worker]):
-            if unit.kind is WORKER and self._can_make(unit, type):
+            if unit.kind.role == "worker" and self._can_make(unit, type):
                 _command(unit, "build", cell)
-                unit.owes = KINDS[type]
+                unit.owes = self.link.kinds[type]
 
     def assist(self, faction: str, workers: Sequence[int], site: int) -> None:
         """A building is the work of one worker, and vanishes with it."""
@@ -125,7 +128,7 @@ class MicroRtsGame:
     def gather(self, faction: str, workers: Sequence[int], node: int) -> None:
         cell = next((found.cell for found in self._world.nodes.values() if found.id == node), None)
         for unit in self._own(faction, workers):
-            if cell is not None and unit.kind is WORKER:
+            if cell is not None and unit.kind.role == "worker":
                 _command(unit, "gather", cell, node)
 
     def move(self, faction: str, units: Sequence[int], x: float, z: float) -> None:
@@ -165,7 +168,7 @@ class MicroRtsGame:
         return Point(x + 0.5, y + 0.5)
 
     def _start(self, player: int) -> Point:
-        units = sorted(self._world.units[player].values(), key=lambda unit: unit.kind is not BASE)
+        units = sorted(self._world.units[player].values(), key=lambda unit: not unit.kind.stockpile)
         return self._point(units[0].cell) if units else Point(0.5, 0.5)
 
     def _own(self, faction: str, ids: Sequence[int]) -> list[Unit]:
@@ -175,7 +178,7 @@ class MicroRtsGame:
     def _can_make(self, unit: Unit, type: str) -> bool:
         funds = self.stock(self._factions[unit.player].id)[ITEM]
         refund = unit.owes.cost if unit.owes else 0
-        return type in unit.kind.makes and KINDS[type].cost <= funds + refund
+        return type in unit.kind.makes and self.link.kinds[type].cost <= funds + refund
 
     def _seen(self, player: int, own: bool) -> Iterator[Entity]:
         faction, now, xy = self._factions[player].id, self._world.time, self._grid.xy
@@ -207,7 +210,7 @@ def _check(setup: Setup) -> None:
     if setup.replay:
         raise RtsaiError("microRTS keeps no replay; a report shows the match")
     for seat in setup.seats:
-        if seat.bot and seat.bot not in BOTS:
+        if seat.bot and seat.bot not in BOTS and not is_class_name(seat.bot):
             raise RtsaiError(f"unknown microRTS bot {seat.bot!r}; choose from {', '.join(BOTS)}")
 
 
@@ -219,7 +222,7 @@ def _command(unit: Unit, order: Order, goal: int, target: int | None = None) -> 
 
 def _site(unit: Unit) -> Unit | None:
     """The building that a worker is putting up. The engine shows it only once it is finished."""
-    return unit.product if unit.kind is WORKER and unit.action and unit.action.kind else None
+    return unit.product if unit.kind.step and unit.action and unit.action.kind else None
 
 
 def _queue(building: Unit) -> tuple[str, ...]:

@@ -16,6 +16,8 @@ from rtsai.core.files import cache_folder
 
 SETTING = "RTSAI_MICRORTS"
 """The environment variable that names a copy of the user's own."""
+BOTS_SETTING = "RTSAI_MICRORTS_BOTS"
+"""The one that lists the jars and class folders of the user's own bots, as `PATH` lists folders."""
 JAR = "microrts.jar"
 
 RELEASE = "gym-microrts==0.6.0"
@@ -37,6 +39,24 @@ def engine_folder() -> Path:
     if own:
         raise HostError(f"{SETTING} names {folder}, which holds no {JAR}")
     raise HostError(f"microRTS is not installed: run `rtsai install microrts`, or set {SETTING}")
+
+
+def own_bot_paths() -> list[Path]:
+    listed = filter(None, os.environ.get(BOTS_SETTING, "").split(os.pathsep))
+    paths = [Path(entry).expanduser() for entry in listed]
+    for path in paths:
+        if not path.exists():
+            raise HostError(f"{BOTS_SETTING} names {path}, which does not exist")
+    return paths
+
+
+def own_bot_files() -> list[Path]:
+    """The compiled code of the user's own bots."""
+    return [
+        file
+        for path in own_bot_paths()
+        for file in (sorted(path.rglob("*.class")) if path.is_dir() else [path])
+    ]
 
 
 def install(archive: Path | None = None) -> Path:

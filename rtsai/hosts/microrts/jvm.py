@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import Any, NoReturn
 
 from rtsai.core.errors import HostError
-from rtsai.hosts.microrts.install import JAR, engine_folder
+from rtsai.hosts.microrts.install import JAR, engine_folder, own_bot_paths
 
 PATIENCE_SECONDS = 30.0
 """How long one cycle may take. The competition gives a bot a tenth of a second."""
@@ -36,7 +36,7 @@ def _jpype() -> Any:
         raise HostError('microRTS needs JPype: pip install "rtsai[microrts]"') from None
     folder = engine_folder()
     # Some bots carry their own copies of the engine's classes, so the engine comes first.
-    jars = [folder / JAR, *sorted(folder.glob("lib/**/*.jar"))]
+    jars = [folder / JAR, *own_bot_paths(), *sorted(folder.glob("lib/**/*.jar"))]
     try:
         jpype.startJVM(*_OPTIONS, classpath=list(map(str, jars)), interrupt=False)
     except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:

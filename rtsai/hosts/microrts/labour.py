@@ -1,7 +1,6 @@
 """Carrying out the peaceful orders: gathering, building and training."""
 
 from rtsai.hosts.microrts.grid import each
-from rtsai.hosts.microrts.rules import WORKER
 from rtsai.hosts.microrts.turn import Turn
 from rtsai.hosts.microrts.world import Action, Unit, Verb
 
@@ -86,10 +85,11 @@ def train(turn: Turn, building: Unit) -> Action | None:
     if not exits:
         return None
     gatherers = sum(unit.order == "gather" for unit in turn.own.values())
-    to_nodes = building.owes is WORKER and gatherers < max(turn.bases.bit_count(), FEW_GATHERERS)
+    worker = building.owes is not None and building.owes.role == "worker"
+    to_nodes = worker and gatherers < max(turn.bases.bit_count(), FEW_GATHERERS)
     lanes = sum(1 << cell for cell in each(exits) if grid.plugs(cell, grid.open, LANE_STEPS))
     exits = exits & ~lanes or exits
-    if building.owes is not WORKER:
+    if not worker:
         exits = exits & ~grid.spread(turn.nodes | turn.bases) or exits
     heading = turn.nodes if to_nodes else turn.armed | turn.enemy_buildings
     best, _ = grid.flood(heading, grid.open | heading, exits)

@@ -6,17 +6,17 @@ A call into Java costs as much as ten lines of Python, so only what an action to
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from rtsai.core.errors import HostError
+from rtsai.hosts.microrts.bots import start_bot
 from rtsai.hosts.microrts.grid import Grid
 from rtsai.hosts.microrts.jvm import java_class, watchdog
-from rtsai.hosts.microrts.names import BOTS
-from rtsai.hosts.microrts.rules import KINDS
+from rtsai.hosts.microrts.rules import Kind
 from rtsai.hosts.microrts.world import Action, Unit, Verb, World
+from rtsai.skirmish.host.catalogue import Role
 
 Move = tuple[Unit, Action]
 Blow = tuple[Unit, Unit]
@@ -28,7 +28,7 @@ _VERBS = tuple(Verb)
 
 
 class Link:
-    def __init__(self, map_file: Path, bots: Sequence[str | None], seed: int) -> None:
+    def __init__(self, map_file: Path, table: int, bots: Sequence[str | None], seed: int) -> None:
         self._watchdog = watchdog(threading.get_ident())
         self._player_action = java_class("rts.PlayerAction")
         self._unit_action = java_class("rts.UnitAction")
@@ -39,15 +39,17 @@ class Link:
         # Bots keep units in hash tables, so the ids shape their play.
         self._next_java_id = FIRST_ID + seed % FIRST_ID
         with self._watchdog:
-            self._table = java_class("rts.units.UnitTypeTable")()
+            self._table = java_class("rts.units.UnitTypeTable")(table)
+            rows = [row for row in self._table.getUnitTypes() if not row.isResource]
+            self.kinds = {str(row.name): _kind(row, rows) for row in rows}
             self._board = java_class("rts.PhysicalGameState").load(str(map_file), self._table)
             self.state = java_class("rts.GameState")(self._board, self._table)
-            self.bots: list[Any] = [self._bot(name, seed) if name else None for name in bots]
             self._players = list(self._board.getPlayers())
             if len(self._players) != 2:
                 raise HostError(f"{map_file} is not a map for two players")
             self.world = World(Grid(self._board.getWidth(), self._board.getHeight()), Random(seed))
             self._read_map()
+            self.bots: list[Any] = [name and start_bot(name, self.state, seed) for name in bots]
 
     def cycle(self, moves: Sequence[Sequence[Move]]) -> list[Blow]:
         """Play one cycle. Neither player sees the other's choice before making its own."""
@@ -69,17 +71,14 @@ class Link:
             world.time += 1
             blows = self._read_outcome(self._due.pop(world.time, []))
             self._next_java_id = self._unit_class.next_ID
+            if not all(world.units):
+                for bot in filter(None, self.bots):
+                    bot.gameOver(self.state.winner())
         return blows
 
     def ask(self, player: int) -> Any:
         """A bot's actions for this cycle."""
         return self.bots[player].getAction(player, self.state)
-
-    def _bot(self, name: str, seed: int) -> Any:
-        bot = java_class(BOTS[name])(self._table)
-        for dice in _shared_dice(BOTS[name]):
-            dice.setSeed(seed % 2**63)
-        return bot
 
     def _read_map(self) -> None:
         world, grid = self.world, self.world.grid
@@ -97,7 +96,7 @@ class Link:
 
     def _adopt(self, handle: Any, id: int) -> None:
         cell = self.world.grid.cell(handle.getX(), handle.getY())
-        kind = KINDS[str(handle.getType().name)]
+        kind = self.kinds[str(handle.getType().name)]
         unit = self.world.add(id, kind, int(handle.getPlayer()), cell, int(handle.getHitPoints()))
         unit.carrying = handle.getResources() > 0
         self._handles[id] = handle
@@ -135,7 +134,7 @@ class Link:
         elif verb is not Verb.WAIT:
             cell += world.grid.sides[action.getDirection()]
         if verb is Verb.PRODUCE:
-            kind = KINDS[str(action.getUnitType().name)]
+            kind = self.kinds[str(action.getUnitType().name)]
         cycles = int(action.ETA(handle))
         if cycles > 1:  # A shorter wait is over before anyone can see it.
             world.begin(unit, Action(verb, cell, kind), cycles)
@@ -181,15 +180,19 @@ class Link:
             self.world.nodes[cell].amount = int(handle.getResources())
 
 
-@cache
-def _shared_dice(class_name: str) -> list[Any]:
-    """The static `Random`s that a bot may draw from: its class's and the engine's sampler's."""
-    random = java_class("java.util.Random").class_
-    is_static = java_class("java.lang.reflect.Modifier").isStatic
-    dice = []
-    for owner in (class_name, "util.Sampler"):
-        for field in java_class(owner).class_.getDeclaredFields():
-            if field.getType() == random and is_static(field.getModifiers()):
-                field.setAccessible(True)
-                dice.append(field.get(None))
-    return [found for found in dice if found is not None]
+def _kind(unit_type: Any, table: Sequence[Any]) -> Kind:
+    """One row of the engine's unit table."""
+    moves = unit_type.canMove
+    role: Role = "worker" if unit_type.canHarvest else "soldier" if moves else "building"
+    return Kind(
+        str(unit_type.name),
+        role,
+        cost=int(unit_type.cost),
+        hp=int(unit_type.hp),
+        making=int(unit_type.produceTime),
+        makes=tuple(str(made.name) for made in table if unit_type in made.producedBy),
+        damage=int(unit_type.maxDamage) if unit_type.canAttack else 0,
+        range=int(unit_type.attackRange) if unit_type.canAttack else 0,
+        step=int(unit_type.moveTime) if moves else 0,
+        stockpile=bool(unit_type.isStockpile),
+    )

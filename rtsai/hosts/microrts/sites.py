@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import chain
 
 from rtsai.hosts.microrts.grid import Grid, each
-from rtsai.hosts.microrts.rules import WORKER
 from rtsai.hosts.microrts.world import World
 
 WAY_ROUND_STEPS, LONG_WAY_ROUND_STEPS = 3, 6
@@ -24,7 +23,7 @@ def first_site(world: World, player: int, cells: Iterable[int]) -> int | None:
                 taken |= 1 << unit.cell
             elif unit.action and unit.action.kind:
                 taken |= 1 << unit.action.cell
-            if owner == player and unit.kind is WORKER:
+            if owner == player and unit.kind.role == "worker":
                 workers |= 1 << unit.cell
                 taken |= 1 << unit.goal if unit.owes else 0
     ground = grid.open & ~taken

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from rtsai.hosts.microrts.grid import each
-from rtsai.hosts.microrts.rules import BASE, BLOW_CYCLES
+from rtsai.hosts.microrts.rules import BLOW_CYCLES
 from rtsai.hosts.microrts.world import Action, Unit, Verb, World
 
 DETOUR_STEPS = 8
@@ -69,7 +69,7 @@ class Turn:
 
     @cached_property
     def bases(self) -> int:
-        return sum(1 << unit.cell for unit in self.own.values() if unit.kind is BASE)
+        return sum(1 << unit.cell for unit in self.own.values() if unit.kind.stockpile)
 
     @cached_property
     def nodes(self) -> int:

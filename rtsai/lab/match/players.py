@@ -166,6 +166,8 @@ class Players:
         try:
             return respell("bot", name, self.engine.bots)
         except ValueError:
+            if self.engine.takes_bot(name):
+                return name
             known = ", ".join(self.engine.bots) or "none"
             raise RtsaiError(f"unknown bot {name!r}; {self.engine.name} has {known}") from None
 

@@ -9,10 +9,12 @@ from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.microrts import ENGINE
 from rtsai.hosts.microrts.grid import Grid
 from rtsai.hosts.microrts.install import engine_folder
-from rtsai.hosts.microrts.rules import KINDS
+from rtsai.hosts.microrts.rules import RECORDED_TABLES
 from rtsai.hosts.microrts.world import World
 
-LETTERS = {"K" if name == "Barracks" else name[0]: kind for name, kind in KINDS.items()}
+LETTERS = {
+    "K" if name == "Barracks" else name[0]: kind for name, kind in RECORDED_TABLES[2].items()
+}
 
 
 @pytest.fixture
@@ -48,13 +50,13 @@ def installed(require):
 def start(installed):
     """A real game. A player is a plan's id, `bot:NAME`, or None for the test's own orders."""
 
-    def start(*players, map=None, seed=0):
+    def start(*players, map=None, seed=0, rules=None):
         seats = tuple(
             Seat(f"p{team}", team, bot=player[4:])
             if player and player.startswith("bot:")
             else Seat(f"p{team}", team, ai=player)
             for team, player in enumerate(players, 1)
         )
-        return ENGINE.start(Setup(seats, seed=seed, map=map))
+        return ENGINE.start(Setup(seats, seed=seed, map=map, rules=rules))
 
     return start

@@ -7,10 +7,11 @@ import pytest
 
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.hosts.microrts import ENGINE, jvm
-from rtsai.hosts.microrts.rules import KINDS
+from rtsai.hosts.microrts.rules import BLOW_CYCLES, HARVEST_CYCLES, RETURN_CYCLES
 
 pytestmark = pytest.mark.slow
 
+WORK_CYCLES = (HARVEST_CYCLES, RETURN_CYCLES)
 CROWDED = "8x8/FourBasesWorkers8x8"
 START = """
 from rtsai.hosts.game import Seat, Setup
@@ -34,15 +35,13 @@ def python(script, **env):
     return subprocess.run(command, capture_output=True, text=True, timeout=90, env=os.environ | env)
 
 
-def test_our_figures_are_the_engines(start):
-    table = start(None, None).link.state.getUnitTypeTable()
-    for name, kind in KINDS.items():
-        real = table.getUnitType(name)
-        assert (kind.cost, kind.hp, kind.making) == (real.cost, real.hp, real.produceTime)
-        assert all(real in table.getUnitType(made).producedBy for made in kind.makes)
-        if real.canMove:
-            assert (kind.damage, kind.range) == (real.maxDamage, real.attackRange)
-            assert kind.step == real.moveTime
+@pytest.mark.parametrize("rules", [None, {"unitTable": 1}, {"unitTable": 2}])
+def test_plans_are_checked_against_the_engines_own_figures(start, rules):
+    game = start(None, None, rules=rules)
+    assert game.catalogue() == ENGINE.catalogue(rules)
+    for row in game.link.state.getUnitTypeTable().getUnitTypes():
+        assert not row.canAttack or row.attackTime == BLOW_CYCLES
+        assert not row.canHarvest or (row.harvestTime, row.returnTime) == WORK_CYCLES
 
 
 @pytest.mark.parametrize("bots", [("CoacAI", "Mayari"), ("RandomBiasedAI", "RangedRush")])
@@ -67,11 +66,11 @@ def test_a_barracks_is_paid_for_when_ordered_and_is_a_site_until_it_stands(start
     worker = only(game.entities("p1"), "Worker")
     game.place("p1", worker.id, "Barracks", 4.5, 1.5)
     assert game.stock("p1") == {"minerals": 0}
-    run(game, 120)
+    run(game, 70)
     site = only(game.entities("p1"), "Barracks")
     assert site.progress == pytest.approx(0.5)
     assert only(game.entities("p1"), "Worker").target == site.id
-    run(game, 100)
+    run(game, 50)
     assert only(game.entities("p1"), "Barracks").progress == 1
     assert only(game.entities("p1"), "Worker").order == "idle"
     assert game.stock("p1") == {"minerals": 0}

@@ -10,7 +10,7 @@ import pytest
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.microrts import ENGINE, install
-from rtsai.hosts.microrts.names import map_name
+from rtsai.hosts.microrts.maps import map_name
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 from rtsai.hosts.microrts.orders import actions
-from rtsai.hosts.microrts.rules import BARRACKS, WORKER
+from rtsai.hosts.microrts.rules import RECORDED_TABLES
 from rtsai.hosts.microrts.sites import first_site
 from rtsai.hosts.microrts.world import Action, Verb
 
@@ -105,8 +105,8 @@ def test_the_last_load_of_a_node_is_mined_once(scene):
 
 def test_a_new_worker_does_not_step_out_onto_a_promised_site(scene):
     world = scene(".B...W")
-    order(world, (5, 0), "build", (2, 0)).owes = BARRACKS
-    unit_at(world, 1, 0).owes = WORKER
+    order(world, (5, 0), "build", (2, 0)).owes = RECORDED_TABLES[2]["Barracks"]
+    unit_at(world, 1, 0).owes = RECORDED_TABLES[2]["Worker"]
     assert chosen(world)[1, 0] == (Verb.PRODUCE, (0, 0))
 
 

@@ -1,4 +1,4 @@
-"""The engine's bots and maps, by the names that users type."""
+"""The engine's maps, by the names that users type."""
 
 from functools import cache
 from pathlib import Path
@@ -6,37 +6,25 @@ from pathlib import Path
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.microrts.install import engine_folder
 
-BOTS = {
-    **{
-        unit + style: f"ai.abstraction.{unit}{style}"
-        for style in ("Rush", "Defense")
-        for unit in ("Worker", "Light", "Heavy", "Ranged")
-    },
-    "PassiveAI": "ai.PassiveAI",
-    "RandomBiasedAI": "ai.RandomBiasedAI",
-    "NaiveMCTS": "ai.mcts.naivemcts.NaiveMCTS",
-    "CoacAI": "ai.coac.CoacAI",
-    "Mayari": "mayariBot.mayari",
-    "Droplet": "GNS.Droplet",
-    "Tiamat": "ai.competition.tiamat.Tiamat",
-    "Izanagi": "ai.competition.IzanagiBot.Izanagi",
-    "MixedBot": "ai.JZ.MixedBot",
-    "Rojo": "ai.competition.rojobot.Rojo",
-}
-"""Each bot's Java class."""
-
 DEFAULT_MAP = "16x16/basesWorkers16x16A"
 OPEN_MAPS = {
     "8x8/basesWorkers8x8A": 3000,
     "8x8/FourBasesWorkers8x8": 3000,
-    "NoWhereToRun9x8": 3000,
+    "NoWhereToRun9x8": 4000,
     "16x16/basesWorkers16x16A": 4000,
     "16x16/TwoBasesBarracks16x16": 4000,
     "DoubleGame24x24": 5000,
     "BWDistantResources32x32": 6000,
     "BroodWar/(4)BloodBath.scmB": 8000,
 }
-"""The competition's open maps, and the cycle at which a game on each is a draw."""
+"""The open maps of the competition of 2023, and the cycle at which a game on each is a draw."""
+MAPS_OF_2025 = {
+    **{f"16x16/basesWorkers16x16{letter}": 5000 for letter in ("", *"ACDIL")},
+    "16x16/TwoBasesBarracks16x16": 5000,
+    "16x16/EightBasesWorkers16x16": 5000,
+    "16x16/melee16x16Mixed8": 5000,
+    "16x16/melee16x16Mixed12": 5000,
+}
 OTHER_MAP_CYCLES = 8000
 
 
@@ -61,4 +49,4 @@ def map_file(typed: str | None) -> Path:
 
 
 def cycle_limit(typed: str | None) -> int:
-    return OPEN_MAPS.get(map_name(typed), OTHER_MAP_CYCLES)
+    return (MAPS_OF_2025 | OPEN_MAPS).get(map_name(typed), OTHER_MAP_CYCLES)
