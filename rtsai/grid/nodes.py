@@ -194,6 +194,13 @@ class DrawAction(Leaf):
         return self.succeed("{}, at a chance of {}", drawn.name, choice.chances[drawn.index])
 
 
+def percent(chance: float) -> str:
+    """A chance in whole percent. Only the impossible is 0%, and only the certain is 100%."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+
+
 class DrawCell(Leaf):
     choice = CHOICE.write()
     dice = DICE.write()
@@ -202,9 +209,8 @@ class DrawCell(Leaf):
         assert self.choice.drawn
         aims = self.choice.aims[self.choice.drawn.index]
         cell = self.choice.cell = self.dice.roulette(list(aims), list(aims.values()))
-        return self.succeed(
-            "({}, {}), at a chance of {:.0%}", *cell, aims[cell] / sum(aims.values())
-        )
+        chance = percent(aims[cell] / sum(aims.values()))
+        return self.succeed("({}, {}), at a chance of {}", *cell, chance)
 
 
 class UseSkill(Leaf):

@@ -19,6 +19,7 @@ EVENTS = (
     "missions.offensive",
     "missions.route",
     "missions.recruit",
+    "missions.displaced",
 )
 
 

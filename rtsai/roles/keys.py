@@ -16,6 +16,7 @@ EVENTS: Mapping[str, str] = {
     "npc.threatened": "is alarmed by {cause}",
     "npc.hiding": "hides",
     "npc.calm": "comes out of hiding",
+    "npc.untied": "is untied by {player}, and is free",
     "npc.leader": "follows {leader}",
     "npc.abandoned": "is abandoned by {leader}",
     "npc.calling": "starts to phone the police",

@@ -37,12 +37,16 @@ def test_an_idle_friend_gives_way(field):
     send(game, 1, 9, 1)
     game.play()
     assert (game.at(1), game.at(2)) == ((3, 1), (4, 0))
+    (moved,) = game.events("missions.displaced")
+    assert moved["cause"] == "infantry 2 steps aside for infantry 1, from [3, 1] to [4, 0]"
 
 
 def test_an_idle_friend_in_a_corridor_is_swapped_with(field):
     game = field("B . b b . . . . . . . . . . R").play()
     send(game, 1, 9, 0)
     assert (game.play().at(1), game.at(2)) == ((4, 0), (2, 0))
+    (moved,) = game.events("missions.displaced")
+    assert (moved["unit"], moved["friend"], moved["area"]) == (2, 1, game.area(2, 0))
 
 
 def test_a_unit_goes_round_a_friend_where_there_is_room(field):
@@ -212,3 +216,11 @@ def test_nobody_attacks_an_enemy_across_water_or_the_coast_where_one_was(field):
     game.play(2)
     assert (game.state(1), game.at(1)) == (State.IDLE, (8, 0))
     assert game.reason(1, "Sees an enemy?") == "no enemy within 3 steps"
+
+
+def test_a_reason_says_which_figures_are_strengths_and_what_the_odds_need(field):
+    game = field("B . . . . . . . . b . r . . . . . . . . R").play()
+    reason = game.reason(1, "Has the upper hand?")
+    assert reason == "strength 20 against 20; odds of 1.5 to 1 need 30"
+    (call,) = field("B . b b . r . . . . . . . . R").play().events("missions.capital")
+    assert call["cause"] == "calls 2 units home: strength 40 against 20, and it wants 30"

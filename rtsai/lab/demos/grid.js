@@ -1,14 +1,14 @@
 const RULER = 13;
 const { steps } = data;
 const player = new Player({ end: steps.length, speeds: [0.5, 1, 2, 4], speed: 1, label: (time) => String(Math.floor(time)) });
-const trees = new TreePanel($("#tree"), player);
-const percent = (chance) => `${Math.round(chance * 100)}%`;
+const trees = new TreePanel($("#tree"), player, { followAction: true });
 const current = () => steps[Math.floor(player.time)];
 
 const entries = steps.map((step, index) =>
-  el("button", { onclick: () => player.seek(index) }, el("span", {}, `turn ${step.turn}`), step.text),
+  el("button", { onclick: () => player.goTo(index) }, el("span", {}, `turn ${step.turn}`), step.text),
 );
 $("#log").append(...entries);
+const log = new Choices($("#log"));
 
 function drawBoard(pen, width, height) {
   const step = current();
@@ -48,7 +48,7 @@ function drawBoard(pen, width, height) {
   for (const battler of board) drawBattler(pen, battler, centre(battler.cell), size, battler === actor);
   pen.font = `600 10px ${pageFont}`;
   pen.fillStyle = colour("text");
-  for (const [x, z, chance] of step?.aims ?? []) pen.fillText(percent(chance), (x + 0.5) * size, z * size + 8);
+  for (const [x, z, percent] of step?.aims ?? []) pen.fillText(percent, (x + 0.5) * size, z * size + 8);
 }
 
 function drawBattler(pen, battler, [x, y], size, acting) {
@@ -65,6 +65,19 @@ function drawBattler(pen, battler, [x, y], size, acting) {
   pen.fillText([...data.names[battler.type]].slice(0, 2).join(""), x, y + 3, 2 * radius);
 }
 
+/** Everyone who began the battle, with what they have left. */
+function showBattlers(step) {
+  const figure = (text) => el("td", { class: "number" }, text);
+  const share = (left, full) => (full ? `${Number(left.toFixed(2))}/${full}` : "");
+  const row = ({ id, side, type }) => {
+    const now = (step?.board ?? data.end).find((battler) => battler.id === id);
+    const pools = now && [share(now.hp, now.maxHp), share(now.mp, now.maxMp), ...(data.usesTp ? [String(now.tp)] : [])];
+    const name = el("td", {}, `${side} ${data.names[type]}`, ...(now?.states ?? []).map((state) => el("i", {}, ` ${state}`)));
+    return el("tr", { class: id === step?.battler ? "acting" : now ? "" : "muted" }, name, ...(pools ? pools.map(figure) : [el("td", { colspan: 3, class: "number" }, "fallen")]));
+  };
+  $("#battlers").replaceChildren(...(steps[0]?.board ?? data.end).toSorted((a, b) => a.side.localeCompare(b.side)).map(row));
+}
+
 function showOdds(step) {
   const kind = (odds, index) => (index === step.action ? "drawn" : odds.chance ? "" : "out");
   const row = (odds, index) =>
@@ -73,7 +86,7 @@ function showOdds(step) {
       { class: kind(odds, index) },
       el("td", {}, odds.skill),
       el("td", { class: "number" }, String(odds.rating)),
-      el("td", { class: "number" }, odds.chance ? `${odds.exact} = ${percent(odds.chance)}` : "0"),
+      el("td", { class: "number" }, odds.chance ? `${odds.exact} = ${odds.percent}` : "0"),
       el("td", {}, odds.reason ? `out: ${odds.reason}` : index === step.action ? "drawn" : "in the draw"),
     );
   const slice = (odds, index) => (odds.chance ? el("span", { class: kind(odds, index), style: `flex: ${odds.chance}` }, odds.skill) : "");
@@ -82,6 +95,7 @@ function showOdds(step) {
   setText($("#draw"), step.cell ? `The roll was ${step.roll.toFixed(3)}.` : "No action was valid, so nothing was drawn.");
 }
 
+$("#tp").hidden = !data.usesTp;
 const paintBoard = painter($("#board"), drawBoard);
 let shown = null;
 player.onChange(() => {
@@ -92,9 +106,8 @@ player.onChange(() => {
   setText($("#turn"), step ? `Turn ${step.turn}` : "The end");
   setText($("#deed"), step?.text ?? `${data.end.length} still standing`);
   for (const part of ["#wheel", "#draw", "#table"]) $(part).hidden = !step;
-  trees.show(step ? data.trees[step.battler] : null);
-  entries.forEach((entry, index) => (entry.ariaPressed = steps[index] === step));
-  if (!step) return;
-  showOdds(step);
-  $("#log").scrollTop = entries[steps.indexOf(step)].offsetTop - $("#log").clientHeight / 2;
+  trees.show(step ? data.trees[step.battler] : null, "The battle is over.");
+  log.mark(entries[steps.indexOf(step)]);
+  showBattlers(step);
+  if (step) showOdds(step);
 });

@@ -10,6 +10,7 @@ from rtsai.core.saves import digest
 from rtsai.core.settings import plain
 from rtsai.grid import Bestiary, Decision, GridAi, load_bestiary
 from rtsai.grid.compiler import compile_bestiary
+from rtsai.grid.nodes import percent
 from rtsai.grid.review import review
 from rtsai.hosts.demos import grid as world
 from rtsai.lab.report.page import write_page
@@ -53,7 +54,8 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
     if report:
         board = {"width": world.WIDTH, "height": world.HEIGHT, "walls": world.WALLS}
         data = board | {
-            "steps": events,
+            "steps": [*map(_with_percentages, events)],
+            "usesTp": any(skill.tp for skill in demo.bestiary.skills.values()),
             "end": plain(demo.world.battlers()),
             "names": {enemy.id: enemy.title for enemy in demo.bestiary.enemies},
             "trees": {battler: log.data() for battler, log in logs.items()},
@@ -98,7 +100,7 @@ def _event(demo: Demo, decision: Decision, before: Any, after: Any) -> dict[str,
         skill = decision.odds[decision.action].skill
         changes = [
             f"{called[each['id']]} "
-            + (f"{hp[each['id']] - each['hp']:+g}" if each["id"] in hp else "falls")
+            + (f"{hp[each['id']] - each['hp']:+g} HP" if each["id"] in hp else "falls")
             for each in before
             if hp.get(each["id"]) != each["hp"]
         ]
@@ -113,6 +115,14 @@ def _event(demo: Demo, decision: Decision, before: Any, after: Any) -> dict[str,
             "aims": [[*cell, chance] for cell, chance in decision.aims.items()],
         }
     return event | {"text": f"{called[decision.battler]} {text}"}
+
+
+def _with_percentages(event: dict[str, Any]) -> dict[str, Any]:
+    """The page's chances are worded here, so that they agree with the tree's."""
+    return event | {
+        "odds": [each | {"percent": percent(each["chance"])} for each in event["odds"]],
+        "aims": [[x, z, percent(chance)] for x, z, chance in event.get("aims", ())],
+    }
 
 
 def _outcome(result: dict[str, Any]) -> str:

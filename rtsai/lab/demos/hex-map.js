@@ -5,6 +5,7 @@ const ROWS = data.rows.length;
 const GROUND = data.rows.flatMap((row) => [...row].map((letter) => data.terrain[letter]));
 const SITE_MARKS = { capital: "★", depot: "■", point: "◆" };
 const SITE_CORNERS = { capital: 10, depot: 4, point: 4 };
+const RULER = 15;
 
 const hexOf = (area) => [area % COLUMNS, Math.floor(area / COLUMNS)];
 
@@ -40,7 +41,7 @@ function turnsToReach({ at, moves }, ages) {
 
 /** Where the hexes lie on a canvas of this size. */
 function layout(width, height) {
-  const radius = Math.min(width / ((COLUMNS + 0.5) * Math.sqrt(3)), height / (ROWS * 1.5 + 0.5));
+  const radius = Math.min((width - 2 * RULER) / ((COLUMNS + 0.5) * Math.sqrt(3)), (height - 2 * RULER) / (ROWS * 1.5 + 0.5));
   const across = radius * Math.sqrt(3);
   const left = (width - across * (COLUMNS + 0.5)) / 2;
   const top = (height - radius * (ROWS * 1.5 + 0.5)) / 2;
@@ -68,12 +69,42 @@ function polygon(pen, [x, y], corners, radiusOf, turned = 0) {
 function drawScene(pen, width, height, scene) {
   const grid = layout(width, height);
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  drawRulers(pen, grid, scene);
   drawGround(pen, grid, scene);
   if (scene.showRoutes) drawRoutes(pen, grid, scene);
   for (const site of scene.sites) drawSite(pen, grid, site);
   if (scene.reach) drawReach(pen, grid, scene);
   if (scene.chosen) drawChosen(pen, grid, scene.chosen);
   for (const unit of scene.units) drawUnit(pen, grid, unit);
+  if (scene.pointed !== null) outline(pen, grid, scene.pointed, "accent");
+}
+
+/** Each number stands beside its own hex at the edge. On a large map only every fifth or tenth has room. */
+function drawRulers(pen, { radius, centre }, { pointed }) {
+  const every = [1, 2, 5, 10, 20].find((count) => count * radius * 1.5 >= 14) ?? 50;
+  const marked = pointed === null ? [] : hexOf(pointed);
+  const write = (axis, number, area, right, down) => {
+    if (number % every) return;
+    const [x, y] = centre(area);
+    pen.fillStyle = colour(number === marked[axis] ? "accent" : "muted");
+    pen.font = `${number === marked[axis] ? 700 : 400} 10px ${pageFont}`;
+    pen.fillText(number, x + right * (radius + RULER / 2), y + down * (radius + RULER / 2));
+  };
+  for (let column = 0; column < COLUMNS; column++) {
+    write(0, column, column, 0, -1);
+    write(0, column, (ROWS - 1) * COLUMNS + column, 0, 1);
+  }
+  for (let row = 0; row < ROWS; row++) {
+    write(1, row, row * COLUMNS, -1, 0);
+    write(1, row, (row + 1) * COLUMNS - 1, 1, 0);
+  }
+}
+
+function outline(pen, { radius, centre }, area, ink) {
+  pen.strokeStyle = colour(ink);
+  pen.lineWidth = 2;
+  polygon(pen, centre(area), 6, () => radius * 1.05);
+  pen.stroke();
 }
 
 function drawGround(pen, { radius, centre }, { ages, staleAfter }) {
@@ -131,10 +162,7 @@ function drawReach(pen, { radius, centre }, { reach }) {
 }
 
 function drawChosen(pen, { radius, centre }, { at, goal }) {
-  pen.strokeStyle = colour("text");
-  pen.lineWidth = 2;
-  polygon(pen, centre(at), 6, () => radius * 1.05);
-  pen.stroke();
+  outline(pen, { radius, centre }, at, "text");
   if (goal === null || goal === undefined || goal === at) return;
   pen.lineWidth = 1.5;
   pen.setLineDash([4, 3]);

@@ -15,6 +15,7 @@ from rtsai.core.yamlfiles import read_yaml
 from rtsai.hosts.demos.missions import HexGame, load_scenario
 from rtsai.hosts.demos.missions.game import EVENTS
 from rtsai.lab.demos.hex_replay import Replay
+from rtsai.lab.demos.hex_story import story, told
 from rtsai.lab.report.page import write_page
 from rtsai.missions import Priorities, load_priorities
 from rtsai.missions.compiler import faction_tree, unit_tree
@@ -47,12 +48,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
         "events": events,
     }
     if report and replay:
-        story = [
-            {"turn": e["turn"], "faction": e["faction"], "unit": e.get("unit"), "text": text}
-            for e in events
-            if (text := _told(e))
-        ]
-        data = replay.data() | {"story": story}
+        data = replay.data() | {"story": story(events)}
         template = Path(__file__).with_name("hex.html.jinja")
         write_page(report, template, data, outcome=_outcome(result), **result)
     return result
@@ -60,7 +56,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
 
 def account(result: dict[str, Any]) -> str:
     lines = [
-        f"turn {event['turn']:3}  {event['faction']}: {_told(event)}"
+        f"turn {event['turn']:3}  {event['faction']}: {told(event)}"
         for event in result["events"]
         if event["event"] in _MILESTONES or event.get("kind") == "capital"
     ]
@@ -107,21 +103,6 @@ def _standings(game: HexGame) -> list[dict[str, Any]]:
         | {f"{kind}s": sites[faction, kind] for kind in ("capital", "depot", "point")}
         for faction in game.factions
     ]
-
-
-def _told(event: Payload) -> str:
-    """An event in words; empty for one that is too common to tell."""
-    match event["event"]:
-        case "hex.capture":
-            loser = f" from {event['from']}" if event["from"] else ""
-            return f"unit {event['unit']} takes the {event['kind']} at {event['area']}{loser}"
-        case "hex.strike" if event["killed"]:
-            return f"unit {event['unit']} destroys unit {event['enemy']} at {event['area']}"
-        case "hex.plunder":
-            return f"a transport with {event['amount']} is lost at {event['area']}"
-        case "missions.state":
-            return f"unit {event['unit']}, {event['from']} to {event['to']}: {event['cause']}"
-    return str(event.get("cause", ""))
 
 
 def _outcome(result: dict[str, Any]) -> str:

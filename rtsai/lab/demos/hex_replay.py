@@ -11,12 +11,14 @@ from rtsai.missions import Unit
 class Replay:
     def __init__(self, game: HexGame) -> None:
         self._game = game
+        self._units: dict[int, dict[str, Any]] = {}
         self._turns: list[dict[str, Any]] = []
         self._views: dict[str, dict[str, Any]] = {}
         self._faction_logs: defaultdict[str, TreeLog] = defaultdict(TreeLog)
         self._unit_logs: defaultdict[int, TreeLog] = defaultdict(TreeLog)
 
     def play_turn(self) -> None:
+        self._enrol()
         self._game.play_turn(self._note_view)
         state, seat = self._game.world.state, self._game.factions.index
         sites = [
@@ -43,6 +45,7 @@ class Replay:
                 }
                 for side in scenario.factions
             ],
+            "units": self._units,
             "trees": {unit: log.data() for unit, log in self._unit_logs.items()},
             "turns": self._turns,
         }
@@ -59,6 +62,7 @@ class Replay:
             why = next(t.reason for t in traces if t.status == "success" and "Become" in t.name)
             doing = {"state": mission.state.value, "goal": mission.goal, "why": why}
             units.append(self._counter(world.state.units[id]) | doing)
+        self._enrol()
         seen = knowledge.scouting.seen
         self._views[faction] = {
             "turn": turn,
@@ -74,6 +78,12 @@ class Replay:
                 for area, kind, owner in knowledge.sites.values()
             ],
         }
+
+    def _enrol(self) -> None:
+        """Note the units that are new, with the turn in which they appear."""
+        world = self._game.world
+        for id, unit in world.state.units.items():
+            self._units.setdefault(id, self._counter(unit) | {"since": world.turn()})
 
     def _counter(self, unit: Unit) -> dict[str, Any]:
         seat = self._game.factions.index(unit.faction)

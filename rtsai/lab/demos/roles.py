@@ -1,12 +1,10 @@
 """`rtsai demo roles`: a few minutes in a town, with a player who goes by a script."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from rtsai.core.events import Payload
 from rtsai.core.located import Located, Problem
 from rtsai.core.nodes import Each
 from rtsai.core.reader import load
@@ -14,11 +12,11 @@ from rtsai.core.scalars import clock
 from rtsai.core.settings import plain
 from rtsai.hosts.demos.roles.document import load_town
 from rtsai.hosts.demos.roles.story import STEP_SECONDS, Story
+from rtsai.lab.demos.roles_log import TownLog
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.traces import TreeLog
 from rtsai.roles.cast import DEMO_KEYS, Cast, load_cast
 from rtsai.roles.compiler import compile_npc
-from rtsai.roles.keys import EVENTS
 
 KEYS = frozenset({"npcs", "places"})
 
@@ -30,28 +28,22 @@ MOST_TREES = 40
 
 def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> dict[str, Any]:
     story = Story(load_town(file), seed)
-    events: list[Payload] = []
-    for name in EVENTS:
-        story.ai.on(name, partial(_note, events, name))
+    log = TownLog(story)
     steps = round(story.plan.seconds / STEP_SECONDS)
     film, every = _Film(story), max(STEPS_A_FRAME, steps // MOST_FRAMES)
     for step in range(steps):
-        now, count = story.town.time(), len(events)
-        events[count:count] = [
-            {"event": "script", "at": now, "text": f"script: {cue.do} {cue.what}".rstrip()}
-            for cue in story.step()
-        ]
-        if report and (step % every == 0 or len(events) > count or step == steps - 1):
+        now, eventful = story.town.time(), log.step()
+        if report and (step % every == 0 or eventful or step == steps - 1):
             film.shoot(now)
     result = {
         "seconds": story.town.time(),
         "hash": story.hash(),
-        "events": events,
+        "events": log.events,
         "readout": plain(story.ai.readout()),
     }
     if report:
         template = Path(__file__).with_name("roles.html.jinja")
-        write_page(report, template, film.data() | {"events": events}, seed=seed, **result)
+        write_page(report, template, film.data() | {"events": log.events}, seed=seed, **result)
     return result
 
 
@@ -73,11 +65,6 @@ def cast_in(path: Path | None) -> Cast:
     if path is None or any(map(load(Located, path).get, DEMO_KEYS)):
         return load_town(path)
     return load_cast(path)
-
-
-def _note(events: list[Payload], name: str, payload: Payload) -> None:
-    words = EVENTS[name].format_map({key: value or "nobody" for key, value in payload.items()})
-    events.append({"event": name, **payload, "text": f"{payload['npc']} {words}"})
 
 
 class _Film:

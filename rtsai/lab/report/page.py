@@ -12,7 +12,7 @@ from rtsai.core.files import write_whole
 from rtsai.core.scalars import clock
 
 _FRAME = Path(__file__).parent / "frame"
-_SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js")
+_SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js", "choices.js")
 
 
 def write_page(path: Path, template: Path, data: object = None, **context: object) -> None:

@@ -6,6 +6,11 @@ from rtsai.missions.keys import MISSION, OFFER, PRIORITIES, UNIT, VIEW, Offer
 from rtsai.missions.services import Unit
 
 
+def head_count(number: int) -> str:
+    """For a reason, in which a bare number would read as a unit's id."""
+    return "1 unit" if number == 1 else f"{number} units"
+
+
 class FactionLeaf(Leaf):
     view = VIEW.read()
     priorities = PRIORITIES.read()

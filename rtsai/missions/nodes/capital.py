@@ -3,7 +3,7 @@
 from math import inf
 
 from rtsai.missions.keys import BOARD, TELL
-from rtsai.missions.nodes.bases import FactionLeaf, Finder, UnitLeaf
+from rtsai.missions.nodes.bases import FactionLeaf, Finder, UnitLeaf, head_count
 from rtsai.missions.services import Unit
 from rtsai.missions.view import strength
 
@@ -52,21 +52,23 @@ class RecallEnough(_Summons):
     def act(self) -> bool:
         priorities = self.priorities
         threat = strength(self.view.enemies_around(self.view.capital, priorities.danger_range))
+        wanted = threat * priorities.odds
         guards: list[Unit] = []
         gathered = 0.0
         for unit in self.nearest_first():
-            if gathered >= threat * priorities.odds and len(guards) >= priorities.garrison:
+            if gathered >= wanted and len(guards) >= priorities.garrison:
                 break
             guards.append(unit)
             gathered += unit.strength
-        return self.summon(guards, "{:g} is called to the capital against {:g}", gathered, threat)
+        reason = "calls {} home: strength {:g} against {:g}, and it wants {:g}"
+        return self.summon(guards, reason, head_count(len(guards)), gathered, threat, wanted)
 
 
 class KeepGarrison(_Summons):
     def act(self) -> bool:
         size = self.priorities.garrison
         guards = self.nearest_first()[:size] if size else []
-        return self.summon(guards, "units that stay at home: {}", len(guards))
+        return self.summon(guards, "keeps {} at home", head_count(len(guards)))
 
 
 class CalledHome(UnitLeaf):

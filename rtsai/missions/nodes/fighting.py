@@ -2,7 +2,7 @@
 
 from rtsai.missions.board import Call, State
 from rtsai.missions.keys import BOARD, HOST, MISSION, ODDS, TELL, VIEW, Odds
-from rtsai.missions.nodes.bases import Finder, UnitLeaf
+from rtsai.missions.nodes.bases import Finder, UnitLeaf, head_count
 from rtsai.missions.services import Unit
 from rtsai.missions.view import strength
 
@@ -47,8 +47,10 @@ class HasTheUpperHand(_Fighter):
         friends = view.friends_around(self.me.at, reach)
         self.odds = Odds(friends, view.enemies_around(self.quarry.at, reach))
         ours, theirs = strength(friends), strength(self.odds.foes)
-        answer = self.succeed if ours >= theirs * self.priorities.odds else self.fail
-        return answer("{:g} against {:g}", ours, theirs)
+        odds = self.priorities.odds
+        answer = self.succeed if ours >= theirs * odds else self.fail
+        reason = "strength {:g} against {:g}; odds of {:g} to 1 need {:g}"
+        return answer(reason, ours, theirs, odds, theirs * odds)
 
 
 class CallForSupport(_Fighter):
@@ -75,7 +77,7 @@ class CallForSupport(_Fighter):
             call = {"unit": self.unit, "enemy": quarry.id, "helpers": asked, "cause": cause}
             self.tell("missions.call", call)
         if asked or coming:
-            return self.succeed("units that have answered: {}", len(asked) + len(coming))
+            return self.succeed("it is answered by {}", head_count(len(asked) + len(coming)))
         return self.fail("nobody within {} steps is free", self.priorities.support_range)
 
     def is_free(self, friend: Unit) -> bool:
@@ -124,7 +126,7 @@ class FallBack(_Retreat):
     def act(self) -> bool:
         view, me = self.view, self.me
         if strength(self.odds.foes) < strength(self.odds.friends) * HOPELESS_ODDS:
-            return self.fail("the fight is not hopeless")
+            return self.fail("the enemy is not {} times as strong", HOPELESS_ODDS)
         home = view.distances(view.capital)
         if not me.moves < home.of(me.at) < home.of(self.quarry.at):
             return self.fail("it has nowhere to fall back to")

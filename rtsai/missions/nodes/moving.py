@@ -8,7 +8,7 @@ from math import inf
 
 from rtsai.missions.areas import Area, Distances
 from rtsai.missions.board import PATIENCE
-from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, MISSION, VIEW
+from rtsai.missions.keys import BOARD, HOST, KNOWLEDGE, MISSION, TELL, VIEW
 from rtsai.missions.nodes.bases import UnitLeaf
 from rtsai.missions.services import Unit
 
@@ -99,7 +99,7 @@ class StandsFast(_Mover):
         if mission.goal is None:
             return self.rest("it has nowhere to go")
         if mission.goal == at:
-            return self.rest("it is at {}", view.name(at))
+            return self.rest("it has reached {}", view.name(at))
         if mission.quarry is not None and view.enemies_beside(at):
             return self.rest("it is in the fight")
         return self.fail("it is bound for {}", view.name(mission.goal))
@@ -124,7 +124,20 @@ class NearEnough(_Mover):
         return self.fail("it has further to go")
 
 
-class AskToGiveWay(_Mover):
+class _Displacer(_Mover):
+    tell = TELL.write()
+
+    def tell_of(self, friend: Unit, deed: str) -> None:
+        """The friend's own tree does not know that it was moved, so an event says so."""
+        view = self.view
+        if (now := view.own.get(friend.id)) and (me := view.own.get(self.unit)):
+            way = f"from {view.name(friend.at)} to {view.name(now.at)}"
+            cause = f"{friend.kind} {friend.id} {deed} {me.kind} {me.id}, {way}"
+            moved = {"unit": friend.id, "friend": me.id, "area": now.at, "cause": cause}
+            self.tell("missions.displaced", moved)
+
+
+class AskToGiveWay(_Displacer):
     """A resting friend steps aside, unless it is standing guard on its own goal."""
 
     def act(self) -> bool:
@@ -137,12 +150,13 @@ class AskToGiveWay(_Mover):
             # In a pass, a friend that stepped ahead would only be in the way again.
             aside = [a for a in room if self.goal == mission.goal or a not in way.onward(friend.at)]
             if aside and self.step(friend, aside[0]):
+                self.tell_of(friend, "steps aside for")
                 self.go_on()
                 return self.settle("{} {} gives way", friend.kind, friend.id)
         return self.fail("no friend in its way can step aside")
 
 
-class Swap(_Mover):
+class Swap(_Displacer):
     def act(self) -> bool:
         view, me = self.view, self.me
         for friend in self.blockers():
@@ -150,6 +164,7 @@ class Swap(_Mover):
                 self.host.swap(me.id, friend.id)
                 view.confirm(me, friend)
                 if me.id not in view.own or self.me.at != me.at:
+                    self.tell_of(friend, "swaps with")
                     self.go_on()
                     return self.settle("swaps with {} {}, {}", friend.kind, friend.id, cause)
         return self.fail("no friend in its way should swap yet")

@@ -4,7 +4,7 @@ from math import inf
 
 from rtsai.missions.board import Offensive, State
 from rtsai.missions.keys import BOARD, KNOWLEDGE, TELL
-from rtsai.missions.nodes.bases import FactionLeaf, Finder
+from rtsai.missions.nodes.bases import FactionLeaf, Finder, head_count
 from rtsai.missions.services import Unit
 from rtsai.missions.view import strength
 
@@ -88,13 +88,13 @@ class SpareScouts(_Planner):
         missions = self.board.missions
         exploring = [unit for unit in self.view.own if missions[unit].state is State.EXPLORE]
         self.offensive.scouts = exploring[: self.priorities.scouts]
-        return self.succeed("units that go on exploring: {}", len(self.offensive.scouts))
+        return self.succeed("spares {} to explore", head_count(len(self.offensive.scouts)))
 
 
 class AssaultUnderWay(_Planner):
     def act(self) -> bool:
         if self.offensive.force:
-            return self.succeed("{} units set out", len(self.offensive.force))
+            return self.succeed("{} set out", head_count(len(self.offensive.force)))
         return self.fail("not yet")
 
 
@@ -110,7 +110,8 @@ class Mass(_Planner):
         known = (contact.unit for contact in self.knowledge.contacts.values())
         wanted = priorities.odds * strength(enemy for enemy in known if enemy.at in near_target)
         if len(massed) >= priorities.assault_size and strength(massed) >= wanted:
-            return self.succeed("{:g} has massed, and {:g} is enough", strength(massed), wanted)
+            reason = "a strength of {:g} has massed, and it needs {:g}"
+            return self.succeed(reason, strength(massed), wanted)
         waited = view.turn - offensive.since
         most = len(massed) >= min(priorities.assault_size, len(army) * MOST_OF_THE_ARMY)
         if massed and most and waited >= priorities.mass_for:
@@ -124,7 +125,8 @@ class Launch(_Planner):
         offensive, massed = self.offensive, self.massed()
         offensive.force, offensive.strength = [unit.id for unit in massed], strength(massed)
         reason = "a force of {} sets out for the capital at {}"
-        return self.announce("launched", reason, len(massed), self.view.name(offensive.target))
+        target = self.view.name(offensive.target)
+        return self.announce("launched", reason, head_count(len(massed)), target)
 
 
 class OffensiveNeedsIt(Finder):

@@ -53,6 +53,7 @@ class Untied(_Recruits):
                     state.untying_since = now
                 if has_run_out(state, state.untying_since, self.rules.untie_seconds, now):
                     state.untying_since = None
+                    self.news.append(("npc.untied", {"player": player.id}))
                     return self.follow(player)
                 return self.fail("{} is untying it", player.id)
         state.untying_since = None

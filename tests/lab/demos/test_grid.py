@@ -6,6 +6,7 @@ import pytest
 
 from rtsai.core.saves import digest
 from rtsai.grid import load_bestiary
+from rtsai.grid.nodes import percent
 from rtsai.lab.demos import grid
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -32,6 +33,31 @@ def test_an_rpg_maker_file_can_fight():
     result = grid.run(SAMPLES / "rpgmaker" / "Enemies.json")
     assert result["weights"] == "rpgmaker" and result["winner"]
     assert "Bog Newt uses Mire Bolt" in grid.account(result)
+
+
+def test_only_the_impossible_is_0_percent_and_only_the_certain_is_100():
+    chances = (0, 0.0001, 0.01, 0.5, 0.99, 0.9999, 1)
+    assert [*map(percent, chances)] == ["0%", "<1%", "1%", "50%", "99%", ">99%", "100%"]
+
+
+@pytest.mark.slow
+def test_the_report_gives_small_chances_hp_and_mp_by_keys_alone(
+    tmp_path, open_page, page_data, writing, tab_to, hidden_action
+):
+    grid.run(report=tmp_path / "battle.html")
+    steps = page_data(tmp_path / "battle.html")["steps"]
+    slim = next(n for n, step in enumerate(steps) if any(aim[2] == "<1%" for aim in step["aims"]))
+    page = open_page(tmp_path / "battle.html", fragment=f"#t={slim - 1}")
+    tab_to(page, "#log button")
+    page.keyboard.press("ArrowDown")
+    assert page.inner_text("#deed") == steps[slim]["text"]
+    texts = {each["text"] for each in writing(page, "#board")}
+    assert "<1%" in texts and "0%" not in texts
+    actor = next(each for each in steps[slim]["board"] if each["id"] == steps[slim]["battler"])
+    figures = "{id}\t{hp:g}/{maxHp:g}\t{mp:g}/{maxMp:g}".format(**actor)
+    assert page.inner_text("#battlers .acting") == figures
+    assert "wall" in page.inner_text(".board .legend")
+    assert hidden_action(page, range(0, len(steps), 4)) == []
 
 
 @pytest.mark.slow

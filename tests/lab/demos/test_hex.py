@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from rtsai.missions.board import State
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = ROOT / "tests/samples/hex-scenario-1.yaml"
+FOLLOWED = "#units tr:has([aria-pressed=true])"
 MARKUP = "<img src=x onerror=alert(1)>{0}"
 POINT_EVERYWHERE = """() => {
   const map = document.querySelector("#map"), box = map.getBoundingClientRect(), told = [];
@@ -90,7 +92,7 @@ def test_the_page_shows_a_factions_map_a_units_tree_and_its_reach(tmp_path, open
     page.click("#views button >> nth=1")
     assert page.text_content("#whose") == f"The map as {MARKUP} knows it"
     page.click("#units tr:has-text('infantry 1')")
-    assert game.ai.missions(MARKUP)[1].state in page.text_content("#units [aria-selected=true]")
+    assert game.ai.missions(MARKUP)[1].state in page.text_content(FOLLOWED)
     assert page.text_content("#tree .node .name") == "unit 1"
 
     told = dict(page.evaluate(POINT_EVERYWHERE))
@@ -103,3 +105,75 @@ def test_the_page_shows_a_factions_map_a_units_tree_and_its_reach(tmp_path, open
     page.keyboard.press("End")
     assert page.locator("#map").screenshot() != before
     assert "IDLE to" in page.text_content("#story")
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """The first 24 turns of the usual game."""
+    folder = tmp_path_factory.mktemp("hex")
+    (folder / "short.yaml").write_text("turns: 24")
+    demo.run(folder / "short.yaml", 0, folder / "hex.html")
+    return folder / "hex.html"
+
+
+def test_every_unit_that_leaves_the_map_has_its_death_in_its_story(report, page_data):
+    data = page_data(report)
+    deaths = {line["destroyed"]: line for line in data["story"] if "destroyed" in line}
+    assert deaths[1]["turn"] == 7
+    assert all(unit in line["units"] for unit, line in deaths.items())
+    for turn, scene in enumerate(data["turns"], 1):
+        raised = {unit["id"] for unit in data["units"].values() if unit["since"] <= turn}
+        dead = {unit for unit, line in deaths.items() if line["turn"] <= turn}
+        assert {unit["id"] for unit in scene["units"]} == raised - dead
+
+
+def test_a_unit_that_stood_fast_is_where_it_stood_unless_its_story_says_why(report, page_data):
+    data, moved = page_data(report), set()
+    for unit, log in data["trees"].items():
+        (node,) = (n for n in log["nodes"] if n["shape"]["values"][0][0] == "Stand fast")
+        states = dict(zip(*node["state"].values(), strict=True))
+        state = None
+        for turn, (before, after) in enumerate(pairwise(data["turns"]), 2):
+            state = states.get(turn, state)
+            at = [u["at"] for u in before["units"] + after["units"] if u["id"] == int(unit)]
+            if state and state[0] == "success" and len(set(at)) == 2:
+                moved.add((int(unit), turn))
+    assert (12, 23) in moved
+    assert moved <= {(line.get("displaced"), line["turn"]) for line in data["story"]}
+
+
+@pytest.mark.slow
+def test_a_followed_unit_has_a_tree_only_while_it_lives(report, open_page, hidden_action):
+    page = open_page(report)
+    page.click("#units >> text='infantry 1'")
+    assert hidden_action(page, range(1, 8)) == []
+    assert "unit 22 destroys unit 1" in page.inner_text("#befell")
+    assert "strikes" in page.inner_text("#tree")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#tree .nodes").startswith("It was destroyed in turn 7")
+    assert page.inner_text("#story li >> nth=0").startswith("turn 7: unit 22 destroys unit 1")
+    assert page.inner_text(FOLLOWED).split()[:3] == ["infantry", "1", "destroyed"]
+
+    page.click("#units >> text='cavalry 27'")
+    page.keyboard.press("Home")
+    assert page.inner_text("#tree .nodes").startswith("It is not raised until turn")
+
+
+@pytest.mark.slow
+def test_the_map_has_rulers_and_follows_a_unit_by_mouse_or_keys(report, open_page, writing, tab_to):
+    page = open_page(report, "dark", "#t=23")
+    tab_to(page, "#map")
+    for key in ["ArrowRight"] * 18 + ["ArrowDown"] * 6 + ["Enter"]:
+        page.keyboard.press(key)
+    assert page.inner_text("#pointed").startswith("[18, 6] forest · infantry 12 of p2")
+    assert "infantry 12 swaps with cavalry 34, from [17, 5] to [18, 6]" in page.inner_text("#tree")
+    tab_to(page, "#units button")
+    page.keyboard.press("ArrowUp")
+    assert page.text_content("#story-title") == "infantry 9 so far"
+
+    texts = writing(page, "#map")
+    column = min((each for each in texts if each["text"] == "11"), key=lambda each: each["y"])
+    row = min((each for each in texts if each["text"] == "8"), key=lambda each: each["x"])
+    page.click("#map", position={"x": column["x"], "y": row["y"]})
+    assert page.inner_text("#pointed") == "[11, 8] plain"
+    assert page.text_content("#story-title") == "infantry 9 so far"

@@ -1,14 +1,17 @@
 import json
+from itertools import combinations
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from rtsai.core.located import DocumentError
-from rtsai.hosts.demos.roles.document import load_town
+from rtsai.hosts.demos.roles.document import Verb, load_town
 from rtsai.hosts.demos.roles.story import Story
-from rtsai.lab.demos import roles
+from rtsai.lab.demos import roles, roles_log
 
 CAST = Path(__file__).parents[2] / "samples" / "cast-1.yaml"
+CHOSEN = "#readout [aria-pressed=true]"
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,26 @@ def test_every_role_shows_what_it_does(result):
     ):
         assert line in story
     assert "stroller is alarmed" not in story
+
+
+def test_the_log_says_what_becomes_of_people_after_what_caused_it(result):
+    lines = iter(event["text"] for event in result["events"])
+    for line in (
+        "player fires a tranquilizer dart at stroller",
+        "stroller falls asleep",
+        "player shoots courier",
+        "courier dies",
+        "shopkeeper is alarmed by a shot",
+        "captive is untied by player, and is free",
+        "player tries the door of the nearest car",
+        "captive gets into player's car",
+        "captive gets out of player's car",
+    ):
+        assert line in lines
+
+
+def test_every_verb_of_a_script_has_its_words():
+    assert set(roles_log._CUES) == set(get_args(Verb))
 
 
 def test_the_town_saved_and_resumed_again_and_again_ends_with_the_same_hash(result):
@@ -71,15 +94,21 @@ def test_a_cast_for_another_game_may_name_people_and_cars_that_the_demo_lacks(tm
         roles.run(path)
 
 
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    path = tmp_path_factory.mktemp("roles") / "town.html"
+    roles.run(report=path)
+    return path
+
+
 @pytest.mark.slow
-def test_the_report_shows_the_map_the_read_out_and_a_tree_over_time(tmp_path, open_page):
-    roles.run(report=tmp_path / "town.html")
+def test_the_report_shows_the_map_the_read_out_and_a_tree_over_time(report, open_page):
     for scheme in ("light", "dark"):
-        page = open_page(tmp_path / "town.html", scheme)
+        page = open_page(report, scheme)
         start = page.locator("#map").screenshot()
         page.click("#log >> text=banker hides")
         assert page.inner_text("#readout tr:has-text('banker')").split() == [
-            *("banker", "target", "yes", "yes", "yes")
+            *("banker", "target", "cowering", "yes", "yes", "yes")
         ]
         assert "banker, target" in page.inner_text("#tree")
         assert "20 s to go" in page.inner_text("#tree")
@@ -95,3 +124,46 @@ def test_a_designers_names_stay_text_in_the_report(tmp_path, open_page):
     file.write_text(CAST.read_text().replace("id: maid", 'id: "<img src=x>{0}"') + "seconds: 20")
     roles.run(file, report=tmp_path / "town.html")
     assert "<img src=x>{0}" in open_page(tmp_path / "town.html").inner_text("#readout")
+
+
+@pytest.mark.slow
+def test_a_line_of_the_log_selects_itself_and_its_npc(report, open_page, tab_to, hidden_action):
+    page = open_page(report)
+    page.click("#log >> text=player shoots courier")
+    for line, npc in [
+        ("player shoots courier", "courier"),
+        ("smuggler is ordered to flee", "smuggler"),
+        ("courier dies", "courier"),
+    ]:
+        assert page.inner_text("#log [aria-pressed=true]") == f"0:11{line}"
+        assert page.inner_text(CHOSEN) == npc
+        page.keyboard.press("ArrowDown")
+    assert "dead" in page.inner_text("#readout tr:has-text('courier')")
+
+    tab_to(page, "#readout button")
+    for _ in range(8):
+        page.keyboard.press("ArrowDown")
+    assert page.inner_text(CHOSEN) == "bus"
+    assert hidden_action(page, range(1, 150, 10)) == []
+
+
+@pytest.mark.slow
+def test_names_keep_clear_of_each_other_and_select_their_owners(report, open_page, writing):
+    page, town = open_page(report), load_town()
+    for time in (0, 12, 28, 58, 80):
+        page.fill("#scrubber", str(time))
+        texts = writing(page, "#map")
+        names = {each["text"].split(",")[0]: each for each in texts}
+        assert names.keys() == {*town.places, *(npc.id for npc in town.npcs), "player"}
+        for a, b in combinations(texts, 2):
+            apart = abs(a["x"] - b["x"]) >= (a["width"] + b["width"]) / 2
+            assert apart or abs(a["y"] - b["y"]) >= 10, (time, a, b)
+
+    for rider in ("captive", "player", "envoy"):
+        page.click("#map", position={axis: names[rider][axis] for axis in "xy"})
+        assert page.inner_text(CHOSEN) == rider
+    car, chosen = {"x": names["envoy"]["x"], "y": names["envoy"]["y"] + 12}, []
+    for _ in range(3):
+        page.click("#map", position=car)
+        chosen.append(page.inner_text(CHOSEN))
+    assert chosen == ["captive", "player", "envoy"]

@@ -1,6 +1,7 @@
 const STATUS_WORDS = { success: "succeeded", running: "running", failure: "failed", skipped: "not reached" };
 /** A step that is behind it. In the tree it fails, so that the next step has its turn. */
 const DONE = "done";
+const ACTIVE = ["success", "running"];
 const KIND_WORDS = {
   each: "runs every child",
   sequence: "runs its children until one fails",
@@ -29,9 +30,11 @@ class TreePanel {
   /** The rows of the nodes that exist at the player's time, in order. */
   #rows = [];
   #chosen = null;
+  #actingPlace = null;
 
-  constructor(element, player) {
-    this.player = player;
+  /** With `followAction`, the branches that did nothing are folded, and the node that acted last is kept in view. */
+  constructor(element, player, { followAction = false } = {}) {
+    Object.assign(this, { player, followAction });
     this.list = el("div", { class: "nodes", role: "tree", tabindex: 0, "aria-label": "Behaviour tree" });
     this.list.onkeydown = (event) => this.#press(event);
     this.empty = el("p", { class: "note muted" });
@@ -55,12 +58,13 @@ class TreePanel {
     const name = this.#chosen?.name;
     this.#log = log;
     this.#known.clear();
+    this.#actingPlace = null;
     this.#choose(null);
     this.#update();
     this.#choose(this.#rows.find((row) => row.name === name));
   }
 
-  #update() {
+  #update({ byReader = false } = {}) {
     this.#rows = this.#log?.nodes.length ? this.#subtree(0, 0) : [];
     this.#arrange(this.#rows.length ? this.#rows.map((row) => row.element) : [this.empty]);
     let foldedAt = Infinity;
@@ -78,6 +82,18 @@ class TreePanel {
       setText(row.reason, repeated ? "" : reason);
     }
     if (this.#chosen) this.#describe(this.#chosen);
+    else if (this.followAction) this.#revealActing(byReader);
+  }
+
+  /** Scrolls only when the acting node has moved by itself, so that the reader is free to look at the rest. */
+  #revealActing(byReader) {
+    const acting = this.#rows.findLast((row) => !row.element.hidden && ACTIVE.includes(row.element.dataset.status));
+    const place = acting && [acting.element.offsetTop, this.list.clientHeight].join();
+    if (place && place !== this.#actingPlace && !byReader) {
+      this.list.scrollTop = 0;
+      this.list.scrollTop = this.#overhang(acting.element);
+    }
+    this.#actingPlace = place;
   }
 
   /** The rows of a node and of all that is below it at the player's time. */
@@ -103,6 +119,7 @@ class TreePanel {
   }
 
   #foldsByItself(row, status) {
+    if (this.followAction && row.depth > 0 && !ACTIVE.includes(status)) return true;
     if (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
     // In a long tree, a single rule is one row, with the reason that decided it. The length counts
     // every node of the log, so that rules do not open and close as other branches come and go.
@@ -159,7 +176,7 @@ class TreePanel {
 
   #fold(row) {
     row.folded = row.fold.ariaExpanded === "true";
-    this.#update();
+    this.#update({ byReader: true });
   }
 
   #choose(row) {
