@@ -11,8 +11,6 @@ from rtsai.skirmish.army.schedule import Schedule
 
 LONG_WAIT_SECONDS = 180
 LATE_SECONDS = 20
-SHORT_SHARE = 0.6
-"""A wave is short when it has less than this share of its size."""
 
 
 def long_steps(case: Evidence) -> Iterator[Finding]:
@@ -73,10 +71,10 @@ def poor_waves(case: Evidence) -> Iterator[Finding]:
         span = planned.at, wave["at"]
         if size >= planned.size and late >= LATE_SECONDS:
             title = f"{name} left {late:.0f} s late"
-        elif size >= SHORT_SHARE * planned.size or _were_busy(case, span, planned.size):
+        elif size >= planned.size or _were_busy(case, span, planned.size):
             continue
         elif size:
-            title = f"{name} left with {size} of {counted(planned.size, 'unit')}"
+            title = f"{name} left {late:.0f} s late, with {size} of {counted(planned.size, 'unit')}"
         else:
             title = f"{name} never left: {wave['reason']}"
         yield case.finding(title, *_remedy(case, wave, clock(planned.at)), [span])
@@ -84,7 +82,7 @@ def poor_waves(case: Evidence) -> Iterator[Finding]:
 
 def _were_busy(case: Evidence, span: Span, size: int) -> bool:
     """Whether it had the soldiers, and they were still out with an earlier wave."""
-    return any(now.soldiers >= SHORT_SHARE * size for now in case.during([span]))
+    return any(now.soldiers >= size for now in case.during([span]))
 
 
 def _remedy(case: Evidence, wave: Payload, due: str) -> tuple[str, FieldPath]:

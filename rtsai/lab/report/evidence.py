@@ -10,6 +10,7 @@ from attrs import frozen
 from rtsai.core.events import Payload
 from rtsai.core.located import FieldPath, Problem, SourceLocation
 from rtsai.lab.report.economy import Economy
+from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
@@ -52,6 +53,9 @@ class Evidence:
     frames: list[tuple[Economy, float]]
     """Each economy, and when the next was read."""
     events: list[Payload]
+    fights: list[Side]
+    """Every fight that began while the plan was in force, at the base too."""
+    rules: Rules
 
     @property
     def thinks_slowly(self) -> bool:
@@ -96,7 +100,9 @@ def seconds(spans: Iterable[Span]) -> float:
     return sum(end - start for start, end in spans)
 
 
-def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
+def evidence_in(
+    history: History, sides: Sequence[Side], catalogue: Catalogue
+) -> Iterator[Evidence]:
     """The evidence on each of the plans that a faction played by."""
     types = {kind.id: kind for kind in catalogue.types}
     rules, raids = Rules(catalogue), sorted(_raids(history))
@@ -109,7 +115,9 @@ def evidence_in(history: History, catalogue: Catalogue) -> Iterator[Evidence]:
     for plan in history.plans:
         frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
         events = [event for event in history.events if counts(event["at"], plan)]
-        yield Evidence(plan, untagged(plan, rules), history, catalogue.items, types, frames, events)
+        fights = [side for side in sides if history.in_force_at(side.fight.first.at) is plan]
+        typed = untagged(plan, rules)
+        yield Evidence(plan, typed, history, catalogue.items, types, frames, events, fights, rules)
 
 
 def _raids(history: History) -> list[float]:

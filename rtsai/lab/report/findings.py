@@ -1,6 +1,6 @@
 """What held a plan back, in plain words, each with the field to change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import inf
 from statistics import fmean
@@ -10,6 +10,7 @@ from rtsai.lab.match.account import counted
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.evidence import Evidence, Finding, evidence_in, seconds
+from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 
@@ -28,11 +29,11 @@ WORKERS_A_PILE_UNIT = 4
 NEARLY_ALWAYS = 0.9
 
 
-def findings_of(history: History, catalogue: Catalogue) -> list[Finding]:
+def findings_of(history: History, sides: Sequence[Side], catalogue: Catalogue) -> list[Finding]:
     """Causes come ahead of their effects: a plan that lacks supply also sends short waves."""
     economy = (_supply, _idle_workers, _unused_producers, _slow_producers, _stock)
     checks = (*economy, long_steps, poor_waves)
-    cases = evidence_in(history, catalogue)
+    cases = evidence_in(history, sides, catalogue)
     return [finding for case in cases for check in checks for finding in check(case)]
 
 

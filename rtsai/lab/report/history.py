@@ -5,8 +5,9 @@ from bisect import bisect_right
 from attrs import define, field
 
 from rtsai.core.events import Payload
+from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.traces import TreeLog
+from rtsai.lab.report.traces import Changes, TreeLog
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import variants_of
 
@@ -15,8 +16,13 @@ from rtsai.skirmish.plan.library import variants_of
 class History:
     economies: list[Economy] = field(factory=list)
     events: list[Payload] = field(factory=list)
-    """Each is its payload and `event`, its name. A change of plan is the event `plan`."""
+    """Each is its payload, `event`, its name, and `lines`, the plan's lines that caused it.
+
+    A change of plan is the event `plan`.
+    """
     tree: TreeLog = field(factory=TreeLog)
+    squads: Changes = field(factory=Changes)
+    defeated_at: float | None = None
     plan: Plan | None = None
     """The plan of its latest think."""
     plans: list[Plan] = field(factory=list)
@@ -34,7 +40,11 @@ class History:
         self.plan = plan
 
     def note(self, event: str, payload: Payload) -> None:
-        self.events.append({"event": event, **payload})
+        lines = []
+        if plan := self.in_force_at(payload["at"]):
+            places = (plan.origin.place_of(*path) for path in fields_behind(event, payload, plan))
+            lines = [self.tree.cite(place) for place in dict.fromkeys(places) if place.line]
+        self.events.append({"event": event, "lines": lines, **payload})
         if event == "rts.ai.variant" and self.plan:
             self._put_in_force(payload["at"], variants_of(self.plan)[payload["name"] or ""])
 

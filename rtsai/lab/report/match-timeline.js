@@ -1,7 +1,7 @@
 const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
 const MOST_TICKS = 14;
 
-/** What a faction did and when, a lane for each kind of thing. A click goes to that moment. */
+/** What a faction did and when, a lane for each kind of thing. A mark tells its story, and a click goes there. */
 class Timeline {
   constructor(element, player) {
     this.player = player;
@@ -9,7 +9,8 @@ class Timeline {
     this.lanes = el("div");
     const ground = el("div", { class: "ground" });
     player.scrubOn(ground);
-    element.append(this.names, el("div", { class: "lanes" }, ground, this.lanes, this.#axis(), player.cursor()));
+    this.story = el("output", { id: "story", hidden: "" });
+    element.append(this.story, this.names, el("div", { class: "lanes" }, ground, this.lanes, this.#axis(), player.cursor()));
     new ResizeObserver(() => this.#thinLabels()).observe(this.lanes);
   }
 
@@ -17,7 +18,8 @@ class Timeline {
   show(faction) {
     const used = (lane) => data.factions.some(({ moments }) => moments.some((moment) => moment.lane === lane));
     const lanes = data.lanes.filter(used);
-    const marks = (lane) => faction.moments.filter((moment) => moment.lane === lane).flatMap((moment) => this.#mark(moment));
+    const marks = (lane) => faction.moments.filter((moment) => moment.lane === lane).flatMap((moment) => this.#mark(moment, faction));
+    this.story.hidden = true;
     this.names.replaceChildren(...lanes.map((lane) => el("div", { class: "lane" }, lane)));
     this.lanes.replaceChildren(...lanes.map((lane) => el("div", { class: "lane", "data-lane": lane }, ...marks(lane))));
     this.#thinLabels();
@@ -33,14 +35,33 @@ class Timeline {
   }
 
   /** A button, and a tail back to when it was due. */
-  #mark({ at, since, until, label, text, look }) {
+  #mark({ at, since, until, label, text, look, lines }, faction) {
     const title = `${clock(at)} ${text}`;
     const style = this.#stretch(at, until ?? at, 5);
-    const seek = () => this.player.seek(at);
+    const tell = (mark) => this.#tell(mark, title, lines.map((line) => quotation(faction.tree.files, line)));
+    const listeners = {
+      // Safari does not give a button the focus when it is clicked.
+      onclick: ({ currentTarget }) => (currentTarget.focus(), this.player.goTo(at)),
+      onfocus: ({ target }) => tell(target),
+      onpointerenter: ({ target }) => tell(target),
+      onblur: () => (this.story.hidden = true),
+      onpointerleave: ({ target }) => (this.story.hidden ||= target !== document.activeElement),
+      onkeydown: ({ key }) => void (key === "Escape" && (this.story.hidden = true)),
+    };
     return [
       el("div", { class: `tail ${look}`, style: this.#stretch(since ?? at, at, 0) }),
-      el("button", { class: `moment ${look}`, style, title, "aria-label": title, onclick: seek }, el("span", {}, label)),
+      el("button", { class: `moment ${look}`, style, "aria-label": title, ...listeners }, el("span", {}, label)),
     ];
+  }
+
+  /** Show what happened, and the lines of the plan that caused it, above a mark. */
+  #tell(mark, title, quotations) {
+    const { story } = this;
+    story.replaceChildren(el("b", {}, title), ...quotations.map((parts) => el("pre", {}, ...parts)));
+    story.hidden = false;
+    const [box, card] = [mark, story.parentElement].map((element) => element.getBoundingClientRect());
+    const left = box.left - card.left - story.offsetWidth / 2;
+    story.style.left = `${Math.max(0, Math.min(left, card.width - story.offsetWidth))}px`;
   }
 
   #axis() {
@@ -53,11 +74,11 @@ class Timeline {
     return axis;
   }
 
-  /** Hide each label that would run into the next tall mark, or off the end. Its title remains. */
+  /** Hide each label that would run into the next tall mark, or off the end. Its story remains. */
   #thinLabels() {
     for (const lane of this.lanes.children) {
       const marks = [...lane.querySelectorAll(".moment:not(.minor)")];
-      const edges = [...marks.map((mark) => mark.getBoundingClientRect().right - 6), lane.getBoundingClientRect().right + 12];
+      const edges = [...marks.map((mark) => mark.getBoundingClientRect().left - 1), lane.getBoundingClientRect().right + 12];
       const fits = marks.map((mark, index) => mark.firstChild.getBoundingClientRect().right <= edges[index + 1]);
       marks.forEach((mark, index) => (mark.firstChild.style.visibility = fits[index] ? "" : "hidden"));
     }

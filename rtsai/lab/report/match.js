@@ -8,7 +8,7 @@ const timeline = new Timeline($("#timeline"), player);
 
 const own = (faction, name, key, dashed = false) => ({ name, values: faction.economy[key], colour: data.factions.indexOf(faction), dashed });
 const SERIES = {
-  Stock: ({ economy }) => data.items.map((item) => ({ name: item, values: economy.stock[item], colour: itemColour(item) })),
+  Stock: ({ economy }) => data.world.items.map((item) => ({ name: item, values: economy.stock[item], colour: map.field.itemColour(item) })),
   Workers: (faction) => [own(faction, "all", "workers"), { ...own(faction, "idle", "idleWorkers", true), colour: 6 }],
   Supply: (faction) => [own(faction, "used", "supplyUsed"), { ...own(faction, "capacity", "supplyCapacity", true), colour: 6 }],
   Army: (chosen) => data.factions.map((faction) => own(faction, faction.id, "soldiers", faction !== chosen)),
@@ -20,24 +20,37 @@ const charts = Object.entries(SERIES)
 function findingButton({ title, advice, place, at }) {
   const words = advice.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
   const remedy = el("span", {}, ...words, " ", el("small", {}, `from ${clock(at)}${place && ", "}${place}`));
-  return el("button", { class: "finding", onclick: () => player.seek(at) }, el("b", {}, title), remedy);
+  return el("button", { class: "finding", onclick: () => player.goTo(at) }, el("b", {}, title), remedy);
+}
+
+const tabs = [...document.querySelectorAll("#factions button")].map((tab) => [tab, data.factions[tab.dataset.seat]]);
+const isDefeated = ({ defeatedAt }) => defeatedAt !== null && player.time >= defeatedAt;
+let chosen;
+
+/** A faction that is defeated thinks no more, so its last tree would mislead. */
+function showTree() {
+  for (const [tab, faction] of tabs) tab.classList.toggle("defeated", isDefeated(faction));
+  if (isDefeated(chosen)) tree.show(null, `${chosen.id} was defeated at ${clock(chosen.defeatedAt)}. Go back in time to see its tree.`);
+  else if (tree.log !== chosen.tree || !chosen.tree) tree.show(chosen.tree, chosen.tree ? undefined : "No plan plays this faction.");
 }
 
 function choose(faction) {
-  [...$("#factions").children].forEach((tab, seat) => (tab.ariaPressed = data.factions[seat] === faction));
-  const none = faction.tree ? "None on supply, stock, steps or waves." : "No plan plays this faction.";
+  chosen = faction;
+  for (const [tab, own] of tabs) tab.ariaPressed = own === faction;
+  const none = faction.tree ? "None on its economy, steps, waves or fights." : "No plan plays this faction.";
   const findings = faction.findings.length ? faction.findings.map(findingButton) : [el("p", { class: "muted" }, none)];
   setText($("#findings h2"), faction.findings.length > 1 ? `${faction.findings.length} findings` : "Findings");
   $("#findings div").replaceChildren(...findings);
   map.show(faction);
-  tree.show(faction.tree);
+  showTree();
   timeline.show(faction);
   for (const [chart, series] of charts) chart.show(faction.economy.times, series(faction));
 }
 
-[...$("#factions").children].forEach((tab, seat) => (tab.onclick = () => choose(data.factions[seat])));
+for (const [tab, faction] of tabs) tab.onclick = () => choose(faction);
 addEventListener("keydown", (event) => {
   const faction = data.factions[event.key - 1];
-  if (faction && !event.ctrlKey && !event.metaKey && !event.altKey) choose(faction);
+  if (faction && isShortcut(event)) choose(faction);
 });
 choose(data.factions.find((faction) => faction.tree) ?? data.factions[0]);
+player.onChange(showTree);

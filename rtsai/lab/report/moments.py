@@ -1,6 +1,7 @@
 """A faction's events as marks on the timeline."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -9,9 +10,11 @@ from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import RAID_SECONDS, counted
 from rtsai.lab.report.evidence import Finding
+from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
+from rtsai.skirmish.host.services import Entity
 
-LANES = ("Plan", "Build", "Waves", "Defence", "Vetoes", "Findings")
+LANES = ("Plan", "Build", "Waves", "Defence", "Fights", "Vetoes", "Findings")
 
 
 @frozen
@@ -24,10 +27,13 @@ class Moment:
     since: float | None = None
     """When it was due, if it had to wait."""
     until: float | None = None
-    target: dict[str, float] | None = None
+    lines: Sequence[dict[str, int]] = ()
+    """The lines of the plan that caused it."""
 
 
-def moments_of(history: History, findings: Iterable[Finding]) -> list[Moment]:
+def moments_of(
+    history: History, sides: Iterable[Side], findings: Iterable[Finding]
+) -> list[Moment]:
     moments: list[Moment] = []
     raid: int | None = None
     for event in history.events:
@@ -36,12 +42,29 @@ def moments_of(history: History, findings: Iterable[Finding]) -> list[Moment]:
                 moments[raid] = evolve(moments[raid], until=event["at"])
                 continue
             raid = len(moments)
-        moments.append(_moment(event))
+        moments.append(evolve(_moment(event), lines=event.get("lines", ())))
+    moments += map(_fight, sides)
+    if history.defeated_at is not None:
+        moments.append(Moment("Fights", history.defeated_at, "defeated", "is defeated", "missed"))
     return moments + [
         Moment("Findings", start, "", finding.title, "trouble", until=end)
         for finding in findings
         for start, end in finding.spans
     ]
+
+
+def listed(entities: Iterable[Entity]) -> str:
+    """`3 archer, 1 knight`. A type's id is a name, and gets no plural."""
+    counts = Counter(entity.type for entity in entities).most_common()
+    return ", ".join(f"{count} {type}" for type, count in counts) or "nothing"
+
+
+def _fight(side: Side) -> Moment:
+    lost, killed, fight = side.lost, side.killed, side.fight
+    text = f"fights: loses {listed(lost)}; kills {listed(killed)}"
+    label = f"lost {len(lost)}, killed {len(killed)}"
+    moment = Moment("Fights", fight.first.at, label, text, until=fight.last.at)
+    return evolve(moment, look="warning" if len(lost) > len(killed) else "plain")
 
 
 def _moment(event: Payload) -> Moment:
@@ -59,11 +82,13 @@ def _moment(event: Payload) -> Moment:
             size, planned, due = event["size"], event["planned"], event["due"]
             text = f"sends wave {event['wave']}: {counted(size, 'unit')}"
             text += f"; the plan says {planned} at {clock(due)}"
-            wave = Moment("Waves", at, f"{size} sent / {planned}", text, target=event["target"])
+            if size < planned:
+                text += f". It waited {at - due:.0f} s, and left with what it had"
+            wave = Moment("Waves", at, f"{size} sent / {planned}", text)
             return evolve(wave, since=due, look="warning" if size < planned else "plain")
         case "strike":
             text = f"strikes with {counted(event['size'], 'unit')}"
-            return Moment("Waves", at, str(event["size"]), text, target=event["target"])
+            return Moment("Waves", at, str(event["size"]), text)
         case "plan":
             return Moment("Plan", at, event["name"], f"changes to the plan {event['name']}")
         case "variant":

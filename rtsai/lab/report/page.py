@@ -3,7 +3,9 @@
 import base64
 import gzip
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,15 +17,21 @@ _FRAME = Path(__file__).parent / "frame"
 _SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js", "choices.js")
 
 
-def write_page(path: Path, template: Path, data: object = None, **context: object) -> None:
-    """Write `NAME.html.jinja`, which extends `frame.html.jinja`, filled in from `context`.
+def write_page(path: Path, template: Path, data: object = None, **context: Any) -> None:
+    write_whole(path, render_page(template, data, **context))
 
-    The files `NAME*.css` and `NAME*.js` beside it go into the page in the order of their names.
-    The scripts share one scope with the frame's, in which `data` is the JSON value given here.
+
+def render_page(template: Path, data: object, shared: Sequence[Path] = (), **context: Any) -> str:
+    """`NAME.html.jinja`, which extends `frame.html.jinja`, filled in from `context`.
+
+    The `shared` scripts go into the page, and then the files `NAME*.css` and `NAME*.js` beside the
+    template, in the order of their names. The scripts share one scope with the frame's, in which
+    `data` is the JSON value given here.
     """
     name = template.name.partition(".")[0]
     styles = [_FRAME / "frame.css", *sorted(template.parent.glob(f"{name}*.css"))]
-    scripts = [*(_FRAME / file for file in _SCRIPTS), *sorted(template.parent.glob(f"{name}*.js"))]
+    scripts = [_FRAME / file for file in _SCRIPTS]
+    scripts += [*shared, *sorted(template.parent.glob(f"{name}*.js"))]
     templates = Environment(
         loader=FileSystemLoader([template.parent, _FRAME]),
         autoescape=True,
@@ -32,10 +40,9 @@ def write_page(path: Path, template: Path, data: object = None, **context: objec
         lstrip_blocks=True,
     )
     templates.filters["clock"] = clock
-    page = templates.get_template(template.name).render(
+    return templates.get_template(template.name).render(
         context, frame={"style": _inline(styles), "script": _inline(scripts), "data": _pack(data)}
     )
-    write_whole(path, page)
 
 
 def _inline(files: list[Path]) -> Markup:

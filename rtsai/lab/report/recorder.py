@@ -6,16 +6,20 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Self
+from weakref import ref
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.events import Payload
 from rtsai.hosts.game import winner_of
+from rtsai.lab.report.blackboard import squads_of
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
+from rtsai.lab.report.fights import FightLog
 from rtsai.lab.report.history import History
 from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
 from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.host.services import Hit
 from rtsai.skirmish.opponent import RtsAi
 
 FRAME_SECONDS = 1.0
@@ -34,6 +38,10 @@ class Recorder:
         self._recording: Recording | None = None
         self._last_frame = -1.0
         self._stops: list[Callable[[], None]] = []
+        self._hits: list[Hit] = []
+        # A host keeps its listeners for good, and must not keep a recording alive.
+        alive = ref(self)
+        self._host.on("combat.damaged", lambda hit: me._hit(hit) if (me := alive()) else None)
 
     def __enter__(self) -> Self:
         on = self._ai.on
@@ -74,7 +82,13 @@ class Recorder:
             self._add_frame()
 
     def _thought(self, think: Payload) -> None:
-        self._history(think).tree.add(think["at"], self._ai.explain(think["faction"]))
+        history, at, faction = self._history(think), think["at"], think["faction"]
+        history.tree.add(at, self._ai.explain(faction))
+        history.squads.set(at, squads_of(self._ai, faction))
+
+    def _hit(self, hit: Hit) -> None:
+        if self._stops:
+            self._hits.append(hit)
 
     def _note(self, event: str, payload: Payload) -> None:
         self._history(payload).note(event, payload)
@@ -91,7 +105,9 @@ class Recorder:
         # The clock runs back only when the game has loaded a save, which is another match.
         if self._recording is None or now < self._last_frame:
             terrain = host.terrain() if hasattr(host, "terrain") else ()
-            self._recording = Recording(host.catalogue(), terrain, Replay(host.map_size()))
+            catalogue, replay = host.catalogue(), Replay(host.map_size())
+            self._recording = Recording(catalogue, terrain, replay, FightLog(catalogue.near))
+            self._hits.clear()
         recording, factions = self._recording, list(host.factions())
         self._last_frame, recording.factions = now, factions
 
@@ -100,13 +116,20 @@ class Recorder:
         for seat, faction in enumerate(factions):
             history = recording.histories.setdefault(faction.id, History())
             history.economies.append(read_economy(host, faction.id, self._types))
+            if faction.defeated and history.defeated_at is None:
+                history.defeated_at = now
+                history.squads.set(now, [])
             if self._ai.plan(faction.id) and not faction.defeated:
                 enemies = host.enemies(faction.id)
                 seen_by.update({enemy.id: 1 << seat for enemy in enemies})
                 hostile = (own for other, own in armies.items() if other.team != faction.team)
                 recording.fog |= len(enemies) < sum(map(len, hostile))
         nodes = (node for faction in factions for node in host.nodes(faction.id))
-        recording.replay.add(now, (e for own in armies.values() for e in own), nodes, seen_by)
+        everyone = {entity.id: entity for own in armies.values() for entity in own}
+        ashore = (entity for entity in everyone.values() if entity.aboard is None)
+        recording.replay.add(now, ashore, nodes, seen_by)
+        recording.fights.add(now, everyone, self._hits)
+        self._hits.clear()
 
         recording.over = host.over()
         if recording.over:

@@ -9,11 +9,13 @@ from attrs import asdict, define, field
 from rtsai.core.scalars import clock
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.evidence import Finding
+from rtsai.lab.report.fights import FightLog, Side
 from rtsai.lab.report.findings import findings_of
 from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
 from rtsai.lab.report.page import write_page
 from rtsai.lab.report.replay import Replay
+from rtsai.lab.report.world import FIELD_SCRIPT, world_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Faction
 
@@ -27,6 +29,7 @@ class Recording:
     catalogue: Catalogue
     terrain: Sequence[str]
     replay: Replay
+    fights: FightLog
     factions: Sequence[Faction] = ()
     """As they stood in the last frame."""
     histories: dict[str, History] = field(factory=dict)
@@ -36,27 +39,39 @@ class Recording:
     winner: str | None = None
 
     def findings(self, faction: str) -> list[Finding]:
-        return findings_of(self.histories.get(faction, History()), self.catalogue)
+        if faction not in self.histories:
+            return []
+        return findings_of(self.histories[faction], self._sides(faction), self.catalogue)
 
     def write(self, path: Path, names: dict[str, str]) -> None:
         factions = [self._faction(faction, names.get(faction.id)) for faction in self.factions]
         data = {
-            "items": self.catalogue.items,
-            "types": {t.id: {"role": t.role, "size": t.size} for t in self.catalogue.types},
-            "cell": self.catalogue.cell,
-            "terrain": list(self.terrain),
+            "world": world_of(self.catalogue, self.replay.size, self.terrain),
             "fog": self.fog,
             "lanes": LANES,
             "replay": self.replay.data(),
             "factions": factions,
         }
-        title = " against ".join(faction["name"] for faction in factions)
-        write_page(path, _TEMPLATE, data, title=title, outcome=self._outcome(), factions=factions)
+        teams: dict[int, list[dict[str, Any]]] = {}
+        for seat, faction in enumerate(factions):
+            teams.setdefault(faction["team"], []).append(faction | {"seat": seat})
+        title = " against ".join(" and ".join(f["name"] for f in team) for team in teams.values())
+        context = {"title": title, "outcome": self._outcome(), "teams": teams}
+        write_page(path, _TEMPLATE, data, shared=[FIELD_SCRIPT], **context)
+
+    def _team_of(self, faction: str) -> list[str]:
+        teams = [each.team for each in self.factions if each.id == faction]
+        return [each.id for each in self.factions if each.team in teams] or [faction]
+
+    def _sides(self, faction: str) -> list[Side]:
+        team = self._team_of(faction)
+        return [side for fight in self.fights.fights if (side := fight.side_of(faction, team))]
 
     def _outcome(self) -> str:
         time = clock(self.replay.times[-1])
         if self.winner:
-            return f"{self.winner} wins at {time}"
+            winners = self._team_of(self.winner)
+            return f"{' and '.join(winners)} {'win' if winners[1:] else 'wins'} at {time}"
         return f"Ended at {time}" if self.over else f"Stopped at {time}, with no winner"
 
     def _faction(self, faction: Faction, name: str | None) -> dict[str, Any]:
@@ -67,8 +82,10 @@ class Recording:
             "start": faction.start,
             "name": history.plan.title if history.plan else name or "no plan",
             "tree": history.tree.data() if history.plan else None,
+            "defeatedAt": history.defeated_at,
+            "squads": asdict(history.squads),
             "economy": self._series(history.economies),
-            "moments": [asdict(moment) for moment in moments_of(history, findings)],
+            "moments": [asdict(m) for m in moments_of(history, self._sides(faction.id), findings)],
             "findings": [
                 {"title": f.title, "advice": f.advice, "at": f.spans[0][0]}
                 | {"place": f"{Path(f.place.file).name}:{f.place.line}" if f.place.line else ""}

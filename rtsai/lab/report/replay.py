@@ -30,7 +30,7 @@ class _Deposit:
 class Replay:
     def __init__(self, size: Point) -> None:
         self.times: list[float] = []
-        self._size = size
+        self.size = size
         self._grain = max(size) / _PLACES_ACROSS
         self._tracks: list[tuple[Entity, _Track]] = []
         self._present: dict[tuple[int, str, str], _Track] = {}
@@ -69,7 +69,6 @@ class Replay:
 
     def data(self) -> dict[str, Any]:
         return {
-            "size": self._size,
             "grain": self._grain,
             "times": self.times,
             "orders": _ORDERS,

@@ -25,7 +25,7 @@ def statuses(traces: Sequence[NodeTrace]) -> list[str]:
 
 
 @define
-class _Changes:
+class Changes:
     """A value over time. It is stored only when it changes."""
 
     times: list[float] = field(factory=list)
@@ -39,9 +39,9 @@ class _Changes:
 
 @define
 class _Node:
-    state: _Changes = field(factory=_Changes)
+    state: Changes = field(factory=Changes)
     """Its status and reason, or None while it is not in the tree."""
-    shape: _Changes = field(factory=_Changes)
+    shape: Changes = field(factory=Changes)
     """Its name, kind, file, line and children. Files and children are given by their numbers."""
 
 

@@ -92,7 +92,7 @@ def test_a_host_with_only_the_required_services_is_recorded(stage, written):
     with Recorder(ai) as recorder:
         game.run_until(10, ai.update)
     data = written(recorder)
-    assert (data["terrain"], lanes(data)[0]) == ([], ("Build", "barracks"))
+    assert (data["world"]["terrain"], lanes(data)[0]) == ([], ("Build", "barracks"))
 
 
 def test_nothing_is_recorded_after_the_block(record, written):

@@ -51,6 +51,10 @@ class TreePanel {
     player.onChange(() => this.#update());
   }
 
+  get log() {
+    return this.#log;
+  }
+
   /** Show another agent's log, or with null a `note` that says why there is none. A node of the chosen name stays chosen. */
   show(log, note = "No tree was recorded here.") {
     setText(this.empty, note);
