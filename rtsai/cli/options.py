@@ -53,9 +53,15 @@ Rules = Annotated[
 Mods = Annotated[
     list[Path] | None, _game("--mod", metavar="FILE", help="A mod. Several apply in order.")
 ]
-Map = Annotated[str | None, _game("--map", metavar="MAP", help="One of the host's maps.")]
+Map = Annotated[
+    str | None, _game("--map", metavar="MAP", help="One of the host's maps, or a map file.")
+]
 Maps = Annotated[
-    list[str] | None, _game("--map", metavar="MAP", help="One of the host's maps. May be repeated.")
+    list[str] | None,
+    _game("--map", metavar="MAP", help="One of the host's maps, or a map file. May be repeated."),
+]
+Races = Annotated[
+    str | None, _game("--races", metavar="A,B", help="Each seat's race, in order, or one for all.")
 ]
 Fog = Annotated[
     bool | None,

@@ -30,6 +30,7 @@ def play(
     rules: options.Rules = None,
     mods: options.Mods = None,
     map: options.Map = None,
+    races: options.Races = None,
     seed: options.MaybeSeed = None,
     fog: options.Fog = None,
     minutes: options.Minutes = None,
@@ -59,7 +60,9 @@ def play(
 ) -> None:
     """Play one match, and tell who won and how."""
     names = players or []
-    if resume and any(o is not None for o in (*names, plans, rules, mods, map, seed, fog, teams)):
+    if resume and any(
+        o is not None for o in (*names, plans, rules, mods, map, races, seed, fog, teams)
+    ):
         raise typer.BadParameter("a saved match has its own players, game, map and seed")
     if not resume and len(names) < 2:
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
@@ -69,16 +72,16 @@ def play(
         "--report": report,
         "--replay": replay and Folder(replay, REPLAY_FILES),
     }
-    sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or ())
+    sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or (), races)
     watched: list[Path] = []
 
     def start() -> Match:
         loaded = Players(sources)
-        fixture = loaded.fixture(loaded.players(names), fog)
+        fixture = loaded.fixture(loaded.players(names), fog, map)
         check_outputs(outputs, loaded.inputs(map))
         bases = (Path(plan.origin.place.file) for plan in loaded.library if sources.plans)
         watched.extend(dict.fromkeys([*loaded.files.values(), *bases, *sources.mods]))
-        return Match(evolve(fixture, teams=sides, map=map, seed=seed or 0), minutes, replay)
+        return Match(evolve(fixture, teams=sides, seed=seed or 0), minutes, replay)
 
     def go_on(saved: Path) -> Match:
         # A save may replace the match that it continues, since it holds all of that match.

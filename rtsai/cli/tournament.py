@@ -46,6 +46,7 @@ def tournament(
     rules: options.Rules = None,
     mods: options.Mods = None,
     maps: options.Maps = None,
+    races: options.Races = None,
     seed: options.Seed = 0,
     fog: options.Fog = None,
     minutes: options.Minutes = None,
@@ -66,7 +67,7 @@ def tournament(
     if len(players) < 2 and not against:
         raise typer.BadParameter("give two players or more, or an opponent with --against")
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         everyone = loaded.players([*players, *(against or ())])
     outputs = {"--results": results, "--csv": csv, "--report": report}
     check_outputs(outputs, loaded.inputs(*maps or ()))

@@ -63,6 +63,7 @@ def tune(
     rules: options.Rules = None,
     mods: options.Mods = None,
     maps: options.Maps = None,
+    races: options.Races = None,
     seed: options.Seed = 0,
     fog: options.Fog = None,
     minutes: options.Minutes = None,
@@ -78,7 +79,7 @@ def tune(
     if (total := budget.total(target)) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         player, *opponents = loaded.players([plan, *against])
     check_outputs({"--results": results, "--output": output}, loaded.inputs(*maps or ()))
     if not output.stem.strip():

@@ -46,6 +46,8 @@ def find_engine(name: str) -> Engine:
             sources=guarded(found.sources),
             minutes=guarded(found.minutes),
             read_rules=found.read_rules and guarded(found.read_rules),
+            read_map=found.read_map and guarded(found.read_map),
+            races=tuple(found.races),
         )
     if not callable(found):
         raise HostError(f"{name} must be a function or a class that makes a game, or an Engine")

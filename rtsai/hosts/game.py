@@ -20,6 +20,8 @@ class Seat:
     team: int
     ai: str | None = None
     bot: str | None = None
+    race: str | None = None
+    """None leaves it to the game."""
 
 
 @frozen
@@ -35,6 +37,8 @@ class Setup:
     """A rules document as plain data, for an engine that has `read_rules`."""
     replay: Path | None = None
     """A folder in which to keep the engine's own replay."""
+    map_data: Mapping[str, Any] | None = None
+    """The file that `map` names, as plain data, for an engine that has `read_map`."""
 
 
 class Game(Host, Protocol):
@@ -93,6 +97,10 @@ class Engine:
     """The match clock at which a game on a given map is called a draw."""
     read_rules: Callable[[Path], dict[str, Any]] | None = None
     """Reads and checks a `--rules` file."""
+    read_map: Callable[[Path, Mapping[str, Any] | None], dict[str, Any]] | None = None
+    """Reads a `--map` that is a YAML or JSON file, and checks it against the rules."""
+    races: Sequence[str] = ()
+    """What `--races` may name, besides the races of the catalogue."""
     takes_bot: Callable[[str], bool] = field(default=lambda _name: False)
     """Whether a name that `bots` lacks may stand for a bot of the user's own."""
     sources: Callable[[], Sequence[Path]] = field(default=lambda: ())

@@ -3,25 +3,27 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import repeat
-from math import isfinite
+from math import dist, isfinite
 from typing import Any, Literal
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox.catalogue import catalogue_of
-from rtsai.hosts.sandbox.ground import Ground, Plot, Square, apart, between
-from rtsai.hosts.sandbox.maps import DEFAULT_MAP, Map, seeded_map
-from rtsai.hosts.sandbox.orders import Orders, Refusal, plot_at
+from rtsai.hosts.sandbox.ground import Ground, Plot, Square, apart, between, centre_of, plot_at
+from rtsai.hosts.sandbox.maps import Map
+from rtsai.hosts.sandbox.orders import Orders, Refusal
 from rtsai.hosts.sandbox.rules import Building, rules_from
 from rtsai.hosts.sandbox.saves import restored, saved
 from rtsai.hosts.sandbox.simulation import Simulation
-from rtsai.hosts.sandbox.state import Player, State, Thing
+from rtsai.hosts.sandbox.start import map_for, new_world
+from rtsai.hosts.sandbox.state import Thing
 from rtsai.hosts.sandbox.world import World
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 BOTS = ("idle",)
-SEATS = range(2, 9)
+CREEPS = "creeps"
+"""The owner of what a map gives to no seat. It is not one of `factions()`."""
 
 
 class Sandbox:
@@ -32,8 +34,6 @@ class Sandbox:
         """How often each kind of illegal order was dropped, as `"train: cannot afford"`."""
         self.variables: dict[str, object] = {}
         """What `story()` answers."""
-        self.places: dict[str, Point] = {}
-        """What `named_places()` answers."""
         self._seats = list(setup.seats)
         self._numbers = {seat.faction: number for number, seat in enumerate(setup.seats)}
         for seat in setup.seats:
@@ -41,51 +41,32 @@ class Sandbox:
                 raise RtsaiError(f"unknown bot {seat.bot!r}; the sandbox has {', '.join(BOTS)}")
         if len(self._numbers) < len(self._seats):
             raise RtsaiError("each seat needs a faction of its own")
+        self._owners = [*self._numbers, CREEPS]
         self._listeners: list[Callable[[Hit], None]] = []
         self._rules = rules = rules_from(setup.rules)
         self._catalogue = catalogue_of(rules)
 
-        land = self._map(setup)
-        stock = {item.id: float(item.stock) for item in rules.items}
-        state = State(land.rows, [Player(dict(stock), (x, z)) for x, z, _ in land.starts])
-        fog = rules.fog if setup.fog is None else setup.fog
-        self._set_world(World(rules, [seat.team for seat in setup.seats], setup.seed, fog, state))
-        for item, plot in land.nodes:
-            self._world.add_deposit(item.id, plot.x, plot.z, float(item.amount))
-        self._settle()
+        self._set_world(new_world(setup, rules, self._map(setup)))
 
     def _map(self, setup: Setup) -> Map:
-        if (seats := len(setup.seats)) not in SEATS:
-            raise RtsaiError(f"the sandbox seats {SEATS[0]} to {SEATS[-1]} factions, not {seats}")
-        return seeded_map(setup.map or DEFAULT_MAP, seats, self._rules.items, setup.seed)
-
-    def _settle(self) -> None:
-        world = self._world
-        size = next(kind.size for kind in self._rules.buildings if kind.id == self._rules.base)
-        for seat, faction in enumerate(self._factions):
-            plot = plot_at(*faction.start, size)
-            if not world.grid.holds(plot) or world.grid.cover(plot) & ~world.ground.free:
-                raise RtsaiError(f"the map has no room for {faction.id}'s {self._rules.base}")
-            world.add(seat, self._rules.base, plot.x, plot.z)
-            x, z, _ = world.exit(plot) or world.free_cell_near(plot.x, plot.z)
-            for kind in self._rules.units:
-                for _ in range(self._rules.start.get(kind.id, 0)):
-                    world.add(seat, kind.id, x, z)
+        return map_for(setup, self._rules)
 
     def _set_world(self, world: World) -> None:
         self._world, self._simulation = world, Simulation(world)
         self._orders = {name: Orders(world, seat) for name, seat in self._numbers.items()}
+        self.places = world.places
+        """What `named_places()` answers."""
         self._imagined: dict[int, Ground] = {}
         self._call_roll()
 
     def _call_roll(self) -> None:
         self._factions = [
             Faction(seat.faction, seat.team, Point(x + 0.5, z + 0.5), seat.ai, player.defeated)
-            for seat, player in zip(self._seats, self._world.players, strict=True)
+            for seat, player in zip(self._seats, self._world.players, strict=False)
             for x, z in [player.start]
         ]
         left = {faction.team for faction in self._factions if not faction.defeated}
-        self._over = len(left) < min(len(set(self._world.teams)), 2)
+        self._over = len(left) < min(len({seat.team for seat in self._seats}), 2)
 
     # The match
 
@@ -96,7 +77,7 @@ class Sandbox:
         for attacker, victim in self._simulation.tick():
             if victim.hp <= 0 and world.players[victim.seat].defeated:
                 self._call_roll()
-            if self._listeners:
+            if self._listeners and victim.seat < len(self._seats):
                 self._report(attacker, victim)
 
     def _report(self, attacker: Thing, victim: Thing) -> None:
@@ -196,7 +177,7 @@ class Sandbox:
             Entity(
                 thing.id,
                 thing.type,
-                self._seats[thing.seat].faction,
+                self._owners[thing.seat],
                 thing.x + thing.dx,
                 thing.z + thing.dz,
                 thing.hp / thing.kind.hp,
@@ -236,9 +217,12 @@ class Sandbox:
         for enemy in world.enemies_of(team := self._team(faction)):
             if world.sees(team, enemy):
                 reached &= ~grid.cover(enemy)
+        spots = [spot for spot in spots if isfinite(spot[0]) and isfinite(spot[1])]
+        if slots := world.slots_for(kind.size):
+            near = (min(slots, key=lambda slot: dist(centre_of(slot), spot)) for spot in spots)
+            fitting = (s for s in near if grid.holds(s) and not grid.cover(s) & ~reached)
+            return next(map(centre_of, fitting), None)
         for spot in spots:
-            if not (isfinite(spot[0]) and isfinite(spot[1])):
-                continue
             plot = plot_at(*spot, kind.size)
             ringed = Plot(plot.x - 1, plot.z - 1, plot.size + 2)
             if grid.holds(ringed):

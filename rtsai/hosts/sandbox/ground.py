@@ -5,9 +5,11 @@ map is a handful of shifts. That is what makes pathfinding cheap in pure Python.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from math import hypot, isqrt, sqrt
+from collections.abc import Iterator, Sequence
+from math import floor, hypot, isqrt, sqrt
 from typing import NamedTuple, Protocol
+
+from rtsai.core.geometry import Point
 
 DIAGONAL = sqrt(2)
 MOST_FLOODS = 400
@@ -35,6 +37,15 @@ class Step(NamedTuple):
     x: int
     z: int
     length: float
+
+
+def plot_at(x: float, z: float, size: int = 1) -> Plot:
+    """The square of the grid whose centre is nearest to a position."""
+    return Plot(floor(x - size / 2 + 0.5), floor(z - size / 2 + 0.5), size)
+
+
+def centre_of(square: Square) -> Point:
+    return Point(square.x + square.size / 2, square.z + square.size / 2)
 
 
 def apart(x: int, z: int, square: Square) -> int:
@@ -108,6 +119,12 @@ class Grid:
             z, x = divmod(lowest.bit_length() - 1, self.stride)
             yield Plot(x - 1, z - 1)
             cells ^= lowest
+
+
+def cells_marked(grid: Grid, rows: Sequence[str], mark: str) -> int:
+    """The cells that are ground (`.`), rock (`#`) or water (`~`)."""
+    bits = str.maketrans({each: "01"[each == mark] for each in ".#~"})
+    return sum(int(row.translate(bits)[::-1], 2) << grid.bit(0, z) for z, row in enumerate(rows))
 
 
 class _Flood(NamedTuple):

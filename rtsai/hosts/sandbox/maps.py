@@ -1,13 +1,15 @@
 """Maps: drawn by hand as rows of text, or made from a seed and the same for every seat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import cos, floor, pi, sin, tau
 from random import Random
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.hosts.sandbox.ground import Grid, Ground, Plot
+from rtsai.core.geometry import Point
+from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, cells_marked
 from rtsai.hosts.sandbox.rules import Item
 
 CLEARING = 11
@@ -43,30 +45,42 @@ MAPS = {
 DEFAULT_MAP = "plains"
 
 
+class Standing(NamedTuple):
+    """A unit or a building that is there at the start."""
+
+    seat: int | None
+    """From 0. None for a creep."""
+    type: str
+    plot: Plot
+
+
 @frozen
 class Map:
     rows: tuple[str, ...]
     starts: tuple[Plot, ...]
     nodes: tuple[tuple[Item, Plot], ...]
+    places: Mapping[str, Point] = field(factory=dict)
+    things: tuple[Standing, ...] = ()
+    bare: tuple[int, ...] = ()
+    """The seats that are given no base and no units."""
+    slots: tuple[tuple[int, int], ...] = ()
 
 
-def open_cells(grid: Grid, rows: Sequence[str]) -> int:
-    bits = str.maketrans(".#", "10")
-    return sum(int(row.translate(bits)[::-1], 2) << grid.bit(0, z) for z, row in enumerate(rows))
+def marks_of(items: Sequence[Item]) -> list[str]:
+    return [*".#~12345678", *dict.fromkeys(item.id[0] for item in items)]
 
 
 def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
-    """Read rows in which `#` is rock, a digit a seat's start, and an item's initial its node."""
+    """Read rows: `#` is rock, `~` water, a digit a seat's start, and an item's initial its node."""
     if len({len(row) for row in drawing}) != 1:
         raise RtsaiError("a map needs rows of equal length")
     marks = [(mark, Plot(x, z)) for z, row in enumerate(drawing) for x, mark in enumerate(row)]
-    initials = {item.id[0]: item for item in reversed(items)}
-    known = [*".#12345678", *initials]
+    initials, known = {item.id[0]: item for item in reversed(items)}, marks_of(items)
     for mark, _ in marks:
         if mark not in known:
             raise RtsaiError(unknown("map mark", mark, known))
     return Map(
-        tuple("".join("#" if mark == "#" else "." for mark in row) for row in drawing),
+        tuple("".join(mark if mark in "#~" else "." for mark in row) for row in drawing),
         tuple(plot for mark, plot in sorted(marks) if mark.isdigit()),
         tuple((initials[mark], plot) for mark, plot in marks if mark in initials),
     )
@@ -75,7 +89,7 @@ def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
 def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
     """One seat's share of the map, turned around the middle for each of the others."""
     if name not in MAPS:
-        raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)}")
+        raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)} and map files")
     dice = Random(f"{name} {seed}")
     for _ in range(MOST_DRAWS):
         drawn = _Survey(MAPS[name], seats, dice).draw(items)
@@ -123,12 +137,12 @@ class _Survey:
         row = [item for item in items for _ in range(item.nodes)]
         arc = self.between(0.9, 1.1) * min(0.45 * len(row), 4.4)
         facing = self.between(-0.5, 0.5)
-        field = _polar(self.radius * self.between(0.85, 1.1), pi / self.seats)
-        field *= _polar(1, self.between(-0.5, 0.5) / self.seats**1.5)
+        outlying = _polar(self.radius * self.between(0.85, 1.1), pi / self.seats)
+        outlying *= _polar(1, self.between(-0.5, 0.5) / self.seats**1.5)
         for number, item in enumerate(row):
             share = (number + 0.5) / len(row)
             yield item, self.radius + _polar(NODE_DISTANCE, facing + arc * (share - 0.5))
-            yield item, field + _polar(FIELD_RADIUS, facing + tau * share)
+            yield item, outlying + _polar(FIELD_RADIUS, facing + tau * share)
 
     def ridges(self) -> Iterator[complex]:
         for _ in range(max(self.kind.rocks * 2 // self.seats, 2)):
@@ -147,7 +161,7 @@ def _polar(length: float, angle: float) -> complex:
 def _is_connected(drawn: Map) -> bool:
     grid = Grid(len(drawn.rows[0]), len(drawn.rows))
     nodes = [plot for _, plot in drawn.nodes]
-    ground = Ground(grid, open_cells(grid, drawn.rows) & ~sum(map(grid.cover, nodes)), 0)
+    ground = Ground(grid, cells_marked(grid, drawn.rows, ".") & ~sum(map(grid.cover, nodes)), 0)
     first = drawn.starts[0]
     region = ground.region(first.x, first.z)
     return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes))

@@ -1,9 +1,9 @@
 """Which orders are legal, and what each sets in motion."""
 
 from collections.abc import Sequence
-from math import floor, isfinite
+from math import isfinite
 
-from rtsai.hosts.sandbox.ground import Plot, apart
+from rtsai.hosts.sandbox.ground import apart, plot_at
 from rtsai.hosts.sandbox.rules import Building, Product, Unit
 from rtsai.hosts.sandbox.simulation import start_next
 from rtsai.hosts.sandbox.state import Thing
@@ -18,11 +18,6 @@ class Refusal(Exception):
 def require(condition: object, cause: str) -> None:
     if not condition:
         raise Refusal(cause)
-
-
-def plot_at(x: float, z: float, size: int = 1) -> Plot:
-    """The square of the grid whose centre is nearest to a position."""
-    return Plot(floor(x - size / 2 + 0.5), floor(z - size / 2 + 0.5), size)
 
 
 class Orders:
@@ -67,6 +62,7 @@ class Orders:
         plot = plot_at(x, z, kind.size)
         require(world.grid.holds(plot), "off the map")
         require(not world.grid.cover(plot) & ~world.ground.free, "ground taken")
+        require(plot in (world.slots_for(kind.size) or [plot]), "not on a slot")
         # Friends step aside for a site. Enemies do not, or placing one would push them about.
         require(all(apart(e.x, e.z, plot) for e in world.enemies_of(unit.team)), "ground taken")
         self._buy(unit, kind, kind.limit)

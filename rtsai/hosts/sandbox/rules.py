@@ -123,6 +123,10 @@ class Rules:
     units: tuple[Unit, ...] = setting("What there is to train.", most=100)
     research: tuple[Technology, ...] = setting("What there is to research.", default=(), most=100)
 
+    def kind(self, id: str) -> Building | Unit:
+        kinds: tuple[Building | Unit, ...] = (*self.buildings, *self.units)
+        return next(kind for kind in kinds if kind.id == id)
+
     def problems(self) -> Faults:
         for sections in (["items"], ["buildings", "units", "research"]):
             taken = set()

@@ -37,7 +37,7 @@ def restored(data: Mapping[str, Any], like: World) -> World:
 
 
 def _is_map(rows: Sequence[str]) -> bool:
-    return all(rows) and len(set(map(len, rows))) == 1 and set("".join(rows)) <= {".", "#"}
+    return all(rows) and len(set(map(len, rows))) == 1 and set("".join(rows)) <= set(".#~")
 
 
 def _fits(state: State, like: World) -> bool:
@@ -62,6 +62,7 @@ def _fits(state: State, like: World) -> bool:
             and products.issuperset(thing.queue)
             for thing in state.things
         )
+        and all(grid.holds(Plot(*slot)) for slot in state.slots)
         and all(d.item in like.items and d.size > 0 and grid.holds(d) for d in state.deposits)
     )
 

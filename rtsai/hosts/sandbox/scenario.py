@@ -1,6 +1,7 @@
 """A sandbox that a test can stage: its own map, and a hand that puts things on it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -8,9 +9,8 @@ from attrs import evolve
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox.game import Sandbox
-from rtsai.hosts.sandbox.ground import Plot
+from rtsai.hosts.sandbox.ground import Plot, plot_at
 from rtsai.hosts.sandbox.maps import Map, drawn_map
-from rtsai.hosts.sandbox.orders import plot_at
 from rtsai.hosts.sandbox.rules import Building
 from rtsai.skirmish.host.services import Entity
 
@@ -20,9 +20,10 @@ TWO_SEATS = (Seat("p1", 1), Seat("p2", 2))
 class Scenario(Sandbox):
     """A sandbox with powers that no player has.
 
-    In `rows`, `.` is open ground, `#` rock, a digit the start of that seat, and an item's initial
-    one of its nodes. Without rows, the map is the seeded one. A `bare` scenario begins with no
-    base and no unit; an `endless` one goes on when a single team is left.
+    In `rows`, `.` is open ground, `#` rock, `~` water, a digit the start of that seat, and an
+    item's initial one of its nodes. Without rows, `map` names a seeded map or a map file, or is a
+    map file's data. A `bare` scenario begins with no base and no unit; an `endless` one goes on
+    when a single team is left.
     """
 
     def __init__(
@@ -35,21 +36,16 @@ class Scenario(Sandbox):
         seed: int = 0,
         bare: bool = False,
         endless: bool = False,
+        map: str | Path | Mapping[str, Any] | None = None,
     ) -> None:
         self._drawing, self._bare, self._endless = rows, bare, endless
-        super().__init__(Setup(tuple(seats), seed=seed, fog=fog, rules=rules))
+        name, data = (None, map) if isinstance(map, Mapping) else (str(map) if map else None, None)
+        super().__init__(Setup(tuple(seats), seed, name, fog, rules, map_data=data))
 
     def _map(self, setup: Setup) -> Map:
-        if self._drawing is None:
-            return super()._map(setup)
-        land = drawn_map(self._drawing, self._rules.items)
-        if len(land.starts) < len(setup.seats):
-            raise RtsaiError(f"the map needs a digit for each of the {len(setup.seats)} seats")
-        return evolve(land, starts=land.starts[: len(setup.seats)])
-
-    def _settle(self) -> None:
-        if not self._bare:
-            super()._settle()
+        drawing = self._drawing
+        land = super()._map(setup) if drawing is None else drawn_map(drawing, self._rules.items)
+        return evolve(land, bare=tuple(range(len(setup.seats)))) if self._bare else land
 
     def over(self) -> bool:
         return super().over() and not self._endless

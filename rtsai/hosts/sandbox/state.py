@@ -1,7 +1,12 @@
-"""All that lasts from one tick to the next, as plain records. A save is these and no more."""
+"""All that lasts from one tick to the next, as plain records. A save is these and no more.
+
+A field made with `setting` is left out of a save while it is at its default.
+"""
 
 from attrs import define, field
 
+from rtsai.core.geometry import Point
+from rtsai.core.settings import setting
 from rtsai.hosts.sandbox.rules import Building, Unit
 from rtsai.skirmish.host.services import Order
 
@@ -78,3 +83,5 @@ class State:
     tick: int = 0
     ids: int = 0
     """How many ids have been given out."""
+    places: dict[str, Point] = setting("The map's named places.", factory=dict)
+    slots: tuple[tuple[int, int], ...] = setting("The only cells to build on.", default=())

@@ -6,8 +6,17 @@ from math import ceil, prod
 from typing import Literal, TypeVar
 
 from rtsai.hosts.sandbox.catalogue import NEAR
-from rtsai.hosts.sandbox.ground import Grid, Ground, Plot, Square, apart, between, toss
-from rtsai.hosts.sandbox.maps import open_cells
+from rtsai.hosts.sandbox.ground import (
+    Grid,
+    Ground,
+    Plot,
+    Square,
+    apart,
+    between,
+    cells_marked,
+    plot_at,
+    toss,
+)
 from rtsai.hosts.sandbox.rules import Building, Rules, Unit
 from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
 from rtsai.skirmish.host.services import Order
@@ -34,7 +43,8 @@ class World:
         self.rows, self.players = state.rows, state.players
         self.tick, self._ids = state.tick, state.ids
         self.grid = Grid(len(self.rows[0]), len(self.rows))
-        self.open = open_cells(self.grid, self.rows)
+        self.open = cells_marked(self.grid, self.rows, ".")
+        self.places, self._slots = state.places, state.slots
         self.ground = Ground(self.grid, self.open, seed)
         self.things: dict[int, Thing] = {}
         self.deposits: dict[int, Deposit] = {}
@@ -62,7 +72,8 @@ class World:
 
     def state(self) -> State:
         things, deposits = list(self.things.values()), list(self.deposits.values())
-        return State(self.rows, self.players, things, deposits, self.tick, self._ids)
+        lasting = self.rows, self.players, things, deposits, self.tick, self._ids
+        return State(*lasting, places=self.places, slots=self._slots)
 
     @property
     def now(self) -> float:
@@ -166,6 +177,10 @@ class World:
         ]
         door = self.nearest(self.grid.width, self.grid.height, widest)
         return Plot(door.x // 2, door.z // 2)
+
+    def slots_for(self, size: int) -> list[Plot]:
+        """The only plots for a building of that size, on a map with slots."""
+        return [plot_at(x + 0.5, z + 0.5, size) for x, z in self._slots]
 
     def free_cell_near(self, x: int, z: int) -> Plot:
         cells = self.grid.cover(Plot(x, z))

@@ -14,7 +14,7 @@ from rtsai.core.located import DocumentError, Problem, SourceLocation, collectin
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import document_files
 from rtsai.hosts.engines import node_types
-from rtsai.hosts.sandbox import read_rules
+from rtsai.hosts.sandbox import read_map, read_rules
 from rtsai.lab import demos
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.players import Players, overlaid
@@ -65,6 +65,8 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
                 checked.warnings += mods[-1].doubts()
             elif kind == "rules":
                 data = read_rules(file)
+            elif kind == "map":
+                data = (loaded.engine.read_map or read_map)(file, loaded.rules)
             else:
                 data, warnings = demos.demo(kind).check(file)
                 checked.warnings += warnings

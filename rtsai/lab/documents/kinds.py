@@ -8,13 +8,14 @@ from rtsai.grid.rpgmaker import is_database
 from rtsai.lab import demos
 from rtsai.skirmish.plan.mods import is_hooks
 
-RULES_KEYS = {"base", "buildings"}
+RULES_KEYS = {"base", "buildings", "start", "items", "units"}
+MAP_KEYS = {"rows", "things", "bare", "slots"}
 PLAN_KEYS = {"think", "workers", "extends"}
 MOD_KEYS = {"difficulty", "hooks"}
 
 
 def kind_of(path: Path) -> str:
-    """`plan`, `mod`, `rules` or the name of a smaller brain, by the keys at the file's top."""
+    """`plan`, `mod`, `rules`, `map` or a smaller brain: the kind with most of the file's keys."""
     if is_database(path):
         return "grid"
     documents = read_yaml(path)
@@ -23,12 +24,11 @@ def kind_of(path: Path) -> str:
     if len(documents) != 1 or not isinstance(documents[0].value, dict):
         return "plan"
     keys = set(map(fold, documents[0].value))
-    if keys & PLAN_KEYS:
-        return "plan"
     changes = documents[0].get("rts_ai_plans")
-    if keys & MOD_KEYS or (changes and isinstance(changes.value, dict)):
+    if changes and isinstance(changes.value, dict) and not keys & PLAN_KEYS:
         return "mod"
-    for name in demos.NAMES:
-        if keys & set(map(fold, demos.demo(name).KEYS)):
-            return name
-    return "rules" if keys & RULES_KEYS else "plan"
+    marks = {"plan": PLAN_KEYS, "mod": MOD_KEYS, "map": MAP_KEYS}
+    marks |= {name: set(map(fold, demos.demo(name).KEYS)) for name in demos.NAMES}
+    # `start`, `items` or `units` may be a slip in a plan, so they count only beside the others.
+    marks["rules"] = RULES_KEYS if keys & {"base", "buildings"} else set()
+    return max(marks, key=lambda kind: len(keys & marks[kind]))

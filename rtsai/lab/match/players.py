@@ -36,12 +36,14 @@ BOT = "bot:"
 
 @frozen
 class Sources:
-    """What `--host`, `--plans`, `--rules` and `--mod` name."""
+    """What `--host`, `--plans`, `--rules`, `--mod` and `--races` name."""
 
     host: str = DEFAULT_HOST
     plans: Sequence[Path] = ()
     rules: Path | None = None
     mods: Sequence[Path] = ()
+    races: str | None = None
+    """Each seat's race, with commas between."""
 
     def flags(self) -> list[str]:
         given = [
@@ -49,6 +51,7 @@ class Sources:
             *(("--plans", path) for path in self.plans),
             ("--rules", self.rules),
             *(("--mod", path) for path in self.mods),
+            ("--races", self.races),
         ]
         return [word for flag, value in given if value for word in (flag, str(value))]
 
@@ -63,6 +66,7 @@ class Players:
         self.files: dict[str, Path] = {}
         """Where each player's plan is written, by the name that it was asked for under."""
         self._plan_paths: list[Path] = []
+        self._maps: dict[str, object] = {}
         rules = sources.rules or (DEFAULT_RULES if sources.host == "sandbox" else None)
         if rules and not self.engine.read_rules:
             raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
@@ -93,7 +97,8 @@ class Players:
         """The user's files that have been read so far, and those that their own host may read."""
         sources = self.sources
         plans = (file for path in self._plan_paths for file in document_files(path))
-        own_maps = () if sources.host in BUILT_IN else map(Path, filter(None, maps))
+        own_host = sources.host not in BUILT_IN
+        own_maps = [Path(name) for name in maps if name and (own_host or self._map_data(name))]
         files = [*plans, sources.rules, *sources.mods, *sources_of(sources.host), *own_maps]
         return [file for file in files if file]
 
@@ -108,10 +113,47 @@ class Players:
             for player in players
         ]
 
-    def fixture(self, players: Sequence[Player], fog: bool | None = None) -> Fixture:
+    def fixture(
+        self, players: Sequence[Player], fog: bool | None = None, map: str | None = None
+    ) -> Fixture:
         # The players' plans have the mods' changes in them by now.
         hooks = tuple(Mod(hooks=mod.hooks) for mod in self.mods if mod.hooks)
-        return Fixture(self.sources.host, tuple(players), rules=self.rules, mods=hooks, fog=fog)
+        return Fixture(
+            self.sources.host,
+            tuple(players),
+            map=map,
+            fog=fog,
+            rules=self.rules,
+            mods=hooks,
+            map_data=self._map_data(map),
+            races=self._races(len(players)),
+        )
+
+    def _map_data(self, name: str | None) -> object:
+        """What a map's file holds, if it is a file that the engine reads."""
+        if not (name and self.engine.read_map and name.lower().endswith(SUFFIXES)):
+            return None
+        if name not in self._maps:
+            self._maps[name] = self.engine.read_map(Path(name), self.rules)
+        return self._maps[name]
+
+    def _races(self, seats: int) -> tuple[str, ...]:
+        """A race for each seat, if `--races` is given. A single one is everybody's."""
+        if self.sources.races is None:
+            return ()
+        known = [*self.engine.races, *(race.id for race in self.catalogue.races)]
+        if not known:
+            raise RtsaiError("--races: this game has no races")
+        try:
+            races = [
+                respell("race", n.strip(), dict.fromkeys(known))
+                for n in self.sources.races.split(",")
+            ]
+        except ValueError as error:
+            raise RtsaiError(f"--races: {error}") from None
+        if len(races) not in (1, seats):
+            raise RtsaiError(f"--races needs one race for all, or one for each of {seats} seats")
+        return tuple(races * (seats // len(races)))
 
     def checked(self, plans: Iterable[Plan]) -> list[Plan]:
         """The plans in the host's spelling. Their warnings are added to `warnings`."""

@@ -14,7 +14,7 @@ from rtsai.core.events import Payload
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import EXACT, digest
-from rtsai.core.settings import plain
+from rtsai.core.settings import plain, setting
 from rtsai.hosts.engines import close, find_engine, node_types
 from rtsai.hosts.game import Seat, Setup
 from rtsai.skirmish.events import ACCOUNT
@@ -50,6 +50,8 @@ class Fixture:
     fog: bool | None = None
     rules: Any = field(default=None, repr=False)
     mods: tuple[Mod, ...] = ()
+    map_data: Any = setting("What the file holds, if `map` names one.", default=None)
+    races: tuple[str, ...] = setting("Each seat's race, or else the game decides.", default=())
 
     def text(self) -> str:
         """As one piece of text, which keeps the order of keys: `gather` favours its first item."""
@@ -74,13 +76,16 @@ class Match:
         self._stalled = 0
         self._ids = _seat_ids(fixture.players)
         teams = fixture.teams or range(1, len(fixture.players) + 1)
+        races = fixture.races or [None] * len(teams)
         seats = tuple(
-            Seat(f"p{number}", team, id, player.bot)
-            for number, (player, team, id) in enumerate(
-                zip(fixture.players, teams, self._ids, strict=True), 1
+            Seat(f"p{number}", team, id, player.bot, race)
+            for number, (player, team, id, race) in enumerate(
+                zip(fixture.players, teams, self._ids, races, strict=True), 1
             )
         )
-        setup = Setup(seats, fixture.seed, fixture.map, fixture.fog, fixture.rules, replay)
+        setup = Setup(
+            seats, fixture.seed, fixture.map, fixture.fog, fixture.rules, replay, fixture.map_data
+        )
         self.game = engine.start(setup)
         try:
             plans, nodes = self._plans(fixture.players), node_types(fixture.host)

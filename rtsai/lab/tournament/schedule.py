@@ -44,7 +44,7 @@ class Terms:
 
     def game(self, player: Player, opponent: Player, map: str | None, seed: int, seat: int) -> Game:
         seated = (opponent, player) if seat else (player, opponent)
-        fixture = evolve(self.loaded.fixture(seated, self.fog), map=map, seed=seed)
+        fixture = evolve(self.loaded.fixture(seated, self.fog, map), seed=seed)
         return Game(player, opponent, seat, Job(fixture, self.minutes))
 
     def replay(self, game: Game) -> str:

@@ -5,19 +5,29 @@ from rtsai import RtsAi
 from rtsai.core.reference import reference
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario, read_rules
+from rtsai.hosts.sandbox.map_files import MapFile
 from rtsai.hosts.sandbox.rules import Rules
 from rtsai.skirmish.plan.library import plan_from
 
-PAGE = (Path(__file__).parents[3] / "docs/sandbox.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = (DOCS / "sandbox.md").read_text(encoding="utf-8")
 
 
-def example(language):
-    [text] = re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
+def example(language, start=""):
+    [text] = re.findall(f"```{language}\n({start}.*?)```", PAGE, re.DOTALL)
     return text
 
 
-def test_the_page_ends_with_the_fields_as_they_are():
-    assert PAGE.endswith(reference(Rules))
+def test_the_reference_has_the_fields_as_they_are():
+    page = (DOCS / "sandbox-reference.md").read_text(encoding="utf-8")
+    assert page.endswith(reference(Rules) + "\n" + reference(MapFile))
+
+
+def test_the_example_map_can_be_played(tmp_path):
+    (tmp_path / "valley.yaml").write_text(example("yaml", "rows:"), encoding="utf-8")
+    game = Scenario(seats=[Seat("p1", 1, "hard"), Seat("p2", 2)], map=tmp_path / "valley.yaml")
+    game.run_until(900, RtsAi(game).update)
+    assert game.winner() == "p1"
 
 
 def test_the_staged_example_runs():
@@ -25,7 +35,7 @@ def test_the_staged_example_runs():
 
 
 def test_the_smallest_game_can_be_won(tmp_path):
-    (tmp_path / "small.yaml").write_text(example("yaml"), encoding="utf-8")
+    (tmp_path / "small.yaml").write_text(example("yaml", "base:"), encoding="utf-8")
     seats = [Seat("p1", 1, ai="horde"), Seat("p2", 2)]
     game = Scenario(seats=seats, rules=read_rules(tmp_path / "small.yaml"))
     plan = {"id": "horde", "name": "Horde", "think": 2, "workers": 5, "supplyMargin": 0}

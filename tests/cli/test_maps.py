@@ -1,0 +1,48 @@
+"""Map files on the command line."""
+
+import pytest
+
+MAP = """\
+rows: |
+  oo..........#............
+  ....1.......#.......2....
+  ww.......................
+  .........................
+places: {gate: [12, 3]}
+things:
+  - {type: archer, at: gate}
+"""
+
+
+@pytest.fixture(autouse=True)
+def valley(folder):
+    (folder / "valley.yaml").write_text(MAP, encoding="utf-8")
+
+
+def test_check_knows_a_map(ask):
+    assert ask("check", "valley.yaml")["documents"][0]["kind"] == "map"
+
+
+def test_a_saved_match_needs_its_map_file_no_more(ask, folder):
+    play = ("play", "hard", "easy", "--map", "valley.yaml", "--minutes")
+    whole = ask(*play, 1)
+    ask(*play, 0.5, "--save", "match.json")
+    (folder / "valley.yaml").unlink()
+    assert ask("play", "--resume", "match.json", "--minutes", 1)["hash"] == whole["hash"]
+
+
+def test_no_output_lands_on_the_map(rtsai, folder):
+    result = rtsai(
+        "play", "hard", "easy", "--map", "valley.yaml", "--save", "valley.yaml", status=1
+    )
+    assert "would overwrite" in result.output
+    assert (folder / "valley.yaml").read_text(encoding="utf-8") == MAP
+
+
+@pytest.mark.parametrize("stray", ["factions", "places", "workers", "hooks"])
+def test_one_stray_key_does_not_make_rules_another_kind_of_document(rtsai, folder, stray):
+    rtsai("init", ".")
+    [rules] = folder.rglob("rules.yaml")
+    rules.write_text(f"{rules.read_text('utf-8')}{stray}: []\n", encoding="utf-8")
+    [line] = rtsai("check", rules, status=1).output.strip().splitlines()
+    assert f"unknown key '{stray}'" in line
