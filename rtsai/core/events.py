@@ -14,10 +14,12 @@ log = logging.getLogger("rtsai")
 
 
 class Listeners:
-    """Listeners for a fixed set of events. One that raises is logged, and the others still run."""
+    """Listeners for a fixed set of events. If one raises, the others still run."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._listeners: dict[str, list[Listener]] = {name: [] for name in names}
+        self._logged: set[tuple[str, int, type]] = set()
+        """A listener that fails on every frame is logged once for each kind of exception."""
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
         """Call `listener` with each such event's payload, until the returned function is called."""
@@ -33,5 +35,7 @@ class Listeners:
         for listener in tuple(self._listeners[event]):
             try:
                 listener(deepcopy(payload))
-            except Exception:
-                log.exception("a listener for %s raised", event)
+            except Exception as error:
+                if (failure := (event, id(listener), type(error))) not in self._logged:
+                    self._logged.add(failure)
+                    log.exception("a listener for %s raised", event)

@@ -20,7 +20,7 @@ from rtsai.hosts.game import Closable, Drawable, Game, Savable
 from rtsai.skirmish.host import services
 from rtsai.skirmish.host.capabilities import CAPABILITIES, has_method, methods_of
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.services import Hit, Host
+from rtsai.skirmish.host.services import Faction, Hit, Host
 
 __all__ = ["checked"]
 
@@ -42,9 +42,21 @@ _SCALARS: dict[Any, tuple[Any, str]] = {
 def checked(host: H) -> H:
     """`host`, raising a `HostError` for a wrong answer or an exception of its own.
 
-    Missing methods and a faulty catalogue are reported at once.
+    Missing methods and a faulty catalogue are reported at once. An enemy may be of a type that the
+    catalogue lacks. So may the entities of a person or of the engine's own bot, and their orders
+    may have any names.
     """
-    return cast(H, _Checked(host))
+    return cast(H, _Checked(host, None))
+
+
+def checked_with_plans(host: H, plans: Sequence[str | None]) -> H:
+    """As `checked`, for a host whose factions play these plans, whatever their `ai` says."""
+    return cast(H, _Checked(host, plans))
+
+
+def unplayed(factions: Sequence[Faction]) -> set[str]:
+    """The factions that the opponent only watches. With no plan at all, a test plays them all."""
+    return {f.id for f in factions if not f.ai} if any(f.ai for f in factions) else set()
 
 
 def raised(error: BaseException) -> str:
@@ -54,8 +66,8 @@ def raised(error: BaseException) -> str:
 
 
 class _Checked:
-    def __init__(self, host: Any) -> None:
-        self._host, self._name = host, type(host).__name__
+    def __init__(self, host: Any, plans: Sequence[str | None] | None) -> None:
+        self._host, self._name, self._plans = host, type(host).__name__, plans
         wanted = dict(methods_of(Game))
         if not hasattr(host, "winner"):
             del wanted["winner"]  # It can be told from who is defeated.
@@ -77,7 +89,9 @@ class _Checked:
     def on(self, event: Literal["combat.damaged"], listener: Callable[[Hit], None]) -> None:
         def guarded(hit: Hit) -> None:
             self._refuse(wrong_type(hit, Hit, "on(): hit"))
-            self._refuse(wrong_name([hit], self._catalogue, "on(): hit"))
+            fault = wrong_name([hit], self._catalogue, "on(): hit")
+            if fault and not self._is_unplayed(hit.faction):
+                self._refuse(fault)
             listener(hit)
 
         self._on(event, guarded)
@@ -93,13 +107,23 @@ class _Checked:
                 raise
             except Exception as error:
                 raise HostError(f"{self._name}.{where} {raised(error)}") from error
-            if kind is not NoneType:
-                self._refuse(wrong_type(answer, kind, where))
-            if name in ("entities", "enemies", "allied_entities", "nodes", "stock"):
-                self._refuse(wrong_name(answer, self._catalogue, where))
+            if kind is NoneType:
+                return answer
+            fault = wrong_type(answer, kind, where, any_words=name == "allied_entities")
+            if not fault and name in ("entities", "nodes", "stock"):
+                fault = wrong_name(answer, self._catalogue, where)
+            if fault and name == "entities" and self._is_unplayed(*args, **keywords):
+                fault = wrong_type(answer, kind, where, any_words=True)
+            self._refuse(fault)
             return answer
 
         return guarded
+
+    def _is_unplayed(self, faction: str) -> bool:
+        factions = self.factions()
+        if self._plans is None:
+            return faction in unplayed(factions)
+        return not any(f.id == faction and p for f, p in zip(factions, self._plans, strict=False))
 
     def _refuse(self, fault: str | None) -> None:
         if fault:
@@ -167,12 +191,12 @@ def wrong_name(answer: Any, catalogue: Catalogue, where: str) -> str | None:
     return None
 
 
-def wrong_type(value: object, kind: Any, where: str) -> str | None:
-    """How `value` is not of the annotated type, if it is not."""
-    return next(_wrong_types([value], kind, where), None)
+def wrong_type(value: object, kind: Any, where: str, *, any_words: bool = False) -> str | None:
+    """How `value` is not of the annotated type, if it is not. `any_words` widens a Literal."""
+    return next(_wrong_types([value], kind, where, any_words), None)
 
 
-def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
+def _wrong_types(values: list[Any], kind: Any, where: str, any_words: bool) -> Iterator[str]:
     """Looks at a field of all the entities at once, which is far quicker than one by one."""
     inner, cls, wanted = _expected(kind)
     if inner != kind:
@@ -181,7 +205,7 @@ def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
     strays = {found for found in set(map(type, values)) if not issubclass(found, cls)}
     wrong: Iterable[Any] = [value for value in values if type(value) in strays] if strays else ()
     if not wrong and container is Literal:
-        wrong = sorted(set(values).difference(args))
+        wrong = () if any_words else sorted(set(values).difference(args))
     elif not wrong and container not in (None, Mapping, dict):
         wrong = [value for value in values if isinstance(value, str)]
     elif not wrong and inner is float and not sum(map(abs, values)) < LARGEST:
@@ -204,7 +228,7 @@ def _wrong_types(values: list[Any], kind: Any, where: str) -> Iterator[str]:
     elif inner is services.Point:
         parts.append((chain.from_iterable(values), float, "[...]"))
     for column, part, step in parts:
-        yield from _wrong_types(list(column), part, where + step)
+        yield from _wrong_types(list(column), part, where + step, any_words)
 
 
 @cache

@@ -5,11 +5,13 @@ from math import dist
 
 from rtsai.skirmish.host.capabilities import SUPPLY
 from rtsai.skirmish.host.catalogue import EntityType
-from rtsai.skirmish.host.services import Entity, Order
+from rtsai.skirmish.host.services import Entity, Order, Point
 from rtsai.testing.trial import Broken, Trial, Untried, at, expect, named
 
 NO_SUCH_ID = 2**31 - 1
 ROUNDING = 1e-6
+UNASKED_SECONDS = 10
+"""How long a building that is being struck is watched for a loss of health."""
 SPARED_HEALTH = 0.7
 """A fight is called off when it brings a building below this."""
 
@@ -123,23 +125,34 @@ def train(trial: Trial) -> None:
     _paid(trial, kind, stock, just=False)
 
 
+def _not_misplaced(trial: Trial, kind: EntityType, spot: Point, known: set[int]) -> None:
+    new = [e for e in trial.game.entities(trial.us) if e.type == kind.id and e.id not in known]
+    if new and not trial.standing(kind, spot):
+        raise Broken(
+            f"{named(new[0])} was ordered at {spot} and stands at {at(new[0])}, which is more than"
+            " half its size away. If the game moves sites, find_site() must give the moved place"
+        )
+
+
 def place(trial: Trial) -> None:
     """A placed building is paid at once and only once; its worker builds it and is then free."""
     worker, kind = trial.building_to_try()
     stock, spot = trial.earn(trial.us, kind), trial.site(kind)
+    known = {entity.id for entity in trial.game.entities(trial.us)}
     trial.game.place(trial.us, worker.id, kind.id, *spot)
     _shows(trial, worker, "build")
     _paid(trial, kind, stock, just=True)
 
     def finished() -> bool:
         done, order = trial.finished(kind, spot), trial.now(worker).order
+        _not_misplaced(trial, kind, spot, known)
         expect(done or order == "build", f"{named(worker)} is {order!r} before it has finished")
         return done
 
     trial.until(finished, f"no finished {kind.id} stands at {spot}")
     trial.until(lambda: trial.now(worker).order != "build", f"{named(worker)} is still building")
     _paid(trial, kind, stock, just=False)
-    taken = trial.game.find_site(trial.us, kind.id, [spot]) is None
+    taken = trial.game.find_site(trial.us, kind.id, [spot]) != spot
     expect(taken, f"find_site() offers {spot} again, where the {kind.id} now stands")
 
 
@@ -252,6 +265,7 @@ def repair(trial: Trial) -> None:
     if not (repairers and buildings):
         raise Untried("no worker repairs")
     fighter, building = trial.fighter(), buildings[0]
+    trial.earn(trial.them, trial.kinds[repairers[0].type])
 
     def damaged() -> bool:
         if not trial.find(fighter):
@@ -260,11 +274,20 @@ def repair(trial: Trial) -> None:
             trial.game.attack(trial.us, [fighter.id], building.id)
         else:
             trial.game.move(trial.us, [fighter.id], *at(building))
+        return any(hit.target == building.id for hit in trial.hits[heard:]) or hurt()
+
+    def hurt() -> bool:
         return trial.now(building).health < 1
 
+    heard = len(trial.hits)
     trial.until(damaged, f"{named(fighter)} has not damaged {named(building)}")
+    # Some games' workers repair unasked, so the order is given in the frame that shows damage.
+    end = trial.game.clock() + UNASKED_SECONDS
+    while not hurt():
+        if trial.game.clock() > end:
+            raise Untried("workers who repair unasked undo each blow at once")
+        trial.tick()
     trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
-    trial.earn(trial.them, trial.kinds[repairers[0].type])
     health = trial.now(building).health
     trial.game.repair(trial.them, [repairer.id for repairer in repairers], building.id)
     trial.tick()

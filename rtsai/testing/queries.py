@@ -72,7 +72,7 @@ def no_strategy(trial: Trial) -> None:
 
 
 def sites(trial: Trial) -> None:
-    """`find_site` gives the first of the spots where the building is legal, or None."""
+    """`find_site` gives the first legal spot, or a legal place near a spot, or None."""
     _, kind = trial.building_to_try()
 
     def choice(*spots: Point) -> Point | None:
@@ -80,13 +80,18 @@ def sites(trial: Trial) -> None:
         return spot
 
     spots, good = trial.spots(trial.us, kind), trial.site(kind)
-    expect(good in spots, f"it gives {good}, which was not offered")
+    expect(choice(good) == good, f"it gives {good}, but does not take that place when offered it")
     expect(choice() is None, "it finds a site among no spots")
-    outside = Point(-trial.near, -trial.near)
-    expect(choice(outside) is None, f"it takes {outside}, which is off the map")
+    outside, size = Point(-trial.near, -trial.near), trial.game.map_size()
+    if moved := choice(outside):
+        on_map = all(0 <= value <= side for value, side in zip(moved, size, strict=True))
+        expect(on_map, f"it takes {moved}, which is off the map")
     for building in trial.own(trial.us, "building")[:1]:
-        expect(choice(at(building)) is None, f"it puts a {kind.id} on top of {named(building)}")
-    expect(choice(outside, good) == good, f"it gives up before {good}, the second of two spots")
+        site = choice(at(building))
+        clear = site is None or dist(site, at(building)) >= trial.kinds[building.type].size / 2
+        expect(clear, f"it puts a {kind.id} on top of {named(building)}")
+    second = choice(outside, good) in (good, moved or good)
+    expect(second, f"it gives up before {good}, the second of two spots")
     if other := choice(*(spot for spot in spots if spot != good)):
         in_order = choice(good, other) == good and choice(other, good) == other
         expect(in_order, f"of the legal spots {good} and {other} it does not take the first")

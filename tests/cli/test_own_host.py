@@ -150,3 +150,43 @@ def test_check_warns_of_a_plan_that_needs_a_capability_which_the_host_lacks(
     blind = own_host("class make(Sandbox): in_sight = None")
     assert "lacks the capability `fog`" in json.dumps(ask("check", plan, "--host", blind))
     assert "capability" not in json.dumps(ask("check", plan))
+
+
+STRANGE_BOT = """
+    from attrs import evolve
+    class make(Sandbox):
+        def entities(self, faction):
+            own = super().entities(faction)
+            strange = [evolve(e, type="dragon", order="patrol") for e in own]
+            return strange if faction == self.bot else own
+        def enemies(self, faction):
+            return [evolve(e, type="dragon") for e in super().enemies(faction)]
+        @property
+        def bot(self):
+            return next(seat.id for seat in self.factions() if not seat.ai)
+"""
+
+
+def test_the_engines_own_bot_may_have_its_own_types_and_orders(rtsai, own_host, folder):
+    match = ("play", "expert", "bot:idle", *BRIEF, "--report", "match.html")
+    warnings = rtsai(*match, "--host", own_host(STRANGE_BOT)).stderr.splitlines()
+    assert ["'dragon' is not in the catalogue" in line for line in warnings] == [True]
+    assert (folder / "match.html").exists()
+
+
+@pytest.mark.slow
+def test_a_tournament_warns_once_of_an_enemy_type_that_the_catalogue_lacks(rtsai, own_host):
+    games = ("tournament", "expert", "bot:idle", "--games", 2, "--jobs", 1, *BRIEF)
+    assert rtsai(*games, "--host", own_host(STRANGE_BOT)).stderr.count("'dragon'") == 1
+
+
+def test_a_host_error_that_only_the_report_meets_is_one_warning(rtsai, own_host, folder):
+    host = own_host("""
+        class make(Sandbox):
+            def entities(self, faction):
+                assert faction == "p1" or not 3 < self.clock() < 9
+                return super().entities(faction)
+    """)
+    run = rtsai("play", "easy", "bot:idle", *BRIEF, "--report", "match.html", "--host", host)
+    assert ["AssertionError" in line for line in run.stderr.splitlines()] == [True]
+    assert (folder / "match.html").exists()

@@ -63,7 +63,7 @@ def worker(**changes):
         ("entities", worker(target="3"), ".target must be an int or None, not '3'"),
         ("entities", worker(order="mining"), ".order must be one of 'idle', 'gather'"),
         ("entities", worker(queue="worker"), ".queue must be a tuple of str, not 'worker'"),
-        ("enemies", worker(type="Worker"), "unknown type 'Worker'; did you mean 'worker'?"),
+        ("entities", worker(type="Worker"), "unknown type 'Worker'; did you mean 'worker'?"),
         ("nodes", [ResourceNode(1, "gold", 0, 0, 5)], "unknown item 'gold'"),
         ("stock", {"ore": 5}, "stock() must give every item, and lacks 'wood'"),
         ("stock", {"ore": "5"}, "stock()[...] must be a number, not '5'"),
@@ -110,3 +110,18 @@ def test_a_hit_of_the_wrong_shape_is_refused():
     host = host_with(on=lambda self, event, listener: listener({"target": 1}))
     with pytest.raises(HostError, match="hit must be an instance of Hit"):
         host.on("combat.damaged", print)
+
+
+def test_only_a_faction_that_a_plan_plays_must_keep_to_our_orders_and_the_catalogue():
+    strange = worker(type="dragon", order="patrol")
+    methods = {"entities": lambda *_: strange, "enemies": lambda *_: worker(type="dragon")}
+    host = checked(
+        type("MyGame", (Sandbox,), methods)(Setup((Seat("p1", 1, "hard"), Seat("p2", 2))))
+    )
+    assert host.entities("p2") == strange
+    assert host.enemies("p1")[0].type == "dragon"
+    with pytest.raises(HostError, match="order must be one of"):
+        host.entities("p1")
+    strange[0].x = "2"
+    with pytest.raises(HostError, match="x must be a number"):
+        host.entities("p2")

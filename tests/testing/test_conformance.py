@@ -165,3 +165,36 @@ def test_the_factory_may_name_the_fields_that_it_wants_as_for_a_command():
 def test_the_promises_of_a_capability_that_the_host_lacks_are_not_tried():
     verdict = verdicts_with(path_length=None)["paths"]
     assert str(verdict) == "untried: paths (the host lacks the capability `paths`)"
+
+
+def snapped(x, z):
+    return Point(x // 4 * 4 + 2, z // 4 * 4 + 2)
+
+
+def test_a_host_may_move_a_site_to_a_slot_if_it_says_so():
+    def find_site(self, faction, type, spots):
+        return Sandbox.find_site(self, faction, type, [snapped(*spot) for spot in spots])
+
+    verdicts = verdicts_with(find_site=find_site)
+    assert {verdicts[promise].outcome for promise in ("sites", "place", "assist")} == {"kept"}
+
+
+@pytest.mark.slow
+def test_a_host_that_moves_a_site_in_secret_is_told_where_it_went():
+    def place(self, faction, worker, type, x, z):
+        spots = [Point(x + dx, z + dz) for dx in (-4, 4) for dz in (-4, 4)]
+        Sandbox.place(self, faction, worker, type, *Sandbox.find_site(self, faction, type, spots))
+
+    assert "find_site() must give the moved place" in verdicts_with(place=place)["place"].cause
+
+
+@pytest.mark.slow
+def test_workers_may_repair_unasked():
+    def step(self):
+        own = self.entities("p2")
+        idle = [e.id for e in own if e.type == "worker" and e.order == "idle"]
+        for building in (e for e in own if e.type == "hq" and e.health < 1):
+            self.repair("p2", idle, building.id)
+        Sandbox.step(self)
+
+    assert verdicts_with(step=step)["repair"].outcome == "kept"

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Self
 from weakref import ref
 
-from rtsai.core.errors import RtsaiError
-from rtsai.core.events import Payload
+from rtsai.core.errors import HostError, RtsaiError
+from rtsai.core.events import Payload, log
 from rtsai.hosts.game import winner_of
 from rtsai.lab.report.blackboard import squads_of
 from rtsai.lab.report.economy import read_economy
@@ -19,6 +19,7 @@ from rtsai.lab.report.history import History
 from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
 from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Hit
 from rtsai.skirmish.opponent import RtsAi
 
@@ -34,9 +35,10 @@ class Recorder:
     def __init__(self, ai: RtsAi, names: Mapping[str, str] | None = None) -> None:
         self._ai, self._host = ai, ai.host
         self._names = dict(names or {})
-        self._types = {kind.id: kind for kind in ai.host.catalogue().types}
+        self._types = Rules(ai.host.catalogue()).types
         self._recording: Recording | None = None
         self._last_frame = -1.0
+        self._has_gaps = False
         self._stops: list[Callable[[], None]] = []
         self._hits: list[Hit] = []
         # A host keeps its listeners for good, and must not keep a recording alive.
@@ -69,7 +71,9 @@ class Recorder:
 
     def _so_far(self) -> Recording:
         self._catch_up()
-        if self._recording is None:
+        if self._recording is None or not self._recording.replay.times:
+            if self._has_gaps:
+                raise HostError("there is no report, since the host failed at every moment")
             raise RtsaiError("nothing was recorded: play the match inside `with Recorder(ai)`")
         return self._recording
 
@@ -101,6 +105,15 @@ class Recorder:
         return history
 
     def _add_frame(self) -> None:
+        try:
+            self._read_frame()
+        except HostError as error:
+            if not self._has_gaps:
+                log.warning("the report leaves out the moments at which the host fails: %s", error)
+            self._has_gaps = True
+
+    def _read_frame(self) -> None:
+        """All is read before anything is kept, so a host that fails leaves no half of a frame."""
         host, now = self._host, self._host.clock()
         # The clock runs back only when the game has loaded a save, which is another match.
         if self._recording is None or now < self._last_frame:
@@ -113,18 +126,21 @@ class Recorder:
 
         armies = {faction: host.entities(faction.id) for faction in factions}
         seen_by = Counter[int]()
+        economies = [read_economy(host, faction.id, self._types) for faction in factions]
         for seat, faction in enumerate(factions):
-            history = recording.histories.setdefault(faction.id, History())
-            history.economies.append(read_economy(host, faction.id, self._types))
-            if faction.defeated and history.defeated_at is None:
-                history.defeated_at = now
-                history.squads.set(now, [])
             if self._ai.plan(faction.id) and not faction.defeated:
                 enemies = host.enemies(faction.id)
                 seen_by.update({enemy.id: 1 << seat for enemy in enemies})
                 hostile = (own for other, own in armies.items() if other.team != faction.team)
                 recording.fog |= len(enemies) < sum(map(len, hostile))
-        nodes = (node for faction in factions for node in host.nodes(faction.id))
+        nodes = [node for faction in factions for node in host.nodes(faction.id)]
+
+        for faction, economy in zip(factions, economies, strict=True):
+            history = recording.histories.setdefault(faction.id, History())
+            history.economies.append(economy)
+            if faction.defeated and history.defeated_at is None:
+                history.defeated_at = now
+                history.squads.set(now, [])
         everyone = {entity.id: entity for own in armies.values() for entity in own}
         ashore = (entity for entity in everyone.values() if entity.aboard is None)
         recording.replay.add(now, ashore, nodes, seen_by)

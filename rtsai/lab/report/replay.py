@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from math import isfinite
 from typing import Any, get_args
 
 from attrs import define, field
@@ -10,7 +11,6 @@ from rtsai.skirmish.host.services import Entity, Order, Point, ResourceNode
 
 _PLACES_ACROSS = 2000
 """Positions are rounded to this fraction of the map's longer side: finer than a screen shows."""
-_ORDERS = get_args(Order)
 _COLUMNS = ("x", "z", "health", "progress", "order", "seenBy")
 
 
@@ -31,6 +31,8 @@ class Replay:
     def __init__(self, size: Point) -> None:
         self.times: list[float] = []
         self.size = size
+        self._orders = {order: number for number, order in enumerate(get_args(Order))}
+        """Ours, and the names that the engine gives to the orders of its own bots."""
         self._grain = max(size) / _PLACES_ACROSS
         self._tracks: list[tuple[Entity, _Track]] = []
         self._present: dict[tuple[int, str, str], _Track] = {}
@@ -48,6 +50,8 @@ class Replay:
         self.times.append(round(at, 2))
         before, self._present = self._present, {}
         for entity in entities:
+            if not isfinite(entity.x + entity.z + entity.health + entity.progress):
+                continue
             # One that is promoted, captured or back from a garrison starts a new track.
             key = entity.id, entity.type, entity.faction
             if (track := before.get(key)) is None:
@@ -60,18 +64,18 @@ class Replay:
                     round(entity.z / self._grain),
                     round(entity.health * 100),
                     int(entity.progress * 100),
-                    _ORDERS.index(entity.order),
+                    self._orders.setdefault(entity.order, len(self._orders)),
                     seen_by.get(entity.id, 0),
                 )
             )
-        for node in nodes:
+        for node in (node for node in nodes if isfinite(node.x + node.z)):
             self._deposits.setdefault(node.id, _Deposit(node, frame, frame)).last = frame
 
     def data(self) -> dict[str, Any]:
         return {
             "grain": self._grain,
             "times": self.times,
-            "orders": _ORDERS,
+            "orders": list(self._orders),
             "entities": [
                 {"id": entity.id, "type": entity.type, "faction": entity.faction}
                 | {"first": track.first, "changes": _changes(track)}

@@ -5,13 +5,14 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from threading import Lock, Timer
 from typing import Protocol
 
 from rtsai.core.errors import HostError, RtsaiError
+from rtsai.core.events import log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.settings import plain
@@ -46,6 +47,7 @@ class WorkerPool:
         self._hired: list[_Worker] = []
         self._idle: list[_Worker] = []
         self._closed = False
+        self._warned: set[str] = set()
 
     def play(self, job: Job) -> Outcome:
         with self._lock:
@@ -55,10 +57,16 @@ class WorkerPool:
                 self._hired.append(_Worker(self._patience))
                 self._idle.append(self._hired[-1])
             worker = self._idle.pop()
-        outcome = worker.play(job)
+        outcome = worker.play(job, self._warn_once)
         with self._lock:
             self._idle.append(worker)
         return outcome
+
+    def _warn_once(self, warning: str) -> None:
+        with self._lock:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                log.warning("%s", warning)
 
     def close(self) -> None:
         with self._lock:
@@ -109,7 +117,7 @@ class _Worker:
         assert self._process.stdin and self._process.stdout
         self._jobs, self._answers = self._process.stdin, self._process.stdout
 
-    def play(self, job: Job) -> Outcome:
+    def play(self, job: Job, warn: Callable[[str], None]) -> Outcome:
         with self._in_time(), suppress(OSError):  # A dead worker shows when we read from it.
             print(json.dumps(plain(job)), file=self._jobs, flush=True)
         while True:
@@ -118,6 +126,8 @@ class _Worker:
             if not line.endswith("\n"):
                 raise self._death()
             answer = json.loads(line)
+            if "warning" in answer:
+                warn(answer["warning"])
             if "error" in answer:
                 raise HostError(answer["error"])
             if "outcome" in answer:

@@ -1,6 +1,7 @@
 """A process that plays the games it is sent, a JSON line each, until its input ends.
 
-It answers with lines too: `{"clock": ...}` while a game advances, then an `outcome` or an `error`.
+It answers with lines too: `{"clock": ...}` while a game advances, each `warning` that the game
+gave rise to, then an `outcome` or an `error`.
 """
 
 import json
@@ -35,15 +36,17 @@ class Outcome:
     hash: str
 
 
-def play(job: Job, pulse: Callable[[float], None]) -> Outcome:
+def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) -> Outcome:
     with Match(job.fixture, job.minutes) as match:
-        due = 0.0
+        due, about_plans = 0.0, len(match.ai.warnings)
         while not match.finished:
             if (now := time.monotonic()) >= due:
                 pulse(match.game.clock())
                 due = now + PULSE_SECONDS
             match.step()
         result = match.result()
+    for warning in match.ai.warnings[about_plans:]:
+        warn(warning)
     seats = {player["faction"]: seat for seat, player in enumerate(result["players"])}
     return Outcome(seats.get(result["winner"]), result["seconds"], result["hash"])
 
@@ -59,7 +62,8 @@ def main() -> None:
     for line in sys.stdin:
         try:
             job = read(Job, locate(json.loads(line)))
-            send(outcome=plain(play(job, lambda clock: send(clock=clock))))
+            outcome = play(job, lambda clock: send(clock=clock), lambda text: send(warning=text))
+            send(outcome=plain(outcome))
         except RtsaiError as error:
             send(error=str(error))
         except Exception as error:
