@@ -12,7 +12,7 @@ from typing import Any, cast
 from attrs import asdict, evolve, fields_dict
 
 from rtsai.core.errors import HostError, RtsaiError, unknown
-from rtsai.hosts.checked import checked, raised
+from rtsai.hosts.checked import checked_with_plans, raised
 from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
 from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -141,7 +141,8 @@ def _start(name: str, factory: Callable[..., Any], setup: Setup) -> Game:
     with _blaming(name):
         game = call_factory(factory, setup)
     try:
-        return cast(Game, _Seated(name, checked(game), setup.seats))
+        guarded = checked_with_plans(game, [seat.ai for seat in setup.seats])
+        return cast(Game, _Seated(name, guarded, setup.seats))
     except BaseException:
         close(game)
         raise
