@@ -14,28 +14,35 @@ pytestmark = pytest.mark.slow
 GAME = Path(__file__).parents[2] / "docs/examples/web_game"
 
 
-@pytest.fixture
-def address(tmp_path, require):
+@pytest.fixture(scope="module")
+def address(tmp_path_factory, require):
     require(shutil.which("npm"), "npm")
-    subprocess.run([sys.executable, GAME / "build.py", tmp_path], check=True)
-    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    folder = tmp_path_factory.mktemp("site")
+    subprocess.run([sys.executable, GAME / "build.py", folder], check=True)
+    files = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
         Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
 
-@pytest.fixture
-def page(require):
+@pytest.fixture(scope="module")
+def browser(require):
     chromium = require(shutil.which("chromium"), "Chromium")
     require(importlib.util.find_spec("playwright"), "Playwright")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_page()
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
-def test_the_page_sends_a_wave_and_asks_for_nothing_outside_its_folder(page, address, tmp_path):
+@pytest.fixture
+def page(browser):
+    with browser.new_page() as page:
+        yield page
+
+
+def test_a_player_loses_starts_again_and_wins_with_nothing_from_outside(page, address):
     faults = []
 
     def only_ours(route):
@@ -43,6 +50,10 @@ def test_the_page_sends_a_wave_and_asks_for_nothing_outside_its_folder(page, add
             return route.continue_()
         faults.append(route.request.url)
         return route.abort()
+
+    def after(seconds):
+        page.clock.run_for(round(seconds * 1000))
+        return page.inner_text("#news")
 
     page.route("**", only_ours)
     page.on("pageerror", faults.append)
@@ -52,12 +63,37 @@ def test_the_page_sends_a_wave_and_asks_for_nothing_outside_its_folder(page, add
     page.get_by_text("The wasps are awake.").wait_for(timeout=120_000)
     page.clock.pause_at(3600)  # From here the game's time is the test's, however slow the machine.
 
-    page.click("#guard")
+    page.click("#again")
     page.click("canvas", position={"x": 300, "y": 260})
-    page.clock.run_for(50_000)
-    page.screenshot(path=tmp_path / "wave.png")
-    assert page.inner_text("#news").startswith("Wave 1: ")
+    assert page.inner_text("#answer") == "You have no guards to send."
+    assert after(47).startswith("Wave 1 ")
+    assert after(20) == ""
+    honey = int(page.inner_text("#honey"))
+    page.click("#guard")
+    assert page.inner_text("#answer") == "No guard: it takes a comb to make one."
+    after(1)
+    assert int(page.inner_text("#honey")) > honey
+    assert after(16) == "The wasps have won."  # The second wave has not left yet.
+
+    page.keyboard.press("Enter")
+    assert (after(0.05), page.inner_text("#honey")) == ("The wasps are awake.", "100")
+    for button in ("#forager", "#forager"):
+        page.press(button, "Enter")
+    for second in range(0, 150, 5):
+        page.press("#guard", "Enter")
+        page.press("#attack" if second > 60 else "#defend", "Enter")
+        if after(5) == "You have won!":
+            break
+    assert page.inner_text("#news") == "You have won!"
     assert faults == []
+
+
+@pytest.mark.parametrize("file", ["pyodide.mjs", "pyodide.asm.wasm", "wheels.json"])
+def test_a_page_that_lacks_a_file_says_that_it_could_not_be_loaded(page, address, file):
+    page.route(f"**/{file}", lambda route: route.fulfill(status=404))
+    page.goto(address)
+    page.get_by_text("The game could not be loaded.").wait_for()
+    assert page.is_disabled("#guard")
 
 
 NODE_ENGINE = """

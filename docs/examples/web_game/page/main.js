@@ -1,71 +1,115 @@
-// The page: it starts rtsai under Pyodide, takes the player's clicks, and draws.
+// The page: it starts rtsai under Pyodide, takes the player's orders, and runs the game.
 
 import { answer, handle, hello, update } from "./adapter.js";
+import { draw } from "./picture.js";
 import { loadPyodide } from "./pyodide/pyodide.mjs";
-import { FLOWERS, FRAME, HEIGHT, WIDTH, World } from "./world.js";
+import { FLOWERS, FRAME, HOMES, KINDS, WIDTH, World } from "./world.js";
 
+const COMB_SITE = { x: 230, z: 370 };
+const NEWS_SECONDS = 8;
 const $ = (selector) => document.querySelector(selector);
-const world = new World();
 
+async function download(file) {
+  $("#news").textContent = `Loading ${file}…`;
+  const response = await fetch(file);
+  if (!response.ok) throw new Error(`${file}: ${response.status} ${response.statusText}`);
+  return response.blob();
+}
+
+// Pyodide waits for ever for a file of its own that is missing, so those are fetched first.
+for (const file of ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"]) {
+  await download(`pyodide/${file}`);
+}
+const wheels = JSON.parse(await (await download("wheels.json")).text());
 const python = await loadPyodide();
-for (const wheel of await (await fetch("wheels.json")).json()) {
-  python.unpackArchive(await (await fetch(`wheels/${wheel}`)).arrayBuffer(), "wheel");
+for (const wheel of wheels) {
+  python.unpackArchive(await (await download(`wheels/${wheel}`)).arrayBuffer(), "wheel");
 }
-python.FS.writeFile("plan.yaml", await (await fetch("plan.yaml")).text());
-const ask = (line) => JSON.stringify(answer(world, handle(world, line)));
-const bridge = python.pyimport("rtsai.hosts.bridge").Bridge(ask);
+python.FS.writeFile("plan.yaml", await (await download("plan.yaml")).text());
 
-let nextThink;
-function tell(message) {
-  const done = handle(world, bridge.tell(JSON.stringify(message)));
-  nextThink = done.nextThink ?? Infinity;
-  for (const warning of done.warnings) console.warn(warning);
-  for (const { event, wave, size } of done.events) {
-    if (event === "rts.ai.wave") $("#news").textContent = `Wave ${wave}: ${size} wasps are coming!`;
+let world, wasps, timer;
+const shownUntil = { "#news": 0, "#answer": 0 };
+
+function say(where, text) {
+  $(where).textContent = text;
+  shownUntil[where] = world.time + NEWS_SECONDS;
+}
+
+// A new opponent, as a function to call on every frame.
+function wakeWasps() {
+  const ask = (line) => JSON.stringify(answer(world, handle(world, line)));
+  const bridge = python.pyimport("rtsai.hosts.bridge").Bridge(ask);
+  let nextThink;
+  function tell(message) {
+    const done = handle(world, bridge.tell(JSON.stringify(message)));
+    nextThink = done.nextThink ?? Infinity;
+    for (const warning of done.warnings) console.warn(warning);
+    for (const { event, wave, size } of done.events) {
+      if (event === "rts.ai.wave") say("#news", `Wave ${wave} sets out, ${size} strong!`);
+    }
   }
+  tell(hello("plan.yaml"));
+  return () => world.time >= nextThink && tell(update(world));
 }
 
-// The player's bees begin with a comb, and their foragers find the flower by themselves.
-const [[hive], comb] = [world.of("bees", "hive"), world.add("comb", "bees", { x: 220, z: 370 })];
-$("#forager").onclick = () => world.make("bees", hive, "forager");
-$("#guard").onclick = () => world.make("bees", comb, "guard");
+function start() {
+  clearInterval(timer);
+  world = new World();
+  world.add("comb", "bees", COMB_SITE);
+  wasps = wakeWasps();
+  say("#news", "The wasps are awake.");
+  say("#answer", "");
+  for (const button of document.querySelectorAll("button")) button.disabled = false;
+  timer = setInterval(frame, FRAME * 1000);
+}
+
+function stop(why) {
+  clearInterval(timer);
+  say("#news", why);
+  say("#answer", "");
+  for (const button of document.querySelectorAll("button")) button.disabled = button !== $("#again");
+  $("#again").focus();
+}
+
+function frame() {
+  // The player's foragers find their work by themselves.
+  const [foragers, [comb]] = [world.of("bees", "forager"), world.of("bees", "comb")];
+  world.command("bees", foragers, "gather", FLOWERS[0]);
+  if (comb?.built < 1) world.command("bees", foragers.slice(0, 1), "build", comb);
+  wasps();
+  world.step();
+  draw($("canvas").getContext("2d"), world);
+  $("#honey").textContent = Math.floor(world.honey.bees);
+  for (const where in shownUntil) if (world.time > shownUntil[where]) $(where).textContent = "";
+  if (world.loser()) stop(world.loser() === "bees" ? "The wasps have won." : "You have won!");
+}
+
+function make(type, maker, site) {
+  const refusal = world.make("bees", world.of("bees", maker)[0], type, site);
+  say("#answer", refusal ? `No ${type}: ${refusal}.` : `A ${type} is on its way.`);
+}
+
+function send(goal) {
+  if (world.loser()) return;
+  const guards = world.of("bees", "guard");
+  world.command("bees", guards, "attackMove", goal);
+  say("#answer", guards.length ? `Guards sent: ${guards.length}.` : "You have no guards to send.");
+}
+
+start();
+addEventListener("error", (event) => stop(`The game has stopped. ${event.message}`));
+for (const type of ["forager", "guard", "comb"]) $(`#${type}`).append(` (${KINDS[type].price})`);
+$("#forager").onclick = () => make("forager", "hive");
+$("#guard").onclick = () => make("guard", "comb");
+$("#comb").onclick = () => {
+  if (world.of("bees", "comb").length) say("#answer", "You have a comb already.");
+  else make("comb", "forager", COMB_SITE);
+};
+$("#attack").onclick = () => send(HOMES.wasps);
+$("#defend").onclick = () => send(HOMES.bees);
+$("#again").onclick = start;
 $("canvas").onclick = ({ offsetX, offsetY, target }) => {
   const scale = WIDTH / target.clientWidth;
-  const goal = { x: offsetX * scale, z: offsetY * scale };
-  world.command("bees", world.of("bees", "guard"), "attackMove", goal);
+  send({ x: offsetX * scale, z: offsetY * scale });
 };
-
-function draw() {
-  const pen = $("canvas").getContext("2d");
-  const disc = (x, z, radius, colour) => {
-    pen.fillStyle = colour;
-    pen.beginPath();
-    pen.arc(x, z, radius, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
-  };
-  pen.clearRect(0, 0, WIDTH, HEIGHT);
-  for (const { x, z } of FLOWERS) disc(x, z, 10, "#f4b6e0");
-  for (const { id, kind, side, x, z, hp, built } of world.things) {
-    const buzz = kind.dps && 12; // Units in one place circle it, so that each can be seen.
-    const angle = id * 2.4 + world.time * 2;
-    pen.globalAlpha = 0.3 + 0.7 * Math.min(built, hp / kind.hp);
-    const colour = side === "bees" ? "#f0e442" : "#e8543b";
-    disc(x + buzz * Math.cos(angle), z + buzz * Math.sin(angle), kind.size / 2, colour);
-  }
-  pen.globalAlpha = 1;
-  $("#honey").value = Math.floor(world.honey.bees);
-}
-
-tell(hello("plan.yaml"));
-$("#news").textContent = "The wasps are awake.";
-const timer = setInterval(() => {
-  world.command("bees", world.of("bees", "forager"), "gather", FLOWERS[0]);
-  if (world.time >= nextThink) tell(update(world));
-  world.step();
-  draw();
-  if (world.loser()) {
-    $("#news").textContent = world.loser() === "bees" ? "The wasps have won." : "You have won!";
-    clearInterval(timer);
-  }
-}, FRAME * 1000);
+$("fieldset").disabled = false;

@@ -8,4 +8,5 @@ army: [{unit: guard, weight: 1}]
 waves: [{at: 0:45, size: 3}]
 every: 40
 growth: 1
+retarget: 20  # A wave goes on to the next building when its target falls.
 defend: true

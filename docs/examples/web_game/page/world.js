@@ -56,11 +56,14 @@ export class World {
 
   // What a player can do. An order that breaks the rules does nothing.
 
-  // A building queues what it makes; a forager founds it on the site.
+  // A building queues what it makes; a forager founds it on the site. Returns why not, if it cannot.
   make(side, maker, type, site) {
-    if (maker?.side !== side || maker.built < 1 || maker.kind.makes !== type) return;
-    const legal = maker.kind.dps ? site && this.fits(type, site) : !site && maker.queued < QUEUE;
-    if (!legal || this.honey[side] < KINDS[type].price) return;
+    const needed = Object.keys(KINDS).find((each) => KINDS[each].makes === type);
+    if (!this.of(side, needed).includes(maker)) return `it takes a ${needed} to make one`;
+    if (maker.built < 1) return `the ${needed} is not built yet`;
+    if (maker.kind.dps ? !site || !this.fits(type, site) : site) return "there is no room for it";
+    if (maker.queued >= QUEUE) return `the ${needed} is already making ${QUEUE}`;
+    if (this.honey[side] < KINDS[type].price) return `it costs ${KINDS[type].price} honey`;
     this.honey[side] -= KINDS[type].price;
     if (site) this.command(side, [maker], "build", this.add(type, side, site, 0));
     else maker.queued++;
