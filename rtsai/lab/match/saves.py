@@ -13,6 +13,7 @@ from rtsai.core.located import DocumentError
 from rtsai.core.saves import damaged, seal, unseal
 from rtsai.hosts.engines import BUILT_IN
 from rtsai.hosts.game import Savable
+from rtsai.lab.match.lines import with_lines
 from rtsai.lab.match.playing import Fixture, Match
 
 KIND = "match"
@@ -50,7 +51,7 @@ def resume_match(path: Path, minutes: float | None = None, host: str | None = No
             raise SaveError(
                 f"the match was played on {played_on}; resume it with --host {played_on}"
             )
-        match = Match(fixture, minutes)
+        match = Match(with_lines(fixture), minutes)
         with ExitStack() as on_failure:
             on_failure.enter_context(match)
             savable(match).load(saved.world)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from attrs import define, field
 
 from rtsai.core.events import Payload
+from rtsai.lab.match.lines import SAVED_PLAN, as_yaml
 from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.traces import Changes, TreeLog
@@ -32,7 +33,8 @@ class History:
     def follow(self, at: float, plan: Plan | None) -> None:
         if plan is None or plan is self.plan:
             return
-        self.tree.reread()
+        saved = plan.origin.place.file == SAVED_PLAN
+        self.tree.reread({SAVED_PLAN: as_yaml(plan)} if saved else {})
         if plan != self.plan:
             self._put_in_force(at, plan)
             if self.plan:

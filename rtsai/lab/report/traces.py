@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from attrs import asdict, define, field
@@ -59,6 +60,7 @@ class TreeLog:
         self._file_numbers: dict[str, int] = {}
         self._shape: list[tuple[object, ...]] | None = None
         self._present: list[int] = []
+        self._texts: Mapping[str, str] = {}
 
     def add(self, at: float, traces: Sequence[NodeTrace]) -> None:
         """Note one tick. `at` is in the units of the page's player, and never falls."""
@@ -75,9 +77,9 @@ class TreeLog:
         """A line of a document as it reads now, for the page to quote."""
         return {"file": self._file(place.file), "line": place.line}
 
-    def reread(self) -> None:
-        """Say that the document has changed, though the tree may look the same."""
-        self._shape = None
+    def reread(self, texts: Mapping[str, str] = MappingProxyType({})) -> None:
+        """Say that the document has changed. `texts` has the text of any that is in no file."""
+        self._shape, self._texts = None, texts
         self._file_numbers.clear()
 
     def data(self) -> dict[str, Any]:
@@ -115,7 +117,8 @@ class TreeLog:
         """The number of a file's present text. Each version of the text is stored once."""
         if path not in self._file_numbers:
             # Reports get passed around, so they keep a file's name and not its folder.
-            file = {"name": Path(path).name, "lines": _lines(Path(path))}
+            lines = self._texts[path].splitlines() if path in self._texts else _lines(Path(path))
+            file = {"name": Path(path).name, "lines": lines}
             if file not in self._files:
                 self._files.append(file)
             self._file_numbers[path] = self._files.index(file)
@@ -123,7 +126,7 @@ class TreeLog:
 
 
 def _lines(file: Path) -> list[str]:
-    """A document that came from a save or from code has no text to quote."""
+    """A document that came from code has no text to quote."""
     try:
         content = file.read_bytes()
         return content.decode(json.detect_encoding(content)).splitlines()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from attrs import frozen
 from rtsai.core.files import write_whole
 from rtsai.core.scalars import clock
 from rtsai.lab.report.page import write_page
+from rtsai.lab.tournament.verdict import verdict
 
 Standings = dict[str, Any]
 
@@ -30,6 +32,12 @@ class Table:
     figures: list[str]
     """The headings of the columns after those."""
     rows: list[list[str]]
+
+    def is_loss(self, column: int, cell: str) -> bool:
+        """Whether a cell tells of a lost game, or of a score under one half."""
+        if column < len(self.names):
+            return self.names[column] == "Result" and cell == RESULTS[0]
+        return bool(re.match(r"0\.[0-4]\d( |$)", cell))
 
 
 def tables(standings: Standings) -> list[Table]:
@@ -88,6 +96,7 @@ def write_html(path: Path, standings: Standings) -> None:
         Path(__file__).with_name("tournament.html.jinja"),
         {},
         standings=standings,
+        verdict=verdict(standings),
         first_seat=in_words(standings["firstSeat"]),
         tables=tables(standings),
         games=games_table(standings),

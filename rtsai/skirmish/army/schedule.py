@@ -3,8 +3,9 @@
 from math import floor
 from typing import Self
 
-from attrs import frozen
+from attrs import field, frozen
 
+from rtsai.core.located import Located
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.parts import Wave
 
@@ -19,10 +20,11 @@ class Schedule:
     every: float
     growth: int
     cap: int | None
+    origin: Located = field(eq=False, repr=False)
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        return cls(plan.waves or _UNLISTED, plan.every, plan.growth, plan.wave_cap)
+        return cls(plan.waves or _UNLISTED, plan.every, plan.growth, plan.wave_cap, plan.origin)
 
     def wave_after(self, count: int) -> Wave:
         """The wave that follows that many others, no larger than the cap."""

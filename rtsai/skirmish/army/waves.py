@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from attrs import frozen
+from py_trees.behaviour import Behaviour
 
 from rtsai.core.geometry import centre, distance, nearest_first
 from rtsai.core.nodes import Sequence
@@ -46,9 +47,21 @@ class Assembly:
 
 
 class WaveGate(Sequence):
+    """Its line in the plan is the next wave's entry, or `every` and `growth` after the last."""
+
+    state = STATE.read()
+
     def __init__(self, schedule: Schedule, assembly: Assembly | None) -> None:
-        steps = [WaveDue(schedule), WaveReady(schedule), *_assembling(assembly)]
+        self._ready = WaveReady(schedule)
+        steps = [WaveDue(schedule), self._ready, *_assembling(assembly)]
         super().__init__("WaveGate", [*steps, AimWave(schedule), SendWave()])
+        place_of = schedule.origin.place_of
+        entries = (place_of("waves", index) for index in range(len(schedule.listed)))
+        self._places = [*((at, at) for at in entries), (place_of("every"), place_of("growth"))]
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.place, self._ready.place = self._places[min(self.state.wave, len(self._places) - 1)]
+        yield from super().tick()
 
 
 class StrikeGate(Sequence):
@@ -245,6 +258,9 @@ class SendWave(PlanLeaf):
         state.wave = number or state.wave
         event = "rts.ai.wave" if number else "rts.ai.strike"
         self.events.tell(event, **details, due=departure.due, target={"x": target.x, "z": target.z})
+        if number and len(units) < departure.planned:
+            reason = "it waited {:.0f} s, and left with what it had: {} sent at {}"
+            return self.succeed(reason, view.now - departure.due, len(units), target.what)
         return self.succeed("{} sent at {}", len(units), target.what)
 
     def _set_out(self, goal: Goal) -> None:

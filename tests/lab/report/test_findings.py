@@ -118,3 +118,14 @@ def test_hard_gets_no_finding_against_anyone_anywhere(against, map):
     with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:
         match.run()
     assert recorder.findings(f"p{names.index('hard') + 1}") == []
+
+
+def test_a_wave_that_leaves_late_with_most_of_its_size_is_found(stage):
+    game, ai = stage({"waves": [{"at": 5, "size": 12}], "build": []})
+    for _ in range(8):
+        game.spawn("p1", "soldier", *game.factions()[0].start)
+    with Recorder(ai) as recorder:
+        game.run_until(37, ai.update)
+    (finding,) = recorder.findings("p1")
+    assert finding.title == "Wave 1 left 30 s late, with 8 of 12 units"
+    assert finding.field == "waves[0].size"

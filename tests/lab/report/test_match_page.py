@@ -1,20 +1,34 @@
 """The match page, driven in a real browser, with matches from each host."""
 
 import importlib.util
+import re
 import shutil
 
 import pytest
 
+from rtsai import RtsAi, load_plans
 from rtsai.core.errors import HostError
+from rtsai.hosts.game import Seat
 from rtsai.hosts.microrts.install import engine_folder
+from rtsai.hosts.sandbox import Scenario
 from rtsai.hosts.zeroad.process import find_program
 from rtsai.lab import Recorder
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
+from rtsai.skirmish.plan.library import shipped_plans
 
 pytestmark = pytest.mark.slow
 
 HOSTILE = "</script><b>x"
+SEATS = [Seat(f"p{n + 1}", 1 + n % 2, ai) for n, ai in enumerate(["mine", "easy", "hard", "easy"])]
+LONG_LINED = """\
+id: mine
+extends: hard
+retarget: 30
+waves: [{at: 5, size: 6}]
+strikes:
+  - {size: 14, when: [time > 5:30, lead >= 2, enemy.soldiers <= 5, own.workers >= 12]}  # all in
+"""
 MAP = "document.querySelector('#map').toDataURL()"
 
 
@@ -41,7 +55,8 @@ def test_a_click_on_a_wave_goes_to_the_think_that_sent_it(report, open_page):
     before = page.evaluate(MAP)
     page.locator("[data-lane=Waves] .moment").first.click()
     assert page.inner_text("#time") == "2:10 / 4:00"
-    assert "sent at" in page.locator(".node", has_text="WaveGate").inner_text()
+    for told in (page.locator(".node", has_text="WaveGate"), page.locator("#story")):
+        assert "waited 30 s, and left with what it had" in told.inner_text()
     assert page.evaluate(MAP) != before
 
 
@@ -49,7 +64,9 @@ def test_a_finding_names_its_field_and_goes_to_its_moment(report, open_page):
     page = open_page(report)
     finding = page.locator(".finding", has_text="Wave 1")
     assert finding.locator("code").inner_text() == "waves[0].size"
+    page.click("#play")
     finding.click()
+    assert page.get_attribute("#play", "aria-label") == "Play"
     assert page.inner_text("#time") == "1:40 / 4:00"
 
 
@@ -65,13 +82,116 @@ def test_a_number_key_shows_that_faction_everywhere(report, open_page):
 
 def test_the_pointer_names_what_is_on_the_map(report, open_page, page_data):
     page, data = open_page(report), page_data(report)
-    box, (across, down) = page.locator("#map").bounding_box(), data["replay"]["size"]
+    box, (across, down) = page.locator("#map").bounding_box(), data["world"]["size"]
     scale, (x, z) = min(box["width"] / across, box["height"] / down), data["factions"][1]["start"]
     page.mouse.move(
         box["x"] + box["width"] / 2 + (x - across / 2) * scale,
         box["y"] + box["height"] / 2 + (z - down / 2) * scale,
     )
     assert page.inner_text("#pointed").startswith("p2 hq")
+
+
+def test_the_keyboard_alone_reaches_a_piece_and_the_story_of_a_mark(report, open_page):
+    page = open_page(report)
+    tab_to(page, "#map")
+    whole = page.evaluate(MAP)
+    page.keyboard.press("z")
+    assert page.evaluate(MAP) != whole
+    page.keyboard.press("ArrowDown")
+    assert re.fullmatch(r"p1 hq \d+ · health 100%", page.inner_text("#pointed"))
+    tab_to(page, ".moment")
+    assert page.inner_text("#story").startswith("0:00 builds barracks")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    assert page.inner_text("#story").startswith(page.inner_text("#time").split()[0])
+    assert page.get_attribute("#play", "aria-label") == "Play"
+
+
+def tab_to(page, selector):
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if page.locator(f"{selector}:focus").count():
+            return
+    pytest.fail(f"Tab does not reach {selector}")
+
+
+def test_a_digit_in_the_speed_menu_leaves_the_faction_alone(report, open_page):
+    page = open_page(report)
+    page.press("#speed", "2")
+    assert page.input_value("#speed") == "2"
+    assert page.inner_text("#factions [aria-pressed=true]").startswith("p1")
+
+
+@pytest.fixture(scope="module")
+def teams(tmp_path_factory):
+    """Under fog, p1 and p3 beat two that do little. p1's file has a name of 40 letters."""
+    folder = tmp_path_factory.mktemp("teams")
+    plan = folder / f"{'a_long_name_' * 3:.35}.yaml"
+    plan.write_text(LONG_LINED)
+    game = Scenario(seats=SEATS, fog=True)
+    ai = RtsAi(game, [*load_plans(plan), *shipped_plans()])
+    with Recorder(ai) as recorder:
+        for faction in game.factions()[:2]:
+            for _ in range(6):
+                game.spawn(faction.id, "soldier", *faction.start)
+        for second, loser in ((20, "p2"), (30, "p4")):
+            game.run_until(second, ai.update)
+            game.remove(*(entity.id for entity in game.entities(loser)))
+        game.step()
+    recorder.write_report(folder / "match.html")
+    return folder / "match.html"
+
+
+def test_a_match_of_teams_names_them_and_both_winners(teams, open_page):
+    page = open_page(teams)
+    assert page.inner_text("h1") == "mine and Hard against Easy and Easy"
+    assert page.inner_text(".masthead p") == "p1 and p3 win at 0:30"
+    assert page.locator(".team").last.inner_text().split()[:3] == ["Team", "2", "p2"]
+
+
+def test_a_defeated_faction_says_so_and_has_its_tree_until_then(teams, open_page):
+    page = open_page(teams, fragment="#t=25")
+    page.keyboard.press("2")
+    assert page.inner_text("#tree .nodes").startswith("p2 was defeated at 0:20.")
+    page.keyboard.press("Shift+ArrowLeft")
+    assert page.locator(".node .name").first.inner_text() == "easy"
+
+
+def test_a_squad_shows_its_phase_and_reasons_and_a_finished_step_is_done(teams, open_page):
+    page = open_page(teams, fragment="#t=8")
+    assert "active, 6 units" in page.locator(".node", has_text="Wave 1").first.inner_text()
+    assert page.locator(".node:visible", has_text="going for").count() == 1
+    assert page.locator(".node", has_text="Step 1").get_attribute("data-status") == "done"
+
+
+def test_plan_lines_and_node_names_are_whole(teams, open_page):
+    page = open_page(teams, fragment="#t=8")
+    page.locator(".node", has_text="StrikeGate").click()
+    page.keyboard.press("Enter")
+    assert LONG_LINED.splitlines()[-1].strip() in page.inner_text(".detail pre")
+    cut = "parts => parts.filter((part) => part.scrollWidth > part.clientWidth).length"
+    assert page.locator(".name:visible, .detail pre, .why, .nodes").evaluate_all(cut) == 0
+
+
+def test_no_seat_has_the_colour_of_an_item(teams, open_page):
+    page = open_page(teams)
+    seats = page.locator(".swatch").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).backgroundColor)"
+    )
+    items = page.locator(".chart").first.locator("i")
+    items = items.evaluate_all("all => all.map(e => getComputedStyle(e).borderTopColor)")
+    assert len({*seats, *items}) == 6
+
+
+def test_the_count_of_an_unseen_crowd_is_as_pale_as_the_crowd(teams, open_page):
+    page = open_page(teams)
+    page.evaluate(
+        """() => { window.counts = [];
+            CanvasRenderingContext2D.prototype.fillText = function (text) {
+              if (text === 6) counts.push(this.globalAlpha < 1) } }"""
+    )
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("counts") == [False, True]
 
 
 def test_everything_fits_a_laptops_screen(report, open_page):

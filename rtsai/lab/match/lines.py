@@ -1,0 +1,38 @@
+"""Lines for the plans of a saved match, which holds their fields but not their files."""
+
+import io
+from contextlib import suppress
+
+from attrs import evolve
+from ruamel.yaml import YAML
+
+from rtsai.core.errors import RtsaiError
+from rtsai.core.yamlfiles import parse_yaml
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Fixture, Player
+from rtsai.skirmish.plan.fields import Plan
+
+SAVED_PLAN = "saved plan"
+"""The file name of a plan that is quoted as `as_yaml` writes it."""
+
+
+def with_lines(fixture: Fixture) -> Fixture:
+    """Each plan takes the lines of its file, or those of `as_yaml` if the file has changed."""
+
+    def located(player: Player) -> Player:
+        if player.plan is None:
+            return player
+        [origin] = parse_yaml(as_yaml(player.plan).encode(), SAVED_PLAN)
+        with suppress(RtsaiError):
+            [now] = Players(Sources(fixture.host)).players([player.source])
+            origin = now.plan.origin if now.plan and now.plan == player.plan else origin
+        return evolve(player, plan=evolve(player.plan, origin=origin))
+
+    return evolve(fixture, players=tuple(map(located, fixture.players)))
+
+
+def as_yaml(plan: Plan) -> str:
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.dump(plan.document(), text)
+    return text.getvalue()

@@ -1,0 +1,35 @@
+"""Who leads a tournament, and whether its games prove it."""
+
+from typing import Any
+
+from rtsai.lab.match.account import counted
+
+
+def verdict(standings: dict[str, Any]) -> str:
+    """A lead is proved when the leader's interval against each of the others is above 0.5."""
+    leader, *others = standings["ratings"]
+    name, games = leader["player"], counted(len(standings["games"]), "game")
+    if not others:
+        return f"{name} played only itself, so nobody leads."
+    if level := [row["player"] for row in others if row["rating"] == leader["rating"]]:
+        return f"Nobody leads after {games}: {_listed([name, *level])} are level."
+    least = {}
+    for pair in standings["pairs"]:
+        if pair["player"] == name:
+            least[pair["opponent"]] = pair["interval"][0]
+        elif pair["opponent"] == name:
+            least[pair["player"]] = 1 - pair["interval"][1]
+    rivals = [row["player"] for row in others]
+    doubts = []
+    if close := [rival for rival in rivals if rival in least and least[rival] <= 0.5]:
+        doubts.append(f"it may be no better than {_listed(close)}")
+    if unmet := [rival for rival in rivals if rival not in least]:
+        doubts.append(f"it has not played {_listed(unmet)}")
+    if doubts:
+        return f"{name} leads, but that is not proved by {games}: {', and '.join(doubts)}."
+    sure = f"{standings['confidence']:.0%} confidence"
+    return f"{name} leads, and the {games} prove it: it beats {_listed(rivals)} with {sure}."
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
