@@ -156,6 +156,8 @@ def _optional(spot: _Spot, kind: Any) -> Any:
 
 
 def _sequence(spot: _Spot, kind: Any) -> Any:
+    if spot.setting.or_all and str(spot.value).strip().casefold() in scalars.BOOLEANS:
+        return tuple(choices_of(get_args(kind)[0]).values()) * scalars.boolean(spot.value)
     if spot.setting.one_or_more and not isinstance(spot.value, list):
         items = [spot.located]
     else:

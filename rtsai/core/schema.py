@@ -114,7 +114,8 @@ class _Canonical:
         if container is list or ... in args:
             item = self.of(args[0], setting)
             array = _given(type="array", items=item, maxItems=setting.most)
-            return {"anyOf": [array, item]} if setting.one_or_more else array
+            others = [item] * setting.one_or_more + [self.of(bool, Setting())] * setting.or_all
+            return {"anyOf": [array, *others]} if others else array
         if container is tuple or hasattr(kind, "_fields"):
             items = [self.of(arg, setting) for arg in args or get_type_hints(kind).values()]
             return {"type": "array", "prefixItems": items, "minItems": len(items), "items": False}

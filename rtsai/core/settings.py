@@ -37,6 +37,7 @@ class Setting:
     one_or_more: bool = False
     convert: Callable[[Any], Any] | None = None
     key: str | None = None
+    or_all: bool = False
 
 
 def setting(
@@ -51,6 +52,7 @@ def setting(
     one_or_more: bool = False,
     convert: Callable[[Any], Any] | None = None,
     key: str | None = None,
+    or_all: bool = False,
 ) -> Any:
     """Describe a field, which is required unless it has a default or a factory.
 
@@ -58,9 +60,10 @@ def setting(
     the count of entries. `names` says what the text, or each entry or key, names ("building"):
     a reader that knows such names checks and respells it. `one_or_more` lets a list's only entry
     stand alone. `convert` normalises the value, or raises ValueError with the cause. `key` is the
-    spelling in documents, where that is not the field's name in camelCase.
+    spelling in documents, where that is not the field's name in camelCase. `or_all` lets
+    `true` stand for every entry that a list of choices may have, and `false` for none.
     """
-    spec = Setting(description, minimum, maximum, most, names, one_or_more, convert, key)
+    spec = Setting(description, minimum, maximum, most, names, one_or_more, convert, key, or_all)
     return attrs.field(default=default, factory=factory, kw_only=True, metadata={Setting: spec})
 
 

@@ -8,7 +8,7 @@ from rtsai.skirmish import keys
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squads import Squads
 from rtsai.skirmish.army.targets import Targets
-from rtsai.skirmish.compiler import compile_plan, slots_of
+from rtsai.skirmish.compiler import compile_plan, slots_of, tactics_of
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.economy.progress import join_build_order, steps_done
 from rtsai.skirmish.events import Events, News
@@ -23,6 +23,7 @@ from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.registry import NodeTypes
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.variants import join_waves
+from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.sight import View
 
 MOST_HITS = 32
@@ -45,6 +46,7 @@ class Agent:
         self.host, self.rules, self.plan, self.state = host, rules, plan, state
         self.tree = Tree(compile_plan(plan, nodes))
         self._variants = variants_of(plan)
+        self._reflexes: dict[str, Tree] = {}
         self._slots = {slot for each in self._variants.values() for slot in slots_of(each)}
 
     @staticmethod
@@ -83,6 +85,34 @@ class Agent:
             others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
             self.state.hits = [*others[1 - MOST_HITS :], hit]
 
+    @property
+    def due(self) -> float:
+        """When it next has something to do."""
+        think, reflex = self.state.next_think or 0.0, self.state.next_reflex
+        return think if reflex is None else min(think, reflex)
+
+    def react(self, faction: Faction, now: float) -> None:
+        """Between two thinks, tick the tactics alone."""
+        variant = self.state.variant
+        if variant not in self._reflexes:
+            self._reflexes[variant] = Tree(tactics_of(self._variants.get(variant, self.plan)))
+        self._look(self._reflexes[variant], faction, now)
+        self._reflexes[variant].tick()
+
+    def _look(self, tree: Tree, faction: Faction, now: float) -> tuple[View, Ledger, Orders]:
+        state = self.state
+        state.next_reflex = None
+        tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
+        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now, self._warn)
+        tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
+        tree[keys.ORDERS] = orders = Orders(self.host, faction.id, state, ledger)
+        orders.keeps_marches = bool(self._variants.get(state.variant, self.plan).tactics)
+        if not orders.keeps_marches:
+            state.marches.clear()
+        elif state.marches:
+            view.hide_tactics(state.marches)
+        return view, ledger, orders
+
     def think(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
         state, tree, interval = self.state, self.tree, self.plan.think
         # The clock moves first, so a host that raises is not asked again on every frame. Whole
@@ -90,10 +120,8 @@ class Agent:
         due = now if state.next_think is None else state.next_think
         state.next_think = due + interval * (floor((now - due + ROUNDING) / interval) + 1)
         state.expire(now + ROUNDING)
-        tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
-        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now, self._warn)
-        tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
-        tree[keys.ORDERS] = orders = Orders(self.host, faction.id, state, ledger)
+        view, ledger, orders = self._look(tree, faction, now)
+        tree[keys.DANGER] = Danger(self.rules, view, state)
         tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)
         tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
         tree[keys.TARGETS] = Targets(self.rules, view, state)

@@ -9,14 +9,15 @@ from rtsai.core.nodes import Each, Node, Selector, Sequence
 from rtsai.skirmish.army import attack, defence, reserve, scouting, waves
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
-from rtsai.skirmish.economy import construction, gathering, needs, training
+from rtsai.skirmish.army.tactics import Tactics
+from rtsai.skirmish.economy import construction, gathering, needs, responses, training
 from rtsai.skirmish.economy.build_order import BuildOrderStep
 from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.leaves import guarded
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import variants_of
-from rtsai.skirmish.plan.parts import Stage
+from rtsai.skirmish.plan.parts import Scout, Stage
 from rtsai.skirmish.registry import NodeTypes, Registry
 from rtsai.skirmish.state import SquadKind
 from rtsai.skirmish.variants import ApplyVariant, ChooseOpening, Otherwise, Play, Variant
@@ -47,6 +48,11 @@ def slots_of(plan: Plan) -> list[str]:
     return [f"{name} {names[:index].count(name)}" for index, name in enumerate(names)]
 
 
+def tactics_of(plan: Plan) -> Behaviour:
+    """The branch that is also ticked on its own, between two thinks."""
+    return _at(plan, Tactics(plan.tactics, plan.reflex, plan.orders_a_minute), "tactics")
+
+
 def _choosing(plan: Plan) -> Steps:
     if plan.openings:
         yield _at(plan, ChooseOpening(plan.openings), "openings")
@@ -66,22 +72,37 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
     yield from own("defence")
     yield from _defence(plan)
     yield from own("economy")
+    if plan.soldiers_first:
+        first = Each("PayTheArmy", [_army(plan), responses.KeepStockForSoldiers()])
+        steps = [*guarded(plan.soldiers_first), first]
+        yield _at(plan, Sequence("SoldiersFirst", steps), "soldiersFirst")
     yield EconomyBranch(plan)
     yield from own("build")
     if plan.build:
         yield _at(plan, Selector("BuildOrder", _build_order(plan)), "build")
     yield from own("army")
-    trainer = training.TrainArmy(plan.batch, plan.save_up)
-    yield _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
+    yield _army(plan)
+    if plan.surplus is not None:
+        more = [responses.StockPilesUp(plan.surplus), Build(_building(plan))]
+        yield _at(plan, Sequence("Surplus", more), "surplus")
     yield from own("waves")
     yield from _gates(plan)
+    if plan.tactics:
+        yield tactics_of(plan)
     yield from own("end")
+
+
+def _army(plan: Plan) -> Behaviour:
+    trainer = training.TrainArmy(plan.batch, plan.save_up)
+    return _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
 
 
 def _sorting(plan: Plan) -> Steps:
     """Squads that are out go first, so that the units which they free can be used at once."""
     led: set[SquadKind] = {"reserve", "wave", "defence", "militia", "claim"}
     yield reserve.SortUnits(plan.workers, plan.army_cap, led | {"scout"} if plan.scout else led)
+    if plan.army_supply:
+        yield _at(plan, responses.LeaveSupply(plan.army_supply), "armySupply")
     if plan.targets:
         yield _at(plan, attack.PreferTargets(plan.targets), "targets")
     if plan.retarget:
@@ -184,15 +205,22 @@ def _build_order(plan: Plan) -> Steps:
 
 
 def _gates(plan: Plan) -> Steps:
-    if plan.scout:
-        yield _at(plan, scouting.SendScouts(plan.scout), "scout")
-        yield _at(plan, EachSquad("Scouting", "scout", lambda: [scouting.Explore()]), "scout")
+    if scout := plan.scout:
+        yield _at(plan, scouting.SendScouts(scout), "scout")
+        yield _at(plan, EachSquad("Scouting", "scout", lambda: _scout_tree(scout)), "scout")
     assembly = waves.Assembly(plan.assemble, plan.rally) if plan.assemble else None
     yield _at(plan, waves.WaveGate(Schedule.of(plan), assembly), "waves")
     for index, strike in enumerate(plan.strikes):
         yield _at(plan, waves.StrikeGate(strike, plan.wave_cap, assembly), "strikes", index)
     yield reserve.FillReserve()
     yield EachSquad("At home", "reserve", lambda: _reserve_tree(plan))
+
+
+def _scout_tree(scout: Scout) -> Steps:
+    if scout.every:
+        yield Selector("Errand", [scouting.LookAtBase(scout.every), scouting.Explore()])
+    else:
+        yield scouting.Explore()
 
 
 def _reserve_tree(plan: Plan) -> Steps:

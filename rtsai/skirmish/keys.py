@@ -3,6 +3,7 @@
 from attrs import define, frozen
 
 from rtsai.core.blackboard import Key
+from rtsai.skirmish.army.battle import Battle
 from rtsai.skirmish.army.roster import Roster
 from rtsai.skirmish.army.squads import Squads
 from rtsai.skirmish.army.targets import Target, Targets
@@ -15,6 +16,7 @@ from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Host, Point
 from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.state import FactionState, Purpose, Squad
+from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.sight import View
 
 
@@ -60,6 +62,7 @@ HOST = Key[Host]("host")
 RULES = Key[Rules]("rules")
 STATE = Key[FactionState]("state")
 VIEW = Key[View]("view")
+DANGER = Key[Danger]("danger")
 LEDGER = Key[Ledger]("ledger")
 ORDERS = Key[Orders]("orders")
 EVENTS = Key[Events]("events")
@@ -74,6 +77,7 @@ REQUEST = Key[BuildRequest]("request")
 MIX = Key[dict[str, float]]("mix")
 DEPARTURE = Key[Departure]("departure")
 ALARM = Key[Alarm]("alarm")
+BATTLE = Key[Battle]("battle")
 SURVEY = Key[bool]("survey")
 """Whether the map has been looked over for the scouts in this think."""
 VARIANT = Key[str]("variant")

@@ -112,8 +112,12 @@ class RtsAi:
                     # says who does, and not the seat.
                     turn = (index + Dice(self._seed).choice(range(len(playing)))) % len(playing)
                     agent.state.next_think = now + agent.plan.think * turn / len(playing)
-                if now + ROUNDING >= agent.state.next_think and not seat.defeated:
+                if seat.defeated or now + ROUNDING < agent.due:
+                    continue
+                if now + ROUNDING >= agent.state.next_think:
                     agent.think(seat, now, news, self._hooks)
+                else:
+                    agent.react(seat, now)
         finally:
             self._thinking = False
             self._next_think = self._earliest_think()
@@ -270,7 +274,7 @@ class RtsAi:
 
     def _earliest_think(self) -> float:
         agents = (self._agents.get(seat.id) for seat in self._seats or () if not seat.defeated)
-        return min((agent.state.next_think or 0.0 for agent in agents if agent), default=inf)
+        return min((agent.due for agent in agents if agent), default=inf)
 
     def _record_hit(self, hit: Hit) -> None:
         if self._seats is None:

@@ -13,8 +13,8 @@ from rtsai.skirmish.host.services import Hit, Point
 
 SquadKind = Literal["reserve", "wave", "defence", "militia", "scout", "claim"]
 Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
-Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm"]
-Trouble = Literal["node", "site", "target"]
+Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm", "surplus"]
+Trouble = Literal["node", "site", "target", "loss"]
 
 SETBACK_SECONDS = 180
 """How long a place is held against something that went wrong there."""
@@ -87,7 +87,8 @@ class Goal:
     closest: float | None = None
     """The nearest that it has come."""
     opposition: float = 0.0
-    """The health of the enemies around it at the last think."""
+    """The least health that the enemies around it have had, since their number changed."""
+    opponents: int = 0
 
 
 @define(eq=False)
@@ -105,6 +106,19 @@ class Squad:
     goal: Goal | None = None
     wanted: bool = True
     """Whether a gate has asked for it since its last tick, while it is gathering."""
+
+
+@define
+class March:
+    """Where a unit is bound for, kept so that a tactic can divert it and then send it on."""
+
+    x: float
+    z: float
+    idle: bool = False
+    """Whether it was standing there with no order."""
+    diverted: bool = False
+    health: float = 0.0
+    """At the last look, if it was near an enemy."""
 
 
 @define
@@ -162,7 +176,17 @@ class FactionState:
     alarm_until: float = 0.0
     defence_vetoed: bool = False
 
+    marches: dict[int, March] = Factory(dict)
+    next_reflex: float | None = None
+    """When its tactics are next ticked on their own; None while no unit is near an enemy."""
+    orders_paid_until: float = 0.0
+    """Under a cap on orders, the time by which those given so far are within it."""
+
     sightings: list[Sighting] = Factory(list)
+    unseen: dict[str, dict[str, float]] = Factory(dict)
+    """For each enemy whose base is out of sight, the workers and soldiers that it may hide."""
+    roadblock: Point | None = None
+    """Where enemies keep its gatherers from the only nodes of an item."""
     scouting: Scouting = Factory(Scouting)
     setbacks: list[Setback] = Factory(list)
     pauses: dict[str, float] = Factory(dict)

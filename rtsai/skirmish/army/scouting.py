@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from math import ceil
 
-from rtsai.core.geometry import Spot
+from rtsai.core.geometry import Spot, nearest
 from rtsai.missions.areas import Area
 from rtsai.missions.scouting import next_errand
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.army.squads import ids
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Scout
-from rtsai.skirmish.state import Priority
+from rtsai.skirmish.state import FactionState, Goal, Priority
+from rtsai.skirmish.view.sight import View
 
 LOOK_SECONDS = 2
 STALE_SECONDS = 60
@@ -20,6 +22,7 @@ STALE_SECONDS = 60
 MOST_SQUARES = 24
 """The most squares along one side of the map."""
 MOST_SWEEPERS = 8
+_LOOKED = "looked"
 
 
 class Squares:
@@ -50,6 +53,16 @@ class Squares:
         return 1
 
 
+def _has_lost_the_enemy(rules: Rules, view: View, state: FactionState) -> bool:
+    if not view.rivals or any(enemy.type in rules.buildings for enemy in view.known):
+        return False
+    squares = Squares(view.map_size, rules.near)
+    return all(
+        squares.at(start) in state.scouting.seen or state.avoids("target", start)
+        for start in (Point(*rival.start) for rival in view.rivals)
+    )
+
+
 class SendScouts(PlanLeaf):
     """Notes what is in sight, and keeps as many units in the scouts' squad as are wanted."""
 
@@ -75,7 +88,7 @@ class SendScouts(PlanLeaf):
         visible = view.in_sight([squares.centre(area) for area in squares])
         state.scouting.see((area for area in squares if visible[area]), view.now)
         state.pauses["scout"] = view.now + LOOK_SECONDS
-        sweeping = self._has_lost_the_enemy(squares)
+        sweeping = _has_lost_the_enemy(self.rules, view, state)
         wanted = [] if all(visible) else ids(self._pick(scouts, sweeping))
         self._keep(ids(scouts), wanted)
         if not wanted:
@@ -93,24 +106,49 @@ class SendScouts(PlanLeaf):
         elif wanted:
             squads.form("scout", "Scouts", Priority.ERRAND, wanted, "recruiting")
 
-    def _has_lost_the_enemy(self, squares: Squares) -> bool:
-        view, seen = self.view, self.state.scouting.seen
-        if not view.rivals or any(enemy.type in self.rules.buildings for enemy in view.known):
-            return False
-        return all(
-            squares.at(start) in seen or self.state.avoids("target", start)
-            for start in (Point(*rival.start) for rival in view.rivals)
-        )
-
     def _pick(self, scouts: list[Entity], sweeping: bool) -> list[Entity]:
-        roster, settings = self.roster, self.settings
+        roster, settings, pauses = self.roster, self.settings, self.state.pauses
         if sweeping:
             return (scouts + roster.free_soldiers())[:MOST_SWEEPERS]
-        if self.variables.unmet(settings.when):
+        resting = settings.every and not scouts and (_LOOKED in pauses or not self.state.unseen)
+        if resting or self.variables.unmet(settings.when):
             return []
         able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
         types = self.rules.named(settings.unit)
         return [unit for unit in able if unit.type in types][: settings.count]
+
+
+class LookAtBase(SquadLeaf):
+    """Leads scouts to the base of the enemy that may hide the most, and home once it is seen."""
+
+    def __init__(self, every: float) -> None:
+        super().__init__(f"every {every:g} s")
+        self.every = every
+
+    def act(self) -> bool:
+        view, state, squad = self.view, self.state, self.squad
+        if not view.rivals or _has_lost_the_enemy(self.rules, view, state):
+            return self.fail("no enemy base is known")
+        state.pauses[_LOOKED] = view.now + self.every
+        hidden = {r.id: r for r in view.rivals if r.id in state.unseen}
+        if squad.goal is None and hidden:
+            rival = hidden[max(hidden, key=lambda id: sum(state.unseen[id].values()))]
+            theirs = (
+                e for e in view.known if e.faction == rival.id and e.type in self.rules.buildings
+            )
+            place = nearest(theirs, Point(*rival.start)) or Point(*rival.start)
+            squad.goal = Goal(place.x, place.z, view.now)
+            self.orders.move(self.members, place)
+            self.squads.set_phase(squad, "active")
+        elif squad.goal is None or self._is_done(squad.goal):
+            self.orders.move(self.members, view.base, standby=True)
+            self.squads.end(squad)
+            return self.succeed("it has had its look")
+        return self.succeed("on the way to {:.0f}, {:.0f}", squad.goal.x, squad.goal.z)
+
+    def _is_done(self, goal: Goal) -> bool:
+        stopped = all(unit.order == "idle" for unit in self.members)
+        return stopped or self.view.in_sight([goal])[0]
 
 
 class Explore(SquadLeaf):

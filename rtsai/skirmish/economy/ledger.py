@@ -81,18 +81,18 @@ class Ledger:
     def shortfall(self, kind: EntityType, *, essential: bool = False) -> tuple[float, str] | None:
         """How much it lacks of the first item that is short. Essentials may use what is aside."""
         for item, cost in kind.cost.items():
-            if cost > 0 and (lack := cost - self._spare(item, essential)) > 0:
+            if cost > 0 and (lack := cost - self.spare(item, essential)) > 0:
                 return lack, item
         return None
 
     def affordable(self, kind: EntityType, most: int, *, essential: bool = False) -> int:
         """How many, up to `most`, the stock, the supply and the type's limit allow."""
-        bounds = [self._spare(item, essential) / n for item, n in kind.cost.items() if n > 0]
+        bounds = [self.spare(item, essential) / n for item, n in kind.cost.items() if n > 0]
         if kind.supply:
             bounds.append(self.supply_free / kind.supply)
         return max(floor(min(most, self.room(kind), *bounds)), 0)
 
-    def _spare(self, item: str, essential: bool) -> float:
+    def spare(self, item: str, essential: bool = False) -> float:
         return self.stock.get(item, 0) - (0 if essential else self.set_aside.get(item, 0))
 
     def save_for(self, cost: Mapping[str, float], *, urgent: bool = False) -> None:

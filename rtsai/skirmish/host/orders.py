@@ -15,7 +15,7 @@ from rtsai.skirmish.host.services import (
     TransportService,
     UpgradeService,
 )
-from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.state import FactionState, March
 
 
 class Orders:
@@ -25,6 +25,10 @@ class Orders:
         self._host, self._faction, self._state, self._ledger = host, faction, state, ledger
         self.taken: set[int] = set()
         """The units and buildings that have had an order in this think."""
+        self.given = 0
+        """How many orders there have been."""
+        self.keeps_marches = False
+        """Whether it notes where each attack-move leads, so that a tactic can interrupt it."""
         self.new_builders = 0
         self.sent_to_gather: dict[int, int] = {}
         """The node that each of those was sent to."""
@@ -63,8 +67,36 @@ class Orders:
         self.book(_ids(units))
 
     def attack_move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
+        """A unit that a tactic has diverted goes there once its fight is over."""
+        marches, ids = self._state.marches, _ids(units)
+        before = {id: marches[id] for id in ids if id in marches}
+        at_once = [id for id in ids if not (id in before and before[id].diverted)]
+        if at_once or not before:
+            self._host.attack_move(self._faction, at_once, to.x, to.z)
+        self.book(ids, standby=standby)
+        for id in ids if self.keeps_marches else ():
+            marches[id] = march = before.get(id) or March(to.x, to.z)
+            march.x, march.z, march.idle = to.x, to.z, False
+
+    def divert(self, units: Sequence[Entity], to: Spot | int) -> None:
+        """Interrupt their marches with a move, or with an attack on the enemy of that id."""
+        if isinstance(to, int):
+            self._host.attack(self._faction, _ids(units), to)
+        else:
+            self._host.move(self._faction, _ids(units), to.x, to.z)
+        self.given += 1
+        for unit in units:
+            self._state.marches[unit.id].diverted = True
+
+    def resume(self, units: Sequence[Entity], to: Spot) -> None:
+        """Send diverted units on. One that was idle goes back to its post, and stays free."""
         self._host.attack_move(self._faction, _ids(units), to.x, to.z)
-        self.book(_ids(units), standby=standby)
+        self.given += 1
+        for unit in units:
+            march = self._state.marches[unit.id]
+            if march.idle:
+                self._state.standby.add(unit.id)
+            march.diverted = march.idle = False
 
     def board(self, units: Sequence[Entity], transport: Entity) -> None:
         cast(TransportService, self._host).board_transport(self._faction, _ids(units), transport.id)
@@ -82,6 +114,9 @@ class Orders:
     def book(self, units: Sequence[int], *, standby: bool = False) -> None:
         """Note an order. Units on `standby` only go somewhere to wait, and so they stay free."""
         self.taken.update(units)
+        self.given += 1
+        for id in units if self._state.marches else ():
+            self._state.marches.pop(id, None)
         if standby:
             self._state.standby.update(units)
         else:
@@ -90,6 +125,7 @@ class Orders:
     def book_training(self, building: int, kind: EntityType, count: int) -> None:
         self._ledger.spend(kind, count)
         self.taken.add(building)
+        self.given += 1
 
     def book_builders(self, workers: Sequence[int], placed: EntityType | None = None) -> None:
         if placed:

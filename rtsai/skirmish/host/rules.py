@@ -35,6 +35,8 @@ class Rules:
         self.types: dict[str, EntityType] = _Types((kind.id, kind) for kind in catalogue.types)
         self.buildings = frozenset(catalogue.ids("building"))
         self.workers, self.soldiers = catalogue.ids("worker"), catalogue.ids("soldier")
+        self.fighters = tuple(id for id in self.soldiers if self.types[id].dps)
+        self.longest_range = max((kind.range for kind in catalogue.types), default=0.0)
         self.makers = {
             id: tuple(
                 maker.id
@@ -114,6 +116,21 @@ class Rules:
     def crowd(self, units: int) -> float:
         """The radius within which that many units count as together."""
         return max(self.near / 2, sqrt(units) * self.catalogue.cell)
+
+    def damage(self, attacker: str, victim: str) -> float:
+        """Damage a second, with the bonus. It is 0 against a type that it cannot hit."""
+        kind = self.types[attacker]
+        return kind.dps * kind.bonus.get(victim, 1) * self.can_hit(attacker, victim)
+
+    def reach(self, id: str) -> float:
+        """How far from its centre a type can hit."""
+        kind = self.types[id]
+        return kind.range + kind.size / 2 * (kind.role == "building")
+
+    def span(self, attacker: str, victim: str) -> float:
+        """The greatest distance between their centres at which it can hit."""
+        kind = self.types[victim]
+        return self.reach(attacker) + kind.size / 2 * (kind.role == "building")
 
     def can_hit(self, attacker: str, victim: str) -> bool:
         """Whether a weapon can hurt a type at all, by its `bonus` and by how the victim moves."""

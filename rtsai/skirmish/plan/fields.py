@@ -10,6 +10,7 @@ from rtsai.core.located import Faults, Located
 from rtsai.core.settings import Seconds, Share, origin, plain, setting
 from rtsai.skirmish.plan.parts import (
     Adapt,
+    Conditions,
     DropSites,
     Farms,
     Guard,
@@ -19,8 +20,10 @@ from rtsai.skirmish.plan.parts import (
     Stance,
     Step,
     Strike,
+    Tactic,
     Troop,
     Wave,
+    conditions,
     counted,
     listed,
     not_blank,
@@ -177,6 +180,37 @@ class Plan:
     guard: Guard | None = setting(
         "With `defend`, match the defence to the threat. Gatherers also avoid enemy towers.",
         default=None,
+    )
+    tactics: tuple[Tactic, ...] = setting(
+        "What single units do in a fight: `true` for all of these, or a list of some.",
+        default=(),
+        one_or_more=True,
+        or_all=True,
+    )
+    reflex: float | None = setting(
+        "Seconds between two decisions of `tactics` while a unit is near an enemy.",
+        default=None,
+        minimum=0.05,
+        maximum=30,
+    )
+    orders_a_minute: int | None = counted(
+        "`tactics` give an order only while all of the plan's orders stay under this rate.",
+        1,
+        default=None,
+    )
+    soldiers_first: Conditions = conditions(
+        "While these hold, the army is paid for ahead of workers and buildings."
+    )
+    surplus: float | None = setting(
+        "With this much of an item unspent and every producer busy, it builds another producer.",
+        default=None,
+        minimum=0,
+    )
+    army_supply: Share | None = setting(
+        "The share of the game's supply cap that workers may not use.",
+        default=None,
+        minimum=0,
+        maximum=1,
     )
     scout: Scout | None = setting("Look for the enemy under fog.", default=None)
     adapt: Adapt | None = setting(

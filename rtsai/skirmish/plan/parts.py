@@ -13,6 +13,7 @@ MOST_UNITS = 100_000
 LONGEST_SECONDS = 1_000_000
 
 Conditions = tuple[Condition, ...]
+Tactic = Literal["focus", "threat", "kite", "pullBack", "together"]
 Stage = Literal["defence", "economy", "build", "army", "waves", "end"]
 
 
@@ -161,6 +162,12 @@ class Scout:
     unit: str = setting("The unit to send.", names="unit")
     count: int = counted("How many scouts to keep on the map.", default=1)
     when: Conditions = conditions("They scout only while these hold.")
+    every: Seconds | None = setting(
+        "They look only at the enemy's base, and go again this long after each look.",
+        default=None,
+        minimum=1,
+        maximum=3600,
+    )
 
 
 @frozen

@@ -14,6 +14,7 @@ from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.view.outlook import Outlook
 from rtsai.skirmish.view.sight import Enemy, View
 
 HUGE_RATIO = 100.0
@@ -25,6 +26,10 @@ class Variables:
 
     def __init__(self, rules: Rules, view: View, ledger: Ledger, state: FactionState) -> None:
         self.rules, self.view, self.ledger, self.state = rules, view, ledger, state
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.rules, self.view, self.state)
 
     def __call__(self, name: str) -> object:
         if name in PLAIN:
@@ -103,6 +108,16 @@ PLAIN: dict[str, tuple[str, Callable[[Variables], object]]] = {
     "enemy.strength": ("The strength of those workers and soldiers.", lambda v: v.enemy_strength),
     "enemy.closest": ("The distance to the nearest enemy unit.", Variables.closest_enemy),
     "lead": ("`own.strength` divided by `enemy.strength`.", Variables.strength_ratio),
+    "enemy.unseen": (
+        "The soldiers that enemies may have out of sight.",
+        lambda v: v.outlook.unseen(),
+    ),
+    "odds": (
+        "The predicted outcome of its soldiers attacking the enemies' soldiers and towers, the"
+        " unseen too. Above 1 is a win, and 2 is like outnumbering them two to one.",
+        lambda v: v.outlook.in_attack,
+    ),
+    "odds.home": ("The same if the enemies attack its towers.", lambda v: v.outlook.at_home),
     "map.width": ("The map's extent in x.", lambda v: v.view.map_size.x),
     "map.height": ("The map's extent in z.", lambda v: v.view.map_size.z),
     "map.enemies": ("The enemy factions that are still playing.", lambda v: len(v.view.rivals)),

@@ -5,6 +5,7 @@ from rtsai.skirmish.host.services import Point
 from rtsai.skirmish.keys import RULES, STATE, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.state import Sighting
+from rtsai.skirmish.view.unseen import count_unseen
 
 UNIT_MEMORY_SECONDS = 150
 """How long an enemy unit that has gone out of sight is still counted."""
@@ -26,11 +27,14 @@ class RememberEnemies(PlanLeaf):
         hidden = [s for s in state.sightings if s.id not in visible and s.faction in rivals]
         gone = self._gone(hidden)
         buildings, now = self.rules.buildings, view.now
-        view.remembered = [
-            s
-            for s in hidden
-            if s.id not in gone and (s.type in buildings or now - s.at < UNIT_MEMORY_SECONDS)
-        ]
+        forgotten: list[Sighting] = []
+        for last in (s for s in hidden if s.id not in gone):
+            fresh = last.type in buildings or now - last.at < UNIT_MEMORY_SECONDS
+            (view.remembered if fresh else forgotten).append(last)
+        met = {s.id for s in state.sightings} if state.unseen else visible
+        count_unseen(
+            self.rules, view, state, [e for e in view.enemies if e.id not in met], forgotten
+        )
         state.sightings = view.remembered + [
             Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, now) for e in view.enemies
         ]

@@ -1,7 +1,8 @@
 """What a faction sees at one think. Each query is put to the host once at most, when needed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from rtsai.core.events import log
@@ -10,7 +11,7 @@ from rtsai.skirmish.host.capabilities import FOG, PATHS, PERMITS, RESEARCH, STOR
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
 from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
-from rtsai.skirmish.state import Sighting
+from rtsai.skirmish.state import March, Sighting
 
 Enemy = Entity | Sighting
 
@@ -34,6 +35,16 @@ class View:
         self.sites = [building for building in self.buildings if building.progress < 1]
         self.remembered: list[Sighting] = []
         """The enemies that are out of sight but not forgotten."""
+        self.diverted: dict[int, Entity] = {}
+        """The units that a tactic has diverted, with the orders that they really have."""
+
+    def hide_tactics(self, marches: Mapping[int, March]) -> None:
+        """Show each diverted unit with the order that it will go back to."""
+        for index, unit in enumerate(self.units):
+            if (march := marches.get(unit.id)) and march.diverted:
+                self.diverted[unit.id] = unit
+                self.units[index] = shown = copy(unit)
+                shown.order, shown.target = "idle" if march.idle else "attackMove", None
 
     @cached_property
     def by_id(self) -> dict[int, Entity]:

@@ -1,0 +1,191 @@
+"""Who would win a fight, and with how much left.
+
+The two sides are put on a line, in groups of one type. Each group walks until it can hit the
+nearest enemy group, and then hits it. The cost depends on the types, and not on the numbers.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import hypot, inf, sqrt
+from typing import NamedTuple, Protocol
+
+from rtsai.core.geometry import Spot, centre, distance, nearest
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.tags import tags_of
+
+CERTAIN = 100.0
+"""The odds of a side that loses nothing."""
+SLICES = 3
+"""One step of a prediction takes at most one part in this many from a group's health."""
+MOST_STEPS = 80
+SPREAD = 0.7
+"""1 would be perfect focus of fire, and 0 that all fall at the same moment."""
+WALK_CELLS = 2
+"""How far a melee unit walks between two victims."""
+BANDS = 4
+"""Units of one type form this many groups at most, by their distance from the enemy."""
+
+
+class Fighter(Spot, Protocol):
+    """An entity, in sight or remembered."""
+
+    @property
+    def type(self) -> str: ...
+
+    @property
+    def health(self) -> float: ...
+
+
+class Group(NamedTuple):
+    type: str
+    units: float
+    health: float = 1.0
+    """The mean fraction of their hit points that is left."""
+    back: float = 0.0
+    """How far behind its side's front it stands."""
+
+
+Side = tuple[Group, ...]
+
+
+class Outcome(NamedTuple):
+    """The share of each side's fighting power that is left when the fight ends."""
+
+    ours: float
+    theirs: float
+
+    @property
+    def odds(self) -> float:
+        """Above 1 for a win. At 2, it is as if twice as many of the same units fought them."""
+        dealt, taken = 1 - self.theirs**2, 1 - self.ours**2  # Lanchester's square law.
+        if taken <= 0:
+            return CERTAIN if dealt > 0 else 1.0
+        return min(sqrt(dealt / taken), CERTAIN)
+
+
+def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> Outcome:
+    """If they went for each other from where they stand. Those far off arrive late."""
+    types, cell = rules.types, rules.catalogue.cell
+    ours, theirs = ([each for each in side if types[each.type].dps] for side in (ours, theirs))
+    if not (ours and theirs):
+        return Outcome(float(bool(ours)), float(bool(theirs)))
+    our_first = nearest(ours, centre(theirs)) or ours[0]
+    their_first = nearest(theirs, our_first) or theirs[0]
+    gap = distance(our_first, their_first)
+    sides = _lined_up(rules, ours, their_first, gap), _lined_up(rules, theirs, our_first, gap)
+    return _play_out(rules, *sides, cell * round(min(gap, _out_of_range(rules)) / cell))
+
+
+def outcome_in_the_open(
+    rules: Rules, ours: Mapping[str, float], theirs: Mapping[str, float]
+) -> Outcome:
+    """If so many of each type met, each side together. A hurt unit may count as a fraction."""
+    sides = (
+        tuple(Group(id, round(n, 1)) for id, n in sorted(army.items()) if rules.types[id].dps)
+        for army in (ours, theirs)
+    )
+    return _play_out(rules, *sides, _out_of_range(rules))
+
+
+def _out_of_range(rules: Rules) -> float:
+    return rules.longest_range + rules.near / 4
+
+
+def _lined_up(rules: Rules, side: Sequence[Fighter], foe: Spot, gap: float) -> Side:
+    x, z, cell = foe.x, foe.z, rules.catalogue.cell
+    backs = [max(hypot(each.x - x, each.z - z) - gap, 0) for each in side]
+    band = max(rules.near / 2, max(backs) / BANDS + cell)
+    sums: dict[tuple[str, float], list[float]] = {}
+    for each, back in zip(side, backs, strict=True):
+        total = sums.setdefault((each.type, back // band), [0, 0.0, 0.0])
+        total[0] += 1
+        total[1] += each.health
+        total[2] += back
+    return tuple(
+        Group(type, n, max(round(health / n, 2), 0.01), cell * round(back / n / cell))
+        for (type, _), (n, health, back) in sorted(sums.items())
+    )
+
+
+@lru_cache(256)  # Armies change slowly, so most questions have been asked before.
+def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float) -> Outcome:
+    west = [_Body(rules, group, -group.back) for group in ours if group.units]
+    east = [_Body(rules, group, gap + group.back) for group in theirs if group.units]
+    for side, foes in ((west, east), (east, west)):
+        for body in side:
+            body.learn(rules, foes)
+    bodies = [body for body in west + east if body.life > 0]
+    for _ in range(MOST_STEPS):
+        for body in bodies:
+            body.harm = 0.0
+        for body in bodies:
+            body.act()
+        seconds = min((body.next_change() for body in bodies), default=inf)
+        if seconds == inf:
+            break
+        for body in bodies:
+            body.at += body.velocity * seconds
+            body.life -= body.harm * seconds
+        bodies = [body for body in bodies if body.life > 0]
+    return Outcome(_left(west), _left(east))
+
+
+class _Body:
+    """A group during a prediction."""
+
+    def __init__(self, rules: Rules, group: Group, at: float) -> None:
+        kind = rules.types[group.type]
+        self.type, self.count, self.at = group.type, group.units, at
+        self.life = self.whole = group.units * group.health * kind.hp
+        self.power = group.units * sqrt(group.health * kind.hp * kind.dps)
+        self.range, self.speed = rules.reach(group.type), kind.speed
+        self.slack = rules.catalogue.cell
+        self.velocity = self.harm = self.gap = 0.0
+        self.chased: _Body | None = None
+        self.prey: list[tuple[_Body, float]] = []
+
+    def learn(self, rules: Rules, foes: list["_Body"]) -> None:
+        """Work out its damage to each. A melee unit walks from one victim to the next."""
+        melee = self.speed and "ranged" not in tags_of(rules.types[self.type], rules.catalogue)
+        walk = WALK_CELLS * self.slack / self.speed if melee else 0
+        for foe in foes:
+            dps, hp = rules.damage(self.type, foe.type), rules.types[foe.type].hp
+            self.prey.append((foe, dps and dps * hp / (hp + dps * walk)))
+
+    @property
+    def standing(self) -> float:
+        """How many still fight. A hurt unit hits as hard as a fresh one."""
+        return min(self.count * (self.life / self.whole) ** SPREAD + 0.5, self.count)
+
+    def act(self) -> None:
+        """Hit the nearest groups, or walk towards them."""
+        at, self.velocity, self.chased = self.at, 0.0, None
+        foes = [(abs(foe.at - at), foe, dps) for foe, dps in self.prey if foe.life > 0]
+        if not (prey := [each for each in foes if each[2]] or foes):
+            return
+        away, first, _ = min(prey, key=lambda each: each[0])
+        if away > self.range + self.slack / 4:
+            self.velocity = self.speed if first.at > at else -self.speed
+            self.chased, self.gap = first, away - self.range
+            return
+        front = [(foe, dps, foe.standing) for far, foe, dps in prey if far <= away + self.slack]
+        share = self.standing / sum(standing for _, _, standing in front)
+        for foe, dps, standing in front:
+            foe.harm += dps * standing * share
+
+    def next_change(self) -> float:
+        """The time until it has lost a slice of its health, or has come into range."""
+        seconds = inf
+        if self.harm:
+            seconds = min(self.whole / SLICES, self.life * 1.001) / self.harm
+        if foe := self.chased:
+            closing = (self.velocity - foe.velocity) * (1 if foe.at > self.at else -1)
+            if closing > 0:
+                seconds = min(seconds, self.gap / closing)
+        return seconds
+
+
+def _left(side: list[_Body]) -> float:
+    """A side with no power has nothing left."""
+    left = sum(body.power * body.life / body.whole for body in side if body.life > 0)
+    return left and left / sum(body.power for body in side)
