@@ -1,7 +1,10 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from rtsai.hosts.sandbox import read_rules
 
 settings.register_profile(
     "seeded",
@@ -24,3 +27,9 @@ def require():
         return found
 
     return check
+
+
+@pytest.fixture(scope="session")
+def arms():
+    """Rules with fliers, ships, transports, abilities, an upgrade and two races."""
+    return read_rules(Path(__file__).with_name("arms.yaml"))

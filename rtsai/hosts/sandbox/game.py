@@ -2,20 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import repeat
-from math import dist, isfinite
+from itertools import repeat, starmap
 from typing import Any, Literal
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox.catalogue import catalogue_of
-from rtsai.hosts.sandbox.ground import Ground, Plot, Square, apart, between, centre_of, plot_at
+from rtsai.hosts.sandbox.ground import between
+from rtsai.hosts.sandbox.known_ground import KnownGround
 from rtsai.hosts.sandbox.maps import Map
 from rtsai.hosts.sandbox.orders import Orders, Refusal
 from rtsai.hosts.sandbox.rules import Building, rules_from
 from rtsai.hosts.sandbox.saves import restored, saved
 from rtsai.hosts.sandbox.simulation import Simulation
-from rtsai.hosts.sandbox.start import map_for, new_world
+from rtsai.hosts.sandbox.start import map_for, new_world, races_of
 from rtsai.hosts.sandbox.state import Thing
 from rtsai.hosts.sandbox.world import World
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -45,7 +45,7 @@ class Sandbox:
         self._listeners: list[Callable[[Hit], None]] = []
         self._rules = rules = rules_from(setup.rules)
         self._catalogue = catalogue_of(rules)
-
+        self._races = [race.id or None for race in races_of(setup, rules)]
         self._set_world(new_world(setup, rules, self._map(setup)))
 
     def _map(self, setup: Setup) -> Map:
@@ -56,13 +56,17 @@ class Sandbox:
         self._orders = {name: Orders(world, seat) for name, seat in self._numbers.items()}
         self.places = world.places
         """What `named_places()` answers."""
-        self._imagined: dict[int, Ground] = {}
+        self._known = {team: KnownGround(world, team) for team in world.teams}
         self._call_roll()
 
     def _call_roll(self) -> None:
         self._factions = [
-            Faction(seat.faction, seat.team, Point(x + 0.5, z + 0.5), seat.ai, player.defeated)
-            for seat, player in zip(self._seats, self._world.players, strict=False)
+            Faction(
+                seat.faction, seat.team, Point(x + 0.5, z + 0.5), seat.ai, player.defeated, race
+            )
+            for seat, race, player in zip(
+                self._seats, self._races, self._world.players, strict=False
+            )
             for x, z in [player.start]
         ]
         left = {faction.team for faction in self._factions if not faction.defeated}
@@ -73,11 +77,12 @@ class Sandbox:
     def step(self) -> None:
         if self.over():
             return
-        world = self._world
-        for attacker, victim in self._simulation.tick():
-            if victim.hp <= 0 and world.players[victim.seat].defeated:
-                self._call_roll()
-            if self._listeners and victim.seat < len(self._seats):
+        defeats = self._world.defeats
+        hits = self._simulation.tick()
+        if self._world.defeats > defeats:
+            self._call_roll()
+        for attacker, victim in hits if self._listeners else ():
+            if victim.seat < len(self._seats) and victim.team != attacker.team:
                 self._report(attacker, victim)
 
     def _report(self, attacker: Thing, victim: Thing) -> None:
@@ -158,6 +163,8 @@ class Sandbox:
                 thing.target,
                 thing.item if thing.order == "gather" else None,
                 thing.queue,
+                thing.aboard,
+                thing.ready_abilities(self._world.now) if thing.kind.abilities else (),
             )
             for thing in self._orders[faction].owned.values()
         ]
@@ -170,7 +177,9 @@ class Sandbox:
     def allied_entities(self, faction: str) -> Sequence[Entity]:
         world, seat = self._world, self._numbers[faction]
         mates = (n for n, team in enumerate(world.teams) if team == world.teams[seat] and n != seat)
-        return self._as_seen(thing for mate in mates for thing in world.owned[mate].values())
+        return self._as_seen(
+            thing for mate in mates for thing in world.owned[mate].values() if not thing.aboard
+        )
 
     def _as_seen(self, things: Iterable[Thing]) -> list[Entity]:
         return [
@@ -198,67 +207,19 @@ class Sandbox:
         return nodes
 
     def in_sight(self, faction: str, points: Sequence[Point]) -> Sequence[bool]:
-        vision, bit = self._world.vision(self._team(faction)), self._world.grid.bit
-        return [bool(vision >> bit(x, z) & 1) for x, z, _ in map(self._cell, points)]
+        vision, grid = self._world.vision(self._team(faction)), self._world.grid
+        return [bool(vision >> grid.bit(x, z) & 1) for x, z, _ in starmap(grid.cell_at, points)]
 
     def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
-        world, kind = self._world, self._world.kinds.get(type)
-        if not isinstance(kind, Building):
+        if not isinstance(kind := self._world.kinds.get(type), Building):
             return None
-        grid, ground = world.grid, self._known_ground(faction)
-        reached = unasked = 0
-        for thing in self._orders[faction].owned.values():
-            if type in thing.kind.makes:
-                unasked |= 1 << grid.bit(thing.x, thing.z)
-        while unasked:
-            x, z, _ = next(grid.plots(unasked))
-            reached |= ground.region(x, z)
-            unasked &= ~reached
-        for enemy in world.enemies_of(team := self._team(faction)):
-            if world.sees(team, enemy):
-                reached &= ~grid.cover(enemy)
-        spots = [spot for spot in spots if isfinite(spot[0]) and isfinite(spot[1])]
-        if slots := world.slots_for(kind.size):
-            near = (min(slots, key=lambda slot: dist(centre_of(slot), spot)) for spot in spots)
-            fitting = (s for s in near if grid.holds(s) and not grid.cover(s) & ~reached)
-            return next(map(centre_of, fitting), None)
-        for spot in spots:
-            plot = plot_at(*spot, kind.size)
-            ringed = Plot(plot.x - 1, plot.z - 1, plot.size + 2)
-            if grid.holds(ringed):
-                footprint, ring = grid.cover(plot), grid.cover(ringed)
-                if footprint & reached == footprint and ring & world.open == ring:
-                    return spot
-        return None
+        return self._known[self._team(faction)].site(self._numbers[faction], kind, spots)
 
     def path_length(self, faction: str, start: Point, goal: Point) -> float | None:
-        ground = self._known_ground(faction)
-        return ground.length(self._beside(ground, start), self._beside(ground, goal))
+        return self._known[self._team(faction)].walk(start, goal)
 
-    def _beside(self, ground: Ground, point: Point) -> int:
-        world, cell = self._world, self._cell(point)
-        if free := world.grid.cover(cell) & ground.free:
-            return free
-        squares: list[Square] = [b for owned in world.buildings for b in owned.values()]
-        return ground.beside(next((s for s in squares if not apart(cell.x, cell.z, s)), cell))
-
-    def _known_ground(self, faction: str) -> Ground:
-        """The ground without the enemy's hidden buildings, which a query must not give away."""
-        world, team = self._world, self._team(faction)
-        free = world.ground.free
-        for owned in world.buildings if world.fog else ():
-            for building in owned.values():
-                if not world.sees(team, building):
-                    free |= world.grid.cover(building)
-        if free == world.ground.free:
-            return world.ground
-        if team not in self._imagined or self._imagined[team].free != free:
-            self._imagined[team] = Ground(world.grid, free, world.seed)
-        return self._imagined[team]
-
-    def _cell(self, point: Point) -> Plot:
-        grid, (x, z) = self._world.grid, point
-        return Plot(int(min(max(x, 0), grid.width - 1)), int(min(max(z, 0), grid.height - 1)))
+    def water_map(self, faction: str) -> Sequence[str]:
+        return self._world.rows
 
     def _team(self, faction: str) -> int:
         return self._world.teams[self._numbers[faction]]
@@ -291,6 +252,20 @@ class Sandbox:
 
     def attack_move(self, faction: str, units: Sequence[int], x: float, z: float) -> None:
         self._give("attack_move", faction, units, Orders.go, "attackMove", x, z)
+
+    def board_transport(self, faction: str, units: Sequence[int], transport: int) -> None:
+        self._give("board", faction, units, Orders.board, transport)
+
+    def unload_transport(self, faction: str, transport: int, x: float, z: float) -> None:
+        self._give("unload", faction, [transport], Orders.go, "unload", x, z)
+
+    def use_ability(
+        self, faction: str, caster: int, ability: str, target: int | None, x: float, z: float
+    ) -> None:
+        self._give("cast", faction, [caster], Orders.cast, ability, target, x, z)
+
+    def upgrade_building(self, faction: str, building: int, type: str) -> None:
+        self._give("upgrade", faction, [building], Orders.upgrade, type)
 
     def _give(
         self, name: str, faction: str, ids: Iterable[int], order: Callable[..., None], *args: object

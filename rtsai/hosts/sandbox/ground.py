@@ -88,6 +88,10 @@ class Grid:
             0 <= square.x <= self.width - square.size and 0 <= square.z <= self.height - square.size
         )
 
+    def cell_at(self, x: float, z: float) -> Plot:
+        """The cell of a position, or the nearest one on the map."""
+        return Plot(int(min(max(x, 0), self.width - 1)), int(min(max(z, 0), self.height - 1)))
+
     def cover(self, square: Square) -> int:
         row = (1 << square.size) - 1
         cells = 0

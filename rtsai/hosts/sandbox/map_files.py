@@ -170,14 +170,15 @@ def _faults(file: MapFile, rules: Rules) -> Faults:
             free &= ~grid.cover(plot)
         return fits
 
-    size = next(kind.size for kind in rules.buildings if kind.id == rules.base)
+    size = max(rules.building(race.base).size for race in rules.sides())
     for seat, (x, z, _) in enumerate(land.starts, 1):
         if seat not in file.bare and not take(plot_at(x + 0.5, z + 0.5, size)):
-            yield ("rows",), f"seat {seat}'s {rules.base} needs {size} by {size} cells of ground"
+            yield ("rows",), f"seat {seat}'s base needs {size} by {size} cells of ground"
     for index, thing in enumerate(file.things):
-        if not isinstance(rules.kind(thing.type), Building):
-            continue
-        if thing.count > 1:
+        if not isinstance(kind := rules.kind(thing.type), Building):
+            if kind.moves == "water" and "~" not in "".join(file.rows):
+                yield ("things", index, "type"), f"a {thing.type} needs water, and there is none"
+        elif thing.count > 1:
             yield ("things", index, "count"), "only one building can stand in one place"
         elif not take(_plot(file, thing, rules)):
             yield ("things", index, "at"), f"there is no room for a {thing.type} here"

@@ -1,7 +1,8 @@
 """Maps: drawn by hand as rows of text, or made from a seed and the same for every seat."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import cos, floor, pi, sin, tau
+from itertools import product
+from math import atan2, cos, floor, hypot, pi, sin, tau
 from random import Random
 from typing import NamedTuple
 
@@ -22,6 +23,10 @@ FIELD_RADIUS = 4.5
 """Cells from the middle of an outlying field to its nodes, which leaves room for a base."""
 NEIGHBOURS = 30
 """The fewest cells between two starting positions. A map grows to keep them."""
+ISLAND, ISLET = 16, 8
+"""The mean radius of a seat's island, and of an outlying field's."""
+STRAIT = 14
+"""The mean width of the water between those two."""
 MOST_DRAWS = 200
 """How many maps are drawn in search of one on which everything can be reached."""
 
@@ -34,6 +39,7 @@ class MapKind:
     """Ridges of rock for each seat."""
     ridge: int
     """The greatest length of a ridge, in cells."""
+    islands: bool = False
 
 
 MAPS = {
@@ -41,8 +47,8 @@ MAPS = {
     "arena": MapKind(radius=16, rocks=3, ridge=3),
     "canyons": MapKind(radius=28, rocks=14, ridge=16),
     "steppe": MapKind(radius=38, rocks=12, ridge=6),
+    "islands": MapKind(radius=27, rocks=0, ridge=0, islands=True),
 }
-DEFAULT_MAP = "plains"
 
 
 class Standing(NamedTuple):
@@ -92,8 +98,8 @@ def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
         raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)} and map files")
     dice = Random(f"{name} {seed}")
     for _ in range(MOST_DRAWS):
-        drawn = _Survey(MAPS[name], seats, dice).draw(items)
-        if _is_connected(drawn):
+        survey = (_Islands if MAPS[name].islands else _Survey)(MAPS[name], seats, dice)
+        if survey.is_playable(drawn := survey.draw(items)):
             return drawn
     raise RtsaiError(f"no {name} map for {seats} factions leaves all their nodes within reach")
 
@@ -103,9 +109,15 @@ class _Survey:
 
     def __init__(self, kind: MapKind, seats: int, dice: Random) -> None:
         self.kind, self.seats, self.dice = kind, seats, dice
-        self.radius = max(kind.radius, round(NEIGHBOURS / 2 / sin(pi / seats)))
-        self.side = 2 * (self.radius + CLEARING + 1)
+        self.radius, self.side = self.measures()
         self.bearing = self.between(0, tau)
+        self.outlying = 0j
+        """The middle of the outlying field, once its nodes have been drawn."""
+
+    def measures(self) -> tuple[int, int]:
+        """The distance from the middle to a start, and the side of the map."""
+        radius = max(self.kind.radius, round(NEIGHBOURS / 2 / sin(pi / self.seats)))
+        return radius, 2 * (radius + CLEARING + 1)
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.dice.random()
@@ -118,6 +130,10 @@ class _Survey:
     def draw(self, items: Sequence[Item]) -> Map:
         starts = tuple(self.for_each_seat(self.radius))
         nodes = {plot: item for item, at in self.nodes(items) for plot in self.for_each_seat(at)}
+        rows = tuple(map("".join, self.cells(starts, list(nodes))))
+        return Map(rows, starts, tuple((item, plot) for plot, item in nodes.items()))
+
+    def cells(self, starts: Sequence[Plot], nodes: Sequence[Plot]) -> list[list[str]]:
         grid = Grid(self.side, self.side)
         kept = 0
         for start in starts:
@@ -129,20 +145,26 @@ class _Survey:
             for plot in filter(grid.holds, self.for_each_seat(point)):
                 for x, z, _ in grid.plots(grid.grown(grid.cover(plot)) & ~kept):
                     rows[z][x] = "#"
-        placed = tuple((item, plot) for plot, item in nodes.items())
-        return Map(tuple("".join(row) for row in rows), starts, placed)
+        return rows
+
+    def is_playable(self, drawn: Map) -> bool:
+        grid = Grid(self.side, self.side)
+        nodes = [plot for _, plot in drawn.nodes]
+        ground = Ground(grid, cells_marked(grid, drawn.rows, ".") & ~sum(map(grid.cover, nodes)), 0)
+        region = ground.region(drawn.starts[0].x, drawn.starts[0].z)
+        return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes))
 
     def nodes(self, items: Sequence[Item]) -> Iterator[tuple[Item, complex]]:
         """An arc behind the base, and a ring between it and the next base."""
         row = [item for item in items for _ in range(item.nodes)]
         arc = self.between(0.9, 1.1) * min(0.45 * len(row), 4.4)
         facing = self.between(-0.5, 0.5)
-        outlying = _polar(self.radius * self.between(0.85, 1.1), pi / self.seats)
-        outlying *= _polar(1, self.between(-0.5, 0.5) / self.seats**1.5)
+        self.outlying = _polar(self.radius * self.between(0.85, 1.1), pi / self.seats)
+        self.outlying *= _polar(1, self.between(-0.5, 0.5) / self.seats**1.5)
         for number, item in enumerate(row):
             share = (number + 0.5) / len(row)
             yield item, self.radius + _polar(NODE_DISTANCE, facing + arc * (share - 0.5))
-            yield item, outlying + _polar(FIELD_RADIUS, facing + tau * share)
+            yield item, self.outlying + _polar(FIELD_RADIUS, facing + tau * share)
 
     def ridges(self) -> Iterator[complex]:
         for _ in range(max(self.kind.rocks * 2 // self.seats, 2)):
@@ -154,14 +176,33 @@ class _Survey:
                 point += _polar(1, heading)
 
 
+class _Islands(_Survey):
+    """An island for each seat and a small one for each outlying field, in one sea."""
+
+    def measures(self) -> tuple[int, int]:
+        radius = round((ISLAND + STRAIT + ISLET) / 2 / sin(pi / 2 / self.seats))
+        radius = max(self.kind.radius, radius)
+        return radius, 2 * (radius + ISLAND + 6)
+
+    def cells(self, starts: Sequence[Plot], nodes: Sequence[Plot]) -> list[list[str]]:
+        grid, rows = Grid(self.side, self.side), [["~"] * self.side for _ in range(self.side)]
+        for middle, radius in ((complex(self.radius), ISLAND), (self.outlying, ISLET)):
+            capes = [(count, self.between(0, tau)) for count in (3, 5)]
+            for seat, (x, z, _) in enumerate(self.for_each_seat(middle)):
+                turn = self.bearing + tau * seat / self.seats
+                for dx, dz in product(range(-2 * radius, 2 * radius + 1), repeat=2):
+                    angle = atan2(dz, dx) - turn
+                    coast = radius * (1 + sum(sin(n * angle + at) / 4 / n for n, at in capes))
+                    if hypot(dx, dz) <= coast and grid.holds(Plot(x + dx, z + dz)):
+                        rows[z + dz][x + dx] = "."
+        return rows
+
+    def is_playable(self, drawn: Map) -> bool:
+        grid = Grid(self.side, self.side)
+        ground = Ground(grid, cells_marked(grid, drawn.rows, "."), 0)
+        middles = [*drawn.starts, *self.for_each_seat(self.outlying)]
+        return len({ground.region(x, z) for x, z, _ in middles}) == len(middles)
+
+
 def _polar(length: float, angle: float) -> complex:
     return complex(length * cos(angle), length * sin(angle))
-
-
-def _is_connected(drawn: Map) -> bool:
-    grid = Grid(len(drawn.rows[0]), len(drawn.rows))
-    nodes = [plot for _, plot in drawn.nodes]
-    ground = Ground(grid, cells_marked(grid, drawn.rows, ".") & ~sum(map(grid.cover, nodes)), 0)
-    first = drawn.starts[0]
-    region = ground.region(first.x, first.z)
-    return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes))

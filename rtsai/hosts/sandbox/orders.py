@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import isfinite
 
-from rtsai.hosts.sandbox.ground import apart, plot_at
+from rtsai.hosts.sandbox.effects import suits
+from rtsai.hosts.sandbox.ground import Square, apart, between, plot_at
 from rtsai.hosts.sandbox.rules import Building, Product, Unit
 from rtsai.hosts.sandbox.simulation import start_next
 from rtsai.hosts.sandbox.state import Thing
@@ -54,6 +55,14 @@ class Orders:
         require(type not in self.player.researched, "limit reached")
         self._enqueue(building, self.world.technologies[type], 1)
 
+    def upgrade(self, building: int, type: str) -> None:
+        kind = self.world.kinds.get(type)
+        if not (isinstance(kind, Building) and kind.upgrade_of):
+            raise Refusal("not an upgrade")
+        queued = map(self.world.kinds.get, self._building(building).queue)
+        require(not any(isinstance(each, Building) for each in queued), "already upgrading")
+        self._enqueue(building, kind, kind.limit)
+
     def place(self, worker: int, type: str, x: float, z: float) -> None:
         world, unit, kind = self.world, self._unit(worker), self.world.kinds.get(type)
         if not isinstance(kind, Building):
@@ -64,7 +73,9 @@ class Orders:
         require(not world.grid.cover(plot) & ~world.ground.free, "ground taken")
         require(plot in (world.slots_for(kind.size) or [plot]), "not on a slot")
         # Friends step aside for a site. Enemies do not, or placing one would push them about.
-        require(all(apart(e.x, e.z, plot) for e in world.enemies_of(unit.team)), "ground taken")
+        walkers = (enemy for enemy in world.enemies_of(unit.team) if enemy.moves == "ground")
+        require(all(apart(enemy.x, enemy.z, plot) for enemy in walkers), "ground taken")
+        require(world.suits(kind, plot), "not on the shore")
         self._buy(unit, kind, kind.limit)
         world.command(unit, "build", world.add(self.seat, type, plot.x, plot.z, site=True).id)
 
@@ -96,22 +107,59 @@ class Orders:
         self.world.command(unit, "gather", node)
 
     def go(self, id: int, order: Order, x: float, z: float) -> None:
-        unit, grid = self._unit(id), self.world.grid
-        require(0 <= x <= grid.width and 0 <= z <= grid.height, "off the map")
+        unit, goal = self._unit(id), self._cell(x, z)
+        require(order != "unload" or unit.cargo, "nobody aboard")
         self.world.command(unit, order)
-        unit.post = (min(int(x), grid.width - 1), min(int(z), grid.height - 1))
+        unit.post = (goal.x, goal.z)
 
     def attack(self, id: int, target: int) -> None:
         unit, enemy = self._unit(id), self.world.things.get(target)
-        if enemy is None:
+        if enemy is None or enemy.aboard:
             raise Refusal("no such target")
         require(enemy.team != unit.team, "not an enemy")
         require(self.world.sees(unit.team, enemy), "hidden target")
-        require(unit.kind.damage and unit.kind.bonus.get(enemy.type, 1), "cannot hit that")
+        require(
+            unit.kind.damage and self.world.bonus[unit.type].get(enemy.type, 1), "cannot hit that"
+        )
         self.world.command(unit, "attack", target)
+
+    def board(self, id: int, transport: int) -> None:
+        unit, carrier = self._unit(id), self._unit(transport)
+        room = carrier.kind.carries if isinstance(carrier.kind, Unit) else 0
+        require(room, "not a transport")
+        require(len(carrier.cargo) < room, "transport full")
+        carries = isinstance(unit.kind, Unit) and unit.kind.carries
+        require(unit.moves == "ground" and not carries, "cannot be carried")
+        self.world.command(unit, "board", transport)
+
+    def cast(self, id: int, name: str, target: int | None, x: float, z: float) -> None:
+        world = self.world
+        caster = self._building(id) if id in world.buildings[self.seat] else self._unit(id)
+        if (ability := caster.kind.ability(name)) is None:
+            raise Refusal("no such ability")
+        require(name in caster.ready_abilities(world.now), "not ready")
+        aim: Square
+        if target is None:
+            require(ability.radius or ability.effect == "summon", "needs a target")
+            aim = self._cell(x, z)
+        elif (thing := world.things.get(target)) and world.sees(caster.team, thing):
+            require(suits(ability, caster, thing), "wrong target")
+            aim = thing
+        else:
+            raise Refusal("no such target")
+        in_range = between(caster, aim) <= ability.range * ability.range
+        require(in_range or isinstance(caster.kind, Unit), "out of range")
+        world.command(caster, "cast", target)
+        caster.casting, caster.post = name, (aim.x, aim.z)
+
+    def _cell(self, x: float, z: float) -> Square:
+        grid = self.world.grid
+        require(0 <= x <= grid.width and 0 <= z <= grid.height, "off the map")
+        return grid.cell_at(x, z)
 
     def _unit(self, id: int) -> Thing:
         require(id in self.owned and isinstance(self.owned[id].kind, Unit), "not its unit")
+        require(not self.owned[id].aboard, "aboard a transport")
         return self.owned[id]
 
     def _building(self, id: int) -> Thing:
@@ -128,7 +176,8 @@ class Orders:
         start_next(self.world, building)
 
     def _buy(self, maker: Thing, product: Product, limit: int | None) -> None:
-        require(product.id in maker.kind.makes, "cannot make that")
+        upgrades = isinstance(product, Building) and product.upgrade_of == maker.type
+        require(upgrades or product.id in maker.kind.makes, "cannot make that")
         require(self._has(product.requires), "prerequisite missing")
         if limit is not None:
             count = sum((t.type, *t.queue).count(product.id) for t in self.owned.values())
@@ -139,5 +188,8 @@ class Orders:
             stock[item] -= cost
 
     def _has(self, needs: Sequence[str]) -> bool:
-        standing = (b.type for b in self.world.buildings[self.seat].values() if b.progress == 1)
-        return not needs or {*standing, *self.player.researched}.issuperset(needs)
+        if not needs:
+            return True
+        standing = {b.type for b in self.world.buildings[self.seat].values() if b.progress == 1}
+        had = (id for type in standing for id in self.world.rules.lineage(type))
+        return {*had, *self.player.researched}.issuperset(needs)

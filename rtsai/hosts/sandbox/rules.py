@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 from attrs import evolve, frozen
 
 from rtsai.core.located import Faults, Located, fold, locate
 from rtsai.core.reader import Names, load, read
 from rtsai.core.settings import Seconds, plain, setting
+from rtsai.skirmish.host.catalogue import Moves
 
 DEFAULT_RULES = Path(__file__).with_name("rules.yaml")
 EXTENDED_RULES = Path(__file__).with_name("extended.yaml")
@@ -18,6 +19,7 @@ MELEE = 1.5
 """The range that reaches the eight neighbouring cells."""
 MOST_NODES = 18
 """How many nodes, of all items together, fit around a base."""
+MOST_SUMMONED = 20
 
 
 @frozen
@@ -51,6 +53,39 @@ class Product:
 
 
 @frozen
+class Ability:
+    """Something that a unit or a building does on command. It is ready at the start."""
+
+    id: str = setting("Its name in plans.")
+    effect: Literal["heal", "damage", "boost", "stun", "summon", "capture"] = setting(
+        "What it does. `heal` and `boost` are for units of one's own team."
+    )
+    amount: float = setting(
+        "Hit points healed or taken, what a boost multiplies damage by, or the units summoned.",
+        default=1,
+        minimum=0,
+    )
+    range: float = setting(
+        "How far it reaches.", default=MELEE, minimum=0, convert=lambda cells: max(cells, MELEE)
+    )
+    radius: float = setting(
+        "0 for one target. Damage and stuns in a radius hit friends too.",
+        default=0,
+        minimum=0,
+        maximum=30,
+    )
+    cooldown: Seconds = setting("The time until it is ready again.", minimum=0)
+    seconds: Seconds = setting("How long a boost or a stun lasts.", default=5, minimum=0)
+    summons: str | None = setting("The unit that it summons.", default=None, names="unit")
+
+    def problems(self) -> Faults:
+        if (self.effect == "summon") != bool(self.summons):
+            yield ("summons",), "goes with `effect: summon`, which needs it"
+        if self.effect == "summon" and self.amount > MOST_SUMMONED:
+            yield ("amount",), f"past the limit of {MOST_SUMMONED} units"
+
+
+@frozen
 class Body(Product):
     hp: float = setting("Hit points.", minimum=1)
     limit: int | None = setting("The most that one faction may have.", default=None, minimum=0)
@@ -70,12 +105,33 @@ class Body(Product):
         minimum=0,
         names="type",
     )
+    can_hit: tuple[Moves, ...] | None = setting(
+        f"By default ground and water, and air too if its range is over {MELEE}.",
+        default=None,
+        one_or_more=True,
+    )
+    splash: float = setting(
+        "The radius around its target in which an attack also hurts, friends too.",
+        default=0,
+        minimum=0,
+        maximum=10,
+    )
+    abilities: tuple[Ability, ...] = setting("What it can do on command.", default=(), most=10)
+
+    def ability(self, id: str | None) -> Ability | None:
+        return next((ability for ability in self.abilities if ability.id == id), None)
+
+    def problems(self) -> Faults:
+        for index, ability in enumerate(self.abilities):
+            if self.ability(ability.id) is not ability:
+                yield ("abilities", index, "id"), f"duplicate id {ability.id!r}"
 
 
 @frozen
 class Building(Body):
     """A building. One with `damage` is a tower."""
 
+    moves: ClassVar[Moves] = "ground"
     makes: tuple[str, ...] = setting(
         "What it trains and researches.", default=(), names="unit or technology"
     )
@@ -85,6 +141,12 @@ class Building(Body):
     accepts: tuple[str, ...] = setting("What gatherers can drop here.", default=(), names="item")
     yields: str | None = setting("The item that it grows, as a farm.", default=None, names="item")
     slots: int = setting("How many gatherers a farm has room for.", default=2, minimum=1)
+    shore: bool = setting("Whether it must stand beside water.", default=False)
+    upgrade_of: str | None = setting(
+        "The building that turns into this one where it stands, keeping its size and its id.",
+        default=None,
+        names="building",
+    )
 
 
 @frozen
@@ -96,6 +158,8 @@ class Unit(Body):
     supply: int = setting("The supply that it uses.", default=1, minimum=0)
     gathers: tuple[str, ...] = setting("What it can gather.", default=(), names="item")
     repairs: bool = setting("Whether it can repair buildings.", default=False)
+    moves: Moves = setting("Where it can go.", default="ground")
+    carries: int = setting("How many ground units it has room for.", default=0, minimum=0)
 
 
 @frozen
@@ -109,12 +173,38 @@ class Technology(Product):
 
 
 @frozen
+class Race:
+    """A side. It has all that its first building and units lead to."""
+
+    id: str = setting("Its name in `--races`.")
+    base: str = setting("The building that it begins with.", names="building")
+    start: dict[str, int] = setting(
+        "The units that it begins with.", minimum=0, maximum=100, names="unit"
+    )
+
+
+@frozen
 class Rules:
     """A game for the sandbox."""
 
-    base: str = setting("The building that each faction begins with.", names="building")
-    start: dict[str, int] = setting(
-        "The units that each faction begins with.", minimum=0, maximum=100, names="unit"
+    base: str | None = setting(
+        "The building that each faction begins with. Required without `races`.",
+        default=None,
+        names="building",
+    )
+    start: dict[str, int] | None = setting(
+        "The units that each faction begins with. Required without `races`.",
+        default=None,
+        minimum=0,
+        maximum=100,
+        names="unit",
+    )
+    races: tuple[Race, ...] = setting(
+        "The sides. Seats take them in turn, unless `--races` says.", default=(), most=100
+    )
+    map: str = setting("The seeded map to play on, unless `--map` says.", default="plains")
+    defeat: Literal["nothingLeft", "noBuildings"] = setting(
+        "When a faction has lost.", default="nothingLeft"
     )
     supply_cap: int = setting("The most supply that buildings can give.", default=100, minimum=1)
     fog: bool = setting("Whether a team sees only what is in its sight.", default=False)
@@ -127,8 +217,32 @@ class Rules:
         kinds: tuple[Building | Unit, ...] = (*self.buildings, *self.units)
         return next(kind for kind in kinds if kind.id == id)
 
+    def building(self, id: str) -> Building:
+        return next(kind for kind in self.buildings if kind.id == id)
+
+    def sides(self) -> tuple[Race, ...]:
+        """The races, or one without a name for a game that has none."""
+        return self.races or (Race(id="", base=self.base or "", start=self.start or {}),)
+
+    def lineage(self, id: str) -> list[str]:
+        """A type, and then each building that it was before."""
+        before = {kind.id: kind.upgrade_of for kind in self.buildings}
+        line = [id]
+        while (earlier := before.get(line[-1])) and earlier not in line:
+            line.append(earlier)
+        return line
+
     def problems(self) -> Faults:
-        for sections in (["items"], ["buildings", "units", "research"]):
+        for field in ("base", "start"):
+            if getattr(self, field) is None and not self.races:
+                yield (field,), "is missing. A game without `races` needs it"
+        for index, kind in enumerate(self.buildings):
+            if kind.upgrade_of and kind.id in self.lineage(kind.upgrade_of):
+                yield ("buildings", index, "upgradeOf"), "leads back to this building"
+            for unit in self.units if kind.upgrade_of else ():
+                if kind.id in unit.makes:
+                    yield ("buildings", index, "upgradeOf"), f"{unit.id} cannot place an upgrade"
+        for sections in (["items"], ["races"], ["buildings", "units", "research"]):
             taken = set()
             for section in sections:
                 for index, entry in enumerate(getattr(self, section)):
@@ -159,6 +273,9 @@ def _default() -> Rules:
 
 def _read(document: Located) -> Rules:
     rules = read(Rules, document, _names(document))
+    sizes = {kind.id: kind.size for kind in rules.buildings}
+    sized = (evolve(kind, size=sizes[rules.lineage(kind.id)[-1]]) for kind in rules.buildings)
+    rules = evolve(rules, buildings=tuple(sized))
     if any(building.provides for building in rules.buildings):
         return rules
     # Where nothing gives supply, nothing needs it.

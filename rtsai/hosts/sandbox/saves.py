@@ -44,6 +44,8 @@ def _fits(state: State, like: World) -> bool:
     """Whether all that it names is in the game, and all that it places is on its map."""
     grid, products = Grid(len(state.rows[0]), len(state.rows)), {*like.kinds, *like.technologies}
     sizes = {id: kind.size if isinstance(kind, Building) else 1 for id, kind in like.kinds.items()}
+    carriers = {kind.id for kind in like.rules.units if kind.carries}
+    transports = {thing.id for thing in state.things if thing.type in carriers}
     return (
         len(state.players) == len(like.teams)
         and all(
@@ -59,6 +61,7 @@ def _fits(state: State, like: World) -> bool:
             and grid.holds(Plot(thing.x, thing.z, sizes[thing.type]))
             and grid.holds(Plot(*thing.post))
             and thing.item in (None, *like.items)
+            and thing.aboard in (None, *transports.difference([thing.id]))
             and products.issuperset(thing.queue)
             for thing in state.things
         )

@@ -64,7 +64,7 @@ class Scenario(Sandbox):
         if isinstance(kind, Building):
             plot = self._vacant(plot_at(x, z, kind.size))
         else:
-            plot = world.free_cell_near(int(x), int(z))
+            plot = world.free_cell_near(int(x), int(z), kind.moves)
         world.players[seat].defeated = False
         self._call_roll()
         return world.add(seat, type, plot.x, plot.z).id

@@ -6,6 +6,7 @@ and attacks take effect together at the end of the tick, so acting first is no a
 
 from collections.abc import Callable
 
+from rtsai.hosts.sandbox.effects import Cast, take_effect
 from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, between, toss
 from rtsai.hosts.sandbox.rules import Building, Unit
 from rtsai.hosts.sandbox.state import TICK, Thing
@@ -29,6 +30,9 @@ class Simulation:
         self._steps: list[tuple[Thing, Step]] = []
         self._attacks: list[tuple[Thing, Thing]] = []
         self._due: list[Thing] = []
+        self._casts: list[Cast] = []
+        self._ferrying: list[Thing] = []
+        """Those who board, and the transports that unload, at the end of the tick."""
         self._conduct: dict[Order, Callable[[Thing], None]] = {
             "idle": self._stand,
             "gather": self._gather,
@@ -37,6 +41,9 @@ class Simulation:
             "move": self._move,
             "attack": self._attack,
             "attackMove": self._attack_move,
+            "board": self._board,
+            "unload": self._unload,
+            "cast": self._cast,
         }
 
     def tick(self) -> list[tuple[Thing, Thing]]:
@@ -53,13 +60,48 @@ class Simulation:
             world.shift(unit, step.x, step.z)
         for building in self._due:
             self._produce(building)
-        for attacker, victim in self._attacks:
-            damage = attacker.kind.damage * attacker.kind.bonus.get(victim.type, 1.0)
-            victim.hp -= damage * world.factor(attacker, "damage") / world.factor(victim, "armour")
-        for _, victim in self._attacks:
-            if victim.hp <= 0 and victim.id in world.things:
+        hits = self._deal_damage() if self._attacks else []
+        if self._casts:
+            hits += [
+                (cast.caster, hurt) for cast in self._casts for hurt in take_effect(world, cast)
+            ]
+            self._casts = []
+        for _, victim in hits:
+            if victim.hp <= 0:
                 world.remove(victim)
-        return self._attacks
+        if self._ferrying:
+            self._ferry()
+        return hits
+
+    def _deal_damage(self) -> list[tuple[Thing, Thing]]:
+        world, hits = self.world, []
+        for attacker, target in self._attacks:
+            kind, bonus, boost = attacker.kind, world.bonus[attacker.type], attacker.boost
+            force = world.factor(attacker, "damage")
+            if boost and boost[1] > self._now:
+                force *= boost[0]
+            for victim in world.things_within(kind.splash, target) if kind.splash else (target,):
+                if victim is not attacker and (factor := bonus.get(victim.type, 1.0)):
+                    victim.hp -= kind.damage * factor * force / world.factor(victim, "armour")
+                    hits.append((attacker, victim))
+        return hits
+
+    def _ferry(self) -> None:
+        world = self.world
+        for unit in filter(world.holds, self._ferrying):
+            if unit.order == "unload":
+                if beach := world.ground.beside(unit):
+                    world.disembark(unit, world.nearest(*unit.post, world.grid.plots(beach)))
+            elif unit.order == "board":
+                transport = world.things[unit.target or 0]
+                if (
+                    isinstance(transport.kind, Unit)
+                    and len(transport.cargo) < transport.kind.carries
+                ):
+                    world.embark(unit, transport)
+                    continue
+            world.command(unit, "idle")
+        self._ferrying = []
 
     def _spend(self, thing: Thing, seconds: float) -> None:
         # Carrying over the part of a tick that is left keeps speeds and rates of fire exact.
@@ -69,7 +111,7 @@ class Simulation:
 
     def _walk(self, unit: Thing, goal: Square) -> bool:
         """Take a step, unless it is as near as it can get."""
-        kind, ground = unit.kind, self.world.ground
+        kind, ground = unit.kind, self.world.ways[unit.moves]
         if not (isinstance(kind, Unit) and (step := ground.step(unit.x, unit.z, goal))):
             return False
         while step:
@@ -102,6 +144,33 @@ class Simulation:
         if not (seen and (self._strike(unit, target) or self._walk(unit, target))):
             world.command(unit, "idle")
 
+    def _board(self, unit: Thing) -> None:
+        transport = self.world.things[unit.target or 0]
+        if apart(unit.x, unit.z, transport) <= BESIDE:
+            self._ferrying.append(unit)
+        elif self._walk(unit, transport):
+            return
+        elif transport.order == "idle":
+            self.world.command(unit, "idle")
+        else:
+            self.world.wake(unit, self._now + WATCH)
+
+    def _unload(self, transport: Thing) -> None:
+        if not self._walk(transport, Plot(*transport.post)):
+            self._ferrying.append(transport)
+
+    def _cast(self, caster: Thing) -> None:
+        world, ability = self.world, caster.kind.ability(caster.casting)
+        target = world.things.get(caster.target or 0)
+        aim: Square = target or Plot(*caster.post)
+        if ability and (target is None or world.sees(caster.team, target)):
+            if between(caster, aim) <= ability.range * ability.range:
+                self._casts.append(Cast(caster, ability, aim))
+                caster.cooling[ability.id] = self._now + ability.cooldown
+            elif self._walk(caster, aim):
+                return
+        world.command(caster, "idle")
+
     def _stand(self, thing: Thing) -> None:
         if thing.rank == FIGHTER and thing.progress == 1:
             busy = self._fight(thing) or (
@@ -118,12 +187,12 @@ class Simulation:
         """Strike or close on the best enemy in sight, if there is one."""
         world = self.world
         enemy = world.things.get(thing.pick or 0)
-        if enemy and enemy.rank == FIGHTER and self._strike(thing, enemy):
+        if enemy and enemy.rank == FIGHTER and not enemy.aboard and self._strike(thing, enemy):
             return True
         thing.pick = None
-        if not thing.kind.damage or not (seen := world.hostiles_seen_by(thing)):
+        if not thing.kind.damage or not (seen := world.sectors.hostiles_seen_by(thing)):
             return False
-        bonus, id = thing.kind.bonus, thing.id
+        bonus, id = world.bonus[thing.type], thing.id
         options = [
             (other.rank, distance, other is not enemy, toss(world.seed, id, other.id), other.id)
             for distance, other in seen
@@ -142,7 +211,7 @@ class Simulation:
             return False
         if isinstance(thing.kind, Building):
             return False
-        gap = self.world.ground.gap(thing.x, thing.z, enemy)
+        gap = self.world.ways[thing.moves].gap(thing.x, thing.z, enemy)
         return gap * DIAGONAL <= thing.kind.range and self._walk(thing, enemy)
 
     def _strike(self, thing: Thing, enemy: Thing) -> bool:
@@ -195,7 +264,7 @@ class Simulation:
             world.players[unit.seat].stock[unit.item or ""] += unit.load
             unit.load, unit.pick = 0.0, None
             world.wake(unit, self._now)
-        elif world.ground.gap(unit.x, unit.z, depot) <= 1:
+        elif world.ways[unit.moves].gap(unit.x, unit.z, depot) <= 1:
             unit.pick = depot.id
             self._walk(unit, depot)
         else:
@@ -227,7 +296,9 @@ class Simulation:
         made = building.queue[0]
         if made in world.technologies:
             world.players[building.seat].researched.append(made)
-        elif door := world.exit(building):
+        elif isinstance(kind := world.kinds[made], Building):
+            world.upgrade(building, made)
+        elif door := world.exit(building, kind.moves):
             world.add(building.seat, made, door.x, door.z)
         else:
             world.wake(building, max(self._now + WATCH, building.ready))

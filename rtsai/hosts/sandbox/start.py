@@ -4,13 +4,13 @@ from pathlib import Path
 
 from attrs import evolve
 
-from rtsai.core.errors import RtsaiError
+from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.yamlfiles import SUFFIXES
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox.ground import plot_at
 from rtsai.hosts.sandbox.map_files import map_from
-from rtsai.hosts.sandbox.maps import DEFAULT_MAP, Map, seeded_map
-from rtsai.hosts.sandbox.rules import Building, Rules
+from rtsai.hosts.sandbox.maps import Map, seeded_map
+from rtsai.hosts.sandbox.rules import Building, Race, Rules
 from rtsai.hosts.sandbox.state import Player, State
 from rtsai.hosts.sandbox.world import World
 
@@ -24,7 +24,16 @@ def map_for(setup: Setup, rules: Rules) -> Map:
         return map_from(Path(setup.map), rules)
     if (seats := len(setup.seats)) not in SEATS:
         raise RtsaiError(f"the sandbox seats {SEATS[0]} to {SEATS[-1]} factions, not {seats}")
-    return seeded_map(setup.map or DEFAULT_MAP, seats, rules.items, setup.seed)
+    return seeded_map(setup.map or rules.map, seats, rules.items, setup.seed)
+
+
+def races_of(setup: Setup, rules: Rules) -> list[Race]:
+    """Each seat's race. Seats that ask for none take them in turn."""
+    known, sides = {race.id: race for race in rules.races}, rules.sides()
+    for seat in setup.seats:
+        if seat.race is not None and seat.race not in known:
+            raise RtsaiError(unknown("race", seat.race, known))
+    return [known.get(s.race or "") or sides[n % len(sides)] for n, s in enumerate(setup.seats)]
 
 
 def new_world(setup: Setup, rules: Rules, land: Map) -> World:
@@ -40,12 +49,12 @@ def new_world(setup: Setup, rules: Rules, land: Map) -> World:
     world = World(rules, teams, setup.seed, rules.fog if setup.fog is None else setup.fog, state)
     for item, plot in land.nodes:
         world.add_deposit(item.id, plot.x, plot.z, float(item.amount))
-    for number, seat in enumerate(setup.seats):
+    for number, race in enumerate(races_of(setup, rules)):
         if number not in land.bare:
-            _found_base(world, number, seat.faction)
+            _found_base(world, number, race, setup.seats[number].faction)
     for owner, type, plot in land.things:
-        if not isinstance(world.kinds[type], Building):
-            plot = world.free_cell_near(plot.x, plot.z)
+        if not isinstance(kind := world.kinds[type], Building):
+            plot = world.free_cell_near(plot.x, plot.z, kind.moves)
         world.add(len(setup.seats) if owner is None else owner, type, plot.x, plot.z)
     return world
 
@@ -58,14 +67,14 @@ def _for_seats(land: Map, seats: int) -> Map:
     return evolve(land, starts=land.starts[:seats], things=things)
 
 
-def _found_base(world: World, seat: int, faction: str) -> None:
-    rules, (x, z) = world.rules, world.players[seat].start
-    size = next(kind.size for kind in rules.buildings if kind.id == rules.base)
-    plot = plot_at(x + 0.5, z + 0.5, size)
+def _found_base(world: World, seat: int, race: Race, faction: str) -> None:
+    x, z = world.players[seat].start
+    plot = plot_at(x + 0.5, z + 0.5, world.rules.building(race.base).size)
     if not world.grid.holds(plot) or world.grid.cover(plot) & ~world.ground.free:
-        raise RtsaiError(f"the map has no room for {faction}'s {rules.base}")
-    world.add(seat, rules.base, plot.x, plot.z)
-    x, z, _ = world.exit(plot) or world.free_cell_near(plot.x, plot.z)
-    for kind in rules.units:
-        for _ in range(rules.start.get(kind.id, 0)):
-            world.add(seat, kind.id, x, z)
+        raise RtsaiError(f"the map has no room for {faction}'s {race.base}")
+    world.add(seat, race.base, plot.x, plot.z)
+    for kind in world.rules.units:
+        if count := race.start.get(kind.id):
+            door = world.exit(plot, kind.moves) or world.free_cell_near(plot.x, plot.z, kind.moves)
+            for _ in range(count):
+                world.add(seat, kind.id, door.x, door.z)

@@ -8,6 +8,7 @@ from attrs import define, field
 from rtsai.core.geometry import Point
 from rtsai.core.settings import setting
 from rtsai.hosts.sandbox.rules import Building, Unit
+from rtsai.skirmish.host.catalogue import Moves
 from rtsai.skirmish.host.services import Order
 
 TICK = 0.25
@@ -40,9 +41,15 @@ class Thing:
     """When its last step or attack is over. No new order brings that forward."""
     wake: int = 0
     """The tick at which it next acts."""
+    aboard: int | None = setting("The transport that it is in.", default=None)
+    casting: str | None = setting("The ability of its order to cast.", default=None)
+    cooling: dict[str, float] = setting("When each used ability is ready again.", factory=dict)
+    boost: tuple[float, float] | None = setting("A multiplier, and when it ends.", default=None)
 
     # These follow from the above. They are kept at hand for speed, and not saved.
     kind: Unit | Building = field(init=False)
+    moves: Moves = field(init=False)
+    cargo: list["Thing"] = field(init=False, factory=list)
     size: int = field(init=False)
     team: int = field(init=False)
     rank: int = field(init=False)
@@ -50,6 +57,10 @@ class Thing:
     dx: float = field(init=False)
     dz: float = field(init=False)
     """From its corner to the position that players see."""
+
+    def ready_abilities(self, now: float) -> tuple[str, ...]:
+        abilities = self.kind.abilities if self.progress == 1 and not self.aboard else ()
+        return tuple(each.id for each in abilities if self.cooling.get(each.id, 0) <= now)
 
 
 @define(eq=False)

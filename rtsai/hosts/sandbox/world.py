@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import ceil, prod
 from typing import Literal, TypeVar
 
-from rtsai.hosts.sandbox.catalogue import NEAR
+from rtsai.hosts.sandbox.catalogue import NEAR, multipliers
 from rtsai.hosts.sandbox.ground import (
     Grid,
     Ground,
@@ -18,7 +18,9 @@ from rtsai.hosts.sandbox.ground import (
     toss,
 )
 from rtsai.hosts.sandbox.rules import Building, Rules, Unit
+from rtsai.hosts.sandbox.sectors import Sectors
 from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
+from rtsai.skirmish.host.catalogue import Moves
 from rtsai.skirmish.host.services import Order
 
 FIGHTER, WORKER, BUILDING = range(3)
@@ -39,34 +41,36 @@ class World:
         self.kinds |= {kind.id: kind for kind in rules.buildings}
         self.technologies = {technology.id: technology for technology in rules.research}
         self.items = {item.id: item for item in rules.items}
+        self.bonus = multipliers(rules)
 
         self.rows, self.players = state.rows, state.players
         self.tick, self._ids = state.tick, state.ids
         self.grid = Grid(len(self.rows[0]), len(self.rows))
         self.open = cells_marked(self.grid, self.rows, ".")
         self.places, self._slots = state.places, state.slots
+        self.water = cells_marked(self.grid, self.rows, "~")
         self.ground = Ground(self.grid, self.open, seed)
+        self.ways: dict[Moves, Ground] = {
+            "ground": self.ground,
+            "water": Ground(self.grid, self.water, seed),
+            "air": Ground(self.grid, self.grid.whole, seed),
+        }
+        self.defeats = 0
+        """How often a faction has lost its last thing."""
         self.things: dict[int, Thing] = {}
         self.deposits: dict[int, Deposit] = {}
         self.owned: list[dict[int, Thing]] = [{} for _ in teams]
         self.buildings: list[dict[int, Thing]] = [{} for _ in teams]
         self.agenda: defaultdict[int, set[int]] = defaultdict(set)
 
-        # A sector is as wide as the longest sight, so all that a thing sees is in nine of them.
-        # For each team, a sector lists the enemies in all nine.
-        self._sector = ceil(max(kind.sight for kind in self.kinds.values())) + max(
-            kind.size - 1 for kind in rules.buildings
-        )
-        self._columns = self.grid.width // self._sector + 2
-        sectors = self._columns * (self.grid.height // self._sector + 3) + 1
-        self._nine = {dz * self._columns + dx for dz in (-1, 0, 1) for dx in (-1, 0, 1)}
-        self._hostile: dict[int, list[dict[int, Thing]]] = {
-            team: [{} for _ in range(sectors)] for team in teams
-        }
+        self.sectors = Sectors(rules, self.grid, teams)
         self._vision: dict[int, int] = {}
 
         for thing in state.things:
             self._enter(thing)
+        for thing in state.things:
+            if thing.aboard:
+                self.things[thing.aboard].cargo.append(thing)
         for deposit in state.deposits:
             self._deposit(deposit)
 
@@ -95,21 +99,58 @@ class World:
         self.wake(thing, self.now)
         if isinstance(thing.kind, Building):
             self._release(self.owned[thing.seat].values(), thing)
-            if item := thing.kind.yields:
-                crop = Deposit(thing.id, item, thing.x, thing.z, FARM_CROP, FARM_CROP, thing.size)
-                self._deposit(crop)
+            self._plant(thing)
+
+    def _plant(self, farm: Thing) -> None:
+        if isinstance(farm.kind, Building) and (item := farm.kind.yields):
+            self._deposit(Deposit(farm.id, item, farm.x, farm.z, FARM_CROP, FARM_CROP, farm.size))
 
     def remove(self, thing: Thing) -> None:
+        """Those aboard go with it, and so does all that its owner has, if that has now lost."""
+        if thing.id not in self.things:
+            return
         del self.things[thing.id], self.owned[thing.seat][thing.id]
-        self._leave_sector(thing)
+        self.sectors.leave(thing)
         self._vision.clear()
-        if self.buildings[thing.seat].pop(thing.id, None):
+        if was_building := self.buildings[thing.seat].pop(thing.id, None):
             self._lay(self.ground.free | self.grid.cover(thing))
         if thing.id in self.deposits:
             self.drain(self.deposits[thing.id])
         self._release(self.things.values(), thing)
+        if carrier := self.things.get(thing.aboard or 0):
+            carrier.cargo.remove(thing)
+        lost = thing.cargo
+        if was_building and self.rules.defeat == "noBuildings" and not self.buildings[thing.seat]:
+            lost = list(self.owned[thing.seat].values())
+        for other in lost:
+            self.remove(other)
         if not self.owned[thing.seat]:
             self.players[thing.seat].defeated = True
+            self.defeats += 1
+
+    def upgrade(self, building: Thing, type: str) -> None:
+        if building.id in self.deposits and not self.rules.building(type).yields:
+            self.drain(self.deposits[building.id])
+        building.type, building.hp = type, building.hp / building.kind.hp * self.kinds[type].hp
+        self._enter(building)
+        self._plant(building)
+        self.wake(building, building.ready)
+
+    def embark(self, unit: Thing, transport: Thing) -> None:
+        self.sectors.leave(unit)
+        self.command(unit, "idle")
+        unit.aboard, unit.x, unit.z, unit.wake = transport.id, transport.x, transport.z, 0
+        transport.cargo.append(unit)
+        self._vision.clear()
+        self._release(self.things.values(), unit)
+
+    def disembark(self, transport: Thing, at: Plot) -> None:
+        for unit in transport.cargo:
+            unit.aboard, unit.x, unit.z = None, at.x, at.z
+            self.sectors.join(unit)
+            self.command(unit, "idle")
+        transport.cargo = []
+        self._vision.clear()
 
     def add_deposit(self, item: str, x: int, z: int, amount: float) -> Deposit:
         self._ids += 1
@@ -137,18 +178,22 @@ class World:
                 self.wake(unit, unit.ready)
 
     def shift(self, unit: Thing, x: int, z: int) -> None:
-        side = self._sector
+        side = self.sectors.side
         if x // side == unit.x // side and z // side == unit.z // side:
             unit.x, unit.z = x, z
         else:
-            self._leave_sector(unit)
+            self.sectors.leave(unit)
             unit.x, unit.z = x, z
-            self._join_sector(unit)
+            self.sectors.join(unit)
+        for passenger in unit.cargo:
+            passenger.x, passenger.z = x, z
         self._vision.clear()
 
     def command(self, unit: Thing, order: Order, target: int | None = None) -> None:
         unit.order, unit.target, unit.post = order, target, (unit.x, unit.z)
-        unit.pick = unit.due = None
+        unit.pick = unit.casting = None
+        if not unit.queue:
+            unit.due = None
         self.wake(unit, unit.ready)
 
     def wake(self, thing: Thing, at: float) -> None:
@@ -163,12 +208,13 @@ class World:
             squares, key=lambda to: (apart(x, z, to), toss(self.seed, bit(x, z), bit(to.x, to.z)))
         )
 
-    def exit(self, building: Square) -> Plot | None:
+    def exit(self, building: Square, moves: Moves = "ground") -> Plot | None:
         """The cell beside a building that has most room beyond it and faces the map's middle."""
-        doors = list(self.grid.plots(self.ground.beside(building)))
+        ground = self.ways[moves]
+        doors = list(self.grid.plots(ground.beside(building)))
         if not doors:
             return None
-        room = [self.ground.region(x, z).bit_count() for x, z, _ in doors]
+        room = [ground.region(x, z).bit_count() for x, z, _ in doors]
         # Doubling keeps the middle of a map with even sides on a whole number.
         widest = [
             Plot(2 * x + 1, 2 * z + 1)
@@ -182,25 +228,24 @@ class World:
         """The only plots for a building of that size, on a map with slots."""
         return [plot_at(x + 0.5, z + 0.5, size) for x, z in self._slots]
 
-    def free_cell_near(self, x: int, z: int) -> Plot:
-        cells = self.grid.cover(Plot(x, z))
-        while not cells & self.ground.free and cells != self.grid.whole:
-            cells = self.grid.grown(cells)
-        return self.nearest(x, z, self.grid.plots(cells & self.ground.free or cells))
+    def suits(self, kind: Building, plot: Plot) -> bool:
+        """Whether it is beside water, if it must be."""
+        return not kind.shore or bool(self.ways["water"].beside(plot))
 
-    def hostiles_seen_by(self, thing: Thing) -> list[tuple[int, Thing]]:
-        """Every enemy within its sight, after its squared distance, in no particular order."""
-        around = self._hostile[thing.team][self._sector_of(thing)]
-        if not around:
-            return []
-        x, z, size, sight = thing.x, thing.z, thing.size, thing.kind.sight**2
-        seen = []
-        for other in around.values():
-            dx, dz = other.x - x, other.z - z
-            distance = dx * dx + dz * dz if size == other.size == 1 else between(thing, other)
-            if distance <= sight:
-                seen.append((distance, other))
-        return seen
+    def free_cell_near(self, x: int, z: int, moves: Moves = "ground") -> Plot:
+        cells, free = self.grid.cover(Plot(x, z)), self.ways[moves].free
+        while not cells & free and cells != self.grid.whole:
+            cells = self.grid.grown(cells)
+        return self.nearest(x, z, self.grid.plots(cells & free or cells))
+
+    def things_within(self, radius: float, of: Square) -> list[Thing]:
+        """Friends and enemies, but not those aboard a transport."""
+        reach = radius * radius
+        return [t for t in self.things.values() if between(of, t) <= reach and not t.aboard]
+
+    def holds(self, thing: Thing) -> bool:
+        """Whether it is still on the map, where it can be hit."""
+        return thing.id in self.things and not thing.aboard
 
     def enemies_of(self, team: int) -> list[Thing]:
         return [
@@ -208,6 +253,7 @@ class World:
             for other, owned in zip(self.teams, self.owned, strict=True)
             if other != team
             for thing in owned.values()
+            if not thing.aboard
         ]
 
     def vision(self, team: int) -> int:
@@ -217,7 +263,7 @@ class World:
         if team not in self._vision:
             cells = 0
             for thing in self.things.values():
-                if thing.team == team:
+                if thing.team == team and not thing.aboard:
                     # An untouched site sees nothing, or placing one would be a way to scout.
                     cells |= self.grid.disc(thing, thing.kind.sight if thing.progress else 0)
             self._vision[team] = cells
@@ -238,7 +284,7 @@ class World:
 
     def _enter(self, thing: Thing) -> None:
         thing.kind = kind = self.kinds[thing.type]
-        thing.team = self.teams[thing.seat]
+        thing.team, thing.moves = self.teams[thing.seat], kind.moves
         if isinstance(kind, Building):
             thing.size, thing.rank = kind.size, FIGHTER if kind.damage else BUILDING
             thing.dx = thing.dz = kind.size / 2
@@ -250,7 +296,8 @@ class World:
             thing.dx = 0.25 + toss(self.seed, thing.id, 0) % 9 / 16
             thing.dz = 0.25 + toss(self.seed, thing.id, 1) % 9 / 16
         self.things[thing.id] = self.owned[thing.seat][thing.id] = thing
-        self._join_sector(thing)
+        if not thing.aboard:
+            self.sectors.join(thing)
         self._vision.clear()
         if thing.wake > self.tick:
             self.agenda[thing.wake].add(thing.id)
@@ -261,11 +308,12 @@ class World:
 
     def _lay(self, free: int) -> None:
         if free != self.ground.free:
-            self.ground = Ground(self.grid, free, self.seed)
+            self.ground = self.ways["ground"] = Ground(self.grid, free, self.seed)
 
     def _make_way(self, square: Square) -> None:
         for unit in self.things.values():
-            if isinstance(unit.kind, Unit) and not apart(unit.x, unit.z, square):
+            walks = isinstance(unit.kind, Unit) and unit.moves == "ground" and not unit.aboard
+            if walks and not apart(unit.x, unit.z, square):
                 x, z, _ = self.exit(square) or self.free_cell_near(unit.x, unit.z)
                 self.shift(unit, x, z)
 
@@ -273,23 +321,3 @@ class World:
         for unit in units:
             if unit.target == target.id:
                 self.command(unit, "idle")
-
-    def _sector_of(self, thing: Thing) -> int:
-        return (thing.z // self._sector + 1) * self._columns + thing.x // self._sector + 1
-
-    def _join_sector(self, thing: Thing) -> None:
-        for around in self._sectors_warned_of(thing):
-            around[thing.id] = thing
-
-    def _leave_sector(self, thing: Thing) -> None:
-        for around in self._sectors_warned_of(thing):
-            del around[thing.id]
-
-    def _sectors_warned_of(self, thing: Thing) -> list[dict[int, Thing]]:
-        middle = self._sector_of(thing)
-        return [
-            sectors[middle + offset]
-            for team, sectors in self._hostile.items()
-            if team != thing.team
-            for offset in self._nine
-        ]

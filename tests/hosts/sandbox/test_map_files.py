@@ -80,7 +80,7 @@ def test_a_save_keeps_the_places_the_slots_and_the_creeps():
         ({"rows": "1..\n.2"}, "row 1 has 2 cells"),
         ({"rows": "1.1"}, "needs the starts 1, 2"),
         ({"rows": "1.x.2"}, "row 0 has the mark 'x'"),
-        ({"rows": "1...2"}, "seat 1's hq needs 3 by 3"),
+        ({"rows": "1...2"}, "seat 1's base needs 3 by 3"),
         ({"rows": "12" + "." * 300}, "past the limit of 256"),
         ({"places": {"far": [40, 1]}}, "off the map, which is 40 by 14"),
         ({"things": [{"type": "solider", "at": [1, 1]}]}, "soldier"),

@@ -8,12 +8,14 @@ from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, Scenario
 from rtsai.hosts.sandbox.maps import MAPS
 
+LANDS = [name for name, kind in MAPS.items() if not kind.islands]
+
 
 def start(seats=2, **setup):
     return Sandbox(Setup(tuple(Seat(f"p{n + 1}", n) for n in range(seats)), **setup))
 
 
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", LANDS)
 @pytest.mark.parametrize("seed", range(3))
 def test_two_seats_get_the_same_ground_turned_half_round(name, seed):
     game = start(map=name, seed=seed)
@@ -28,7 +30,7 @@ def test_two_seats_get_the_same_ground_turned_half_round(name, seed):
         assert things == {(what, width - x, height - z) for what, x, z in things}
 
 
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", LANDS)
 @pytest.mark.parametrize("seats", [3, 5, 8])
 def test_every_seat_reaches_the_others_and_has_as_much_at_home(name, seats):
     game = start(seats, map=name, seed=seats)
@@ -69,3 +71,12 @@ def test_the_largest_base_fits_among_the_most_nodes(rules_with):
 def test_a_match_that_cannot_be_set_up_says_why(begin, message):
     with pytest.raises(RtsaiError, match=message):
         begin()
+
+
+@pytest.mark.parametrize(("seats", "seed"), [(2, 0), (2, 1), (2, 2), (3, 0), (4, 0)])
+def test_each_seat_has_an_island_of_its_own_with_its_nodes_on_dry_land(seats, seed):
+    game = start(seats, map="islands", seed=seed)
+    rows, starts = game.terrain(), [faction.start for faction in game.factions()]
+    assert not any(game.path_length("p1", *pair) for pair in combinations(starts, 2))
+    assert {rows[int(node.z)][int(node.x)] for node in game.nodes("p1")} == {"."}
+    assert seats > 2 or list(rows) == [row[::-1] for row in reversed(rows)]
