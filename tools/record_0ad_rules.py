@@ -1,22 +1,45 @@
 """Record the installed 0 A.D.'s rules, against which plans are checked when no match runs."""
 
 import json
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from rtsai.core.files import write_whole
 from rtsai.hosts import zeroad
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.zeroad.link import Link
-from rtsai.hosts.zeroad.settings import match_settings
+from rtsai.hosts.zeroad.names import type_name
+from rtsai.hosts.zeroad.settings import CIVILISATIONS, MOST_SEATS, match_settings
+
+
+def civilisations() -> Iterator[dict[str, Any]]:
+    for first in range(0, len(CIVILISATIONS), MOST_SEATS):
+        codes = CIVILISATIONS[first : first + MOST_SEATS]
+        seats = tuple(Seat(code, team, race=code) for team, code in enumerate(codes))
+        link = Link(match_settings(Setup(seats)))
+        with closing(link.process):
+            yield from (link.run("rules.js", number + 1) for number in range(len(seats)))
 
 
 def main() -> None:
-    link = Link(match_settings(Setup((Seat("p1", 1), Seat("p2", 2)))))
-    with closing(link.process):
-        rules = link.run("rules.js", 1)
-    types = ",\n".join(json.dumps(facts) for facts in rules["types"])
-    text = f'{{"items": {json.dumps(rules["items"])}, "types": [\n{types}\n]}}\n'
+    merged: dict[str, dict[str, Any]] = {}
+    starts, items = {}, []
+    for rules in civilisations():
+        items = rules["items"]
+        starts[rules["code"]] = list(map(type_name, rules["starts"]))
+        for facts in rules["types"]:
+            first = merged.setdefault(type_name(facts["template"]), facts)
+            if "makes" in facts:
+                first["makes"] = [*first.get("makes", ()), *facts["makes"]]
+    kept = {facts["template"] for facts in merged.values()}
+    for facts in merged.values():
+        if "makes" in facts:
+            facts["makes"] = [made for made in dict.fromkeys(facts["makes"]) if made in kept]
+    types = ",\n".join(map(json.dumps, merged.values()))
+    head = f'"items": {json.dumps(items)},\n"starts": {json.dumps(starts)}'
+    text = f'{{{head},\n"types": [\n{types}\n]}}\n'
     write_whole(Path(zeroad.__file__).with_name("rules.json"), text)
 
 

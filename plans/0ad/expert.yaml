@@ -33,12 +33,12 @@ build:
 
 batch: 5
 army:
-  - {unit: spearman, weight: 2}  # they last longest under a centre's arrows
-  - {unit: slinger, weight: 1, when: stock.stone >= 30}
+  - {unit: meleeInfantry, weight: 2}  # they last longest under a centre's arrows
+  - {unit: rangedInfantry, weight: 1, when: stock.stone >= 30}  # a slinger costs stone
 
 defend: true
 guard: {ratio: 3, radius: 45, linger: 5}
-scout: {unit: javelin_cavalry, when: enemy.centre < 1}
+scout: {unit: cavalry, when: enemy.centre < 1}
 
 # A full garrison undoes the capturing of about forty soldiers, so a small army achieves nothing.
 strikes:

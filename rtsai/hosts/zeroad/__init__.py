@@ -1,4 +1,4 @@
-"""0 A.D. as a host: the installed game, run headless, with Athens in every seat."""
+"""0 A.D. as a host: the installed game, run headless."""
 
 from rtsai.hosts.game import Engine
 from rtsai.hosts.zeroad.game import ZeroAdGame

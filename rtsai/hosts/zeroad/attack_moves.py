@@ -18,6 +18,8 @@ FIGHT_METRES = 60.0
 SIEGE_METRES = 100.0
 """How close to the goal a soldier must be to turn on the buildings there."""
 SOLDIERS_PER_ENEMY = 3
+HEALING_METRES = 30.0
+"""How far a healer leaves its way for somebody who is hurt."""
 
 
 class AttackMoves:
@@ -29,6 +31,7 @@ class AttackMoves:
         self._storming: dict[int, int] = {}
         """The building that each soldier has been set on."""
         self._besieged: set[int] = set()
+        self._healing: set[int] = set()
 
     def __bool__(self) -> bool:
         return bool(self._goals)
@@ -47,6 +50,7 @@ class AttackMoves:
         for unit in units:
             self._goals.pop(unit, None)
             self._storming.pop(unit, None)
+            self._healing.discard(unit)
 
     def steer(self, view: View) -> Iterator[Command]:
         """The commands that keep every attack-move going."""
@@ -57,8 +61,31 @@ class AttackMoves:
         columns: dict[Point, list[Entity]] = {}
         for unit, goal in self._goals.items():
             columns.setdefault(goal, []).append(view.own[unit])
-        for goal, soldiers in columns.items():
-            yield from self._steer(view, goal, soldiers)
+        for goal, units in columns.items():
+            healers = [unit for unit in units if self._rules.has_class(unit.type, "Healer")]
+            yield from self._steer(view, goal, [unit for unit in units if unit not in healers])
+            for healer in healers:
+                yield from self._steer_healer(view, goal, healer)
+
+    def _steer_healer(self, view: View, goal: Point, healer: Entity) -> Iterator[Command]:
+        """A healer stops for the hurt on its way, as a soldier does for enemies."""
+        if healer.order == "repair":
+            return
+        hurt = (
+            unit
+            for unit in view.own.values()
+            if unit.health < 1 and unit is not healer and unit.aboard is None
+            if self._rules.has_class(unit.type, "Human") and _apart(unit, healer) <= HEALING_METRES
+        )
+        if patient := min(hurt, key=lambda unit: _apart(unit, healer), default=None):
+            self._healing.add(healer.id)
+            target = view.handles[patient.id]
+            yield {"type": "heal", "entities": [view.handles[healer.id]], "target": target}
+        elif healer.id in self._healing:
+            self._healing.remove(healer.id)
+            yield from _fight_towards(view, [healer.id], goal)
+        elif healer.order == "idle":
+            self.release([healer.id])
 
     def _steer(self, view: View, goal: Point, soldiers: list[Entity]) -> Iterator[Command]:
         enemies = [e for e in view.enemies.values() if not self._is_building(e)]

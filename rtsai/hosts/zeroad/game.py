@@ -9,15 +9,14 @@ from rtsai.hosts.game import Setup
 from rtsai.hosts.zeroad.attack_moves import strike
 from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.link import Link
-from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.player import Player
 from rtsai.hosts.zeroad.rules import Rules
-from rtsai.hosts.zeroad.settings import match_settings
+from rtsai.hosts.zeroad.settings import civilisation, match_settings
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
 STEER_MILLISECONDS = 1000
-"""How often attack-moves are steered. A fixed beat keeps queries from changing the match."""
+"""How often long orders are steered. A fixed beat keeps queries from changing the match."""
 
 
 class ZeroAdGame:
@@ -36,19 +35,23 @@ class ZeroAdGame:
         self._listeners: list[Callable[[Hit], None]] = []
 
     def _take_seats(self, setup: Setup) -> None:
-        self._rules = Rules(self._link.run("rules.js", 1))
+        races = list(map(civilisation, setup.seats))
+        read = [self._link.run("rules.js", races.index(race) + 1) for race in dict.fromkeys(races)]
+        self._rules = Rules(read[0]["items"], read)
         listeners = [number for number, seat in enumerate(setup.seats, 1) if seat.bot is None]
-        self._link.run("queries.js", listeners, list(map(self._rules.template, self._rules.types)))
+        self._link.run("queries.js", listeners, list(map(self._rules.templates_of, races)))
         land = self._link.ask("land")
         starts = [Point(*start) for start in land["starts"]]
         self._size = Point(land["metres"], land["metres"])
         self._ground = Ground(land["metres"], land["heights"], starts)
         self._factions = [
-            Faction(seat.faction, seat.team, start, seat.ai)
+            Faction(seat.faction, seat.team, start, seat.ai, race=civilisation(seat))
             for seat, start in zip(setup.seats, starts, strict=True)
         ]
-        ids = [seat.faction for seat in setup.seats]
-        self._players = {id: Player(id, ids, self._link, self._rules, self._ground) for id in ids}
+        self._players = {
+            faction.id: Player(faction, self._factions, self._link, self._rules, self._ground)
+            for faction in self._factions
+        }
 
     def step(self) -> None:
         if self.over():
@@ -66,8 +69,9 @@ class ZeroAdGame:
                 for faction, state in zip(self._factions, states, strict=True)
             ]
         for owner, target, template, attacker, x, z in hits:
-            if (type := type_name(template)) in self._rules.types:
-                hit = Hit(self._factions[owner - 1].id, target, type, attacker, x, z, self._clock)
+            faction = self._factions[owner - 1]
+            if (type := self._rules.name(template, faction.race)) in self._rules.types:
+                hit = Hit(faction.id, target, type, attacker, x, z, self._clock)
                 for listener in self._listeners:
                     listener(hit)
 
@@ -78,6 +82,9 @@ class ZeroAdGame:
         return next(faction.id for faction in self._factions if faction.team == team)
 
     def terrain(self) -> Sequence[str]:
+        return self._ground.rows()
+
+    def water_map(self, faction: str) -> Sequence[str]:
         return self._ground.rows()
 
     def close(self) -> None:
@@ -139,9 +146,11 @@ class ZeroAdGame:
             return None
         number, template = self._players[faction].number, self._rules.template(type)
         left = [spot for spot in spots if self._ground.reachable(*spot)]
+        if left and kind.shore:
+            left += self._ground.beaches(Point(*left[0]))
         while left and (index := self._link.ask("firstSite", number, template, left)) >= 0:
-            # Units walk over a field.
-            if kind.yields or not self._ground.plugs_a_pass(left[index], kind.size):
+            # Units walk over a field, and a dock stands in the water.
+            if kind.yields or kind.shore or not self._ground.plugs_a_pass(left[index], kind.size):
                 return Point(*left[index])
             left = left[index + 1 :]
         return None
@@ -189,12 +198,29 @@ class ZeroAdGame:
         player = self._players[faction]
         view, units = player.view(), player.units(units)
         if target in view.enemies:
-            player.attack_moves.release(units)
+            player.release(units)
             player.send(strike(view, units, view.enemies[target]))
 
     def attack_move(self, faction: str, units: Sequence[int], x: float, z: float) -> None:
         player = self._players[faction]
+        player.landings.release(units)
         player.send(player.attack_moves.begin(player.view(), player.units(units), Point(x, z)))
+
+    def board_transport(self, faction: str, units: Sequence[int], transport: int) -> None:
+        player = self._players[faction]
+        if self._carries(player, transport):
+            command = {"type": "garrison", "target": player.view().handles[transport]}
+            player.order(player.units(units), command)
+
+    def unload_transport(self, faction: str, transport: int, x: float, z: float) -> None:
+        player = self._players[faction]
+        if self._carries(player, transport):
+            player.release([transport])
+            player.send(player.landings.begin(player.view(), transport, Point(x, z)))
+
+    def _carries(self, player: Player, ship: int) -> bool:
+        own = player.view().own
+        return ship in own and self._rules.types[own[ship].type].carries > 0
 
     def _makes(self, faction: str, maker: int, type: str, *roles: str) -> bool:
         """Whether the game's interface would offer this. Its commands check less than that."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.hosts.zeroad.process import Process
+from rtsai.hosts.zeroad.version import check_version
 
 Command = dict[str, Any]
 """An order in the game's own form, as its interface sends one for a click."""
@@ -18,6 +19,7 @@ class Link:
     """A match in a running engine."""
 
     def __init__(self, settings: Mapping[str, Any], *, record: bool = False) -> None:
+        check_version()
         self.process = Process()
         try:
             route = "/reset?playerID=1" + ("&saveReplay=1" if record else "")
@@ -54,7 +56,7 @@ class Link:
         call = f"{function}(...{json.dumps(arguments)})"
         answer = self._post("/evaluate", f"try {{ [{call}] }} catch (error) {{ `${{error}}` }}")
         if not isinstance(answer, list):
-            raise HostError(f"0 A.D. could not run our script (it needs version 0.0.26): {answer}")
+            raise HostError(f"0 A.D. could not run our script: {answer}")
         return answer[0]
 
     def _post(self, route: str, body: str) -> Any:

@@ -5,6 +5,7 @@ from functools import cache
 
 # Ranks, packing and where a unit was trained change its template, and not its type.
 DECORATION = re.compile(r"^.*/(infantry_|support_|siege_)?|_([bae]|packed|unpacked|house)$")
+PHASE = re.compile(r"phase_(town|city)")
 
 LADDERS = {
     "axes": "gather_lumbering_ironaxes gather_lumbering_strongeraxes gather_lumbering_sharpaxes",
@@ -33,10 +34,9 @@ SHORT = {
     "champion_ranged": "champion_archer",
     "oxybeles": "bolt_shooter",
     "lithobolos": "catapult",
-    "phase_town": "town",
-    "phase_town_athen": "town",
-    "phase_city": "city",
-    "phase_city_athen": "city",
+    "gather_farming_seed_drill": "farming1",
+    "gather_farming_water_weeding": "farming2",
+    "gather_farming_chain_pump": "farming3",
     "gather_wicker_baskets": "foraging",
     "health_females_01": "loom",
 } | {
@@ -50,4 +50,13 @@ SHORT = {
 def type_name(template: str) -> str:
     """`spearman` for `units/athen/infantry_spearman_b`, at any rank."""
     plain = DECORATION.sub("", template) if "/" in template else template
+    if phase := PHASE.match(plain):
+        return phase[1]
     return SHORT.get(plain, plain)
+
+
+@cache
+def civilisation_of(template: str) -> str | None:
+    """`athen` for `foundation|structures/athen/house`, and None for a technology."""
+    folders = template.split("/")
+    return folders[1] if len(folders) > 2 else None

@@ -15,6 +15,8 @@ from typing import Any
 from rtsai.core.errors import HostError
 
 PROGRAM_SETTING = "RTSAI_0AD"
+VERSION = "0.0.26"
+"""Later ones rename what our scripts read, and they would misread it in silence."""
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 180.0
 ANSWER_SECONDS = 60.0
@@ -50,6 +52,18 @@ def find_program() -> str | None:
     return shutil.which("pyrogenesis") or shutil.which("/usr/games/pyrogenesis")
 
 
+def installed_program() -> str:
+    program = find_program()
+    if program is None and (chosen := os.environ.get(PROGRAM_SETTING)):
+        raise HostError(f"{PROGRAM_SETTING} is {chosen!r}, which is not a program")
+    if program is None or os.name != "posix":
+        raise HostError(
+            f"0 A.D. is not installed: on Linux, install the package 0ad (version {VERSION}),"
+            f" or set {PROGRAM_SETTING} to its pyrogenesis"
+        )
+    return os.path.abspath(program)  # noqa: PTH100 (keeps a link's name)
+
+
 def furnish(home: Path) -> dict[str, Any]:
     """Make a folder the engine's home, and give the `Popen` arguments of the user who owns it."""
     config = home / ".config/0ad/config/local.cfg"
@@ -67,19 +81,12 @@ class Process:
     """A running engine with a scratch home of its own."""
 
     def __init__(self) -> None:
-        program = find_program()
-        if program is None and (chosen := os.environ.get(PROGRAM_SETTING)):
-            raise HostError(f"{PROGRAM_SETTING} is {chosen!r}, which is not a program")
-        if program is None or os.name != "posix":
-            raise HostError(
-                "0 A.D. is not installed: on Linux, install the package 0ad (version 0.0.26),"
-                f" or set {PROGRAM_SETTING} to its pyrogenesis"
-            )
+        program = installed_program()
         with ExitStack() as stack:
             self.home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rtsai-0ad-")))
             self._log = self.home / "output.txt"
             self._port = _free_port()
-            self._launch(os.path.abspath(program), stack)  # noqa: PTH100 (keeps a link's name)
+            self._launch(program, stack)
             self._await_port()
             self._resources = stack.pop_all()
 

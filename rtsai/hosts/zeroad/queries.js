@@ -59,8 +59,7 @@
     hits.splice(0),
   ]);
 
-  function outward(entity) {
-    const at = place(entity);
+  function outward(entity, at = place(entity)) {
     const health = part(entity, IID_Health);
     if (!at || !health?.GetHitpoints()) return undefined;
     const fraction = health.GetHitpoints() / health.GetMaxHitpoints();
@@ -83,6 +82,10 @@
         return ["gather", null, data.type.generic];
       case "Repair":
         return [part(data.target, IID_Foundation) ? "build" : "repair", idOf(data.target), null];
+      case "Heal":
+        return data.force ? ["repair", idOf(data.target), null] : ["idle", null, null];
+      case "Garrison":
+        return ["board", idOf(data.target), null];
       case "Walk":
         return [data.force ? "move" : "idle", null, null];
       case "WalkAndFight":
@@ -99,11 +102,13 @@
     const technologies = QueryPlayerIDInterface(player, IID_TechnologyManager);
     const units = [], buildings = [], enemies = [], slipping = [];
     for (const entity of ranges.GetEntitiesByPlayer(player)) {
-      const row = outward(entity);
+      const ship = part(entity, IID_Garrisonable)?.HolderID();
+      const row = outward(entity, place(ship || entity));
       if (!row) continue;
       const mind = part(entity, IID_UnitAI);
       if (mind) {
-        units.push(row.concat(standingOrder(mind)));
+        const state = ship ? ["idle", null, null, idOf(ship)] : [...standingOrder(mind), null];
+        units.push(row.concat(state));
         continue;
       }
       const queue = part(entity, IID_ProductionQueue)?.GetQueue() ?? [];
@@ -126,7 +131,9 @@
     };
   }
 
-  const categories = new Map(wares.filter(name => !TechnologyTemplates.Has(name)).map(name => {
+  // For each player, the templates and technologies of its civilisation.
+  const waresOf = player => wares[player - 1];
+  const categories = new Map(wares.flat().filter(name => !TechnologyTemplates.Has(name)).map(name => {
     const { BuildRestrictions, TrainingRestrictions } = templates.GetTemplate(name);
     return [name, (BuildRestrictions ?? TrainingRestrictions)?.Category];
   }));
@@ -135,7 +142,7 @@
     const technologies = QueryPlayerIDInterface(player, IID_TechnologyManager);
     const limits = QueryPlayerIDInterface(player, IID_EntityLimits);
     const [most, count] = [limits.GetLimits(), limits.GetCounts()];
-    return wares.filter(name => {
+    return waresOf(player).filter(name => {
       if (!categories.has(name)) return technologies.CanResearch(name);
       const category = categories.get(name);
       return technologies.CanProduce(name) && !(count[category] >= most[category]);
@@ -187,8 +194,11 @@
   }
 
   function firstSite(player, template, spots) {
-    const index = spots.findIndex(([x, z]) =>
-      gui.SetBuildingPlacementPreview(player, { template, x, z, angle: 0 }).success);
+    const index = spots.findIndex(([x, z]) => {
+      // The game turns a dock to face the water.
+      const angle = gui.GetFoundationSnapData(player, { template, x, z }).angle ?? 0;
+      return gui.SetBuildingPlacementPreview(player, { template, x, z, angle }).success;
+    });
     gui.SetBuildingPlacementPreview(player, { template: "" });
     return index;
   }
@@ -207,7 +217,8 @@
     const starts = players.map(player => ranges.GetEntitiesByPlayer(player)
       .filter(entity => part(entity, IID_Identity)?.HasClass("CivCentre"))
       .map(entity => outward(entity).slice(3, 5))[0]);
-    const heights = corners.map(z => corners.map(x => tenths(terrain.GetGroundLevel(x, z))));
+    const sea = system(IID_WaterManager).GetWaterLevel(0, 0);
+    const heights = corners.map(z => corners.map(x => tenths(terrain.GetGroundLevel(x, z) - sea)));
     return { metres, heights, starts };
   }
 

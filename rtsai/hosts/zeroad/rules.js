@@ -15,11 +15,7 @@
     return words(list)
       .map(name => name.replace(/\{(civ|native)\}/, civ))
       .filter(name => templates.TemplateExists(name) && !name.startsWith("gaia/"))
-      .filter(name => {
-        // Walls and docks need more than a point to be placed.
-        const { WallSet, BuildRestrictions } = templates.GetTemplate(name);
-        return !WallSet && BuildRestrictions?.PlacementType !== "shore";
-      });
+      .filter(name => !templates.GetTemplate(name).WallSet);  // A wall needs more than a point.
   }
 
   function technologiesIn(list) {
@@ -98,6 +94,9 @@
       accepts: data.resourceDropsite?.types,
       yields: template.ResourceSupply?.Type.split(".")[0],
       repairs: !!template.Builder,
+      carries: classes.includes("Ship") && data.garrisonHolder?.capacity > 1
+        && data.garrisonHolder.capacity,
+      shore: restrictions?.PlacementType === "shore",
       hp: Math.round(data.health),
       speed: data.speed && +data.speed.walk.toFixed(2),
       armour: data.resistance?.Damage,
@@ -108,6 +107,7 @@
   const found = new Map();
   const open = Engine.QueryInterface(SYSTEM_ENTITY, IID_RangeManager)
     .GetEntitiesByPlayer(player).map(id => templates.GetCurrentTemplateName(id));
+  const starts = [...new Set(open)];
   for (const name of open) {
     if (found.has(name)) continue;
     const facts = TechnologyTemplates.Has(name) ? technology(name) : entity(name);
@@ -117,5 +117,5 @@
   // What a type lacks is left out.
   const present = ([, value]) => value && value.length !== 0;
   const brief = facts => Object.fromEntries(Object.entries(facts).filter(present));
-  return { items, types: [...found.values()].map(brief) };
+  return { code: civ, items, starts, types: [...found.values()].map(brief) };
 })

@@ -6,14 +6,20 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.hosts.game import Seat, Setup
 
 BOTS = tuple(f"petra-{level}" for level in range(6))
-CIVILISATION = "athen"
+CIVILISATIONS = (
+    *("athen", "brit", "cart", "gaul", "han", "iber", "kush"),
+    *("mace", "maur", "pers", "ptol", "rome", "sele", "spart"),
+)
+"""The game's own codes. The first is the default."""
 MOST_SEATS = 8
 
 # Random maps without water, on which every base can be reached on foot. The first is the default.
 LANDS = ("mainland", "anatolian_plateau", "deep_forest")
+# And those on which no walk leads to the enemy.
+SEAS = ("english_channel", "aegean_sea", "islands")
 SIZES = {"": 128, "/small": 192, "/medium": 256}
 """Tiles a side, by the ending of the map's name."""
-MAPS = {land + ending: (land, tiles) for land in LANDS for ending, tiles in SIZES.items()}
+MAPS = {land + ending: (land, tiles) for land in LANDS + SEAS for ending, tiles in SIZES.items()}
 
 
 def match_settings(setup: Setup) -> dict[str, Any]:
@@ -54,12 +60,18 @@ def match_settings(setup: Setup) -> dict[str, Any]:
     }
 
 
+def civilisation(seat: Seat) -> str:
+    if seat.race not in (None, *CIVILISATIONS):
+        raise RtsaiError(unknown("0 A.D. civilisation", str(seat.race), CIVILISATIONS))
+    return seat.race or CIVILISATIONS[0]
+
+
 def _player(seat: Seat, setup: Setup) -> dict[str, Any]:
     teams = [other.team for other in setup.seats]
     shared = sorted({team for team in teams if teams.count(team) > 1})
     player = {
         "Name": seat.bot or seat.faction,
-        "Civ": CIVILISATION,
+        "Civ": civilisation(seat),
         "Team": shared.index(seat.team) if seat.team in shared else -1,
         "AI": "",
     }

@@ -13,8 +13,8 @@ def start(require):
     require(find_program(), "0 A.D.")
     with ExitStack() as stack:
 
-        def begin(ai=None, bot=None, **setup):
-            seats = (Seat("p1", 1, ai=ai), Seat("p2", 2, bot=bot))
+        def begin(ai=None, bot=None, races=(None, None), **setup):
+            seats = (Seat("p1", 1, ai=ai, race=races[0]), Seat("p2", 2, bot=bot, race=races[1]))
             return stack.enter_context(closing(ENGINE.start(Setup(seats, seed=11, **setup))))
 
         yield begin

@@ -73,3 +73,11 @@ def test_the_march_ends_when_it_has_arrived_and_nothing_is_left():
 def test_the_same_goal_again_does_not_interrupt():
     attack_moves, view = siege("spearman")
     assert list(attack_moves.begin(view, [1], GOAL)) == []
+
+
+def test_a_healer_stops_for_the_hurt_and_then_goes_on():
+    attack_moves, view = siege("spearman", "healer", x=20)
+    view.own[1].health = 0.5
+    assert list(attack_moves.steer(view)) == [{"type": "heal", "entities": [2], "target": 1}]
+    view.own[1].health, view.own[2].order = 1, "idle"
+    assert [(c["type"], c["entities"]) for c in attack_moves.steer(view)] == [("attack-walk", [2])]

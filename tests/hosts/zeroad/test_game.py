@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from attrs import evolve
 
 from rtsai.core.errors import HostError
 from rtsai.hosts.zeroad import ENGINE
@@ -46,7 +47,10 @@ def site_for(game, type):
 
 def test_a_village_farms_trains_and_researches_at_the_games_own_prices(start):
     game = start()
-    assert game.catalogue() == ENGINE.catalogue(None), "run tools/record_0ad_rules.py"
+    recorded = {kind.id: kind for kind in ENGINE.catalogue(None).types}
+    for kind in game.catalogue().types:
+        same = evolve(recorded[kind.id], makes=kind.makes, bonus=kind.bonus)
+        assert kind == same, "run tools/record_0ad_rules.py"
     (centre,), women = own(game, "centre"), ids(own(game, "woman"))
     spearmen = ids(own(game, "spearman"))
 
@@ -130,6 +134,52 @@ def test_a_march_kills_a_builder_takes_his_outpost_and_then_stands_idle(start):
     assert wait(game, 180, lambda: {unit.order for unit in own(game, *soldiers)} == {"idle"})
     assert builder not in ids(game.entities("p2"))
     assert own(game, "outpost", faction="p2") == []
+
+
+def test_two_civilisations_keep_their_own_prices_and_a_tag_names_both(start):
+    game = start(races=("gaul", "rome"))
+    houses = {k.id: k.cost for k in game.catalogue().types if "house" in k.tags}
+    assert houses == {"gaul_house": {"wood": 75}, "rome_house": {"wood": 150}}
+    assert [faction.race for faction in game.factions()] == ["gaul", "rome"]
+    woman = own(game, "gaul_woman")[0]
+    game.place("p1", woman.id, "rome_house", *site_for(game, "rome_house"))
+    game.place("p1", woman.id, "gaul_house", *site_for(game, "gaul_house"))
+    game.step()
+    assert game.stock("p1")["wood"] == 225
+    assert game.allows("p1", "gaul_axes1")
+    assert not game.allows("p1", "rome_axes1")
+
+
+def test_a_dock_stands_on_the_shore_and_its_ship_carries_troops_to_the_enemy(start):
+    game = start(map="english_channel", fog=False)
+    # The test is of the orders, so it skips the minutes that lead up to the town phase.
+    technologies = "QueryPlayerIDInterface(1, IID_TechnologyManager)"
+    game._link.process.post("/evaluate", f"{technologies}.ResearchTechnology('phase_town_athen')")
+    soldiers, builders = ids(own(game, "spearman", "slinger")), ids(own(game, "woman"))
+    game.place("p1", soldiers[0], "dock", *site_for(game, "dock"))
+    game.step()
+    (dock,) = own(game, "dock")
+    game.assist("p1", soldiers + builders, dock.id)
+    assert wait(game, 120, lambda: own(game, "dock")[0].progress == 1)
+    game.train("p1", dock.id, "ship_merchant", 1)
+    assert wait(game, 40, lambda: own(game, "ship_merchant"))
+    (ship,) = ids(own(game, "ship_merchant"))
+
+    def aboard():
+        return [entity.id for entity in game.entities("p1") if entity.aboard == ship]
+
+    game.board_transport("p1", soldiers, ship)
+    game.step()
+    assert "board" in {unit.order for unit in own(game, "spearman", "slinger")}
+    assert wait(game, 40, lambda: aboard() == soldiers)
+    home, abroad = (faction.start for faction in game.factions())
+    game.unload_transport("p1", ship, *game._ground.beaches(abroad)[0])
+    wait(game, 1)
+    assert own(game, "ship_merchant")[0].order == "unload"
+    assert wait(game, 60, lambda: not aboard())
+    landed = own(game, "spearman", "slinger")
+    assert ids(landed) == soldiers
+    assert all(dist((u.x, u.z), abroad) < dist((u.x, u.z), home) for u in landed)
 
 
 def test_without_fog_the_enemy_is_in_plain_sight(start):

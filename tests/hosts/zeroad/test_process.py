@@ -12,6 +12,7 @@ import pytest
 
 from rtsai.core.errors import HostError
 from rtsai.hosts.zeroad import process
+from rtsai.hosts.zeroad.link import Link
 from rtsai.hosts.zeroad.process import Process
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the host runs on Linux")
@@ -37,6 +38,7 @@ while True:
 OWNER = """\
 import os, time
 from rtsai.hosts.zeroad.process import Process
+from rtsai.hosts.zeroad.link import Link
 os.geteuid = lambda: 1000
 engine = Process()
 try:
@@ -82,6 +84,19 @@ def test_a_missing_engine_says_how_to_get_one(monkeypatch):
     monkeypatch.setattr(process.shutil, "which", lambda name: None)
     with pytest.raises(HostError, match=r"not installed.*package 0ad.*RTSAI_0AD"):
         Process()
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ("Pyrogenesis 0.27.1", r"is 0 A\.D\. 0\.27\.1, and this host plays version 0\.0\.26 only"),
+        ("no such option", r"does not tell a version of 0 A\.D\.: no such option"),
+    ],
+)
+def test_another_version_is_refused_before_a_match_is_started(install, answer, cause):
+    install(f"import sys; assert sys.argv[1:] == ['-version']; print({answer!r})")
+    with pytest.raises(HostError, match=cause):
+        Link({})
 
 
 def test_a_setting_that_names_no_program_is_quoted(monkeypatch, tmp_path):

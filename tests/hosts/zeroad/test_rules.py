@@ -5,7 +5,7 @@ from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.zeroad.ground import Ground
 from rtsai.hosts.zeroad.names import type_name
 from rtsai.hosts.zeroad.rules import recorded_rules
-from rtsai.hosts.zeroad.settings import match_settings
+from rtsai.hosts.zeroad.settings import CIVILISATIONS, match_settings
 from rtsai.skirmish.host.services import Point
 
 TYPES = recorded_rules().types
@@ -22,6 +22,7 @@ DUEL = (Seat("p1", 1), Seat("p2", 2, bot="petra-4"))
         ("structures/athen/house", "house"),
         ("foundation|structures/athen/civil_centre", "centre"),
         ("gather_lumbering_strongeraxes", "axes2"),
+        ("phase_town_generic", "town"),
         ("unlock_females_house", "unlock_females_house"),
     ],
 )
@@ -44,6 +45,22 @@ def test_a_bonus_counts_armour_and_what_cannot_be_hit():
     assert TYPES["ram"].bonus["woman"] == 0
 
 
+def test_every_civilisation_is_a_race():
+    assert tuple(race.id for race in recorded_rules().catalogue.races) == CIVILISATIONS
+
+
+def test_mercenaries_are_not_among_the_infantry_that_works():
+    assert "rangedInfantry" in TYPES["slinger"].tags
+    assert "rangedInfantry" not in TYPES["archer_merc"].tags
+
+
+def test_a_sea_parts_two_lands_and_is_shallow_at_their_edges():
+    heights = [[abs(x - 20) - 6 for x in range(41)] for _ in range(41)]
+    ground = Ground(160, heights, [Point(30, 80), Point(130, 80)])
+    assert ground.rows()[20] == "###............=~~~~~~~~=............###"
+    assert max(beach.x for beach in ground.beaches(Point(30, 80))) < 80
+
+
 def test_a_bots_name_gives_petras_level():
     ours, petra = match_settings(Setup(DUEL))["settings"]["PlayerData"]
     assert (ours["AI"], petra["AI"], petra["AIDiff"]) == ("", "petra", 4)
@@ -60,6 +77,7 @@ def test_only_seats_that_share_a_team_are_allied():
     [
         (Setup(DUEL, map="atlantis"), "unknown 0 A.D. map 'atlantis'; choose from mainland"),
         (Setup((DUEL[0], Seat("p2", 2, bot="petra-9"))), "unknown 0 A.D. bot 'petra-9'"),
+        (Setup((DUEL[0], Seat("p2", 2, race="goth"))), "unknown 0 A.D. civilisation 'goth'"),
         (Setup(DUEL[:1]), "seats 2 to 8 players, not 1"),
     ],
 )
