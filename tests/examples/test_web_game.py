@@ -73,7 +73,7 @@ def test_a_player_loses_starts_again_and_wins_with_nothing_from_outside(page, ad
     assert page.inner_text("#answer") == "No guard: it takes a comb to make one."
     after(1)
     assert int(page.inner_text("#honey")) > honey
-    assert after(16) == "The wasps have won."  # The second wave has not left yet.
+    assert after(22) == "The wasps have won."  # The second wave is still on its way.
 
     page.keyboard.press("Enter")
     assert (after(0.05), page.inner_text("#honey")) == ("The wasps are awake.", "100")
