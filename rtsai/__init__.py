@@ -8,7 +8,8 @@ from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import load_plans, plan_from
+from rtsai.skirmish.plan.layers import Layer
+from rtsai.skirmish.plan.library import layer_from, load_plans, plan_from
 from rtsai.skirmish.plan.mods import Mod, load_mod
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Hit",
     "Host",
     "HostError",
+    "Layer",
     "Mod",
     "Plan",
     "Point",
@@ -31,6 +33,7 @@ __all__ = [
     "RtsaiError",
     "SaveError",
     "Supply",
+    "layer_from",
     "load_mod",
     "load_plans",
     "plan_from",

@@ -14,6 +14,7 @@ from rtsai.grid.library import files_read_for
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.documents import checking
 from rtsai.lab.documents.pictures import write_picture
+from rtsai.lab.documents.sources import annotated, sources_of
 from rtsai.lab.documents.starter import write_starter
 from rtsai.lab.match.account import counted
 from rtsai.lab.match.players import Players, Sources
@@ -40,13 +41,17 @@ def check(
     paths: Annotated[
         list[str],
         typer.Argument(
-            metavar="PATH...", help="Files or folders of plans, mods or other documents."
+            metavar="PATH...",
+            help="Files or folders of any documents, or plans such as hard+hasty.",
         ),
     ],
     host: options.Host = DEFAULT_HOST,
     plans: options.Plans = None,
     rules: options.Rules = None,
     mods: options.Mods = None,
+    show: Annotated[
+        bool, typer.Option("--show", help="Print each plan whole, and which file gave each field.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Report all that is wrong with some documents, and warn of plans that cannot work."""
@@ -57,11 +62,19 @@ def check(
         note(f"warning: {warning}")
     if as_json:
         answer(
-            {"plans": plain(checked.plans), "documents": checked.documents, "warnings": warnings}
+            {
+                "plans": plain(checked.plans),
+                "layers": [layer.id for layer in checked.layers],
+                "sources": {plan.id: sources_of(plan) for plan in checked.plans},
+                "documents": checked.documents,
+                "warnings": warnings,
+            }
         )
         return
     for plan in checked.plans:
-        say(f"{plan.origin.place.file}: plan {plan.id} is valid")
+        say(annotated(plan) if show else f"{plan.origin.place.file}: plan {plan.id} is valid")
+    for layer in checked.layers:
+        say(f"{'# ' * show}{layer.origin.place.file}: layer {layer.id} is valid")
     for document in checked.documents:
         say(f"{document['file']}: {document['kind']} document is valid")
     if warnings:

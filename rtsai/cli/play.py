@@ -79,8 +79,7 @@ def play(
         loaded = Players(sources)
         fixture = loaded.fixture(loaded.players(names), fog, map)
         check_outputs(outputs, loaded.inputs(map))
-        bases = (Path(plan.origin.place.file) for plan in loaded.library if sources.plans)
-        watched.extend(dict.fromkeys([*loaded.files.values(), *bases, *sources.mods]))
+        watched.extend(loaded.plan_files())
         return Match(evolve(fixture, teams=sides, seed=seed or 0), minutes, replay)
 
     def go_on(saved: Path) -> Match:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from rtsai.core.errors import RtsaiError
 
@@ -78,6 +78,17 @@ class Unreadable:
     cause: str
 
 
+@frozen
+class Edit:
+    """A change that one document made to a field of another, short of replacing it."""
+
+    place: SourceLocation
+    key: str
+    what: str
+    idle: bool = False
+    """Whether it found nothing to change."""
+
+
 @define
 class Located:
     """A scalar, or a list or dict of `Located`. Scalars from a file are still their text."""
@@ -89,6 +100,8 @@ class Located:
     """The text that this was read from, where the value is no longer that text."""
     inherited: bool = False
     """Whether it comes from a document that this one extends."""
+    edits: tuple[Edit, ...] = ()
+    """The changes that have been made to a mapping's fields."""
 
     @property
     def text(self) -> str:
@@ -120,15 +133,20 @@ class Located:
     def problem(self, path: FieldPath, message: str) -> Problem:
         return Problem(self.place_of(*path), path, message)
 
-    def without(self, key: str) -> "Located":
-        kept = {k: child for k, child in self.value.items() if fold(k) != fold(key)}
-        return Located(kept, self.place, self.key_place)
+    def without(self, *keys: str) -> "Located":
+        dropped = set(map(fold, keys))
+        kept = {k: child for k, child in self.value.items() if fold(k) not in dropped}
+        return Located(kept, self.place, self.key_place, edits=self.edits)
+
+    def with_key(self, key: str, child: "Located") -> "Located":
+        return evolve(self, value=self.without(key).value | {key: child})
 
     def overlaid(self, changes: "Located") -> "Located":
         """This mapping with the keys of another in place of its own."""
         changed = set(map(fold, changes.value))
         kept = {k: child for k, child in self.value.items() if fold(k) not in changed}
-        return Located(kept | changes.value, changes.place, changes.key_place)
+        edits = (*(edit for edit in self.edits if fold(edit.key) not in changed), *changes.edits)
+        return Located(kept | changes.value, changes.place, changes.key_place, edits=edits)
 
     def data(self) -> Any:
         """The same value without places."""
@@ -156,7 +174,7 @@ def locate(data: object, source: str | Located = "") -> Located:
             value = {str(k): child(known.get(fold(str(k))), inner) for k, inner in value.items()}
         elif isinstance(value, list | tuple):
             value = [child(like.get(index), inner) for index, inner in enumerate(value)]
-        return Located(value, like.place, like.key_place, like.text, like.inherited)
+        return Located(value, like.place, like.key_place, like.text, like.inherited, like.edits)
 
     return wrap(
         data, Located(None, SourceLocation(source)) if isinstance(source, str) else source, 0

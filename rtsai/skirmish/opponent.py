@@ -10,7 +10,7 @@ from attrs import define
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
-from rtsai.core.errors import RtsaiError, SaveError, unknown
+from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
@@ -23,9 +23,13 @@ from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Hit, Host
 from rtsai.skirmish.migrations import MIGRATIONS
+from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import Mod, difficulty_of
+from rtsai.skirmish.plan.playbook import Playbook
 from rtsai.skirmish.registry import NodeTypes
 from rtsai.skirmish.setup import check_host, playable_plans
 from rtsai.skirmish.state import FactionState
@@ -51,7 +55,7 @@ class RtsAi:
     def __init__(
         self,
         host: Host,
-        plans: Iterable[Plan] | None = None,
+        plans: Iterable[Plan | Layer] | None = None,
         mods: Iterable[Mod] = (),
         difficulty: str | None = None,
         seed: int = 0,
@@ -62,7 +66,7 @@ class RtsAi:
         """What has been logged about plans that cannot work and a host's slips, each once."""
         self._warn = partial(_warn_once, self.warnings)  # No cycle keeps a dropped opponent alive.
         self._rules = Rules(check_host(host))
-        self._mods = _all(mods, Mod, "load_mod")
+        self._mods = _all(mods, "load_mod", Mod)
         self._nodes, self._seed = dict(nodes or {}), str(seed)
         if not isinstance(difficulty, str | None):
             raise RtsaiError(f"the difficulty must be a plan's id, not {type(difficulty).__name__}")
@@ -157,7 +161,7 @@ class RtsAi:
     def set_plan(self, faction: str, id: object) -> bool:
         """Have a computer faction play another plan from its next think. False if it cannot."""
         ours = any(seat.id == faction and seat.ai for seat in self.host.factions())
-        if not (ours and isinstance(id, str) and id in self._plans):
+        if not (ours and isinstance(id, str) and self._plans.get(id)):
             return False
         self._state_of(faction).chosen = id
         self._recast()
@@ -165,7 +169,7 @@ class RtsAi:
 
     setPlan = set_plan
 
-    def reload(self, plans: Iterable[Plan]) -> None:
+    def reload(self, plans: Iterable[Plan | Layer]) -> None:
         """Apply edited plans in a running match. If they are at fault, nothing changes."""
         in_use = {state.chosen or state.plan for state in self._states.values()}
         self._plans = self._playable(plans, in_use - {""})
@@ -192,7 +196,7 @@ class RtsAi:
         saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data, MIGRATIONS)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
-            if id not in self._plans:
+            if not self._plans.get(id):
                 raise SaveError(f"the save needs a plan that this game no longer has: {id!r}")
         for state in states:
             if (plan := self._plans.get(state.plan)) and state.digest != digest_of(plan):
@@ -201,21 +205,26 @@ class RtsAi:
         self._states, self._seats, self._clock = saved.factions, None, 0.0
 
     def _playable(
-        self, plans: Iterable[Plan] | None, in_use: Iterable[str] = ()
-    ) -> dict[str, Plan]:
-        plans = None if plans is None else _all(plans, Plan, "load_plans")
+        self, plans: Iterable[Plan | Layer] | None, in_use: Iterable[str] = ()
+    ) -> Playbook:
+        plans = None if plans is None else _all(plans, "load_plans", Plan, Layer)
         named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
-        named, offered = {*named, self._difficulty}, capabilities_of(self.host)
-        playable, warnings = playable_plans(
-            plans, self._mods, self._rules.catalogue, self._nodes, named, offered
+        check = partial(
+            check_plan,
+            catalogue=self._rules.catalogue,
+            nodes=self._nodes,
+            capabilities=capabilities_of(self.host),
         )
-        if self._difficulty and self._difficulty not in playable:
-            raise RtsaiError(unknown("difficulty", self._difficulty, playable))
-        if missing := sorted(set(in_use) - set(playable)):
-            raise RtsaiError(f"plan {missing[0]!r} is being played, and is not among the new plans")
-        for warning in [*warnings, *(doubt for mod in self._mods for doubt in mod.doubts())]:
+        playbook = playable_plans(plans, self._mods, {*named, self._difficulty}, check)
+        if self._difficulty:
+            playbook.find(self._difficulty, "difficulty")
+        for name in sorted(in_use):
+            if JOINT not in name and not playbook.get(name):
+                raise RtsaiError(f"plan {name!r} is being played, and is not among the new plans")
+            playbook.find(name)
+        for warning in [*playbook.warnings, *(d for mod in self._mods for d in mod.doubts())]:
             self._warn(str(warning))
-        return playable
+        return playbook
 
     def _follow_clock_back(self, now: float) -> None:
         """Think again at once, and not when the clock has caught up."""
@@ -268,9 +277,14 @@ class RtsAi:
     def _plan_for(self, seat: Faction) -> Plan | None:
         state = self._states.get(seat.id)
         id = (state and state.chosen) or self._difficulty or seat.ai
-        if id not in self._plans:
-            self._warn(f"faction {seat.id!r} does nothing: {unknown('plan', id, self._plans)}")
-        return self._plans.get(id or "")
+        try:
+            return self._plans.find(id or "")
+        except RtsaiError as error:
+            self._warn(f"faction {seat.id!r} does nothing: {error}")
+            return None
+        finally:
+            for warning in self._plans.warnings:
+                self._warn(str(warning))
 
     def _earliest_think(self) -> float:
         agents = (self._agents.get(seat.id) for seat in self._seats or () if not seat.defeated)
@@ -290,9 +304,9 @@ def _warn_once(warnings: list[str], message: str) -> None:
         log.warning("%s", message.encode(errors="backslashreplace").decode())
 
 
-def _all(given: Iterable[T], kind: type[T], loader: str) -> tuple[T, ...]:
+def _all(given: Iterable[T], loader: str, *kinds: type) -> tuple[T, ...]:
     if isinstance(given, Iterable):
         items = tuple(given)
-        if all(isinstance(item, kind) for item in items):
+        if all(isinstance(item, kinds) for item in items):
             return items
-    raise RtsaiError(f"expected a list of {kind.__name__} objects; read them with {loader}()")
+    raise RtsaiError(f"expected a list of {kinds[0].__name__} objects; read them with {loader}()")

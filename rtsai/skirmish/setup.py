@@ -1,17 +1,17 @@
 """What is checked before a match: that the host has its services, and that the plans fit it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rtsai.core.errors import require_methods
 from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.skirmish.host.capabilities import CAPABILITIES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
-from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import shipped_plans
+from rtsai.skirmish.plan.layers import Layer
+from rtsai.skirmish.plan.library import shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods
-from rtsai.skirmish.registry import NodeTypes
+from rtsai.skirmish.plan.playbook import Playbook
 
 
 def check_host(host: Host) -> Catalogue:
@@ -25,30 +25,35 @@ def check_host(host: Host) -> Catalogue:
 
 
 def playable_plans(
-    plans: Iterable[Plan] | None,
-    mods: Iterable[Mod],
-    catalogue: Catalogue,
-    nodes: NodeTypes,
+    plans: Iterable[Plan | Layer] | None,
+    mods: Sequence[Mod],
     named: Collection[str],
-    capabilities: Collection[str],
-) -> tuple[dict[str, Plan], list[Problem]]:
-    """The game's plans as the mods leave them, checked, and their warnings.
+    check: Callable[[Plan], tuple[Plan, list[Problem]]],
+) -> Playbook:
+    """The game's plans as the mods leave them, checked.
 
-    A game that gives no plans gets the shipped ones. Unless it has `named` one, that need not fit.
+    A game that gives no plans, or only layers, gets the shipped plans. Unless it has `named` one,
+    that need not fit.
     """
-    shipped = shipped_plans() if plans is None else []
-    given = list(shipped if plans is None else plans)
-    errors: list[Problem] = []
+    given = list(plans or ())
+    ids = [each.id for each in given]
+    spare = [each for each in shipped_library() if each.id not in ids]
+    shipped = spare if plans is None or (given and not whole_plans(given)) else []
+    errors = [
+        each.origin.problem(("id",), f"duplicate plan id {each.id!r}")
+        for index, each in enumerate(given)
+        if each.id in ids[:index]
+    ]
     warnings: list[Problem] = []
-    playable: dict[str, Plan] = {}
-    for index, plan in enumerate(given):
-        if any(plan.id == earlier.id for earlier in given[:index]):
-            errors.append(plan.origin.problem(("id",), f"duplicate plan id {plan.id!r}"))
-    for plan in apply_mods(given, mods):
+    playable: list[Plan] = []
+    modded = apply_mods([*shipped, *given], mods)
+    for plan in whole_plans(modded):
         optional = plan.id not in named and any(plan is other for other in shipped)
         with collecting([] if optional else errors):
-            playable[plan.id], found = check_plan(plan, catalogue, nodes, capabilities)
+            checked, found = check(plan)
+            playable.append(checked)
             warnings += [] if optional else found
     if errors:
         raise DocumentError(errors)
-    return playable, warnings
+    # As in `extends`, a part of `hard+hasty` that the game lacks is sought among the shipped plans.
+    return Playbook(playable, [*([] if shipped else spare), *modded], check, warnings)

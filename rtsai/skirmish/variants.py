@@ -10,6 +10,7 @@ from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.economy.progress import join_build_order
 from rtsai.skirmish.keys import EVENTS, RULES, STATE, VARIABLES, VARIANT, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
+from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.parts import Opening, Stance
 from rtsai.skirmish.state import FactionState
@@ -65,7 +66,8 @@ class Variant(Leaf):
     chosen = VARIANT.write()
 
     def __init__(self, variant: Stance) -> None:
-        sets = f" (sets {', '.join(variant.changes)})" if variant.changes else ""
+        fields = ", ".join(dict.fromkeys([*variant.changes, *variant.scale, *variant.add]))
+        sets = f" (sets {fields})" if fields else ""
         super().__init__(f"{type(variant).__name__} {variant.name}{sets}")
         self.variant = variant
 
@@ -76,8 +78,9 @@ class Variant(Leaf):
                 return self.fail("not chosen")
         elif unmet := self.variables.unmet(variant.when):
             return self.fail("waiting for {}", unmet)
-        self.chosen = variant.name
-        return self.succeed("in force")
+        opening = self.state.opening if variant.layer else None
+        self.chosen = opening + JOINT + variant.name if opening else variant.name
+        return self.succeed("in force, over {}", opening) if opening else self.succeed("in force")
 
 
 class Otherwise(PlanLeaf):

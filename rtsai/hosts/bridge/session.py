@@ -18,6 +18,7 @@ from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import load_plans, names_in, read_plans, shipped_plans
 from rtsai.skirmish.plan.mods import load_mod, mod_from
 
@@ -129,7 +130,7 @@ class _Match:
         )
 
 
-def _plans(sources: Sequence[Any], catalogue: Catalogue) -> list[Plan]:
+def _plans(sources: Sequence[Any], catalogue: Catalogue) -> list[Plan | Layer]:
     paths = [_path(source) for source in sources if isinstance(source, str)]
     from_files = load_plans(*paths, catalogue=catalogue)
     inline = [locate(s, f"plans[{n}]") for n, s in enumerate(sources) if not isinstance(s, str)]

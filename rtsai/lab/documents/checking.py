@@ -19,7 +19,10 @@ from rtsai.lab import demos
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.players import Players, overlaid
 from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.plan.checking import idle_scales
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.layers import Layer
+from rtsai.skirmish.plan.library import whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
 
 
@@ -41,6 +44,7 @@ def tree_of(name: str, loaded: Players, variant: str = "") -> Behaviour:
 @define
 class Checked:
     plans: list[Plan] = field(factory=list)
+    layers: list[Layer] = field(factory=list)
     documents: list[dict[str, Any]] = field(factory=list)
     """The files that are not plans, each with its `file`, `kind` and `data`."""
     warnings: list[Problem] = field(factory=list)
@@ -50,7 +54,8 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
     """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
     checked, problems = Checked(), list[Problem]()
     plans = [p for p in loaded.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
-    paths = [Path(name) for name in names if all(p.id != name for p in plans)]
+    joined = [name for name in names if len(loaded.parts_of(name)) > 1]
+    paths = [Path(name) for name in names if name not in (*joined, *(p.id for p in plans))]
     files = _kinds(paths, problems)
     with collecting(problems):
         plans += loaded.read(*(file for file, kind in files.items() if kind == "plan"))
@@ -73,7 +78,12 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
             checked.documents.append({"file": str(file), "kind": kind, "data": data})
     if problems:
         raise DocumentError(problems)
-    checked.plans = loaded.checked(_modded(plans, [*loaded.mods, *mods], loaded.library))
+    modded = _modded(plans, [*loaded.mods, *mods], loaded.library)
+    checked.plans = loaded.checked(whole_plans(modded))
+    checked.layers = [layer for layer in modded if isinstance(layer, Layer)]
+    for layer in checked.layers:
+        checked.warnings += idle_scales(layer, checked.plans or whole_plans(loaded.library))
+    checked.plans += (player.plan for player in loaded.players(joined) if player.plan)
     checked.warnings += [*loaded.warnings, *_passed_over(paths, list(files))]
     return checked
 
@@ -105,7 +115,9 @@ def _passed_over(paths: Sequence[Path], files: Sequence[Path]) -> Iterator[Probl
                     )
 
 
-def _modded(plans: Sequence[Plan], mods: Sequence[Mod], library: Sequence[Plan]) -> list[Plan]:
+def _modded(
+    plans: Sequence[Plan | Layer], mods: Sequence[Mod], library: Sequence[Plan | Layer]
+) -> list[Plan | Layer]:
     """These plans as the mods leave them, then any others that the mods add or change."""
     before = overlaid(library, plans)
     after = {plan.id: plan for plan in apply_mods(before, mods)}

@@ -10,7 +10,7 @@ from rtsai.skirmish.plan.mods import is_hooks
 
 RULES_KEYS = {"base", "buildings", "start", "items", "units"}
 MAP_KEYS = {"rows", "things", "bare", "slots"}
-PLAN_KEYS = {"think", "workers", "extends"}
+PLAN_KEYS = {"think", "workers", "extends", "layer", "scale"}
 MOD_KEYS = {"difficulty", "hooks"}
 
 

@@ -27,8 +27,10 @@ from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.playing import Fixture, Player
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.extending import JOINT, parts_of
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import load_plans, shipped_plans
+from rtsai.skirmish.plan.layers import Layer
+from rtsai.skirmish.plan.library import combine, load_plans, shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
 
 BOT = "bot:"
@@ -72,10 +74,12 @@ class Players:
             raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
         self.rules = self.engine.read_rules(rules) if rules and self.engine.read_rules else None
         self.mods = [load_mod(path) for path in sources.mods]
-        self.shipped = shipped_plans(self.engine.plans)
-        self.library = self.shipped
+        self.shipped = shipped_library(self.engine.plans)
+        self.library: Sequence[Plan | Layer] = self.shipped
+        """The plans and layers that an id may name. Layers alone do not hide the shipped plans."""
         if sources.plans:
-            self.library = self.read(*sources.plans)
+            own = self.read(*sources.plans)
+            self.library = own if whole_plans(own) else overlaid(self.shipped, own)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -84,14 +88,29 @@ class Players:
     def has(self, id: str) -> bool:
         return any(plan.id == id for plan in self.library)
 
-    def read(self, *paths: Path) -> list[Plan]:
-        """The plans in some files, which may extend those of the library or the shipped ones."""
+    def has_layer(self, id: str) -> bool:
+        return any(
+            e.id == id and isinstance(e, Layer) for e in overlaid(self.shipped, self.library)
+        )
+
+    def parts_of(self, name: str) -> list[str]:
+        """The ids and files that a name joins. An id or a file of that very name comes first."""
+        whole = name.startswith(BOT) or self.has(name) or os.path.exists(name)  # noqa: PTH110 (never raises)
+        return [name] if whole else parts_of(name, ())
+
+    def read(self, *paths: Path) -> list[Plan | Layer]:
+        """What some files hold. It may extend what the library has, or the shipped plans."""
         bases = overlaid(self.shipped, self.library)
         self._plan_paths += paths
         try:
             return load_plans(*paths, catalogue=self.catalogue, bases=bases)
         except DocumentError as error:
             raise DocumentError(_strays_named(error.problems)) from None
+
+    def plan_files(self) -> list[Path]:
+        """The files whose edits may change a player: plans, layers and mods."""
+        read = (file for path in self._plan_paths for file in document_files(path))
+        return list(dict.fromkeys([*self.files.values(), *read, *self.sources.mods]))
 
     def inputs(self, *maps: str | None) -> list[Path]:
         """The user's files that have been read so far, and those that their own host may read."""
@@ -104,7 +123,8 @@ class Players:
 
     def players(self, names: Sequence[str]) -> list[Player]:
         """A player for each name. Two that differ are never shown under one label."""
-        files = {name: self._only_plan(name) for name in names if self._is_file(name)}
+        parts = dict.fromkeys(part for name in names for part in self.parts_of(name))
+        files = {part: self._only_plan(part) for part in parts if self._is_file(part)}
         players = [self._player(name, files) for name in names]
         return [
             evolve(player, label=player.source)
@@ -176,7 +196,7 @@ class Players:
             return False
         return name.lower().endswith(SUFFIXES) or "/" in name or os.path.isfile(name)  # noqa: PTH113 (never raises)
 
-    def _only_plan(self, name: str) -> Plan:
+    def _only_plan(self, name: str) -> Plan | Layer:
         plans = self.read(Path(name))
         if len(plans) != 1:
             ids = ", ".join(plan.id for plan in plans)
@@ -185,24 +205,32 @@ class Players:
             )
         return plans[0]
 
-    def _player(self, name: str, files: dict[str, Plan]) -> Player:
+    def _player(self, name: str, files: dict[str, Plan | Layer]) -> Player:
         if name.startswith(BOT):
             bot = self._bot(name.removeprefix(BOT))
             return Player(BOT + bot, name, bot=bot)
         # A mod may patch any player's plan, and of two files with one id each is its own.
-        own = [files[name]] if name in files else [p for p in self.library if p.id == name]
-        pool = overlaid(self.library, files.values(), own)
+        parts = self.parts_of(name)
+        library = {each.id: each for each in self.library} | files
+        pool = overlaid(self.library, files.values(), (library[p] for p in parts if p in library))
         plans = {plan.id: plan for plan in apply_mods(pool, self.mods)}
-        wanted = own[0].id if own else name
-        if wanted in plans and (set_by := [mod for mod in self.mods if mod.difficulty]):
-            wanted = set_by[-1].difficulty
-            log.warning("a mod sets the difficulty, so %s plays as %s", name, wanted)
-        if wanted not in plans:
-            raise RtsaiError(unknown("plan", wanted, plans))
-        unpatched = next((plan for plan in pool if plan.id == wanted), plans[wanted])
+        wanted = JOINT.join(files[part].id if part in files else part for part in parts)
+        found = self._find(wanted, plans)
+        if set_by := [mod for mod in self.mods if mod.difficulty]:
+            log.warning("a mod sets the difficulty, so %s plays as %s", name, set_by[-1].difficulty)
+            found = self._find(set_by[-1].difficulty, plans)
+        unpatched = next((plan for plan in pool if plan.id == found.id), found)
         self.files[name] = Path(unpatched.origin.place.file)
-        [plan] = self.checked([plans[wanted]])
+        [plan] = self.checked([found])
         return Player(plan.id, name, plan=plan)
+
+    def _find(self, name: str, plans: dict[str, Plan | Layer]) -> Plan:
+        if isinstance(plan := plans.get(name), Plan):
+            return plan
+        if plan is None and JOINT not in name:
+            raise RtsaiError(unknown("plan", name, [p.id for p in whole_plans(plans.values())]))
+        spare = {each.id: each for each in self.shipped if not self.has(each.id)}
+        return combine(name, spare | plans)
 
     def _bot(self, name: str) -> str:
         try:
@@ -224,6 +252,6 @@ def _strays_named(problems: Sequence[Problem]) -> Iterator[Problem]:
         yield from faults if kind == "plan" else [stray]
 
 
-def overlaid(*layers: Iterable[Plan]) -> list[Plan]:
-    """One plan for each id: that of the last layer to have it."""
-    return list({plan.id: plan for layer in layers for plan in layer}.values())
+def overlaid(*libraries: Iterable[Plan | Layer]) -> list[Plan | Layer]:
+    """One plan or layer for each id: that of the last library to have it."""
+    return list({plan.id: plan for library in libraries for plan in library}.values())

@@ -1,5 +1,6 @@
 """Tags: names for classes of types. A game gives some, and others follow from the catalogue."""
 
+from rtsai.core.located import fold
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType, Role
 
 BUILT_IN = ("melee", "ranged", "air", "antiAir")
@@ -23,7 +24,7 @@ def tags_of(kind: EntityType, catalogue: Catalogue) -> list[str]:
 
 def ids_and_tags(catalogue: Catalogue, *roles: Role) -> tuple[str, ...]:
     """What a plan may write for a type with one of these roles, or for any type."""
-    ids, taken = catalogue.ids(*roles), catalogue.ids()
+    ids, taken = catalogue.ids(*roles), set(map(fold, catalogue.ids()))
     tags = [tag for kind in catalogue.types if kind.id in ids for tag in tags_of(kind, catalogue)]
     tags += () if roles else BUILT_IN
-    return (*ids, *dict.fromkeys(tag for tag in tags if tag not in taken))
+    return (*ids, *dict.fromkeys(tag for tag in tags if fold(tag) not in taken))

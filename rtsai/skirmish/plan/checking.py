@@ -1,6 +1,6 @@
 """Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from rtsai.core.doubts import doubts
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
@@ -8,6 +8,7 @@ from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.plan.unsupported import unsupported
 from rtsai.skirmish.plan.untagged import untagged
@@ -40,9 +41,30 @@ def check_plan(
             if (path, cause) not in known:
                 known.add((path, cause))
                 warnings.append(variant.origin.problem(path, cause + (name and f" (in {name})")))
+        warnings += (idle for idle in _idle_edits(variant) if idle not in warnings)
     if errors:
         raise DocumentError(errors)
     return plan, warnings
+
+
+def _idle_edits(plan: Plan) -> list[Problem]:
+    """A warning for each entry of a `scale` that found no number."""
+    return [
+        Problem(edit.place, ("scale",), f"scales nothing: {plan.id} has no {edit.what}")
+        for edit in plan.origin.edits
+        if edit.idle
+    ]
+
+
+def idle_scales(layer: Layer, plans: Sequence[Plan]) -> list[Problem]:
+    """A warning for each entry of a layer's `scale` that finds no number in any of these plans."""
+    idle = [[edit for edit in layer.over(document_of(p)).edits if edit.idle] for p in plans]
+    ids = ", ".join(plan.id for plan in plans)
+    return [
+        Problem(edit.place, ("scale",), f"scales nothing: no plan has {edit.what} (tried {ids})")
+        for edit in (idle[0] if idle else ())
+        if all(edit in others for others in idle)
+    ]
 
 
 def _errors(plan: Plan, rules: Rules) -> Faults:

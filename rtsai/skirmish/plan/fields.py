@@ -23,14 +23,16 @@ from rtsai.skirmish.plan.parts import (
     Tactic,
     Troop,
     Wave,
+    additions,
     conditions,
     counted,
+    factors,
     listed,
     not_blank,
 )
 
 COLLECTION = "rts_ai_plans"
-FIXED = ("id", "name", "extends", "think", "openings", "stances")
+FIXED = ("id", "name", "extends", "layer", "scale", "add", "think", "openings", "stances")
 """The fields that a variant cannot change."""
 MOST_VARIANTS = 16
 """Each is a whole branch of the tree."""
@@ -58,10 +60,16 @@ class Plan:
         "The name that factions, commands and mods use for the plan.", convert=not_blank
     )
     name: str = setting("The name that is shown to people.")
-    extends: str | None = setting(
-        "The id of another plan. Every field that this plan leaves out comes from there.",
+    extends: tuple[str, ...] | None = setting(
+        "A plan, then any layers to lay over it. What this plan leaves out comes from there.",
         default=None,
+        one_or_more=True,
     )
+    layer: bool = setting(
+        "Whether this is a layer: no whole plan, but changes to lay over one.", default=False
+    )
+    scale: dict[str, Share] = factors()
+    add: dict[str, Any] = additions()
     think: float = setting("Seconds between two decisions.", minimum=0.2, maximum=30)
     workers: int = counted("How many workers to keep.")
     gather: dict[str, Share] = listed(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rtsai.core.doubts import doubts
 from rtsai.core.errors import unknown
@@ -14,6 +14,7 @@ from rtsai.core.settings import origin, setting
 from rtsai.skirmish.hooks import Hook, variable_kind
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.plan.fields import COLLECTION, Plan
+from rtsai.skirmish.plan.layers import Layer, check_changes, laid_over
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, read_plans
 
 
@@ -21,7 +22,9 @@ from rtsai.skirmish.plan.library import document_of, names_in, read_plan, read_p
 class PlanChanges:
     """What a mod does to the plans: it removes, then adds, then patches."""
 
-    add: tuple[Located, ...] = setting("New plans. They may extend those there are.", default=())
+    add: tuple[Located, ...] = setting(
+        "New plans and layers. They may extend those there are.", default=()
+    )
     patch: tuple[Located, ...] = setting("Each an `id` with the fields to change.", default=())
     remove: tuple[str, ...] = setting("The ids of plans to take away.", default=())
 
@@ -77,8 +80,8 @@ def difficulty_of(mods: Sequence[Mod], passed: str | None = None) -> str:
 
 
 def apply_mods(
-    plans: Iterable[Plan], mods: Iterable[Mod], catalogue: Catalogue | None = None
-) -> list[Plan]:
+    plans: Iterable[Plan | Layer], mods: Iterable[Mod], catalogue: Catalogue | None = None
+) -> list[Plan | Layer]:
     """The plans as the mods leave them, or a `DocumentError` for the first mod that is at fault."""
     by_id = {plan.id: plan for plan in plans}
     for mod in mods:
@@ -86,7 +89,7 @@ def apply_mods(
     return list(by_id.values())
 
 
-def _apply(before: dict[str, Plan], mod: Mod, names: Names) -> dict[str, Plan]:
+def _apply(before: dict[str, Plan | Layer], mod: Mod, names: Names) -> dict[str, Plan | Layer]:
     plans, changes = dict(before), mod.plans
     problems: list[Problem] = []
 
@@ -110,7 +113,15 @@ def _apply(before: dict[str, Plan], mod: Mod, names: Names) -> dict[str, Plan]:
             object_to("a patch cannot change what a plan extends", "patch", index, "extends")
         else:
             with collecting(problems):
-                plans[id] = read_plan(document_of(plans[id]).overlaid(patch), names)
+                plans[id] = _patched(plans[id], patch.without("layer"), names)
     if problems:
         raise DocumentError(problems)
     return plans
+
+
+def _patched(plan: Plan | Layer, patch: Located, names: Names) -> Plan | Layer:
+    if isinstance(plan, Plan):
+        return read_plan(laid_over(document_of(plan), patch), names)
+    check_changes(patch, names)
+    *inherited, own = plan.steps
+    return evolve(plan, steps=(*inherited, own.overlaid(patch.without("id", "name"))))

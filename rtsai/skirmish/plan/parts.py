@@ -29,6 +29,15 @@ def listed(description: str, **more: Any) -> Any:
     return setting(description, most=MOST_ENTRIES, **more)
 
 
+def factors() -> Any:
+    description = "Numbers to multiply, by their paths: `{workers: 0.5, waves.at: 2}`."
+    return listed(description, factory=dict, minimum=0, maximum=1000)
+
+
+def additions() -> Any:
+    return setting("Entries to append to lists and mappings: `{build: [forge]}`.", factory=dict)
+
+
 def not_blank(name: str) -> str:
     if not name.strip():
         raise ValueError("must not be empty")
@@ -195,6 +204,12 @@ class Stance:
         factory=dict,
         key="set",
     )
+    scale: dict[str, Share] = factors()
+    add: dict[str, Any] = additions()
+    layer: bool = setting(
+        "Whether a stance is laid over the opening. Otherwise it takes the opening's place.",
+        default=False,
+    )
 
 
 @frozen
@@ -207,6 +222,10 @@ class Opening(Stance):
         minimum=0.001,
     )
     until: Conditions = conditions("Once these hold, it ends permanently and another is chosen.")
+
+    def problems(self) -> Faults:
+        if self.layer:
+            yield ("layer",), "only a stance can be a layer"
 
 
 @frozen

@@ -13,7 +13,8 @@ def plan_schema() -> Schema:
     changeable = keyed("Plan", (f.key for f in fields_of(Plan) if f.key not in FIXED))
     for variant in ("Opening", "Stance"):
         schema["$defs"][variant]["properties"]["set"] |= changeable
-    plan |= {"if": has_key("extends"), "then": has_key("id"), "else": {"allOf": plan.pop("allOf")}}
+    partial = {"anyOf": [has_key("extends"), has_key("layer")]}
+    plan |= {"if": partial, "then": has_key("id"), "else": {"allOf": plan.pop("allOf")}}
     several = {"type": "array", "items": one}
     return schema | {
         "if": {"type": "array"},

@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from rtsai import DocumentError
-from rtsai.hosts.microrts.rules import CATALOGUE
+from rtsai.hosts.microrts import ENGINE
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.checking import check_plan
 
@@ -16,14 +16,19 @@ SCHOOLS = {
 
 
 def test_melee_and_ranged_follow_from_a_soldiers_reach(stage):
-    sandbox, microrts = Rules(stage().catalogue()), Rules(CATALOGUE)
+    sandbox, microrts = Rules(stage().catalogue()), Rules(ENGINE.catalogue(None))
     assert (sandbox.named("melee"), sandbox.named("ranged")) == (["knight", "soldier"], ["archer"])
-    assert (microrts.named("melee"), microrts.named("ranged")) == (["heavy", "light"], ["ranged"])
+    assert (microrts.named("melee"), microrts.named("ranged")) == (["Heavy", "Light"], ["Ranged"])
 
 
 def test_a_types_own_name_comes_before_a_tag(stage):
     rules = Rules(stage(tweak={"archer": {"tags": ["soldier"]}}).catalogue())
     assert rules.named("soldier") == ["soldier"]
+
+
+def test_so_does_another_spelling_of_a_types_name(plan):
+    checked, _ = check_plan(plan(army=[{"unit": "ranged", "weight": 1}]), ENGINE.catalogue(None))
+    assert checked.army[0].unit == "Ranged"
 
 
 def test_a_game_can_overrule_the_guess_from_reach(stage):
