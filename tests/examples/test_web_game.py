@@ -56,7 +56,7 @@ def test_a_player_loses_starts_again_and_wins_with_nothing_from_outside(page, ad
         return page.inner_text("#news")
 
     page.route("**", only_ours)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
     page.clock.install(time=0)
     page.goto(address)
