@@ -1,38 +1,29 @@
 """`rtsai serve`: the bridge, on standard input and output."""
 
-import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rtsai.cli.output import answer, note
-from rtsai.core.errors import HostError
+from rtsai.lab import serving
+from rtsai.lab.serving import HELP
 
 
 def serve(
-    conformance: Annotated[
-        bool,
-        typer.Option(
-            "--conformance", help="Try the engine on the promises of the services, not the plans."
-        ),
-    ] = False,
+    conformance: Annotated[bool, typer.Option("--conformance", help=HELP["conformance"])] = False,
     schema: Annotated[
         bool, typer.Option("--schema", help="Print the protocol's JSON Schema and stop.")
     ] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help=HELP["report"])] = None,
+    catalogue: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help=HELP["catalogue"])
+    ] = None,
 ) -> None:
     """Play for an engine in another language, in JSON lines on standard input and output."""
-    from rtsai.hosts.bridge.schema import protocol_schema
-    from rtsai.hosts.bridge.session import converse
-    from rtsai.hosts.bridge.wire import over_streams
-    from rtsai.testing.bridged import examine_engine
-
     if schema:
-        return answer(protocol_schema())
-    first, exchange = over_streams(sys.stdin.buffer, sys.stdout.buffer)
-    if not conformance:
-        return converse(first, exchange)
-    verdicts = examine_engine(first, exchange).values()
-    note("\n".join(map(str, verdicts)))
-    if broken := [verdict.promise for verdict in verdicts if verdict.outcome == "broken"]:
-        raise HostError(f"the engine breaks these promises: {', '.join(broken)}")
-    return None
+        from rtsai.hosts.bridge.schema import protocol_schema
+
+        answer(protocol_schema())
+    else:
+        serving.serve(conformance, report, catalogue, note)

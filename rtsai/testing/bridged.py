@@ -5,7 +5,7 @@ from typing import cast
 from rtsai.core.errors import HostError
 from rtsai.hosts.bridge.messages import Hello, Update
 from rtsai.hosts.bridge.remote import Remote
-from rtsai.hosts.bridge.wire import EngineGone, Exchange, Line, insist
+from rtsai.hosts.bridge.wire import Aborted, EngineGone, Exchange, Line, insist
 from rtsai.hosts.game import Game
 from rtsai.testing.verdicts import PATIENCE_SECONDS, Verdicts, examine_running
 
@@ -25,5 +25,7 @@ def examine_engine(first: Line | None, exchange: Exchange) -> Verdicts:
         game = Bridged(hello, exchange)
         game.step(**({} if hello.capabilities is None else {"value": hello.reply()}))
         return examine_running(cast(Game, game), PATIENCE_SECONDS)
+    except Aborted:
+        raise HostError("the engine could not answer a question of the suite") from None
     except EngineGone:
         raise HostError("the engine's lines ended before the suite was done") from None

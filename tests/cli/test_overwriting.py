@@ -10,10 +10,10 @@ import pytest
 from typer.main import get_command
 
 from rtsai.cli import app
-from rtsai.cli.overwriting import check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import shipped
 from rtsai.hosts.sandbox import DEFAULT_RULES
+from rtsai.lab.overwriting import check_outputs
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAME = "def make(setup):\n    return Sandbox(setup)"
@@ -109,7 +109,7 @@ def test_two_outputs_never_share_a_file(refused, words):
 def test_two_new_names_that_differ_in_case_are_one_file_where_the_system_says_so(
     refused, monkeypatch
 ):
-    monkeypatch.setattr("rtsai.cli.overwriting.NAMES_IGNORE_CASE", True)
+    monkeypatch.setattr("rtsai.lab.overwriting.NAMES_IGNORE_CASE", True)
     assert "would overwrite" in refused("play hard easy --minutes 0 --save new --report NEW")
 
 

@@ -1,9 +1,6 @@
 """`rtsai serve` for an installation without the command line's packages."""
 
-import sys
-
-from rtsai.hosts.bridge.session import converse
-from rtsai.hosts.bridge.wire import over_streams
+from rtsai.lab.serving import main
 
 if __name__ == "__main__":
-    converse(*over_streams(sys.stdin.buffer, sys.stdout.buffer))
+    main()

@@ -7,13 +7,18 @@ from typing import Any
 
 from rtsai.core.errors import HostError
 from rtsai.core.events import Payload
-from rtsai.core.settings import plain
+from rtsai.core.located import fold
+from rtsai.core.settings import fields_of, plain
 from rtsai.hosts.bridge.calls import ORDERS, QUESTIONS, Method, arguments, wire_name
-from rtsai.hosts.bridge.messages import PROTOCOL
+from rtsai.hosts.bridge.messages import CHANGES, PROTOCOL
+from rtsai.hosts.bridge.observations import LISTS
 from rtsai.hosts.bridge.wire import encode
 from rtsai.skirmish.agent import ROUNDING
 from rtsai.skirmish.host.capabilities import CAPABILITIES, PLACES, Capability, capabilities_of
-from rtsai.skirmish.host.services import Entity, Hit, Point
+from rtsai.skirmish.host.services import Hit, Point
+
+Row = dict[str, Any]
+_MOVED = dict.fromkeys(("x", "z", "health"))
 
 
 class EngineSide:
@@ -22,7 +27,12 @@ class EngineSide:
     def __init__(self, host: Any, tell: Callable[[str], str]) -> None:
         self.events: list[Payload] = []
         self.hooks: dict[str, Callable[[Payload], object]] = {}
+        self.nodes: dict[str, Callable[[Payload], object]] = {}
+        """For each of the game's own nodes, what answers the question `node`."""
         self._host, self._tell = host, tell
+        self._sends_changes = False
+        self._sent: dict[tuple[str, str], dict[int, Row]] = {}
+        """Each list as it was last sent, by its faction and its key."""
         self._shared: list[Capability[Any]] = []
         """The capabilities that both sides know."""
         self._next_think = 0.0
@@ -30,7 +40,7 @@ class EngineSide:
         self._hits: list[Hit] = []
         host.on("combat.damaged", self._hits.append)
 
-    def hello(self, **options: Any) -> None:
+    def hello(self, *, changes: bool = True, **options: Any) -> None:
         host = self._host
         if PLACES.offered_by(host):
             options["namedPlaces"] = dict(host.named_places())
@@ -40,11 +50,12 @@ class EngineSide:
             catalogue=plain(host.catalogue()),
             mapSize=host.map_size(),
             factions=plain(self._seats),
-            capabilities=capabilities_of(host),
+            capabilities=capabilities_of(host) + [CHANGES] * changes,
             hooks=list(self.hooks),
             **options,
         )
         self._shared = [c for c in CAPABILITIES if c.name in reply["capabilities"]]
+        self._sends_changes = CHANGES in reply["capabilities"]
 
     def update(self, *, due: bool = False) -> None:
         """Call it on every frame. Most need no message."""
@@ -93,24 +104,30 @@ class EngineSide:
             case "findSite":
                 spots = [Point(*spot) for spot in asked["spots"]]
                 site = host.find_site(faction, asked["type"], spots)
-                return None if site is None else spots.index(site)
+                return spots.index(site) if site in spots else site
+            case "node":
+                return self.nodes[asked["node"]](asked)
             case "hook":
                 return self.hooks[asked["hook"]](asked["payload"])
         return plain(self._call(QUESTIONS[asked["question"]], asked))
 
     def _observation(self, faction: str) -> dict[str, Any]:
-        host = self._host
-        return {
-            "stock": dict(host.stock(faction)),
-            "entities": [_seen(entity) | _secrets(entity) for entity in host.entities(faction)],
-            "enemies": [_seen(entity) for entity in host.enemies(faction)],
-            "nodes": plain(host.nodes(faction)),
-            **{
-                wire_name(name): _observed(getattr(host, name)(faction))
-                for capability in self._shared
-                for name in capability.observed
-            },
+        observed = (name for capability in self._shared for name in capability.observed)
+        answers = {
+            wire_name(name): getattr(self._host, name)(faction)
+            for name in ("stock", "entities", "enemies", "nodes", *observed)
         }
+        return {key: self._written(faction, key, answer) for key, answer in answers.items()}
+
+    def _written(self, faction: str, key: str, answer: Any) -> Any:
+        if fold(key) not in LISTS:
+            # A host may answer with any collection, and JSON has only lists.
+            listed = isinstance(answer, Collection) and not isinstance(answer, Mapping)
+            return plain(list(answer) if listed else answer)
+        rows = {record.id: _row(record) for record in answer}
+        last, self._sent[faction, key] = self._sent.get((faction, key)), rows
+        whole = last is None or not self._sends_changes or len(rows) < len(answer)
+        return list(map(_row, answer)) if whole else _changes(last or {}, rows)
 
 
 def _argument(kind: Any, value: Any) -> Any:
@@ -119,21 +136,21 @@ def _argument(kind: Any, value: Any) -> Any:
     return Point(*value) if kind is Point else value
 
 
-def _observed(answer: Any) -> Any:
-    """A host may answer with any collection, and JSON has only lists."""
-    listed = isinstance(answer, Collection) and not isinstance(answer, Mapping)
-    return plain(list(answer) if listed else answer)
+def _row(record: Any) -> Row:
+    """Without the fields that have their default values."""
+    values = ((field, getattr(record, field.name)) for field in fields_of(record.__class__))
+    return {field.key: value for field, value in values if value != field.default}
 
 
-def _seen(e: Entity) -> dict[str, Any]:
-    place = {"x": e.x, "z": e.z, "health": e.health, "progress": e.progress}
-    return {"id": e.id, "type": e.type, "faction": e.faction, **place}
-
-
-def _secrets(e: Entity) -> dict[str, Any]:
-    usual = {"order": e.order, "target": e.target, "item": e.item, "queue": e.queue}
-    return (
-        usual
-        if e.aboard is None and not e.ready
-        else usual | {"aboard": e.aboard, "ready": e.ready}
-    )
+def _changes(last: dict[int, Row], rows: dict[int, Row]) -> dict[str, Any]:
+    changes: dict[str, list[Any]] = {"changed": [], "moved": []}
+    for id, row in rows.items():
+        if row == (before := last.get(id, {})):
+            continue
+        if "faction" in row and row | _MOVED == before | _MOVED:
+            changes["moved"].append([id, row["x"], row["z"], row.get("health", 1)])
+        else:
+            changes["changed"].append(row)
+    if list(rows) != list(last | rows):
+        changes["ids"] = list(rows)
+    return changes

@@ -1,12 +1,13 @@
 """What an engine may send."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from attrs import frozen
 
 from rtsai.core.errors import unknown
-from rtsai.core.located import Faults
+from rtsai.core.located import MAX_DEPTH, Faults, fold
 from rtsai.core.settings import setting
 from rtsai.hosts.bridge.calls import wire_name
 from rtsai.hosts.checked import catalogue_faults
@@ -18,51 +19,62 @@ from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNo
 
 PROTOCOL = 1
 MOST_FACTIONS = 64
+MOST_NODES = 256
+MOST_SETTINGS = 64
+MOST_ORDERS = 1000
+MOST_TERRAIN_ROWS = 1024
+MAX_MEMORY_BYTES = 64 * 1024
+MAX_MEMORY_DEPTH = MAX_DEPTH // 2
+"""A node's memory lies deep in a save, and the save within a message."""
+CHANGES = "changes"
+"""Listed among the capabilities by an engine that asks whether it may send `Changes`."""
 ASSUMED = (RESEARCH, REPAIR, STORY)
 """What an engine has if its `hello` has no `capabilities`. No other may ever be assumed."""
 
 
-def _twins(factions: tuple[Faction, ...] | None) -> Faults:
-    ids = [faction.id for faction in factions or ()]
-    for place, id in enumerate(ids):
-        if id in ids[:place]:
-            yield ("factions", place, "id"), f"{id!r} is listed twice"
+SettingKind = Literal["text", "number", "integer", "seconds", "boolean", "any"]
+
+
+def _twins(records: tuple[Any, ...] | None, key: str = "factions", field: str = "id") -> Faults:
+    names = [getattr(record, field) for record in records or ()]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            yield (key, place, field), f"{name!r} is listed twice"
 
 
 @frozen
-class Hello:
-    """Begins the match. It is the first message, and comes once."""
+class NodeType:
+    """A game's own node, which runs in the engine. A plan places it with `use`."""
 
-    protocol: int = setting("The version of the protocol that the engine speaks.")
-    catalogue: Catalogue = setting("The game's items, types and scale.")
-    map_size: Point = setting("The map's far corner.", minimum=0)
-    factions: tuple[Faction, ...] = setting("Every seat, in order.", most=MOST_FACTIONS)
-    plans: tuple[Any, ...] = setting(
-        "Plans, or paths of their files and folders. By default, the sandbox's.",
-        default=(),
-        one_or_more=True,
+    name: str = setting("What plans call it.")
+    settings: Mapping[str, SettingKind] = setting(
+        "The kind of each key that a plan may give in `with`.", factory=dict, most=MOST_SETTINGS
     )
-    mods: tuple[Any, ...] = setting("Mods, or paths of their files.", default=(), one_or_more=True)
-    difficulty: str = setting("The plan that every computer faction plays.", default="")
-    seed: int = setting("Seeds the opponent's choices.", default=0)
+
+    def problems(self) -> Faults:
+        if len(set(filter(None, map(fold, self.settings)))) < len(self.settings):
+            yield ("settings",), "each needs a name, which differs from the rest in more than case"
+
+
+@frozen
+class GameDescription:
+    """All that plans can be checked against."""
+
+    catalogue: Catalogue = setting("The game's items, types and scale.")
     capabilities: tuple[str, ...] | None = setting(
         "The optional capabilities that the engine has. Unknown names are ignored.", default=None
     )
     questions: tuple[Literal["inSight", "pathLength", "allows"], ...] = setting(
         "Another way to list the capabilities `fog`, `paths` and `permits`.", default=()
     )
-    hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
-    events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
+    nodes: tuple[NodeType, ...] = setting("The game's own nodes.", default=(), most=MOST_NODES)
     named_places: Mapping[str, Point] = setting(
         "With the capability `places`, the map's places.", factory=dict
     )
 
     def problems(self) -> Faults:
         yield from ((("catalogue",), fault) for fault in catalogue_faults(self.catalogue))
-        yield from _twins(self.factions)
-        for place, event in enumerate(self.events):
-            if event not in EVENTS:
-                yield ("events", place), unknown("event", event, EVENTS)
+        yield from _twins(self.nodes, "nodes", "name")
 
     def offered(self) -> list[Capability[Any]]:
         """The capabilities that the engine lists, or shows by its catalogue or its `questions`."""
@@ -75,11 +87,45 @@ class Hello:
             or any(wire_name(name) in self.questions for name in capability.questions)
         ]
 
+
+@frozen
+class Hello(GameDescription):
+    """Begins the match. It is the first message, and comes once."""
+
+    protocol: int = setting("The version of the protocol that the engine speaks.")
+    map_size: Point = setting("The map's far corner.", minimum=0)
+    factions: tuple[Faction, ...] = setting("Every seat, in order.", most=MOST_FACTIONS)
+    plans: tuple[Any, ...] = setting(
+        "Plans, or paths of their files and folders. By default, the sandbox's.",
+        default=(),
+        one_or_more=True,
+    )
+    mods: tuple[Any, ...] = setting("Mods, or paths of their files.", default=(), one_or_more=True)
+    difficulty: str = setting("The plan that every computer faction plays.", default="")
+    seed: int = setting("Seeds the opponent's choices.", default=0)
+    hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
+    events: tuple[str, ...] = setting("The events that the engine wants.", default=ACCOUNT)
+    terrain: tuple[str, ...] = setting(
+        "For a report, rows that cover the map from z = 0: `.` is open and `#` is blocked.",
+        default=(),
+        most=MOST_TERRAIN_ROWS,
+    )
+
+    def problems(self) -> Faults:
+        yield from super().problems()
+        yield from _twins(self.factions)
+        for place, event in enumerate(self.events):
+            if event not in EVENTS:
+                yield ("events", place), unknown("event", event, EVENTS)
+        if len(set(map(len, self.terrain))) > 1 or "" in self.terrain:
+            yield ("terrain",), "its rows must have one length, of 1 or more"
+
     def reply(self) -> dict[str, Any]:
         """The `value` of the bridge's reply."""
         if self.capabilities is None:
             return {"protocol": PROTOCOL}
-        shared = [c.name for c in CAPABILITIES if c.name in self.capabilities]
+        known = [*(capability.name for capability in CAPABILITIES), CHANGES]
+        shared = [name for name in known if name in self.capabilities]
         return {"protocol": PROTOCOL, "capabilities": shared}
 
 
@@ -153,6 +199,11 @@ class Answer:
 
 
 @frozen
+class Abort:
+    """Ends the work that raised the open question, for an engine that cannot answer it."""
+
+
+@frozen
 class Observation:
     """What one faction's player sees now: the answer to `observe`."""
 
@@ -163,6 +214,52 @@ class Observation:
     supply: Supply | None = setting("Required if a type `provides` supply.", default=None)
     researched: tuple[str, ...] = setting("Its finished technologies.", default=())
     allied_entities: tuple[Entity, ...] = setting("Those of its allies that it sees.", default=())
+
+
+@frozen
+class Changes:
+    """Stands for a list in an observation: how it differs from this faction's last one."""
+
+    changed: tuple[Any, ...] = setting("Whole records that are new or have changed.", default=())
+    moved: tuple[tuple[int, float, float, float], ...] = setting(
+        "`[id, x, z, health]` for entities in which nothing else has changed.", default=()
+    )
+    ids: tuple[int, ...] | None = setting(
+        "Every id in order. By default none has gone, and new ones come last.", default=None
+    )
+
+
+@frozen
+class NodeResult:
+    """The answer to `node`. Units are released, then claimed, and then the orders are given."""
+
+    status: Literal["success", "failure", "running"] = setting("As in any behaviour tree.")
+    reason: str = setting("Why, for `explain` and the report.", default="")
+    memory: Mapping[str, Any] | None = setting(
+        "What the node keeps from now on, through saves too. By default, as it was.", default=None
+    )
+    release: tuple[int, ...] = setting("Units that it gives back to the opponent.", default=())
+    claim: tuple[int, ...] = setting("Units that it takes until it releases them.", default=())
+    orders: tuple[Any, ...] = setting(
+        "Orders as the bridge writes them. They come back with its next line.",
+        default=(),
+        most=MOST_ORDERS,
+    )
+
+    def problems(self) -> Faults:
+        if _depth(self.memory) > MAX_MEMORY_DEPTH:
+            yield ("memory",), f"past the nesting limit of {MAX_MEMORY_DEPTH} levels"
+        try:
+            if len(json.dumps(self.memory, allow_nan=False)) > MAX_MEMORY_BYTES:
+                yield ("memory",), f"past the size limit of {MAX_MEMORY_BYTES} bytes"
+        except ValueError:
+            yield ("memory",), "holds a number that is too large"
+
+
+def _depth(data: object) -> int:
+    if not isinstance(data, dict | list):
+        return 0
+    return 1 + max(map(_depth, data.values() if isinstance(data, dict) else data), default=0)
 
 
 @frozen
@@ -183,4 +280,5 @@ KINDS: dict[str, type] = {
     "reload": Reload,
     "explain": Explain,
     "answer": Answer,
+    "abort": Abort,
 }

@@ -1,8 +1,9 @@
 """The services of a host, for an engine at the other end of the wire."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from attrs import asdict
 
@@ -17,11 +18,14 @@ from rtsai.hosts.bridge.calls import (
     wire_name,
 )
 from rtsai.hosts.bridge.messages import Answer, Hello, Observation, Ruling, Update
+from rtsai.hosts.bridge.observations import Observer
 from rtsai.hosts.bridge.wire import Exchange, encode, insist, structure
-from rtsai.hosts.checked import wrong_name
-from rtsai.skirmish.host.capabilities import CAPABILITIES, SUPPLY, Capability
+from rtsai.hosts.checked import unplayed, wrong_name
+from rtsai.skirmish.host.capabilities import CAPABILITIES, Capability
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode
+
+T = TypeVar("T")
 
 
 class Remote:
@@ -35,9 +39,9 @@ class Remote:
         """What updates have said for the capabilities, by the method that gives it."""
         self._listeners: list[Callable[[Hit], None]] = []
         self._seen: dict[str, Observation] = {}
+        self._observers: dict[str, Observer] = defaultdict(partial(Observer, hello.catalogue))
         self._orders: list[dict[str, Any]] = []
 
-        self._needs_supply = bool(SUPPLY.requiring(hello.catalogue))
         for name in REQUIRED_ORDERS:
             setattr(self, name, partial(self._order, wire_name(name)))
         for capability in hello.offered():
@@ -65,7 +69,9 @@ class Remote:
         ids = [seat.id for seat in seats]
         if strangers := {hit.faction for hit in update.hits}.difference(ids):
             raise RtsaiError(f"update.hits: {unknown('faction', min(strangers), ids)}")
-        if fault := wrong_name(update.hits, self.catalogue(), "update.hits"):
+        watched = unplayed(seats)
+        ours = [hit for hit in update.hits if hit.faction not in watched]
+        if fault := wrong_name(ours, self.catalogue(), "update.hits"):
             raise RtsaiError(fault)
         self._updated |= self._news(update)
         self._now, self._seats, self._over = update.clock, seats, update.over
@@ -108,47 +114,30 @@ class Remote:
     def _question(self, name: str, *args: Any) -> Any:
         details = dict(zip(arguments(QUESTIONS[name]), args, strict=True))
 
-        def fault(answers: Any) -> str | None:
-            """A question about `points` has an answer for each."""
-            if "points" in details and len(answers) != len(details["points"]):
-                return f"{name}: {len(answers)} answers for {len(details['points'])} points"
-            return None
+        def accept(value: Any) -> Any:
+            kind, points = returned(QUESTIONS[name]), details.get("points")
+            exact = kind == list[bool] and type(value) is list and set(map(type, value)) == {bool}
+            answers = value if exact else structure(kind, value, name)
+            if points is not None and len(answers) != len(points):
+                raise RtsaiError(f"{name}: {len(answers)} answers for {len(points)} points")
+            return answers
 
-        return self._ask(name, returned(QUESTIONS[name]), fault, **details)
+        return self.ask(name, accept, **details)
 
     def _observed(self, name: str, faction: str) -> Any:
         return getattr(self._observe(faction), name)
 
-    def _ask(
-        self,
-        question: str,
-        kind: Any,
-        fault: Callable[[Any], str | None] = lambda _: None,
-        /,
-        **details: Any,
-    ) -> Any:
-        def accept(answer: Answer) -> Any:
-            value = structure(kind, answer.value, question)
-            if cause := fault(value):
-                raise RtsaiError(cause)
-            return value
-
+    def ask(self, question: str, accept: Callable[[Any], T], /, **details: Any) -> T:
+        """What `accept` makes of the answer's value. If it raises, the engine must answer again."""
         line = self._exchange(self._line("question", {"question": question, **details}))
-        return insist(self._exchange, line, Answer, accept)
+        return insist(self._exchange, line, Answer, lambda answer: accept(answer.value))
 
     def _observe(self, faction: str) -> Observation:
         if faction not in self._seen:
-            self._seen[faction] = self._ask("observe", Observation, self._fault, faction=faction)
+            played = faction not in unplayed(self._seats)
+            accept = partial(self._observers[faction].read, played=played)
+            self._seen[faction] = self.ask("observe", accept, faction=faction)
         return self._seen[faction]
-
-    def _fault(self, seen: Observation) -> str | None:
-        for part in ("stock", "entities", "enemies", "nodes", "allied_entities"):
-            where = f"observe.{wire_name(part)}"
-            if fault := wrong_name(getattr(seen, part), self.catalogue(), where):
-                return fault
-        if self._needs_supply and seen.supply is None:
-            return "observe.supply: is missing, and the catalogue has a type that provides it"
-        return None
 
     def clock(self) -> float:
         return self._now
@@ -183,14 +172,24 @@ class Remote:
     def nodes(self, faction: str) -> Sequence[ResourceNode]:
         return self._observe(faction).nodes
 
-    def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
-        def fault(index: int | None) -> str | None:
-            known = index is None or 0 <= index < len(spots)
-            return None if known else f"findSite: {index} is not an index of the {len(spots)} spots"
+    def terrain(self) -> Sequence[str]:
+        return self._hello.terrain
 
-        index = self._ask("findSite", int | None, fault, faction=faction, type=type, spots=spots)
-        return None if index is None else spots[int(index)]
+    def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
+        def accept(value: Any) -> Point | None:
+            if isinstance(value, list):
+                site: Point = structure(Point, value, "findSite")
+                if not all(0 <= v <= side for v, side in zip(site, self.map_size(), strict=True)):
+                    raise RtsaiError(f"findSite: {list(site)} is off the map")
+                return site
+            index: int | None = structure(int | None, value, "findSite")
+            if index is not None and not 0 <= index < len(spots):
+                raise RtsaiError(f"findSite: {index} is not an index of the {len(spots)} spots")
+            return None if index is None else spots[index]
+
+        return self.ask("findSite", accept, faction=faction, type=type, spots=spots)
 
     def hook(self, name: str, payload: Payload) -> Payload:
-        ruling = self._ask("hook", Ruling | None, hook=name, payload=payload) or Ruling()
+        accept = partial(structure, Ruling | None, name="hook")
+        ruling = self.ask("hook", accept, hook=name, payload=payload) or Ruling()
         return {key: value for key, value in asdict(ruling).items() if value is not None}

@@ -1,9 +1,10 @@
 """One match as the bridge plays it: each message from the engine, and what comes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from math import isfinite
+from pathlib import Path
 from typing import Any, cast
 
 from rtsai.core.errors import RtsaiError, unknown
@@ -11,8 +12,9 @@ from rtsai.core.events import Payload, log
 from rtsai.core.located import locate
 from rtsai.core.settings import plain
 from rtsai.hosts.bridge import messages
+from rtsai.hosts.bridge.nodes import node_types_of
 from rtsai.hosts.bridge.remote import Remote
-from rtsai.hosts.bridge.wire import EngineGone, Exchange, Line, decode, refusal
+from rtsai.hosts.bridge.wire import Aborted, EngineGone, Exchange, Line, decode, refusal
 from rtsai.hosts.checked import raised
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
@@ -21,6 +23,8 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import load_plans, names_in, read_plans, shipped_plans
 from rtsai.skirmish.plan.mods import load_mod, mod_from
+
+Begin = Callable[[messages.Hello, Exchange], "BridgedMatch"]
 
 
 class Bridge:
@@ -31,7 +35,8 @@ class Bridge:
 
     def __init__(self, ask: Exchange) -> None:
         self._ask = ask
-        self._match: _Match | None = None
+        self._begin: Begin = BridgedMatch
+        self._match: BridgedMatch | None = None
         self._busy = False
 
     def tell(self, line: Line) -> str:
@@ -43,6 +48,8 @@ class Bridge:
             return self._reply(decode(line))
         except RtsaiError as error:
             return refusal(error)
+        except Aborted:
+            return refusal(RtsaiError("aborted: the rest of that think is left out"))
         except Exception as error:
             log.exception("the bridge failed on a message")
             return refusal(RtsaiError(f"the bridge {raised(error)}"))
@@ -54,19 +61,22 @@ class Bridge:
             return self._match.done(self._match.handle(message))
         if not isinstance(message, messages.Hello):
             raise RtsaiError("out of order: the next message must be 'hello'")
-        self._match = _Match(message, self._ask)
+        self._match = self._begin(message, self._ask)
         return self._match.done(message.reply())
 
 
-def converse(line: Line | None, exchange: Exchange) -> None:
+def converse(line: Line | None, exchange: Exchange, begin: Begin | None = None) -> None:
     """Reply to an engine's lines, from its first until it has gone."""
     bridge = Bridge(exchange)
+    bridge._begin = begin or BridgedMatch
     with suppress(EngineGone):
         while line is not None:
             line = exchange(bridge.tell(line))
 
 
-class _Match:
+class BridgedMatch:
+    """The opponent and the engine that it plays in, from `hello` on."""
+
     def __init__(self, hello: messages.Hello, ask: Exchange) -> None:
         self._remote, self._sources = Remote(hello, ask), hello.plans
         self._events: list[Payload] = []
@@ -76,18 +86,19 @@ class _Match:
             for place, mod in enumerate(hello.mods)
         ]
         plans = _plans(hello.plans, hello.catalogue) or None
-        self._ai = RtsAi(cast(Host, self._remote), plans, mods, hello.difficulty, hello.seed)
+        host, nodes = cast(Host, self._remote), node_types_of(hello.nodes, self._remote)
+        self.ai = RtsAi(host, plans, mods, hello.difficulty, hello.seed, nodes)
         for event in dict.fromkeys(hello.events):
-            self._ai.on(event, partial(self._note, event))
+            self.ai.on(event, partial(self._note, event))
         for hook in dict.fromkeys(hello.hooks):
-            self._ai.hook(hook, partial(self._remote.hook, hook))
+            self.ai.hook(hook, partial(self._remote.hook, hook))
 
     def _note(self, event: str, payload: Payload) -> None:
         self._events.append({"event": event, **payload})
 
     def handle(self, message: object) -> object:
         """Act on a message, and return the value of its reply."""
-        ai, remote = self._ai, self._remote
+        ai, remote = self.ai, self._remote
         remote.forget()
         match message:
             case messages.Update():
@@ -113,15 +124,18 @@ class _Match:
         return None
 
     def _set_plan(self, faction: str, plan: str) -> None:
-        if faction not in (ours := [row["faction"] for row in self._ai.factions()]):
+        if faction not in (ours := [row["faction"] for row in self.ai.factions()]):
             raise RtsaiError(f"setPlan.faction: {unknown('computer faction', faction, ours)}")
-        if not self._ai.set_plan(faction, plan):
+        if not self.ai.set_plan(faction, plan):
             raise RtsaiError(f"setPlan.plan: unknown plan {plan!r}")
 
+    def next_update(self) -> float:
+        return self.ai.next_think()
+
     def done(self, value: object) -> str:
-        due = self._ai.next_think()
+        due = self.next_update()
         events, self._events = self._events, []
-        warnings, self._warned = self._ai.warnings[self._warned :], len(self._ai.warnings)
+        warnings, self._warned = self.ai.warnings[self._warned :], len(self.ai.warnings)
         return self._remote.done(
             events=events,
             warnings=warnings,
@@ -130,9 +144,13 @@ class _Match:
         )
 
 
+def paths_in(sources: Sequence[Any]) -> list[Path]:
+    """The files and folders among a message's plans or mods."""
+    return [Path(_path(source)) for source in sources if isinstance(source, str)]
+
+
 def _plans(sources: Sequence[Any], catalogue: Catalogue) -> list[Plan | Layer]:
-    paths = [_path(source) for source in sources if isinstance(source, str)]
-    from_files = load_plans(*paths, catalogue=catalogue)
+    from_files = load_plans(*paths_in(sources), catalogue=catalogue)
     inline = [locate(s, f"plans[{n}]") for n, s in enumerate(sources) if not isinstance(s, str)]
     return from_files + read_plans(inline, names_in(catalogue), [*shipped_plans(), *from_files])
 

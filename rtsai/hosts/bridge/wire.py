@@ -3,18 +3,18 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, BinaryIO, TypeVar, get_args
+from typing import Any, BinaryIO, TypeVar, get_origin
 
 import attrs
 
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.core.located import TOO_DEEP, locate
+from rtsai.core.located import TOO_DEEP, FieldPath, locate
 from rtsai.core.reader import read
 from rtsai.core.scalars import shown
 from rtsai.core.settings import fields_of
-from rtsai.hosts.bridge.messages import KINDS, PROTOCOL
+from rtsai.hosts.bridge.messages import KINDS, PROTOCOL, Abort, Answer, Update
 from rtsai.hosts.checked import wrong_type
-from rtsai.skirmish.host.services import Entity, Hit, ResourceNode
+from rtsai.skirmish.host.services import Hit
 
 T = TypeVar("T")
 Line = str | bytes
@@ -25,11 +25,13 @@ MAX_LINE_BYTES = 2 * 1024 * 1024
 MOST_PROBLEMS = 10
 MAX_ERROR_LETTERS = 4000
 
-_BULKY = (tuple[Entity, ...], tuple[ResourceNode, ...], tuple[Hit, ...])
-
 
 class EngineGone(BaseException):
     """The end of input. It is no `Exception`, since a hook's are logged and played past."""
+
+
+class Aborted(BaseException):
+    """The engine has sent `abort` in place of an answer."""
 
 
 def over_streams(source: BinaryIO, sink: BinaryIO) -> tuple[Line | None, Exchange]:
@@ -45,8 +47,8 @@ def over_streams(source: BinaryIO, sink: BinaryIO) -> tuple[Line | None, Exchang
         try:
             sink.write(line.encode() + b"\n")
             sink.flush()
-        except BrokenPipeError:
-            with suppress(BrokenPipeError):
+        except OSError:  # A closed pipe is a `BrokenPipeError`, but on Windows it is EINVAL.
+            with suppress(OSError):
                 sink.close()  # Or Python tries the line again as it exits.
             return None
         return receive()
@@ -70,6 +72,8 @@ def insist(exchange: Exchange, line: Line | None, kind: type, accept: Callable[[
     while line is not None:
         try:
             message = decode(line)
+            if kind is Answer and isinstance(message, Abort):
+                raise Aborted
             if not isinstance(message, kind):
                 wanted = next(name for name in KINDS if KINDS[name] is kind)
                 raise RtsaiError(f"out of order: the next message must be {wanted!r}")
@@ -109,25 +113,23 @@ def _not_json(word: str) -> None:
 
 
 def structure(kind: Any, data: Any, name: str) -> Any:
-    """Read data as a document is read, but for long lists that are already exactly right.
+    """Read data as a document is read."""
+    if kind is Update and (hits := data.get("hits")):
+        update = read(Update, locate(data | {"hits": []}), path=(name,))
+        return attrs.evolve(update, hits=read_records(Hit, hits, (name, "hits")))
+    return read(kind, locate(data), path=(name,))
+
+
+def read_records(cls: Any, data: Any, path: FieldPath) -> tuple[Any, ...]:
+    """A list of records, without the reader if it is exactly right already.
 
     The reader takes far longer over an entity than a think does.
     """
-    ready = {}
-    if isinstance(data, dict) and attrs.has(kind):
-        for field in fields_of(kind):
-            if field.type in _BULKY and (rows := _exact(field.type, data.get(field.key))):
-                ready[field.name], data = rows, data | {field.key: []}
-    value = read(kind, locate(data), path=(name,))
-    return attrs.evolve(value, **ready) if ready else value
-
-
-def _exact(kind: Any, data: Any) -> tuple[Any, ...]:
-    cls = get_args(kind)[0]
     with suppress(TypeError, OverflowError):
         rows = tuple([cls(**row) for row in data])
-        if not wrong_type(rows, kind, ""):
-            for row in rows if cls is Entity else ():
-                row.queue = tuple(row.queue)
+        if type(data) is list and not (rows and wrong_type(rows, tuple[cls, ...], "")):
+            for name in (f.name for f in fields_of(cls) if get_origin(f.type) is tuple):
+                for row in rows:
+                    setattr(row, name, tuple(getattr(row, name)))
             return rows
-    return ()
+    return read(tuple[cls, ...], locate(data), path=path)

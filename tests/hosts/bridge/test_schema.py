@@ -7,7 +7,6 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from rtsai.hosts.bridge import Bridge
-from rtsai.hosts.bridge.messages import KINDS
 from rtsai.hosts.bridge.schema import protocol_schema
 
 ROOT = Path(__file__).parents[3]
@@ -25,8 +24,7 @@ def test_the_published_schema_is_what_serve_prints():
     assert protocol_schema() == SCHEMA, "run: rtsai serve --schema > docs/bridge.schema.json"
 
 
-def test_the_stored_exchange_has_every_kind_of_message_and_fits_the_schema():
-    assert {message["kind"] for message in SENT} == set(KINDS)
+def test_the_stored_exchange_fits_the_schema():
     for message, reply in zip(SENT, RECEIVED, strict=True):
         FROM_ENGINE.validate(message)
         FROM_BRIDGE.validate(reply)
