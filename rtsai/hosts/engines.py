@@ -1,4 +1,4 @@
-"""What `--host` names: one of our engines, or a user's own game as `package.module:factory`."""
+"""What `--host` names: one of our engines, a user's `package.module:factory`, or a game's file."""
 
 import inspect
 import sys
@@ -12,6 +12,9 @@ from typing import Any, cast
 from attrs import asdict, evolve, fields_dict
 
 from rtsai.core.errors import HostError, RtsaiError, unknown
+from rtsai.core.yamlfiles import SUFFIXES
+from rtsai.hosts.bridge.described import engine_described_in, read_description
+from rtsai.hosts.bridge.nodes import node_types_of
 from rtsai.hosts.checked import checked_with_plans, raised
 from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
 from rtsai.skirmish.host.capabilities import capabilities_of
@@ -27,12 +30,16 @@ BUILT_IN = {
 }
 
 
-@cache
 def find_engine(name: str) -> Engine:
+    return engine_described_in(Path(name)) if _is_file(name) else _engine_in_code(name)
+
+
+@cache
+def _engine_in_code(name: str) -> Engine:
     if name in BUILT_IN:
         return cast(Engine, import_module(BUILT_IN[name]).ENGINE)
     if ":" not in name:
-        raise HostError(unknown("host", name, [*BUILT_IN, "package.module:factory"]))
+        raise HostError(unknown("host", name, [*BUILT_IN, "package.module:factory", "FILE.json"]))
     found = _import(name)
     if isinstance(found, Engine):
         guarded = _blaming(name)
@@ -62,6 +69,8 @@ def find_engine(name: str) -> Engine:
 def node_types(name: str) -> NodeTypes:
     """The nodes that plans may `use` on this host: the `NODE_TYPES` beside a user's factory."""
     find_engine(name)
+    if _is_file(name):
+        return node_types_of(read_description(Path(name)).nodes)
     return getattr(sys.modules[_module_of(name)], "NODE_TYPES", {}) if ":" in name else {}
 
 
@@ -70,6 +79,8 @@ def host_capabilities(name: str) -> list[str] | None:
     engine = find_engine(name)
     if name in BUILT_IN:
         return capabilities_of(engine.start)
+    if _is_file(name):
+        return [capability.name for capability in read_description(Path(name)).offered()]
     return None if isinstance(_import(name), Engine) else _inspected(name)[1]
 
 
@@ -79,7 +90,8 @@ def sources_of(name: str) -> list[Path]:
 
 
 def _modules_of(name: str) -> list[Path]:
-    module = sys.modules.get(_module_of(name).partition(".")[0]) if ":" in name else None
+    is_code = ":" in name and not _is_file(name)
+    module = sys.modules.get(_module_of(name).partition(".")[0]) if is_code else None
     if module is None:
         return []
     folders = getattr(module, "__path__", None) or [Path(module.__file__ or "").parent]
@@ -108,6 +120,11 @@ def close(game: object) -> None:
     """Let go of whatever a game holds, if it holds anything."""
     if release := getattr(game, "close", None):
         release()
+
+
+def _is_file(name: str) -> bool:
+    """Whether it names the file that describes a bridge game. On Windows, that has a colon too."""
+    return name.lower().endswith(SUFFIXES) and ":" not in name[2:]
 
 
 def _module_of(name: str) -> str:

@@ -13,6 +13,7 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import document_files
+from rtsai.hosts.bridge.described import read_description
 from rtsai.hosts.engines import node_types
 from rtsai.hosts.sandbox import read_map, read_rules
 from rtsai.lab import demos
@@ -68,6 +69,8 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
                 mods.append(load_mod(file))
                 data = plain(mods[-1])
                 checked.warnings += mods[-1].doubts()
+            elif kind == "catalogue":
+                data = plain(read_description(file))
             elif kind == "rules":
                 data = read_rules(file)
             elif kind == "map":

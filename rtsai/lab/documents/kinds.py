@@ -10,12 +10,13 @@ from rtsai.skirmish.plan.mods import is_hooks
 
 RULES_KEYS = {"base", "buildings", "start", "items", "units"}
 MAP_KEYS = {"rows", "things", "bare", "slots"}
+CATALOGUE_KEYS = {"catalogue", "types", "near"}
 PLAN_KEYS = {"think", "workers", "extends", "layer", "scale"}
 MOD_KEYS = {"difficulty", "hooks"}
 
 
 def kind_of(path: Path) -> str:
-    """`plan`, `mod`, `rules`, `map` or a smaller brain: the kind with most of the file's keys."""
+    """`plan`, `mod`, `rules`, `map`, `catalogue` or a smaller brain, by most of its keys."""
     if is_database(path):
         return "grid"
     documents = read_yaml(path)
@@ -27,7 +28,7 @@ def kind_of(path: Path) -> str:
     changes = documents[0].get("rts_ai_plans")
     if changes and isinstance(changes.value, dict) and not keys & PLAN_KEYS:
         return "mod"
-    marks = {"plan": PLAN_KEYS, "mod": MOD_KEYS, "map": MAP_KEYS}
+    marks = {"plan": PLAN_KEYS, "mod": MOD_KEYS, "map": MAP_KEYS, "catalogue": CATALOGUE_KEYS}
     marks |= {name: set(map(fold, demos.demo(name).KEYS)) for name in demos.NAMES}
     # `start`, `items` or `units` may be a slip in a plan, so they count only beside the others.
     marks["rules"] = RULES_KEYS if keys & {"base", "buildings"} else set()
