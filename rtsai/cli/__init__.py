@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rtsai.cli import demo, documents, install, odds, play, serve, tournament, tune
+from rtsai.cli import demo, documents, draft, install, odds, play, probe, serve, tournament, tune
 from rtsai.cli.output import guarded, say
 
 __all__ = ["main"]
@@ -24,6 +24,8 @@ for _command in (
     documents.render,
     tournament.tournament,
     tune.tune,
+    draft.draft,
+    probe.probe,
     odds.odds,
     demo.demo,
     serve.serve,

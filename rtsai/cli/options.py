@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from rtsai.lab.tournament.schedule import MAX_GAMES
+
 MAX_MINUTES = 24 * 60
 MAX_SEED = 2**53
 """Any JSON reader keeps a whole number up to this one."""
@@ -88,6 +90,12 @@ Report = Annotated[
     typer.Option("--report", metavar="FILE.html", help="Write a page that works offline."),
 ]
 
+SearchGames = Annotated[
+    int,
+    typer.Option(
+        "--games", metavar="N", min=10, max=MAX_GAMES, help="About how many games to search with."
+    ),
+]
 Jobs = Annotated[
     int | None,
     _run(

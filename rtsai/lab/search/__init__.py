@@ -1,1 +1,1 @@
-"""Searching a plan's numbers for a score."""
+"""Searching for plans by playing them: `tune`, `probe` and `draft`."""

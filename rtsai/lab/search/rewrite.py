@@ -26,8 +26,8 @@ LINE_COLUMNS = 4096
 def write_tuned(path: Path, tuned: Plan, heading: str, source: Path, id: str) -> bool:
     """Write a plan that stands alone, and say whether it has the comments of `id` in `source`."""
     data = plain(tuned)
-    if path.suffix.lower() == ".json":
-        write_whole(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+    if text := as_json_file(path, tuned):
+        write_whole(path, text)
         return True
     comment = f"# {' '.join(heading.split())}\n"
     # Anchors can tie two numbers together, so the edit is only kept if it reads back right.
@@ -38,6 +38,13 @@ def write_tuned(path: Path, tuned: Plan, heading: str, source: Path, id: str) ->
             return True
     write_whole(path, comment + _dumped(_merged(None, data)))
     return False
+
+
+def as_json_file(path: Path, plan: Plan) -> str | None:
+    """The plan as JSON, if the file's name asks for that."""
+    if path.suffix.lower() != ".json":
+        return None
+    return json.dumps(plain(plan), indent=2, ensure_ascii=False) + "\n"
 
 
 def _edited(source: Path, id: str, data: dict[str, Any]) -> Any:

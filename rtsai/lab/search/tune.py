@@ -1,19 +1,17 @@
-"""The search: many plans on a few games each, a closer look, then one plan on fresh seeds.
+"""Tuning: many plans on a few games each, a closer look, then one plan on fresh seeds."""
 
-It is decided by its seed and the games' outcomes, so with those stored it resumes by starting over.
-"""
-
-import math
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
-from statistics import fmean
+from contextlib import suppress
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from attrs import define, evolve, field, frozen
+from attrs import frozen
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.settings import plain
 from rtsai.lab.match.playing import Player
+from rtsai.lab.search.contest import TRIALS_AT_ONCE, Contest, Entrant, best_first
+from rtsai.lab.search.estimates import Estimates
 from rtsai.lab.search.knobs import Knob, settled, turned
 from rtsai.lab.tournament.schedule import Referee
 from rtsai.lab.tournament.standings import tally
@@ -23,14 +21,21 @@ from rtsai.skirmish.plan.library import plan_from
 if TYPE_CHECKING:
     from optuna import Study, Trial
 
+Candidate = Entrant[Sequence[float]]
+"""A plan, and its value for each knob."""
+
 TRIALS_A_FINALIST = 4
 LEAST_PROOF_GAMES = 100
-PLAINLY_OFF = 1.3
-"""Standard errors from the target at which a plan is given up."""
-SURE_GAMES = 192
-"""A plan that is on target after this many games ends the search."""
-STEPS_A_TRIAL = 3
+HEAT_GAMES = 4
+STEPS_A_TRIAL = 2
 """Homing in on a target may take this many times the games of the trials."""
+ENDS = 2
+"""So many trials on each side of a target are mixed with each of those on the other side..."""
+MIXES = 16
+"""...in this many proportions."""
+CLOSE = 0.035
+SURE = 0.85
+"""The search ends once a plan is this likely to be that close to the target."""
 MISFITS = 1000
 """After this many draws in a row that make no valid plan, the bounds are taken to allow none."""
 
@@ -39,38 +44,13 @@ MISFITS = 1000
 class Budget:
     trials: int = 24
     games: int = 12
-    """For each trial. Each round of the finals has half the plans, and twice the games."""
+    """The most for each trial."""
     proof: int = 200
     """Games that measure the chosen plan."""
 
-    def finals(self) -> Iterator[tuple[int, int]]:
-        """Each round's count of plans, and its games for each."""
-        plans, games = self.trials // TRIALS_A_FINALIST, 2 * self.games
-        while plans > 1:
-            yield plans, games
-            plans, games = plans // 2, 2 * games
-
     def total(self, target: float | None) -> int:
-        """The most games that a search plays."""
-        finals = sum(plans * games for plans, games in self.finals())
-        trials = self.trials * self.games
-        return trials + max(finals, 0 if target is None else STEPS_A_TRIAL * trials) + self.proof
-
-
-@define
-class Candidate:
-    plan: Plan
-    numbers: dict[str, float]
-    scores: list[float] = field(factory=list)
-
-    @property
-    def score(self) -> float:
-        return fmean(self.scores)
-
-    @property
-    def noise(self) -> float:
-        """The standard error of its score, at most."""
-        return 0.5 / math.sqrt(len(self.scores))
+        """About the most games that a search plays."""
+        return self.trials * self.games * (2 if target is None else STEPS_A_TRIAL + 1) + self.proof
 
 
 @frozen(kw_only=True)
@@ -85,88 +65,81 @@ class Search:
 
     def run(self) -> tuple[Plan, dict[str, Any]]:
         """The chosen plan, and JSON data with its score on games that had no part in the choice."""
-        numbers = count()
-        rivals = self._trials(list(islice(numbers, self.budget.games)))
-        scores = [rival.score for rival in rivals]
-        if self.target is not None and min(scores) < self.target < max(scores):
-            best = self._homed(rivals, numbers, self.target)
+        contest, target = Contest(self.referee, self.seed), self.target
+        met = self._trials(contest)
+        if target is None:
+            finalists = best_first(met)[: max(len(met) // TRIALS_A_FINALIST, 1)]
+            best = contest.final(finalists, self.opponents, len(met) * self.budget.games)
         else:
-            best = self._champion(rivals, numbers)
-        chosen = evolve(best, scores=[])
-        proof = list(islice(numbers, self.budget.proof))
-        self._play([chosen], proof)
-        return chosen.plan, {
-            **tally(chosen.scores),
-            "target": self.target,
-            "trials": self.budget.trials,
+            best = self._homed(contest, met, target)
+        proof = contest.fresh(self.budget.proof)
+        return best.plan, {
+            **tally(contest.measured(best, self.opponents, proof).scores),
+            "target": target,
+            "trials": len(met),
             "searchSeeds": [self.seed, self.seed + proof[0] - 1],
             "scoreSeeds": [self.seed + proof[0], self.seed + proof[-1]],
             "changes": [
-                {"field": knob.name, "from": knob.value, "to": chosen.numbers[knob.name]}
-                for knob in self.knobs
-                if chosen.numbers[knob.name] != knob.value
+                {"field": knob.name, "from": knob.value, "to": value}
+                for knob, value in zip(self.knobs, best.design, strict=True)
+                if value != knob.value
             ],
         }
 
-    def _trials(self, games: Sequence[int]) -> list[Candidate]:
-        import optuna
-
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32))
-        study.enqueue_trial({knob.name: knob.tidied(knob.value) for knob in self.knobs})
-        candidates = []
-        for _ in range(self.budget.trials):
-            trial, candidate = self._draw(study)
-            self._play([candidate], games)
-            study.tell(trial, self._miss(candidate))
-            candidates.append(candidate)
-        return candidates
-
-    def _champion(self, rivals: list[Candidate], numbers: Iterator[int]) -> Candidate:
-        for plans, games in self.budget.finals():
-            rivals = sorted(rivals, key=self._miss)[:plans]
-            self._play(rivals, list(islice(numbers, games)))
-        return min(rivals, key=self._miss)
-
-    def _homed(self, rivals: list[Candidate], numbers: Iterator[int], target: float) -> Candidate:
-        """A plan that scores a target between the trials, though none of them need be near it.
-
-        One plan plays on while it may be on target. Once it is plainly off, it is mixed with a
-        trial from the other side, another each time, so that no cliff in one number traps it.
-        """
-        steps = STEPS_A_TRIAL * self.budget.trials
-        met = [min(rivals, key=self._miss)]
-        for step in range(steps):
-            last = met[-1]
-            if len(last.scores) >= SURE_GAMES and self._miss(last) <= last.noise:
-                self.referee.advance((steps - step) * self.budget.games)
+    def _trials(self, contest: Contest) -> list[Candidate]:
+        """All meet the same seeds. For a target, they stop once there are some on each side."""
+        study = contest.study([{knob.name: knob.tidied(knob.value) for knob in self.knobs}])
+        numbers, target = contest.fresh(self.budget.games), self.target
+        heats = [numbers[n : n + HEAT_GAMES] for n in range(0, len(numbers), HEAT_GAMES)]
+        met: list[Candidate] = []
+        while left := self.budget.trials - len(met):
+            drawn = dict(self._draw(study) for _ in range(min(left, TRIALS_AT_ONCE)))
+            met += drawn.values()
+            if target is None:
+                contest.race(list(drawn.values()), self.opponents, heats, met)
+            else:
+                contest.play(list(drawn.values()), self.opponents, numbers)
+            for trial, each in drawn.items():
+                study.tell(trial, each.merit() if target is None else -abs(each.score - target))
+            if target is not None and all(len(side) == ENDS for side in _sides(met, target)):
                 break
-            if self._miss(last) > PLAINLY_OFF * last.noise:
-                beyond = [r for r in rivals if (r.score - target) * (last.score - target) < 0]
-                if beyond:
-                    other = sorted(beyond, key=self._miss, reverse=True)[len(met) % len(beyond)]
-                    share = (target - last.score) / (other.score - last.score)
-                    met.append(self._mixed(last, other, share))
-                else:  # The one trial on the other side was there by luck.
-                    met.append(min([*rivals, *met], key=self._miss))
-            self._play(met[-1:], list(islice(numbers, self.budget.games)))
-        return min(met, key=lambda candidate: math.hypot(self._miss(candidate), candidate.noise))
+        return met
 
-    def _mixed(self, one: Candidate, other: Candidate, share: float) -> Candidate:
-        numbers = [
-            knob.tidied((1 - share) * one.numbers[knob.name] + share * other.numbers[knob.name])
-            for knob in self.knobs
-        ]
-        try:
-            return self._candidate(numbers)
-        except RtsaiError:  # Rounding may put two waves at one time.
-            return evolve(other, scores=[])
+    def _homed(self, contest: Contest, met: list[Candidate], target: float) -> Candidate:
+        """Play, again and again, the plan that is likeliest to be on target.
+
+        Besides the trials there are mixes of those on either side. Each game tells something of
+        all the plans near its own, and where one line of mixes has a cliff, another may not.
+        """
+        mixes = (mix for ends in product(*_sides(met, target)) for mix in self._mixes(*ends))
+        plans = [*met, *{tuple(mix.design): mix for mix in mixes}.values()]
+        estimates = Estimates([self._place(plan) for plan in plans])
+        for index, plan in enumerate(met):
+            estimates.learn(index, plan.scores)
+        for _ in range(STEPS_A_TRIAL * self.budget.trials):
+            index, chance = estimates.likeliest(target, CLOSE)
+            if chance >= SURE:
+                break
+            contest.play([plans[index]], self.opponents, contest.fresh(self.budget.games))
+            estimates.learn(index, plans[index].scores[-self.budget.games :])
+        return plans[estimates.nearest(target)]
+
+    def _place(self, plan: Candidate) -> list[float]:
+        """Its numbers, each as a share of its knob's range."""
+        knobs = zip(self.knobs, plan.design, strict=True)
+        return [(n - k.low) / (k.high - k.low) for k, n in knobs if k.low < k.high]
+
+    def _mixes(self, one: Candidate, other: Candidate) -> Iterator[Candidate]:
+        for share in (step / MIXES for step in range(1, MIXES)):
+            with suppress(RtsaiError):  # Rounding may put two waves at one time.
+                pairs = zip(self.knobs, one.design, other.design, strict=True)
+                yield self._candidate([k.tidied(a + share * (b - a)) for k, a, b in pairs])
 
     def _candidate(self, numbers: Sequence[float]) -> Candidate:
         if (values := settled(self.knobs, numbers)) is None:
             raise RtsaiError("the shares cannot keep their sum, or the times their order")
         plan = plan_from(plain(turned(self.plan, values)))
-        return Candidate(plan, {knob.name: values[knob.path] for knob in self.knobs})
+        return Entrant([values[knob.path] for knob in self.knobs], plan)
 
     def _draw(self, study: "Study") -> tuple["Trial", Candidate]:
         from optuna.trial import TrialState
@@ -180,26 +153,13 @@ class Search:
                 study.tell(trial, state=TrialState.FAIL)
         raise RtsaiError(f"no valid plan was found within these pins and bounds: {cause}")
 
-    def _play(self, candidates: Sequence[Candidate], numbers: Sequence[int]) -> None:
-        """All meet the same seeds, which take the seats, opponents and maps in turn."""
-        terms, opponents = self.referee.terms, self.opponents
-        games = [
-            terms.game(
-                Player(candidate.plan.id, "TRIAL", candidate.plan),
-                opponents[number // 2 % len(opponents)],
-                terms.maps[number // (2 * len(opponents)) % len(terms.maps)],
-                self.seed + number,
-                seat=number % 2,
-            )
-            for candidate in candidates
-            for number in numbers
-        ]
-        outcomes = self.referee.outcomes(games)
-        for index, (game, outcome) in enumerate(zip(games, outcomes, strict=True)):
-            candidates[index // len(numbers)].scores.append(game.score(outcome))
 
-    def _miss(self, candidate: Candidate) -> float:
-        return abs(candidate.score - (1 if self.target is None else self.target))
+def _sides(met: Sequence[Candidate], target: float) -> list[list[Candidate]]:
+    """The trials that are furthest below the target, and those furthest above it."""
+    ranked = sorted(met, key=lambda each: each.score)
+    below = [each for each in ranked if each.score < target]
+    above = [each for each in reversed(ranked) if each.score > target]
+    return [below[:ENDS], above[:ENDS]]
 
 
 def _suggest(trial: "Trial", knob: Knob) -> float:

@@ -32,6 +32,7 @@ DECIDING_CODE = (
     "missions/**/*",
     "skirmish/**/*",
     "lab/match/playing.py",
+    "lab/tournament/judge.py",
 )
 
 
@@ -132,7 +133,7 @@ def key_of(job: Job) -> str:
     # A plan is the same whatever path it was reached by.
     players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
     fixture = evolve(job.fixture, players=players)
-    return digest([fixture.text(), job.minutes, _code(fixture.host)])
+    return digest([fixture.text(), job.minutes, job.judged, _code(fixture.host)])
 
 
 @cache

@@ -47,14 +47,16 @@ class Terms:
         fixture = evolve(self.loaded.fixture(seated, self.fog, map), seed=seed)
         return Game(player, opponent, seat, Job(fixture, self.minutes))
 
-    def replay(self, game: Game) -> str:
-        """The command that plays this game again."""
+    def replay(self, game: Game, *more: str) -> str:
+        """The command that plays this game again, with `more` options."""
         fixture = game.job.fixture
         sources = [player.source for player in fixture.players]
-        flags = [*self.loaded.sources.flags(), "--seed", str(fixture.seed)]
+        options = evolve(self.loaded.sources, races=",".join(fixture.races) or None)
+        flags = [*options.flags(), "--seed", str(fixture.seed)]
         flags += ["--map", fixture.map] if fixture.map else []
         flags += [] if self.minutes is None else ["--minutes", str(self.minutes).removesuffix(".0")]
         flags += [] if self.fog is None else ["--fog" if self.fog else "--no-fog"]
+        flags += more
         dashed = any(source.startswith("-") for source in sources)
         words = ["rtsai", "play", *([*flags, "--", *sources] if dashed else [*sources, *flags])]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -18,6 +18,7 @@ from rtsai.core.reader import read
 from rtsai.core.settings import plain
 from rtsai.hosts.checked import raised
 from rtsai.lab.match.playing import Fixture, Match
+from rtsai.lab.tournament.judge import Judge
 
 PULSE_SECONDS = 0.2
 
@@ -26,6 +27,8 @@ PULSE_SECONDS = 0.2
 class Job:
     fixture: Fixture
     minutes: float | None = None
+    judged: bool = False
+    """Whether it stops once it is decided, as a search's games do."""
 
 
 @frozen
@@ -34,21 +37,29 @@ class Outcome:
     """The winner's seat, counted from 0."""
     seconds: float
     hash: str
+    """Empty for a game that was stopped as decided."""
+    losses: tuple[float, ...] = ()
+    """For a game that was judged, what each seat lost."""
 
 
 def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) -> Outcome:
     with Match(job.fixture, job.minutes) as match:
         due, about_plans = 0.0, len(match.ai.warnings)
-        while not match.finished:
+        judge, decided = Judge(match.game) if job.judged else None, None
+        while decided is None and not match.finished:
             if (now := time.monotonic()) >= due:
                 pulse(match.game.clock())
                 due = now + PULSE_SECONDS
             match.step()
+            decided = judge.look() if judge else None
+        for warning in match.ai.warnings[about_plans:]:
+            warn(warning)
+        losses = tuple(judge.losses) if judge else ()
+        if decided is not None:
+            return Outcome(decided, match.game.clock(), "", losses)
         result = match.result()
-    for warning in match.ai.warnings[about_plans:]:
-        warn(warning)
     seats = {player["faction"]: seat for seat, player in enumerate(result["players"])}
-    return Outcome(seats.get(result["winner"]), result["seconds"], result["hash"])
+    return Outcome(seats.get(result["winner"]), result["seconds"], result["hash"], losses)
 
 
 def main() -> None:

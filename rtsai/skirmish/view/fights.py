@@ -60,7 +60,7 @@ class Outcome(NamedTuple):
         dealt, taken = 1 - self.theirs**2, 1 - self.ours**2  # Lanchester's square law.
         if taken <= 0:
             return CERTAIN if dealt > 0 else 1.0
-        return min(sqrt(dealt / taken), CERTAIN)
+        return min(sqrt(max(dealt, 0) / taken), CERTAIN)
 
 
 def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> Outcome:

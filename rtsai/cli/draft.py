@@ -1,0 +1,110 @@
+"""`rtsai draft`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rtsai.cli import options
+from rtsai.cli.games import Running
+from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.cli.overwriting import Folder, check_outputs
+from rtsai.core.errors import RtsaiError
+from rtsai.core.files import write_whole
+from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.lab.extras import require_extra
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.search.contest import Contest
+from rtsai.lab.search.draft import IDS, Draft, improved, playable_together, sheets_for
+from rtsai.lab.search.survey.hosts import surveyed
+from rtsai.lab.tournament.pool import PATIENCE_SECONDS
+from rtsai.lab.tournament.schedule import Terms
+from rtsai.lab.tournament.tables import in_words
+
+
+def draft(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="Where the four plans are written."),
+    ],
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Work from the game's rules alone, and play no match.")
+    ] = False,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="A rival to improve against, beside those it finds."),
+    ] = None,
+    games: options.SearchGames = 700,
+    host: options.Host = DEFAULT_HOST,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    maps: options.Maps = None,
+    races: options.Races = None,
+    seed: options.Seed = 0,
+    fog: options.Fog = None,
+    minutes: options.Minutes = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    results: options.Stored = None,
+    patience: options.Patience = PATIENCE_SECONDS,
+    as_json: AsJson = False,
+) -> None:
+    """Write easy, normal, hard and expert plans for a game, overwriting nothing."""
+    if quick and against:
+        raise typer.BadParameter("--quick plays no match, so it has no use for --against")
+    if not quick:
+        require_extra("tune", "optuna", "rtsai draft without --quick")
+    files = {id: output / f"{id}.yaml" for id in IDS}
+    _refuse_to_overwrite(files)
+    with hushed():
+        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        given = loaded.players(against or ())
+        folder = Folder(output, [file.name for file in files.values()])
+        check_outputs({"--results": results, "--output": folder}, loaded.inputs(*maps or ()))
+        terms = Terms(loaded, maps or [None], minutes, fog)
+        drafts = list(map(Draft.quick, surveyed(terms)))
+    scores: list[dict[str, Any]] = []
+    if quick:
+        _write(playable_together(drafts), files, scores, loaded)
+    else:
+        run = [host, "draft", rules and str(rules), against, seed]
+        with Running(jobs, scheduler, patience, results).referee(terms, run, games) as referee:
+            drafts, scores = improved(drafts, Contest(referee, seed), given, games)
+            _write(drafts, files, scores, loaded)
+    if as_json:
+        answer({"written": list(map(str, files.values())), "scores": scores})
+        return
+    for file in files.values():
+        say(f"wrote {file}")
+    for score in scores:
+        say(f"{score['player']} {_verdict(score)}")
+
+
+def _refuse_to_overwrite(files: dict[str, Path]) -> None:
+    if taken := [str(file) for file in files.values() if os.path.lexists(file)]:
+        raise RtsaiError(f"draft would overwrite {', '.join(taken)}; give --output another folder")
+
+
+def _write(
+    drafts: list[Draft], files: dict[str, Path], scores: list[dict[str, Any]], loaded: Players
+) -> None:
+    sheets, known = sheets_for(drafts), len(loaded.warnings)
+    loaded.checked(sheet.plan for sheet in sheets)
+    for warning in loaded.warnings[known:]:
+        note(f"warning: {warning}")
+    _refuse_to_overwrite(files)  # A search takes minutes.
+    try:
+        files["expert"].parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RtsaiError(f"{error.filename}: cannot make this folder: {error.strerror}") from error
+    for sheet in sheets:
+        notes = [f"It {_verdict(score)}" for score in scores if score["player"] == sheet.id]
+        write_whole(files[sheet.id], sheet.text(*notes))
+
+
+def _verdict(score: dict[str, Any]) -> str:
+    race = f" as {score['race']}" if score["race"] else ""
+    games = f"over {score['games']} new games"
+    return f"scores {in_words(score)}{race} against {score['opponent']}, {games}."

@@ -1,0 +1,90 @@
+"""`rtsai probe`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import evolve
+
+from rtsai.cli import options
+from rtsai.cli.games import Running
+from rtsai.cli.output import AsJson, answer, hushed, say
+from rtsai.cli.overwriting import check_outputs
+from rtsai.core.errors import RtsaiError
+from rtsai.core.files import write_whole
+from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.lab.extras import require_extra
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.search.contest import Contest
+from rtsai.lab.search.probe import Ploys, how_it_wins, typical_win
+from rtsai.lab.search.rewrite import as_json_file
+from rtsai.lab.search.survey.hosts import surveyed
+from rtsai.lab.tournament.pool import PATIENCE_SECONDS
+from rtsai.lab.tournament.schedule import MAX_GAMES, Terms
+from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.tables import in_words
+
+
+def probe(
+    plan: Annotated[str, typer.Argument(metavar="PLAN", help=options.PLAYER_HELP)],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="The plan found; its name is its id."),
+    ],
+    games: options.SearchGames = 360,
+    proof: Annotated[
+        int,
+        typer.Option(metavar="N", min=2, max=MAX_GAMES, help="Unseen games that give the score."),
+    ] = 40,
+    host: options.Host = DEFAULT_HOST,
+    plans: options.Plans = None,
+    rules: options.Rules = None,
+    mods: options.Mods = None,
+    maps: options.Maps = None,
+    races: options.Races = None,
+    seed: options.Seed = 0,
+    fog: options.Fog = None,
+    minutes: options.Minutes = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    results: options.Stored = None,
+    patience: options.Patience = PATIENCE_SECONDS,
+    as_json: AsJson = False,
+) -> None:
+    """Find the simple plan that best beats a given one: a rush, a massing, a turtle or a raid."""
+    require_extra("tune", "optuna", "rtsai probe")
+    with hushed():
+        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        [target] = loaded.players([plan])
+        check_outputs({"--results": results, "--output": output}, loaded.inputs(*maps or ()))
+        if not (id := output.stem.strip()):
+            raise RtsaiError(f"{str(output)!r} needs a name, which becomes the plan's id")
+        terms = Terms(loaded, maps or [None], minutes, fog)
+        surveys = surveyed(terms)
+    run = [host, "probe", plan, seed]
+    with Running(jobs, scheduler, patience, results).referee(terms, run, games + proof) as referee:
+        contest = Contest(referee, seed)
+        contest.races = surveys[-1].race, surveys[0].race
+        best = Ploys(surveys[-1], id).best(contest, target, games)
+        numbers = contest.fresh(proof)
+        found = contest.measured(evolve(best, source=str(output)), [target], numbers)
+        result, win = tally(found.scores), typical_win(found)
+        verdict = (
+            f"scores {in_words(result)} against {plan},"
+            f" over {proof} games that the search never saw"
+        )
+        sheet = found.design.sheet(id)
+        write_whole(output, as_json_file(output, sheet.plan) or sheet.text(f"It {verdict}."))
+    how = how_it_wins(found.design, win)
+    report = win and terms.replay(win[0], "--report", "match.html")
+    if as_json:
+        seeds = {
+            "searchSeeds": [seed, seed + numbers[0] - 1],
+            "scoreSeeds": [seed + numbers[0], seed + numbers[-1]],
+        }
+        answer(result | seeds | {"file": str(output), "how": how, "report": report})
+        return
+    say(f"{output} {verdict}.")
+    say(how)
+    if report:
+        say(f"To see a typical win: {report}")

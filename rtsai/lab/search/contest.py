@@ -1,0 +1,195 @@
+"""How the searches spend their games: as few as will tell a good plan from a bad one.
+
+A search is decided by its seed and the games' outcomes, so with those stored it resumes by
+starting over.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from statistics import fmean, median
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from attrs import define, evolve, field
+
+from rtsai.lab.match.playing import Player
+from rtsai.lab.tournament.schedule import Game, Referee
+from rtsai.lab.tournament.worker import Job, Outcome
+from rtsai.skirmish.plan.fields import Plan
+
+if TYPE_CHECKING:
+    from optuna import Study, Trial
+
+Design = TypeVar("Design")
+
+MARGIN_WEIGHT = 0.25
+"""How much of a game's merit is the share of all losses that were the enemy's."""
+HEATS = 3
+"""A trial plays this many heats at most. The worse half drop out after each."""
+TRIALS_AT_ONCE = 5
+FINALISTS = 4
+FINAL_SHARE = 0.3
+"""The share of a search's games that go to its final."""
+
+
+@define(eq=False)
+class Entrant(Generic[Design]):
+    design: Design
+    """What its plan was made from."""
+    plan: Plan
+    played: list[tuple[Game, Outcome]] = field(factory=list)
+    source: str = "TRIAL"
+    """What stands for it in the command that replays a game."""
+
+    @property
+    def player(self) -> Player:
+        return Player(self.plan.id, self.source, self.plan)
+
+    @property
+    def scores(self) -> list[float]:
+        return [game.score(outcome) for game, outcome in self.played]
+
+    @property
+    def score(self) -> float:
+        return fmean(self.scores)
+
+    def merit(self, games: int | None = None) -> float:
+        """Its score in its first games, and a little for the margins, which tell losers apart."""
+        return fmean(_merit(*played) for played in self.played[:games])
+
+    @property
+    def noise(self) -> float:
+        """The standard error of its score, at most."""
+        return 0.5 / math.sqrt(len(self.played))
+
+
+class Contest:
+    """Games are numbered. A number gives the seed, and takes the seats, rivals and maps in turn."""
+
+    def __init__(self, referee: Referee, seed: int) -> None:
+        self.referee, self.seed = referee, seed
+        self.races: tuple[str | None, str | None] = (None, None)
+        """The entrants' race and the rivals', which change seats with them."""
+        self.games = 0
+        """How many have been played."""
+        self._unused = 0
+
+    def fresh(self, count: int) -> range:
+        """Numbers that no game has had."""
+        self._unused += count
+        return range(self._unused - count, self._unused)
+
+    def play(
+        self,
+        entrants: Sequence[Entrant[Any]],
+        rivals: Sequence[Player],
+        numbers: Sequence[int],
+        *,
+        to_the_end: bool = False,
+    ) -> None:
+        games = [
+            self._game(entrant.player, rivals, number, judged=not to_the_end)
+            for entrant in entrants
+            for number in numbers
+        ]
+        self.games += len(games)
+        for index, played in enumerate(zip(games, self.referee.outcomes(games), strict=True)):
+            entrants[index // len(numbers)].played.append(played)
+
+    def _game(self, player: Player, rivals: Sequence[Player], number: int, judged: bool) -> Game:
+        terms, (turn, rival) = self.referee.terms, divmod(number, len(rivals))
+        map, seat = terms.maps[turn // 2 % len(terms.maps)], (turn + rival) % 2
+        game = terms.game(player, rivals[rival], map, self.seed + number, seat)
+        fixture = game.job.fixture
+        if races := tuple(filter(None, self.races)):
+            fixture = evolve(fixture, races=races[::-1] if seat else races)
+        return evolve(game, job=Job(fixture, terms.minutes, judged))
+
+    def measured(
+        self, entrant: Entrant[Design], rivals: Sequence[Player], numbers: Sequence[int]
+    ) -> Entrant[Design]:
+        """A final score: on games that had no part in any choice, each played to its end."""
+        afresh = evolve(entrant, played=[])
+        self.play([afresh], rivals, numbers, to_the_end=True)
+        return afresh
+
+    def race(
+        self,
+        entrants: Sequence[Entrant[Any]],
+        rivals: Sequence[Player],
+        heats: Sequence[Sequence[int]],
+        field: Sequence[Entrant[Any]],
+    ) -> None:
+        """Play heat by heat. Whoever is in the worse half of the `field` so far drops out."""
+        games = 0
+        for heat in heats:
+            self.play(entrants, rivals, heat)
+            games += len(heat)
+            merits = [each.merit(games) for each in field if len(each.played) >= games]
+            entrants = [each for each in entrants if each.merit() >= median(merits)]
+
+    def final(
+        self, entrants: Sequence[Entrant[Design]], rivals: Sequence[Player], games: int
+    ) -> Entrant[Design]:
+        """The winner of rounds on fresh seeds, in each of which the worse half drops out."""
+        rounds = math.ceil(math.log2(len(entrants)))
+        # The games that chose them flatter them all.
+        entrants = [evolve(entrant, played=[]) for entrant in entrants]
+        while len(entrants) > 1:
+            turns = max(round(games / rounds / len(entrants) / len(rivals)), 1)
+            self.play(entrants, rivals, self.fresh(turns * len(rivals)))
+            entrants = sorted(entrants, key=lambda e: -e.merit())[: (len(entrants) + 1) // 2]
+        return entrants[0]
+
+    def study(self, first: Iterable[Mapping[str, Any]]) -> "Study":
+        """An Optuna study that maximises, and begins with these trials."""
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        sampler = optuna.samplers.TPESampler(
+            seed=(self.seed + self._unused) % 2**32, multivariate=True
+        )
+        study = optuna.create_study(sampler=sampler, direction="maximize")
+        for settings in first:
+            study.enqueue_trial(dict(settings))
+        return study
+
+    def search(
+        self,
+        draw: Callable[["Trial"], Entrant[Design]],
+        first: Iterable[Mapping[str, Any]],
+        rivals: Sequence[Player],
+        games: int,
+    ) -> list[Entrant[Design]]:
+        """The best plans that about so many games find. All trials meet the same seeds."""
+        study, end = self.study(first), self.games + games
+        heats = [self.fresh(max(len(rivals), 2)) for _ in range(HEATS)]
+        met: list[Entrant[Design]] = []
+        for _ in range(1 + games // TRIALS_AT_ONCE):  # A small space may run out of new plans.
+            trials = [study.ask() for _ in range(TRIALS_AT_ONCE)]
+            drawn = [_known(draw(trial), met) for trial in trials]
+            self.race([each for each in met if not each.played], rivals, heats, met)
+            for trial, entrant in zip(trials, drawn, strict=True):
+                study.tell(trial, entrant.merit())
+            if self.games >= end:
+                break
+        return best_first(met)[:FINALISTS]
+
+
+def best_first(entrants: Iterable[Entrant[Design]]) -> list[Entrant[Design]]:
+    """Those that got furthest in their races, and of those the ones that did best."""
+    return sorted(entrants, key=lambda entrant: (-len(entrant.played), -entrant.merit()))
+
+
+def _merit(game: Game, outcome: Outcome) -> float:
+    score = game.score(outcome)
+    if not any(outcome.losses):
+        return score
+    margin = outcome.losses[1 - game.seat] / sum(outcome.losses)
+    return (1 - MARGIN_WEIGHT) * score + MARGIN_WEIGHT * margin
+
+
+def _known(entrant: Entrant[Design], met: list[Entrant[Design]]) -> Entrant[Design]:
+    """The one that has this plan already, or else this one, added to those met."""
+    if not (same := next((other for other in met if other.plan == entrant.plan), None)):
+        met.append(entrant)
+    return same or entrant

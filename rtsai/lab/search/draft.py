@@ -1,0 +1,210 @@
+"""Drafting four difficulties for a game, and improving them by play.
+
+Each round looks for the simple plans that trouble the expert most, adds them to its rivals, and
+then looks for an expert that does better against all of them. No rival is ever dropped, so an
+answer to one cannot undo the answer to another.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Self
+
+from attrs import evolve, frozen
+
+from rtsai.lab.match.playing import Player
+from rtsai.lab.search.contest import FINAL_SHARE, Contest, Entrant
+from rtsai.lab.search.probe import Ploys
+from rtsai.lab.search.survey.survey import Survey
+from rtsai.lab.search.writing.expert import Expert
+from rtsai.lab.search.writing.levels import LEVELS, Level
+from rtsai.lab.search.writing.sheet import Sheet, rounded, when
+from rtsai.lab.tournament.standings import tally
+
+if TYPE_CHECKING:
+    from optuna import Trial
+
+IDS = ("easy", "normal", "hard", "expert")
+MOST_ROUNDS = 3
+FEWEST_GAMES_A_ROUND = 180
+PROBING_SHARE, IMPROVING_SHARE, SPACING_SHARE, PROOF_SHARE = 0.27, 0.55, 0.08, 0.1
+"""What a draft's games are spent on."""
+MOST_TYPES = 5
+REACH = 1.6
+"""In one round, a number may be multiplied or divided by this."""
+SPACING = 0.85
+"""What each difficulty should score against the one below, in the games that space them."""
+WEAKER = 0.75
+MOST_WEAKENINGS = 3
+
+
+@frozen
+class Draft:
+    expert: Expert
+    levels: Sequence[Level] = LEVELS
+
+    @classmethod
+    def quick(cls, survey: Survey) -> Self:
+        return cls(Expert.of(survey))
+
+    @property
+    def survey(self) -> Survey:
+        return self.expert.outfit.survey
+
+    def sheets(self) -> list[Sheet]:
+        """The strongest first."""
+        return [self.expert.sheet(), *(level.sheet(self.expert) for level in self.levels)]
+
+
+def playable_together(drafts: Sequence[Draft]) -> list[Draft]:
+    """Those that one plan can hold: it takes a catalogue that has the types of all their races."""
+    races = {race.id for race in drafts[0].survey.rules.catalogue.races}
+    return [drafts[0], *(draft for draft in drafts[1:] if draft.survey.race in races)]
+
+
+def sheets_for(drafts: Sequence[Draft]) -> list[Sheet]:
+    """The four plans. They play the first draft's race, with an opening for each other race."""
+    sheets = drafts[0].sheets()
+    for draft in drafts[1:]:
+        others = [other.survey.start.owned for other in drafts if other is not draft]
+        mark = min(draft.survey.start.owned, key=lambda id: sum(id in each for each in others))
+        for sheet, other in zip(sheets, draft.sheets(), strict=True):
+            sheet.add_opening(str(draft.survey.race), when(f"own.{mark}", ">=", 1), other)
+    return sheets
+
+
+def improved(
+    quick: Sequence[Draft], contest: Contest, given: Sequence[Player], games: int
+) -> tuple[list[Draft], list[dict[str, Any]]]:
+    """Better drafts, and their scores on unseen games. `given` are rivals to begin with.
+
+    Of several races, each is improved against the next, and they share the games.
+    """
+    drafts, scores = [], []
+    playable = playable_together(quick)
+    for draft, enemy in zip(playable, [*quick[1:], quick[0]], strict=False):
+        own, other, share = draft.survey.race, enemy.survey.race, games / len(playable)
+        rounds = min(max(int(share / FEWEST_GAMES_A_ROUND), 1), MOST_ROUNDS)
+        champion = _entrant(draft.expert)
+        rivals = [*given, Player("quick", "QUICK", enemy.expert.sheet().plan)]
+        for _ in range(rounds):
+            contest.races = other, own
+            found = _troubles(champion, enemy.survey, contest, PROBING_SHARE * share / rounds)
+            rivals += (rival for rival in found if rival not in rivals)
+            contest.races = own, other
+            champion = _better(champion, contest, rivals, IMPROVING_SHARE * share / rounds)
+        proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
+        against = contest.measured(champion, rivals, contest.fresh(2 * proof))
+        contest.races = own, own
+        levels = _spaced(champion.design, contest, max(round(SPACING_SHARE * share / 4), 2))
+        drafts.append(Draft(champion.design, list(levels)))
+        everyone = f"the {len(rivals)} rivals that it was improved against"
+        for player, opponent, results in [
+            ("expert", everyone, against.scores),
+            *_steps(drafts[-1], contest, proof),
+        ]:
+            scores.append({"player": player, "race": own, "opponent": opponent, **tally(results)})
+    return drafts, scores
+
+
+def _troubles(
+    champion: Entrant[Expert], enemy: Survey, contest: Contest, games: float
+) -> list[Player]:
+    """The best rush and the best slower plan, which fault an expert for opposite things."""
+    found = Ploys(enemy).promising(contest, champion.player, round(games))
+    best = {ploy.design.rushes: ploy for ploy in reversed(found)}
+    return [ploy.player for ploy in best.values()]
+
+
+def _entrant(expert: Expert) -> Entrant[Expert]:
+    return Entrant(expert, expert.sheet().plan)
+
+
+def _better(
+    champion: Entrant[Expert], contest: Contest, rivals: Sequence[Player], games: float
+) -> Entrant[Expert]:
+    """The champion is in the final, so luck in the trials cannot replace it."""
+    expert, trials = champion.design, round((1 - FINAL_SHARE) * games)
+    found = contest.search(partial(_draw, expert), _ideas(expert), rivals, trials)
+    others = [entrant for entrant in found if entrant.plan != champion.plan]
+    return contest.final([champion, *others[:3]], rivals, round(FINAL_SHARE * games))
+
+
+def _types(survey: Survey) -> list[str]:
+    return list(dict.fromkeys([*survey.army, *survey.ranked]))[: max(MOST_TYPES, len(survey.army))]
+
+
+def _draw(expert: Expert, trial: "Trial") -> Entrant[Expert]:
+    """An expert near this one."""
+    outfit, survey = expert.outfit, expert.outfit.survey
+
+    def near(name: str, value: float) -> float:
+        return value * trial.suggest_float(name, 1 / REACH, REACH, log=True)
+
+    types = _types(survey)
+    opener = types[trial.suggest_categorical("opener", range(len(types)))]
+    weights = {id: trial.suggest_int(f"weight {id}", 0, 4) for id in types}
+    chosen = survey.completed([opener, *(id for id in types if weights[id])])
+    army = {id: weights.get(id) or 1 for id in chosen}
+    towers = [survey.tower] * trial.suggest_int("towers", 0, 2) if survey.tower else []
+    workers = max(round(near("workers", outfit.workers)), len(outfit.crew), 1)
+    production = near("production", outfit.production)
+    outfit = evolve(outfit, workers=workers, army=army, production=production, extras=towers)
+    if outfit.studies and trial.suggest_int("research", 0, 1):
+        outfit = evolve(outfit, extras=[*towers, *outfit.studies])
+    size = min(round(near("size", expert.size)), survey.most_soldiers(army))
+    return _entrant(
+        Expert(
+            outfit=outfit,
+            size=max(size, survey.siege(army)),
+            odds=rounded(trial.suggest_float("odds", 1, 2)),
+            caution=rounded(trial.suggest_float("caution", 0.5, 2)),
+            rally=round(trial.suggest_float("rally", 0, 0.3), 2),
+        )
+    )
+
+
+def _ideas(expert: Expert) -> Iterator[Mapping[str, Any]]:
+    """The trials to begin with: the expert with one change that a designer would try."""
+    outfit, types = expert.outfit, _types(expert.outfit.survey)
+    same = {
+        "opener": types.index(next(iter(outfit.army))),
+        **{f"weight {id}": outfit.army.get(id, 0) for id in types},
+        "towers": outfit.extras.count(outfit.survey.tower),
+        "research": int(any(id in outfit.extras for id in outfit.studies)),
+        **dict.fromkeys(["workers", "production", "size"], 1),
+        "odds": expert.odds,
+        "caution": expert.caution,
+        "rally": expert.rally,
+    }
+    yield same | {"caution": 1.6, "production": 1.3}
+    yield same | {"workers": 0.7, "size": 0.7}
+    yield same | {"workers": 1.3, "production": 1.2}
+    yield same | {"size": 0.65, "odds": 1.15}
+    yield same | {"research": 1 - same["research"], "production": 1.3}
+    for number, id in enumerate(types[:3]):
+        mostly = {f"weight {each}": min(outfit.army.get(each, 0), 1) for each in types}
+        yield same | mostly | {"opener": number, f"weight {id}": 4}
+
+
+def _spaced(expert: Expert, contest: Contest, games: int) -> Iterator[Level]:
+    """Each level is weakened until the one above beats it clearly."""
+    above, factor = _entrant(expert).player, 1.0
+    for usual in LEVELS:
+        for _ in range(MOST_WEAKENINGS):
+            level = evolve(usual, effort=factor * usual.effort)
+            entrant = Entrant(level, level.sheet(expert).plan)
+            contest.play([entrant], [above], contest.fresh(games))
+            if 1 - entrant.score >= SPACING:
+                break
+            factor *= WEAKER
+        level = evolve(usual, effort=factor * usual.effort)
+        yield level
+        above = Player(level.id, level.id, level.sheet(expert).plan)
+
+
+def _steps(draft: Draft, contest: Contest, games: int) -> Iterator[tuple[str, str, list[float]]]:
+    """Each difficulty, measured against the one below."""
+    for upper, lower in pairwise(Entrant(None, sheet.plan) for sheet in draft.sheets()):
+        measured = contest.measured(upper, [lower.player], contest.fresh(games))
+        yield upper.plan.id, lower.plan.id, measured.scores

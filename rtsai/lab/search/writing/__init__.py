@@ -1,0 +1,1 @@
+"""Writing plans for a surveyed game, with a reason for each choice."""
