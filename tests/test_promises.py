@@ -68,10 +68,10 @@ def test_a_plan_of_basic_fields_gives_the_orders_that_it_always_has():
 @pytest.mark.parametrize(
     ("plan", "fog", "expected"),
     [
-        ("expert", False, "dbaf362f196e92a4"),
-        ("expert", True, "b825abeac37a4a10"),
-        ("adaptive", False, "d0f78371dbf815cb"),
-        ("adaptive", True, "c8f0dc706a8b6fd7"),
+        ("expert", False, "18d19aa862218358"),
+        ("expert", True, "ed86b234ca29685d"),
+        ("adaptive", False, "03bcc0f3c5bae68a"),
+        ("adaptive", True, "5d5aa739516a0e5a"),
     ],
 )
 def test_a_stored_plan_of_stronger_fields_keeps_its_orders(plan, fog, expected):

@@ -121,10 +121,10 @@ class Agent:
         state.next_think = due + interval * (floor((now - due + ROUNDING) / interval) + 1)
         state.expire(now + ROUNDING)
         view, ledger, orders = self._look(tree, faction, now)
-        tree[keys.DANGER] = Danger(self.rules, view, state)
+        tree[keys.DANGER] = danger = Danger(self.rules, view, state)
         tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)
         tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
-        tree[keys.TARGETS] = Targets(self.rules, view, state)
+        tree[keys.TARGETS] = Targets(self.rules, view, state, danger)
         tree[keys.SQUADS] = squads = Squads(state, view, orders, events)
         for claim in squads.of_kind("claim"):
             if claim.name not in self._slots:  # The node that held it has gone from the plan.

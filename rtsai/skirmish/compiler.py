@@ -10,7 +10,7 @@ from rtsai.skirmish.army import attack, defence, reserve, scouting, waves
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
 from rtsai.skirmish.army.tactics import Tactics
-from rtsai.skirmish.economy import construction, gathering, needs, responses, training
+from rtsai.skirmish.economy import construction, gathering, needs, responses, safety, training
 from rtsai.skirmish.economy.build_order import BuildOrderStep
 from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
@@ -107,6 +107,8 @@ def _sorting(plan: Plan) -> Steps:
         yield _at(plan, attack.PreferTargets(plan.targets), "targets")
     if plan.retarget:
         yield _at(plan, attack.SkipUnhittable(), "retarget")
+    if plan.retreat:
+        yield _at(plan, attack.SkipStrongholds(plan.retreat), "retreat")
     yield _at(plan, EachSquad("Waves", "wave", lambda: _wave_tree(plan)), "waves")
     yield _at(plan, defence.StandDown(plan.guard.militia if plan.guard else 0), "defend")
     if plan.army:
@@ -134,6 +136,7 @@ def _leading(plan: Plan) -> Steps:
     if plan.retarget:
         lost = Selector("TargetLost", [attack.Stalled(plan.retarget), attack.TargetGone()])
         yield _at(plan, Sequence("Retarget", [lost, attack.NextTarget()]), "retarget")
+        yield _at(plan, attack.Disengage(), "retarget")
         yield _at(plan, attack.PressOn(), "retarget")
     else:
         yield attack.ReleaseIdle()
@@ -143,11 +146,17 @@ def _defence(plan: Plan) -> Steps:
     field = "guard" if plan.guard else "defend"
     yield _at(plan, defence.DefendReaction(plan.defend, plan.guard, plan.think), field)
     if plan.defend:
-        order = defence.Engage if plan.guard else defence.AnswerHit
-        yield _at(plan, EachSquad("Defenders", "defence", lambda: [order()]), field)
+        yield _at(plan, EachSquad("Defenders", "defence", lambda: _defence_tree(plan)), field)
     if plan.defend and plan.guard and plan.guard.militia:
         militia = EachSquad("Armed workers", "militia", lambda: [defence.Engage()])
         yield _at(plan, militia, "guard", "militia")
+
+
+def _defence_tree(plan: Plan) -> Steps:
+    if plan.guard:
+        yield Selector("Defend", [defence.SearchAround(), defence.Engage()])
+    else:
+        yield defence.AnswerHit()
 
 
 class EconomyBranch(Each):
@@ -161,7 +170,7 @@ def _economy(plan: Plan) -> Steps:
         steps = [needs.BuildingLost(Provisions.of(plan)), Build(building)]
         yield _at(plan, Sequence("Rebuild", steps), "rebuild")
     yield _at(plan, Each("Harvest", _harvest(plan)), "gather")
-    yield _at(plan, construction.ManSites(plan.builders), "builders")
+    yield _at(plan, construction.ManSites(plan.builders, building.wary), "builders")
     yield _at(plan, needs.SupplyGuard(plan.supply_margin, plan.house, building), "supplyMargin")
     if farms := plan.farms:
         short = needs.FarmsShort(farms)
@@ -181,11 +190,14 @@ def _economy(plan: Plan) -> Steps:
 def _harvest(plan: Plan) -> Steps:
     yield gathering.ShareWork(plan.gather, plan.per_node)
     if plan.guard:
-        yield _at(plan, gathering.AvoidTowers(), "guard")
+        yield _at(plan, safety.AvoidTowers(), "guard")
     if plan.farms:
         yield _at(plan, gathering.PreferFarms(plan.farms), "farms")
     if plan.drop_sites:
         yield _at(plan, gathering.PreferShortHauls(), "dropSites")
+    if plan.guard:
+        yield _at(plan, safety.AvoidDanger(), "guard")
+        yield _at(plan, safety.Evacuate(), "guard")
     if plan.rebalance and plan.gather:
         yield _at(plan, gathering.TiltShares(plan.rebalance), "rebalance")
         yield _at(plan, gathering.MoveBusyWorkers(), "rebalance")
@@ -195,7 +207,7 @@ def _harvest(plan: Plan) -> Steps:
 
 
 def _building(plan: Plan) -> BuildSettings:
-    return BuildSettings(plan.save_up, plan.farms.type if plan.farms else None)
+    return BuildSettings(plan.save_up, plan.farms.type if plan.farms else None, bool(plan.guard))
 
 
 def _build_order(plan: Plan) -> Steps:

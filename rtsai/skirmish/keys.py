@@ -55,6 +55,8 @@ class Alarm:
     """The enemies to fight. One that is known only by its hits has the id `UNSEEN`."""
     called: list[Entity]
     """The defenders who need an order in this think."""
+    hidden: bool = False
+    """Whether fog hides the attacker, so that it must be searched for."""
 
 
 # Set before each tick.

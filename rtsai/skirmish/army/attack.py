@@ -6,12 +6,15 @@ from rtsai.core.geometry import distance, nearest, nearest_first, within
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import EVENTS, ROSTER, RULES, TARGETS
+from rtsai.skirmish.keys import DANGER, EVENTS, RULES, TARGETS
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.state import Goal, Priority
+from rtsai.skirmish.view.fights import CERTAIN
 
-FRONT, SUPPORT = 1.25, 2.0
-"""How far, in the game's `near`, enemies and friends count as part of a wave's battle."""
+AROUND = 2.0
+"""How far, in the game's `near`, the enemies are whose losses count as a wave's progress."""
+MARGIN = 1.05
+"""A wave leaves only at odds this much above those at which it would turn back."""
 
 
 class PreferTargets(PlanLeaf):
@@ -37,6 +40,20 @@ class SkipUnhittable(PlanLeaf):
     def act(self) -> bool:
         self.targets.only_hittable = True
         return self.succeed("waves go only for what they can hit")
+
+
+class SkipStrongholds(PlanLeaf):
+    """Keeps a wave from choosing a target from whose known towers it would have to fall back."""
+
+    targets = TARGETS.write()
+
+    def __init__(self, odds: float) -> None:
+        super().__init__(f"under {odds:g} to 1")
+        self.odds = odds
+
+    def act(self) -> bool:
+        self.targets.least_odds = self.odds * MARGIN
+        return self.succeed("waves go only where they would not have to fall back")
 
 
 class StillCalled(SquadLeaf):
@@ -88,9 +105,9 @@ class _OnTheWay(SquadLeaf):
 
 
 class FallBack(_OnTheWay):
-    """Calls home a wave that is outmatched, so that its soldiers join the next."""
+    """Calls home a wave that is predicted to lose, so that its soldiers join the next."""
 
-    roster = ROSTER.read()
+    danger = DANGER.read()
     events = EVENTS.write()
 
     def __init__(self, ratio: float, rally: float) -> None:
@@ -102,18 +119,14 @@ class FallBack(_OnTheWay):
         rally = view.forward(self.rally)
         if distance(front, rally) <= rules.near or view.at_home(front, rules.near):
             return self.fail("it is still at home")
-        foes = within(view.enemies, FRONT * rules.near, front)
-        theirs = rules.strength(foe for foe in foes if rules.types[foe.type].role != "worker")
-        if not theirs:
-            return self.fail("it faces no enemy")
-        enlisted = self.squads.held_by(self.roster.workers, self.squads.of_kind("wave"))
-        ours = rules.strength(within(self.roster.soldiers + enlisted, SUPPORT * rules.near, front))
-        if ours >= self.ratio * theirs:
-            return self.fail("its strength is {:.1f} to 1", ours / theirs)
+        if (odds := self.danger.odds_at(front)) >= self.ratio:
+            return self.fail(
+                "it is in no danger" if odds == CERTAIN else "its odds are {:.1f} to 1", odds
+            )
         self.orders.move(nearest_first(self.members, self.goal), rally)
         self.squads.set_phase(self.squad, "returning", Priority.ERRAND)
         self.events.tell("rts.ai.retreat", size=len(self.squad.units))
-        return self.succeed("{} fall back, at {:.1f} to 1", len(self.squad.units), ours / theirs)
+        return self.succeed("{} fall back, at {:.1f} to 1", len(self.squad.units), odds)
 
 
 class Stalled(_OnTheWay):
@@ -130,10 +143,13 @@ class Stalled(_OnTheWay):
             left = view.walk(front, goal) or 0
             if goal.closest is None or left < goal.closest - near / 8:
                 goal.closest, goal.progress_at = left, view.now
-        opposition = sum(enemy.health for enemy in within(view.enemies, SUPPORT * near, front))
+        # Damage that is repaired again and again is no progress.
+        around = within(view.enemies, AROUND * near, front)
+        opposition = sum(enemy.health for enemy in around)
         if opposition < goal.opposition:
             goal.progress_at = view.now
-        goal.opposition = opposition
+        if opposition < goal.opposition or len(around) != goal.opponents:
+            goal.opposition, goal.opponents = opposition, len(around)
         if view.now - goal.progress_at < self.seconds:
             return self.fail("it is making progress")
         self._avoid_goal()
@@ -170,6 +186,41 @@ class NextTarget(_OnTheWay):
         self.orders.attack_move(units, target)
         self.squad.goal = Goal(target.x, target.z, self.view.now, target.id)
         return self.succeed("{} sent at {}", len(units), target.what)
+
+
+class Disengage(_OnTheWay):
+    """Walks units away from a target that was given up, which an attack-move would pick again."""
+
+    danger = DANGER.read()
+
+    def act(self) -> bool:
+        view, goal, near = self.view, self.goal, self.rules.near
+        given_up = [s for s in self.state.setbacks if s.trouble == "target" and s.times > 1]
+        lures = [
+            enemy
+            for place in given_up
+            for enemy in within(view.enemies, place.radius, place)
+            if enemy.id != goal.target
+        ]
+        if not given_up:
+            return self.fail("it has given up no target")
+        members = self.members
+        held = [u for u in members if within(lures, near, u) and not self._is_fighting(u, lures)]
+        leaving = set(ids(held))
+        if freed := [u for u in members if u.order in ("move", "attack") and u.id not in leaving]:
+            self.orders.attack_move(freed, goal)
+        if not held:
+            return self.fail("nothing holds it back")
+        if isinstance(target := view.known_by_id.get(goal.target), Entity):
+            if units := [unit for unit in held if unit.target != target.id]:
+                self.orders.attack(units, target.id)
+        elif units := [unit for unit in held if unit.order != "move"]:
+            self.orders.move(units, goal)
+        return self.succeed("{} are leaving {}", len(held), lures[0].type)
+
+    def _is_fighting(self, unit: Entity, lures: list[Entity]) -> bool:
+        threats = self.danger.along(unit, unit)
+        return any(enemy not in lures for threat in threats for enemy in threat.enemies)
 
 
 class PressOn(_OnTheWay):

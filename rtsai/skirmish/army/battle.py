@@ -23,6 +23,8 @@ class Contact:
     unit: Entity
     """With the order that it really has."""
     march: March
+    friends: list[Entity]
+    """Those close beside it, and itself."""
     foes: list[Entity]
     wound: float
     """The share of its health that it has lost since the last look."""
@@ -48,7 +50,7 @@ class Battle:
     def own_types(self) -> Counter[str]:
         return Counter([contact.unit.type for contact in self.contacts])
 
-    def reaches(self, attacker: Entity, victim: Entity) -> float:
+    def gap(self, attacker: Entity, victim: Entity) -> float:
         """How far it must still walk to hit it; below 0 if it has range to spare."""
         rules = self._rules
         apart = hypot(attacker.x - victim.x, attacker.z - victim.z)
@@ -57,8 +59,8 @@ class Battle:
 
 def facing(
     units: Sequence[Entity], enemies: Sequence[Entity], radius: float
-) -> Iterator[tuple[Entity, list[Entity]]]:
-    """Each unit that has enemies within about the radius, with the nearest of those."""
+) -> Iterator[tuple[Entity, list[Entity], list[Entity]]]:
+    """Each unit that has enemies within about the radius, with its friends and the nearest foes."""
     if not (units and enemies):
         return
     side = radius / 3
@@ -75,7 +77,7 @@ def facing(
         ]
         if about:
             foes = nearest_first(about, Point(x, z))[: max(MOST_FOES, ceil(len(group) / 4))]
-            yield from ((unit, foes) for unit in group)
+            yield from ((unit, group, foes) for unit in group)
 
 
 def away_from(foes: Iterable[Spot], unit: Spot, length: float) -> Point | None:

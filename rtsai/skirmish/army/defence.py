@@ -1,24 +1,34 @@
 """Answering an attack on the base: the gate that calls up defenders, and their tree."""
 
+from collections.abc import Callable
 from math import inf
 
+from py_trees.behaviour import Behaviour
+
 from rtsai.core.geometry import Spot, distance, nearest, nearest_first, within
-from rtsai.core.nodes import Sequence
+from rtsai.core.nodes import Selector, Sequence
+from rtsai.skirmish.army.alarms import (
+    BEARINGS,
+    UNSEEN,
+    BaseHit,
+    Ignore,
+    IntrudersNear,
+    NoteLosses,
+    RoadBlocked,
+    search_ring,
+    unseen,
+)
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.host.services import Entity, Hit
+from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import ALARM, EVENTS, ORDERS, ROSTER, RULES, SQUADS, STATE, VIEW, Alarm
 from rtsai.skirmish.leaves import Clock, PlanLeaf
 from rtsai.skirmish.plan.parts import Guard
 from rtsai.skirmish.state import Priority, SquadKind
 
-QUIET_SECONDS = 5
-"""How long after the last hit the defenders count as idle again."""
 ASK_SECONDS = 3
 """The least time between two questions to the hooks."""
-UNSEEN = -1
-"""The id of an intruder that is known only by its blows."""
 _ASKED = "defence"
 
 
@@ -26,11 +36,12 @@ class DefendReaction(Sequence):
     """`think` is the time between two thinks, for which an alarm has to last."""
 
     def __init__(self, defend: bool, guard: Guard | None, think: float) -> None:
-        steps: list[PlanLeaf]
+        steps: list[Behaviour]
         if not defend:
             steps = [Ignore("defend is off")]
         elif guard:
-            steps = [IntrudersNear(guard.radius), MeetInProportion(guard, think)]
+            threat = Selector("Threat", [IntrudersNear(guard.radius), RoadBlocked()])
+            steps = [NoteLosses(), threat, MeetInProportion(guard, think)]
         else:
             steps = [BaseHit(), SendDefenders()]
         super().__init__("DefendReaction", steps)
@@ -66,39 +77,6 @@ class StandDown(PlanLeaf):
             return self.fail("no defender has finished")
         squads.release(done)
         return self.succeed("{} are free again", len(done))
-
-
-class Ignore(PlanLeaf):
-    state = STATE.write()
-
-    def act(self) -> bool:
-        self.state.hits.clear()
-        return self.fail("this plan does not defend")
-
-
-class _Watch(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.write()
-
-    def _keep_hits_on_the_base(self) -> list[Hit]:
-        rules, state = self.rules, self.state
-        state.hits = [
-            hit
-            for hit in state.hits
-            if hit.type in rules.buildings or self.view.at_home(hit, rules.near)
-        ]
-        return state.hits
-
-
-class BaseHit(_Watch):
-    """Passes when a building, or a worker near one, has been hit and not yet answered for."""
-
-    def act(self) -> bool:
-        if not (hits := self._keep_hits_on_the_base()):
-            return self.fail("the base is quiet")
-        self.state.alarm_until = hits[-1].at + QUIET_SECONDS
-        return self.succeed("{} hit at {:.0f}, {:.0f}", hits[-1].type, hits[-1].x, hits[-1].z)
 
 
 class _Response(PlanLeaf):
@@ -144,50 +122,20 @@ class SendDefenders(_Response):
             return self.fail("it answers once in {} s at most", ASK_SECONDS)
         hit = state.hits[-1]
         state.hits.clear()
-        fresh = roster.free_soldiers()
-        units = fresh + [unit for unit in self._posted("defence") if unit.order != "attack"]
+        attacker = next((enemy for enemy in self.view.enemies if enemy.id == hit.attacker), None)
+        fresh, posted = (
+            [unit for unit in units if not attacker or self.rules.can_hit(unit.type, attacker.type)]
+            for units in (roster.free_soldiers(), self._posted("defence"))
+        )
+        units = fresh + [unit for unit in posted if unit.order != "attack"]
         if not units:
-            return self.fail("no soldier is free")
+            return self.fail("no soldier is free that can hit it")
         if not self._ask(len(units), hit.attacker, hit.target, hit):
             return self.fail("a hook has cancelled it")
-        attacker = next((enemy for enemy in self.view.enemies if enemy.id == hit.attacker), None)
         self._call_up("defence", fresh)
-        self.alarm = Alarm([attacker or _unseen(hit)], units)
+        self.alarm = Alarm([attacker or unseen(hit)], units)
         self._announce(len(units), hit.attacker, hit)
         return self.succeed("{} sent at {}", len(units), attacker.type if attacker else "the place")
-
-
-class IntrudersNear(_Watch):
-    """Passes when enemy units are near a building, or hit one from farther off or unseen."""
-
-    alarm = ALARM.write()
-
-    def __init__(self, radius: float | None) -> None:
-        super().__init__()
-        self.radius = radius
-
-    def act(self) -> bool:
-        view, rules, state = self.view, self.rules, self.state
-        radius = rules.near if self.radius is None else self.radius
-        hits, state.hits = self._keep_hits_on_the_base(), []
-        attackers = {hit.attacker for hit in hits}
-        reach = radius + max(
-            (distance(b, view.base) + rules.types[b.type].size for b in view.buildings), default=0
-        )
-        self.alarm.foes = intruders = [
-            enemy
-            for enemy in view.enemies
-            if enemy.type not in rules.buildings
-            and (
-                enemy.id in attackers
-                or (distance(enemy, view.base) <= reach and view.at_home(enemy, radius))
-            )
-        ]
-        if not intruders and hits and not any(enemy.id in attackers for enemy in view.enemies):
-            intruders.append(_unseen(hits[-1]))
-        if not intruders:
-            return self.fail("no enemy is near")
-        return self.succeed("{} near the base", len(intruders))
 
 
 class MeetInProportion(_Response):
@@ -219,7 +167,7 @@ class MeetInProportion(_Response):
         workers = set(ids(self.roster.workers))
         self._call_up("defence", [unit for unit in recruits if unit.id not in workers])
         self._call_up("militia", [unit for unit in recruits if unit.id in workers])
-        self.alarm = Alarm(foes, units)
+        self.alarm = Alarm(foes, units, self.alarm.hidden)
         if recruits and review:
             self._announce(len(posted) + len(recruits), attacker, first)
         return self.succeed("{} defend against {}", len(posted) + len(recruits), len(foes))
@@ -236,10 +184,14 @@ class MeetInProportion(_Response):
             waves = self.squads.of_kind("wave", "active")
             reserves.append((self.squads.held_by(roster.soldiers + roster.workers, waves), inf))
         recruits: list[Entity] = []
+        if self.alarm.hidden and roster.soldiers:
+            armed = (unit for unit in roster.free_soldiers() if unit.type in rules.fighters)
+            return nearest_first(armed, foes[0])[: max(BEARINGS - len(posted), 0)]
+        foe_for = _nearest_foes(foes, rules)
         for tier, (units, reach) in enumerate(reserves):
             if strength >= threat * (min(ratio, 1) if tier else ratio):
                 break
-            distances = [(distance(u, foe), u) for u in units if (foe := _foe_for(u, foes, rules))]
+            distances = [(distance(u, foe), u) for u in units if (foe := foe_for(u))]
             for away, unit in sorted(distances, key=lambda pair: pair[0]):
                 if strength < ratio * threat and away <= reach:
                     recruits.append(unit)
@@ -263,6 +215,31 @@ class AnswerHit(SquadLeaf):
         return self.succeed("{} sent at {}", len(units), foe.type or "the place")
 
 
+class SearchAround(SquadLeaf):
+    """Fans the defenders out from the victim of a hidden attacker, as far as a weapon reaches."""
+
+    alarm = ALARM.read()
+
+    def act(self) -> bool:
+        view, rules, called = self.view, self.rules, set(ids(self.alarm.called))
+        if not (self.alarm.hidden and called):
+            return self.fail("no attacker is hidden")
+        [hit] = self.alarm.foes
+        ring = search_ring(rules, view, hit)
+        first, members = ring.index(nearest(ring, view.enemy_start or hit) or ring[0]), self.members
+        for index, unit in enumerate(members):
+            if unit.id in called:
+                # Too few to look everywhere at once go round the ring.
+                lap = int(
+                    view.now
+                    * rules.types[unit.type].speed
+                    / (1.5 * distance(ring[0], ring[1]) + rules.catalogue.cell)
+                )
+                bearing = first + index * BEARINGS // len(members) + lap * (len(members) < BEARINGS)
+                self.orders.attack_move([unit], ring[bearing % BEARINGS])
+        return self.succeed("{} look for what hits {:.0f}, {:.0f}", len(members), hit.x, hit.z)
+
+
 class Engage(SquadLeaf):
     """Sends each defender that has been called at the nearest intruder that it can hit."""
 
@@ -270,8 +247,9 @@ class Engage(SquadLeaf):
 
     def act(self) -> bool:
         foes, groups = self.alarm.foes, dict[int, list[Entity]]()
+        foe_for = _nearest_foes(foes, self.rules)
         for unit in self.squads.held_by(self.alarm.called, [self.squad]):
-            if foe := _foe_for(unit, foes, self.rules):
+            if foe := foe_for(unit):
                 groups.setdefault(foe.id, []).append(unit)
         if not groups:
             return self.fail("they all have their orders" if foes else "no intruder is near")
@@ -281,11 +259,19 @@ class Engage(SquadLeaf):
         return self.succeed("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
 
 
-def _unseen(hit: Hit) -> Entity:
-    return Entity(UNSEEN, "", "", hit.x, hit.z)
+def _nearest_foes(foes: list[Entity], rules: Rules) -> Callable[[Entity], Entity | None]:
+    """Finds the nearest foe that a unit can hit. Those close together count as one, for speed."""
+    side = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5
+    some = list({(foe.type, foe.x // side, foe.z // side): foe for foe in reversed(foes)}.values())
+    found: dict[tuple[str, float, float], Entity | None] = {}
 
+    def foe_for(unit: Entity) -> Entity | None:
+        key = unit.type, unit.x // side, unit.z // side
+        if key not in found:
+            armed = rules.types[unit.type].dps
+            found[key] = nearest(
+                (f for f in some if armed and rules.can_hit(unit.type, f.type)), unit
+            )
+        return found[key]
 
-def _foe_for(unit: Entity, foes: list[Entity], rules: Rules) -> Entity | None:
-    if not rules.types[unit.type].dps:
-        return None
-    return nearest((foe for foe in foes if rules.can_hit(unit.type, foe.type)), unit)
+    return foe_for

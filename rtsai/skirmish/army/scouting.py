@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from math import ceil
 
-from rtsai.core.geometry import Spot, nearest
+from rtsai.core.geometry import Spot, distance, nearest
 from rtsai.missions.areas import Area
 from rtsai.missions.scouting import next_errand
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.keys import ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
+from rtsai.skirmish.keys import DANGER, ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Scout
 from rtsai.skirmish.state import FactionState, Goal, Priority
@@ -22,6 +22,8 @@ STALE_SECONDS = 60
 MOST_SQUARES = 24
 """The most squares along one side of the map."""
 MOST_SWEEPERS = 8
+PATIENCE = 3
+"""A scout gives up after a walk this many times as long as the straight line."""
 _LOOKED = "looked"
 
 
@@ -119,7 +121,9 @@ class SendScouts(PlanLeaf):
 
 
 class LookAtBase(SquadLeaf):
-    """Leads scouts to the base of the enemy that may hide the most, and home once it is seen."""
+    """Leads scouts round danger to the enemy's base that may hide the most, and then home."""
+
+    danger = DANGER.read()
 
     def __init__(self, every: float) -> None:
         super().__init__(f"every {every:g} s")
@@ -130,25 +134,37 @@ class LookAtBase(SquadLeaf):
         if not view.rivals or _has_lost_the_enemy(self.rules, view, state):
             return self.fail("no enemy base is known")
         state.pauses[_LOOKED] = view.now + self.every
-        hidden = {r.id: r for r in view.rivals if r.id in state.unseen}
-        if squad.goal is None and hidden:
-            rival = hidden[max(hidden, key=lambda id: sum(state.unseen[id].values()))]
-            theirs = (
-                e for e in view.known if e.faction == rival.id and e.type in self.rules.buildings
-            )
-            place = nearest(theirs, Point(*rival.start)) or Point(*rival.start)
-            squad.goal = Goal(place.x, place.z, view.now)
-            self.orders.move(self.members, place)
+        squad.goal = goal = squad.goal or self._most_hidden()
+        if goal and not view.in_sight([goal])[0] and all(self._lead(u, goal) for u in self.members):
             self.squads.set_phase(squad, "active")
-        elif squad.goal is None or self._is_done(squad.goal):
-            self.orders.move(self.members, view.base, standby=True)
-            self.squads.end(squad)
-            return self.succeed("it has had its look")
-        return self.succeed("on the way to {:.0f}, {:.0f}", squad.goal.x, squad.goal.z)
+            return self.succeed("on the way to {:.0f}, {:.0f}", goal.x, goal.z)
+        self.orders.move(self.members, view.base, standby=True)
+        self.squads.end(squad)
+        return self.succeed("it has seen what it can")
 
-    def _is_done(self, goal: Goal) -> bool:
-        stopped = all(unit.order == "idle" for unit in self.members)
-        return stopped or self.view.in_sight([goal])[0]
+    def _most_hidden(self) -> Goal | None:
+        view, unseen, buildings = self.view, self.state.unseen, self.rules.buildings
+        if not (hidden := [rival for rival in view.rivals if rival.id in unseen]):
+            return None
+        rival = max(hidden, key=lambda rival: sum(unseen[rival.id].values()))
+        theirs = (e for e in view.known if e.faction == rival.id and e.type in buildings)
+        place = nearest(theirs, Point(*rival.start)) or Point(*rival.start)
+        return Goal(place.x, place.z, view.now)
+
+    def _lead(self, unit: Entity, goal: Goal) -> bool:
+        """Keep it going, and say whether it can. It braves the guards of the base itself."""
+        near, speed = self.rules.near, self.rules.types[unit.type].speed
+        ahead = (t for t in self.danger.along(unit, goal) if distance(t, goal) > 1.5 * near)
+        threat = nearest((t for t in ahead if distance(t, unit) < t.radius + near / 4), unit)
+        if threat and (place := self.danger.way_round(unit, goal, threat, unit.type)):
+            self.orders.move([unit], place)
+        elif threat:
+            return False
+        elif unit.order == "idle" or self.squad.phase == "recruiting":
+            self.orders.move([unit], goal)
+        return (self.view.now - goal.progress_at) * speed < PATIENCE * distance(
+            self.view.base, goal
+        )
 
 
 class Explore(SquadLeaf):

@@ -17,6 +17,16 @@ from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Tactic
 from rtsai.skirmish.state import March
 
+BADLY_HURT = 0.4
+"""The health below which a unit is pulled back."""
+STEP_SECONDS = 0.5
+"""The longest walk that is worth making to get into range, or out of it."""
+KITE_SECONDS = 1
+"""A unit runs from a chaser that is this close to reaching it."""
+BLOW_SECONDS = 0.5
+"""The catalogue has no rate of fire, so one blow is taken to be this much of a unit's damage."""
+LOYALTY = 1.3
+"""How much better a target must be to replace the one that a unit has."""
 BURST_SECONDS = 5
 """Under a cap on orders, those that are not given can be saved up for this long."""
 
@@ -81,11 +91,12 @@ class FindContacts(_Tactic):
             if (march := earlier.get(unit.id)) and (march.diverted or not self._stands(unit))
         }
         enemies = [e for e in view.enemies if types[e.type].dps or e.type not in rules.buildings]
-        for unit, foes in facing(units, enemies, rules.near):
+        for unit, friends, foes in facing(units, enemies, rules.near):
             march = state.marches.setdefault(unit.id, March(unit.x, unit.z, idle=True))
             wound = max(earlier.get(unit.id, march).health - unit.health, 0)
             march.health = unit.health
-            battle.contacts.append(Contact(view.diverted.get(unit.id, unit), march, foes, wound))
+            really = view.diverted.get(unit.id, unit)
+            battle.contacts.append(Contact(really, march, friends, foes, wound))
         if not battle.contacts:
             return self.fail("no unit is near an enemy")
         state.next_reflex = self.reflex and view.now + self.reflex
@@ -132,33 +143,19 @@ class PullBack(_Tactic):
     """Steps a badly hurt unit out of reach, so that its attackers turn to a fresher one."""
 
     def act(self) -> bool:
-        battle, rules, pulled = self.battle, self.rules, 0
-        for contact in battle.open():
-            unit, speed = contact.unit, rules.types[contact.unit.type].speed
-            if unit.health > 0.5 or not speed or not (contact.wound or unit.order == "move"):
-                continue
-            inside = [
-                (-walk, foe)
-                for foe in contact.foes
-                if rules.damage(foe.type, unit.type)
-                and (walk := battle.reaches(foe, unit)) <= 0 * rules.catalogue.cell
-            ]
-            if not inside:
-                continue
-            depth = max(deep for deep, _ in inside)
-            foes = [foe for _, foe in inside]
-            if depth > speed * 1 or not self._has_cover(contact, foes[0]):
-                continue
-            pulled += self._step_back(contact, foes, depth + 2 * rules.catalogue.cell)
+        hurt = (c for c in self.battle.open() if c.wound and c.unit.health <= BADLY_HURT)
+        pulled = sum(map(self._pull_back, hurt))
         return self.succeed("{} step back", pulled) if pulled else self.fail("none needs to")
 
-    def _has_cover(self, contact: Contact, foe: Entity) -> bool:
-        unit = contact.unit
-        reach = distance(unit, foe) + 2 * self.rules.catalogue.cell
-        return any(
-            other.unit.health > unit.health and distance(other.unit, foe) <= reach
-            for other in self.battle.contacts
-        )
+    def _pull_back(self, contact: Contact) -> bool:
+        rules, unit, gap = self.rules, contact.unit, self.battle.gap
+        foes = [f for f in contact.foes if rules.damage(f.type, unit.type) and gap(f, unit) <= 0]
+        if not foes or all(friend.health <= unit.health for friend in contact.friends):
+            return False
+        depth = -min(gap(foe, unit) for foe in foes)
+        if depth >= rules.types[unit.type].speed * STEP_SECONDS:
+            return False
+        return self._step_back(contact, foes, depth + rules.catalogue.cell)
 
 
 class Kite(_Tactic):
@@ -175,7 +172,7 @@ class Kite(_Tactic):
                 if (other := types[foe.type]).range < kind.range / 2
                 and other.speed < kind.speed
                 and rules.damage(foe.type, unit.type)
-                and battle.reaches(foe, unit) <= other.speed * 1
+                and battle.gap(foe, unit) <= other.speed * KITE_SECONDS
             ]
             if chasers:
                 kited += self._step_back(contact, chasers, kind.range / 2)
@@ -205,7 +202,7 @@ class FocusFire(_Tactic):
 
 
 class Aim(_Tactic):
-    """Gives each unit the target whose death removes the most threat in the least time."""
+    """Gives each unit the target in reach whose death removes the most threat the soonest."""
 
     def act(self) -> bool:
         battle, rules = self.battle, self.rules
@@ -215,7 +212,7 @@ class Aim(_Tactic):
             unit = contact.unit
             if foe := self._best(contact, coming):
                 battle.settled.add(unit.id)
-                coming[foe.id] += rules.damage(unit.type, foe.type) * 1
+                coming[foe.id] += rules.damage(unit.type, foe.type) * BLOW_SECONDS
                 if (unit.order, unit.target) != ("attack", foe.id) or not contact.march.diverted:
                     groups.setdefault(foe.id, []).append(unit)
         turned = sum(len(units) for id, units in groups.items() if self._divert(units, id))
@@ -224,24 +221,27 @@ class Aim(_Tactic):
         return self.succeed("{} targets, and {} units turn to a new one", len(coming), turned)
 
     def _best(self, contact: Contact, coming: dict[int, float]) -> Entity | None:
+        """Walking past one enemy to get at another costs more than it gains."""
         battle, rules, unit = self.battle, self.rules, contact.unit
-        speed, best, most = rules.types[unit.type].speed or 1e-9, None, 0.0
-        for foe in contact.foes:
-            if not (dps := rules.damage(unit.type, foe.type)):
-                continue
-            walk = max(battle.reaches(unit, foe), 0) / speed
-            if walk > 1:
-                continue
-            life = rules.types[foe.type].hp
-            if battle.focuses:
-                life *= foe.health
-            worth = battle.threats.get(foe.type, 1) / (life / dps / 3 + walk + 0)
-            if battle.focuses and coming.get(foe.id, 0) >= life:
-                worth /= 100
-            if foe.id == unit.target:
-                worth *= 1.3
-            if worth > most:
-                best, most = foe, worth
+        prey = [
+            (battle.gap(unit, foe), dps, foe)
+            for foe in contact.foes
+            if (dps := rules.damage(unit.type, foe.type))
+        ]
+        least = max(min((gap for gap, _, _ in prey), default=inf), 0)
+        if least > rules.types[unit.type].speed * STEP_SECONDS:
+            return None
+        best, most, reach = None, 0.0, least + rules.catalogue.cell / 2
+        for gap, dps, foe in prey:
+            if gap <= reach:
+                life = rules.types[foe.type].hp * (foe.health if battle.focuses else 1)
+                worth = battle.threats.get(foe.type, 1) * dps / max(life, 1e-9)
+                if battle.focuses and coming.get(foe.id, 0) >= life:
+                    worth /= 100
+                if foe.id == unit.target:
+                    worth *= LOYALTY
+                if worth > most:
+                    best, most = foe, worth
         return best
 
 

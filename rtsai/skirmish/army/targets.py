@@ -8,8 +8,11 @@ from rtsai.core.geometry import Spot, nearest_first
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.view.danger import Danger
+from rtsai.skirmish.view.fights import tally
 from rtsai.skirmish.view.sight import Enemy, View
 
+NO_TARGET = "no enemy is left that can be reached"
 MOST_TRIED = 32
 """How many targets of one kind are tested for a way there."""
 
@@ -24,27 +27,39 @@ class Target(NamedTuple):
 class Targets:
     """The choice of targets in one think. Nodes early in the tree set its preferences."""
 
-    def __init__(self, rules: Rules, view: View, state: FactionState) -> None:
-        self._rules, self._view, self._state = rules, view, state
+    def __init__(self, rules: Rules, view: View, state: FactionState, danger: Danger) -> None:
+        self._rules, self._view, self._state, self._danger = rules, view, state, danger
         self.preferred: Collection[str] = ()
         self.only_hittable = False
+        self.least_odds = 0.0
+        self.why_none = NO_TARGET
+        """Why the last choice found nothing."""
 
     def choose(self, units: Sequence[Entity], origin: Spot) -> Target | None:
         """The nearest that can be reached, of the first kind that has one.
 
         A target that a wave gave up lately comes last. An empty start is not chosen again.
         """
-        given_up = None
+        given_up, self.why_none = None, NO_TARGET
+        army = self._army(units) if self.least_odds else {}
         for kind in self._kinds(units):
             for target in islice(nearest_first(kind, origin), MOST_TRIED):
                 avoided = self._state.avoids("target", target)
                 if avoided and (given_up or target.id is None):
                     continue
-                if self._view.walk(origin, target) is not None:
+                if army and self._danger.odds_of_attack(army, origin, target) < self.least_odds:
+                    self.why_none = "every target is too well defended for these soldiers"
+                elif self._view.walk(origin, target) is not None:
                     if not avoided:
                         return target
                     given_up = target
         return given_up
+
+    def _army(self, units: Sequence[Entity]) -> dict[str, float]:
+        """These units, and the waves that are out already."""
+        waves = (s for s in self._state.squads if (s.kind, s.phase) == ("wave", "active"))
+        ids = {id for wave in waves for id in wave.units} | {unit.id for unit in units}
+        return tally(unit for unit in self._view.units if unit.id in ids)
 
     def _kinds(self, units: Sequence[Entity]) -> Iterator[list[Target]]:
         rules, view, types = self._rules, self._view, {unit.type for unit in units}

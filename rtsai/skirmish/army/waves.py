@@ -34,7 +34,6 @@ STRIKE_PAUSE_SECONDS = 3
 """The pause after a strike has been cancelled, or has found no target."""
 MOST_LAPSES_TOLD = 100
 """In one think, so that a clock that leaps by years does not hold up the game."""
-_NO_TARGET = "no enemy is left that can be reached"
 
 
 @frozen
@@ -208,7 +207,7 @@ class AimWave(_Scheduled):
 
     def act(self) -> bool:
         self.departure.target = target = self.targets.choose(self.departure.units, self.view.base)
-        return self.succeed("at {}", target.what) if target else self._hold(_NO_TARGET)
+        return self.succeed("at {}", target.what) if target else self._hold(self.targets.why_none)
 
 
 class AimStrike(PlanLeaf):
@@ -229,7 +228,7 @@ class AimStrike(PlanLeaf):
                 return self.succeed("at {}", target.what)
             units = [unit for unit in units[1:] if walk(units[0], unit) is None]
         self.state.pauses["strike"] = self.view.now + STRIKE_PAUSE_SECONDS
-        return self.fail(_NO_TARGET)
+        return self.fail(self.targets.why_none)
 
 
 class SendWave(PlanLeaf):

@@ -10,6 +10,7 @@ from rtsai.core.settings import Share, setting
 from rtsai.skirmish.economy.sites import Square, find_site
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import (
+    DANGER,
     EVENTS,
     LEDGER,
     ORDERS,
@@ -92,6 +93,8 @@ class BuildSettings:
     """Whether a building that is short of stock has its cost set aside at once."""
     farm: str | None = None
     """The type of farm for which room is left around the drop sites."""
+    wary: bool = False
+    """Whether ground under an enemy's tower is used last."""
 
 
 class Build(PlanLeaf):
@@ -101,6 +104,7 @@ class Build(PlanLeaf):
     rules = RULES.read()
     view = VIEW.read()
     roster = ROSTER.read()
+    danger = DANGER.read()
     ledger = LEDGER.write()
     state = STATE.write()
     orders = ORDERS.write()
@@ -161,7 +165,7 @@ class Build(PlanLeaf):
             request.radius or BASE_RADIUS * self.rules.near,
         )
         search = partial(find_site, request.kind, around, radius, self.rules, view, self.state)
-        reserved = self._reserved()
+        reserved = self._reserved() + self._under_fire()
         site = search(reserved) or (search(()) if reserved else None)
         if site is None:
             project.failed_searches += 1
@@ -209,6 +213,11 @@ class Build(PlanLeaf):
                 self.state.vetoed.append(project.type)
         return project.verdict
 
+    def _under_fire(self) -> list[Square]:
+        threats, buildings = self.danger.threats if self.settings.wary else (), self.rules.buildings
+        fixed = (t for t in threats if not t.enemies or t.enemies[0].type in buildings)
+        return [Square(threat.x, threat.z, 2 * threat.radius) for threat in fixed]
+
     def _reserved(self) -> list[Square]:
         """Ground that is used last: the gatherers' way home, and the room for the plan's farms."""
         view, rules, farms = self.view, self.rules, self.settings.farm
@@ -234,10 +243,11 @@ class ManSites(PlanLeaf):
     roster = ROSTER.read()
     state = STATE.write()
     orders = ORDERS.write()
+    danger = DANGER.read()
 
-    def __init__(self, builders: Mapping[str, int]) -> None:
-        super().__init__()
-        self.builders = builders
+    def __init__(self, builders: Mapping[str, int], wary: bool) -> None:
+        super().__init__("not into danger" * wary)
+        self.builders, self.wary = builders, wary
 
     def act(self) -> bool:
         view, pauses = self.view, self.state.pauses
@@ -263,7 +273,8 @@ class ManSites(PlanLeaf):
 
     def _crew(self, site: Entity, size: int) -> list[Entity]:
         size = max(min(size, self.roster.builders_to_spare()), 0)
-        return nearest_first(self.roster.builders_for(site.type), site)[:size]
+        crew = nearest_first(self.roster.builders_for(site.type), site)[:size]
+        return [u for u in crew if not (self.wary and self.danger.blocker(u, site, u.type))]
 
 
 class Repair(PlanLeaf):

@@ -43,26 +43,6 @@ class ShareWork(PlanLeaf):
         return self.succeed("{} hands", len(harvest.hands))
 
 
-class AvoidTowers(PlanLeaf):
-    """Keeps gatherers from the nodes that a known enemy building shoots at."""
-
-    rules = RULES.read()
-    view = VIEW.read()
-    harvest = HARVEST.write()
-
-    def act(self) -> bool:
-        rules = self.rules
-        towers = [
-            (enemy, kind.size / 2 + kind.range + rules.near / 4)
-            for enemy in self.view.known
-            if enemy.type in rules.buildings and (kind := rules.types[enemy.type]).dps
-        ]
-        if not towers:
-            return self.fail("no enemy tower is known")
-        self.harvest.filters.append(lambda n: all(distance(n, at) > reach for at, reach in towers))
-        return self.succeed("{} known", len(towers))
-
-
 class PreferFarms(PlanLeaf):
     """Leaves out the wild nodes of the farms' item that lie far from a drop site."""
 

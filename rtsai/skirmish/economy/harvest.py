@@ -25,6 +25,8 @@ class Harvest:
         self.per_node: int | None = None
         self.filters: list[Callable[[ResourceNode], bool]] = []
         """A node is used only if it passes each of these."""
+        self.is_safe: Callable[[ResourceNode], bool] = lambda node: True
+        """Costs more than a filter, so it is asked only about a node that would be chosen."""
         self.minds_hauls = False
         self._hauls: dict[int, float] = {}
 
@@ -110,9 +112,10 @@ class Harvest:
         last_resort = None
         for nodes in filter(None, rooms):
             nodes.sort(key=lambda node: self._effort(unit, node))
-            if usable := next((node for node in nodes if not state.avoids("node", node)), None):
-                return usable
-            last_resort = last_resort or nodes[0]
+            for node in filter(self.is_safe, nodes):
+                if not state.avoids("node", node):
+                    return node
+                last_resort = last_resort or node
         return last_resort
 
     def _effort(self, unit: Entity, node: ResourceNode) -> float:

@@ -9,7 +9,7 @@ from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, ResourceNode
-from rtsai.skirmish.keys import HARVEST, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
+from rtsai.skirmish.keys import DANGER, HARVEST, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import DropSites, Farms
 from rtsai.skirmish.state import FactionState, Purpose
@@ -52,7 +52,7 @@ class SupplyShort(PlanLeaf):
 
 
 class BuildingLost(PlanLeaf):
-    """Passes when it has fewer of a building than it once had, and notes where they fall."""
+    """Passes when it has fewer of a building than it once had, or no headquarters."""
 
     rules = RULES.read()
     view = VIEW.read()
@@ -82,7 +82,7 @@ class BuildingLost(PlanLeaf):
         return self.succeed("{} has been lost", kind.id)
 
     def _take_stock(self) -> None:
-        view, state = self.view, self.state
+        view, state, types = self.view, self.state, self.rules.types
         plots = [point(building) for building in view.buildings]
         for plot in state.plots:
             if plot not in plots:
@@ -90,14 +90,30 @@ class BuildingLost(PlanLeaf):
         state.plots = plots
         for id, count in Counter(building.type for building in view.buildings).items():
             state.most_owned[id] = max(state.most_owned.get(id, 0), count)
+        if not any(self._makes_workers(types[id]) for id in state.most_owned):
+            state.most_owned |= dict.fromkeys(self._first_headquarters(), 1)
+
+    def _first_headquarters(self) -> list[str]:
+        """What a faction that has never had one should build, once it can pay for it."""
+        ledger, kinds = self.ledger, map(self.rules.types.__getitem__, sorted(self.rules.buildings))
+        able = [
+            k
+            for k in kinds
+            if self._makes_workers(k) and not (ledger.barrier(k) or ledger.shortfall(k))
+        ]
+        return [k.id for k in sorted(able, key=lambda k: (-len(k.accepts), sum(k.cost.values())))][
+            :1
+        ]
+
+    def _makes_workers(self, kind: EntityType) -> bool:
+        return any(id in self.rules.workers for id in kind.makes)
 
     def _restores_income(self, kind: EntityType) -> bool:
         types = self.rules.types
         if self.ledger.owned[kind.id]:
             return False
         accepted = {item for b in self.view.buildings for item in types[b.type].accepts}
-        makes_workers = any(types[id].role == "worker" for id in kind.makes)
-        return makes_workers or not accepted.issuperset(kind.accepts)
+        return self._makes_workers(kind) or not accepted.issuperset(kind.accepts)
 
 
 class HaulTooLong(PlanLeaf):
@@ -108,6 +124,7 @@ class HaulTooLong(PlanLeaf):
     harvest = HARVEST.read()
     ledger = LEDGER.read()
     state = STATE.read()
+    danger = DANGER.read()
     request = REQUEST.write()
 
     def __init__(self, settings: DropSites) -> None:
@@ -123,7 +140,8 @@ class HaulTooLong(PlanLeaf):
             far = [n for n in nodes if harvest.crews[n.id] > 0 and harvest.haul(n) > beyond]
             if far and (kind := self._drop_site_for(item)):
                 busy = [node for node in far if self._is_busy(node, far)]
-                needs += [(node, kind) for node in busy and self._worth_it(busy, nodes)]
+                fields = busy and self._worth_it(busy, nodes)
+                needs += [(node, kind) for node in fields if self._is_safe(node, kind)]
         if not needs:
             return self.fail("no long haul calls for one")
         node, kind = needs[_attempts(self.state, "dropSite") % len(needs)]
@@ -132,6 +150,10 @@ class HaulTooLong(PlanLeaf):
             kind, "dropSite", around=field, radius=beyond / 2 + kind.size / 2
         )
         return self.succeed("{} is hauled {:.0f}", node.item, harvest.haul(node))
+
+    def _is_safe(self, node: ResourceNode, site: EntityType) -> bool:
+        builders = self.rules.makers[site.id]
+        return not self.danger.blocker(self.view.base, node, builders[0])
 
     def _is_busy(self, node: ResourceNode, far: list[ResourceNode]) -> bool:
         crew = sum(self.harvest.crews[n.id] for n in within(far, self.settings.beyond, node))

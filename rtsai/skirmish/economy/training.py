@@ -264,8 +264,11 @@ class KeepPace(PlanLeaf):
         )
         kinds = (self.ledger.best(troop.unit, *UNITS) for troop in self.army)
         each = [power[kind.id] for kind in kinds if power[kind.id]] or [1]
-        army = max(ceil(adapt.lead * theirs * len(each) / sum(each)), adapt.min_army)
-        workers = max(ceil(adapt.lead * self.variables.enemy("worker")), adapt.min_workers)
+        unseen = self.variables.outlook.unseen
+        soldiers = theirs * len(each) / sum(each) + unseen("soldier")
+        army = max(ceil(adapt.lead * soldiers), adapt.min_army)
+        workers = ceil(adapt.lead * (self.variables.enemy("worker") + unseen("worker")))
+        workers = max(workers, adapt.min_workers)
         roster.army_cap = army if roster.army_cap is None else min(army, roster.army_cap)
         roster.worker_cap = min(workers, roster.worker_cap)
         return self.succeed("up to {} soldiers, {} workers", roster.army_cap, roster.worker_cap)

@@ -4,6 +4,7 @@ The two sides are put on a line, in groups of one type. Each group walks until i
 nearest enemy group, and then hits it. The cost depends on the types, and not on the numbers.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import hypot, inf, sqrt
@@ -79,12 +80,20 @@ def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) ->
 def outcome_in_the_open(
     rules: Rules, ours: Mapping[str, float], theirs: Mapping[str, float]
 ) -> Outcome:
-    """If so many of each type met, each side together. A hurt unit may count as a fraction."""
+    """If so many of each type met, each side together."""
     sides = (
         tuple(Group(id, round(n, 1)) for id, n in sorted(army.items()) if rules.types[id].dps)
         for army in (ours, theirs)
     )
     return _play_out(rules, *sides, _out_of_range(rules))
+
+
+def tally(fighters: Iterable[Fighter]) -> dict[str, float]:
+    """An army by type. One unit at a quarter of its health is worth half of a fresh one."""
+    army: dict[str, float] = defaultdict(float)
+    for fighter in fighters:
+        army[fighter.type] += sqrt(max(fighter.health, 0.01))
+    return army
 
 
 def _out_of_range(rules: Rules) -> float:

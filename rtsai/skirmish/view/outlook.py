@@ -1,13 +1,13 @@
 """How the two whole armies compare, allowing for the enemies that it has not seen."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
 from rtsai.skirmish.host.catalogue import Role
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.state import FactionState
-from rtsai.skirmish.view.fights import CERTAIN, Fighter, outcome_in_the_open
+from rtsai.skirmish.view.fights import CERTAIN, Fighter, outcome_in_the_open, tally
 from rtsai.skirmish.view.sight import View
 
 
@@ -52,9 +52,7 @@ class Outlook:
         return self._count(self._view.units, "soldier")
 
     def _count(self, things: Iterable[Fighter], role: Role) -> dict[str, float]:
-        """The armed ones by type. One at a quarter of its health is worth half of a fresh one."""
-        types, counts = self._rules.types, defaultdict[str, float](float)
-        for thing in things:
-            if (kind := types[thing.type]).dps and kind.role == role:
-                counts[thing.type] += max(thing.health, 0.01) ** 0.5
-        return counts
+        types = self._rules.types
+        return tally(
+            each for each in things if types[each.type].dps and types[each.type].role == role
+        )

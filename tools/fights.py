@@ -1,0 +1,130 @@
+"""Measure the prediction of fights, and what tactics gain: `python tools/fights.py [--seed N]`."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from random import Random
+from statistics import mean
+from typing import Any
+
+from rtsai import RtsAi, plan_from
+from rtsai.core.geometry import centre
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.view.fights import outcome
+
+ROWS = [
+    "".join({(3, 12): "1", (44, 12): "2"}.get((x, z), ".") for x in range(48)) for z in range(25)
+]
+SOLDIERS = ("soldier", "archer", "knight")
+SIDES = ("p1", "p2")
+LONGEST_SECONDS = 150
+CHARGE = {
+    "name": "Charge",
+    "think": 0.5,
+    "workers": 0,
+    "supplyMargin": 0,
+    "build": [],
+    "army": [],
+    "waves": [{"at": 9999, "size": 1}],
+    "every": 3600,
+    "growth": 0,
+    "defend": False,
+    "strikes": [{"size": 1}],
+    "retarget": 30,
+}
+"""A plan that sends all that it has at the enemy."""
+Stage = Callable[[list[Seat], Random], Any]
+
+
+def mix(dice: Random, types: Iterable[str]) -> Callable[[], str]:
+    """Draws types in random proportions."""
+    weights = {type: dice.random() ** 2 for type in types}
+    return lambda: dice.choices(list(weights), list(weights.values()))[0]
+
+
+def fight_out(game: Any, each_step: Callable[[], object]) -> None:
+    while all(map(game.entities, SIDES)) and game.clock() < LONGEST_SECONDS:
+        each_step()
+        game.step()
+
+
+def predictions(seed: int, extended: Mapping[str, Any]) -> tuple[bool, bool]:
+    """Whether the prediction, and `strength`, name the winner of two armies of about one price."""
+    dice, balloons = Random(seed), seed % 2
+    game = Scenario(ROWS, rules=extended if balloons else None, bare=True, endless=True, seed=seed)
+    rules, price = Rules(game.catalogue()), dice.uniform(500, 2000)
+    for side, x in zip(SIDES, (14, 33), strict=True):
+        draw, left = mix(dice, SOLDIERS + ("balloon",) * balloons), price * dice.uniform(0.95, 1.05)
+        while (cost := sum(rules.types[type := draw()].cost.values())) < 2 * left:
+            game.spawn(side, type, x + dice.uniform(-2, 2), 12 + dice.uniform(-4, 4))
+            left -= cost
+
+    def stronger() -> bool:
+        return rules.strength(game.entities("p1")) > rules.strength(game.entities("p2"))
+
+    def charge() -> None:
+        for side, other in (SIDES, SIDES[::-1]) if game.clock() % 1 == 0 else ():
+            idle = [unit.id for unit in game.entities(side) if unit.order == "idle"]
+            game.attack_move(side, idle, *centre(game.entities(other)))
+
+    guesses = outcome(rules, *map(game.entities, SIDES)).odds > 1, stronger()
+    fight_out(game, charge)
+    return guesses[0] == stronger(), guesses[1] == stronger()
+
+
+def sandbox(seats: list[Seat], dice: Random) -> Scenario:
+    game = Scenario(ROWS, seats, bare=True, endless=True, seed=dice.randrange(10**6))
+    draw = mix(dice, SOLDIERS)
+    for _ in range(dice.randint(8, 24)):
+        type, x, z = draw(), dice.randrange(10, 15) + 0.5, dice.uniform(8, 16)
+        game.spawn("p1", type, x, z)
+        game.spawn("p2", type, len(ROWS[0]) - x, z)
+    return game
+
+
+def pygame_example(seats: list[Seat], dice: Random) -> Any:
+    sys.path.append(str(Path(__file__).parents[1] / "docs/examples/pygame_game"))
+    world, Vector2 = import_module("world"), import_module("pygame").Vector2
+    game = import_module("adapter").Adapter(Setup(tuple(seats)))
+    game.world.things.clear()
+    game.over = lambda: False  # Nobody has a hall.
+    game.factions = game.factions().copy
+    draw = mix(dice, ("footman", "archer"))
+    for _ in range(dice.randint(8, 24)):
+        kind, at = world.KINDS[draw()], Vector2(dice.uniform(250, 330), dice.uniform(260, 400))
+        game.world.add(kind, "p1", at)
+        game.world.add(kind, "p2", Vector2(world.WIDTH, world.HEIGHT) - at)
+    return game
+
+
+def score(stage: Stage, seed: int, fields: Mapping[str, Any]) -> float:
+    """1 if an army with these fields beats the same army without. The seats take turns."""
+    ours, theirs = SIDES if seed % 2 else SIDES[::-1]
+    seats = [
+        Seat(side, team, "ours" if side == ours else "theirs") for team, side in enumerate(SIDES)
+    ]
+    game = stage(seats, Random(seed))
+    plans = [plan_from(CHARGE | {"id": "ours", **fields}), plan_from(CHARGE | {"id": "theirs"})]
+    fight_out(game, RtsAi(game, plans, seed=seed).update)
+    left = [sum(unit.health for unit in game.entities(side)) for side in (ours, theirs)]
+    return 0.5 if left[0] == left[1] else float(left[0] > left[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=100_000)
+    first, extended = parser.parse_args().seed, read_rules(EXTENDED_RULES)
+    right = [predictions(seed, extended) for seed in range(first, first + 500)]
+    for name, column in zip(("prediction", "strength"), zip(*right, strict=True), strict=True):
+        print(f"{name} names the winner of {mean(column):.1%} of {len(column)} fights")
+    for stage in (sandbox, pygame_example):
+        scores = [score(stage, seed, {"tactics": True}) for seed in range(first, first + 100)]
+        print(f"tactics score {mean(scores):.2f} in {len(scores)} fights: {stage.__name__}")
+
+
+if __name__ == "__main__":
+    main()
