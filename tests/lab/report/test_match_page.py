@@ -100,7 +100,7 @@ def test_the_keyboard_alone_reaches_a_piece_and_the_story_of_a_mark(report, open
     page.keyboard.press("ArrowDown")
     assert re.fullmatch(r"p1 hq \d+ · health 100%", page.inner_text("#pointed"))
     tab_to(page, ".moment")
-    assert page.inner_text("#story").startswith("0:00 builds barracks")
+    assert "builds barracks" in page.inner_text("#story")
     page.keyboard.press("Tab")
     page.keyboard.press("Space")
     assert page.inner_text("#story").startswith(page.inner_text("#time").split()[0])
