@@ -13,17 +13,20 @@ from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.cli.overwriting import Folder, check_outputs, same_file
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.match.account import account
+from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.match.playing import Match
+from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.match.saves import resume_match, savable, save_match
 
 REPLAY_FILES = ("commands.txt", "metadata.json")
 """What 0 A.D. puts in the folder of a replay."""
+PLAYER_HELP = f"{options.PLAYER_HELP} With `you`, you play that seat in your browser."
+WATCH_SPEED = 10
 
 
 def play(
     players: Annotated[
-        list[str] | None, typer.Argument(metavar="PLAYER PLAYER...", help=options.PLAYER_HELP)
+        list[str] | None, typer.Argument(metavar="PLAYER PLAYER...", help=PLAYER_HELP)
     ] = None,
     host: options.MaybeHost = None,
     plans: options.Plans = None,
@@ -51,11 +54,20 @@ def play(
         bool, typer.Option("--watch", help="Show the trees live, and reload edited plans.")
     ] = False,
     speed: Annotated[
-        float,
+        float | None,
         typer.Option(
-            metavar="N", min=0.1, callback=options.a_number, help="With --watch, times real time."
+            metavar="N",
+            min=0.1,
+            callback=options.a_number,
+            help=f"Times real time: {WATCH_SPEED} with --watch, and 1 with `you`.",
         ),
-    ] = 10,
+    ] = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="With `you`; else any free port.")
+    ] = 0,
+    browser: Annotated[
+        bool, typer.Option(help="With `you`, open the page, or only print its address.")
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
     """Play one match, and tell who won and how."""
@@ -77,7 +89,7 @@ def play(
 
     def start() -> Match:
         loaded = Players(sources)
-        fixture = loaded.fixture(loaded.players(names), fog, map)
+        fixture = loaded.fixture(loaded.seated(names), fog, map)
         check_outputs(outputs, loaded.inputs(map))
         watched.extend(loaded.plan_files())
         return Match(evolve(fixture, teams=sides, seed=seed or 0), minutes, replay)
@@ -88,23 +100,30 @@ def play(
         check_outputs(outputs, [*kept, *sources_of(sources.host)])
         return resume_match(saved, minutes, host)
 
-    def reload() -> None:
-        match.reload(Players(sources).players(names))
+    def reread() -> list[Player]:
+        return Players(sources).seated(names)
 
     with hushed(), ExitStack() as stack:
         match = stack.enter_context(go_on(resume) if resume else start())
         if save:
             savable(match)
-        if report:
-            from rtsai.lab.report.recorder import Recorder
+        edits = Edits(watched, reread)
+        if any(player.is_person for player in match.fixture.players):
+            from rtsai.cli.you import play_in_browser
 
-            recorder = stack.enter_context(Recorder(match.ai, match.names))
-        if watch:
-            from rtsai.cli.watch import watch as watch_match
-
-            watch_match(match, watched, reload, speed)
+            match.limit = 60 * (options.MAX_MINUTES if minutes is None else minutes)
+            match, recorder = play_in_browser(match, edits, speed or 1, port, browser)
         else:
-            match.run()
+            if report:
+                from rtsai.lab.report.recorder import Recorder
+
+                recorder = stack.enter_context(Recorder(match.ai, match.names))
+            if watch:
+                from rtsai.cli.watch import watch as watch_match
+
+                watch_match(match, edits, speed or WATCH_SPEED)
+            else:
+                match.run()
         result = match.result()
         if save:
             save_match(match, save)

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
@@ -11,9 +11,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from rtsai.cli.output import printable
-from rtsai.core.errors import RtsaiError
 from rtsai.core.scalars import clock
 from rtsai.core.tree import NodeTrace, Outcome
+from rtsai.lab.match.edits import Edit, Edits
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.economy import read_economy
 from rtsai.skirmish.army.squad_trees import NO_SQUAD
@@ -31,17 +31,16 @@ _MARKS: dict[Outcome, tuple[str, str]] = {
 }
 
 
-def watch(match: Match, files: Sequence[Path], reload: Callable[[], None], speed: float) -> None:
-    """Play to the end at `speed` times real time, calling `reload` when one of `files` is saved."""
+def watch(match: Match, edits: Edits, speed: float) -> None:
+    """Play to the end at `speed` times real time, and apply each edit."""
     console = Console(file=sys.stderr)
-    view, stamps = View(match, files), _stamps(files)
+    view = View(match, edits.files)
     with Live(console=console, screen=console.is_terminal, auto_refresh=False) as live:
         goal = match.game.clock()
         while not match.finished:
             redraw_at = time.monotonic() + REDRAW_SECONDS
-            if (saved := _stamps(files)) != stamps:
-                stamps = saved
-                view.apply_edit(reload)
+            if edit := edits.apply(match):
+                view.tell(edit)
                 if not console.is_terminal:
                     console.print(view.notice, soft_wrap=True)
             live.update(view.draw(*console.size), refresh=True)
@@ -64,19 +63,10 @@ class View:
         self._order = [faction.id for faction in match.game.factions()]
         self.notice = _text("Save a plan's file and it is applied." if files else "", "dim")
 
-    def apply_edit(self, reload: Callable[[], None]) -> None:
-        """Reload the plans, say how that went, and bring the edited one's tree to the front."""
-        ai, now = self._match.ai, clock(self._match.game.clock())
-        before = {faction: ai.plan(faction) for faction in self._order}
-        try:
-            reload()
-        except RtsaiError as error:
-            self.notice = _text(f"{now} The edit is not applied:\n{error}", "bold red")
-            return
-        edited = [faction for faction, plan in before.items() if ai.plan(faction) != plan]
-        self._order.sort(key=lambda faction: faction not in edited)
-        news = f"The edit is applied by {', '.join(edited)}." if edited else "No plan has changed."
-        self.notice = _text("\n".join([f"{now} {news}", *map(str, ai.warnings)]), "bold cyan")
+    def tell(self, edit: Edit) -> None:
+        """Say how an edit went, and bring the edited plan's tree to the front."""
+        self._order.sort(key=lambda faction: faction not in edit.factions)
+        self.notice = _text(edit.text, "bold red" if edit.failed else "bold cyan")
 
     def draw(self, width: int, height: int) -> RenderableType:
         ai, game = self._match.ai, self._match.game
@@ -143,14 +133,3 @@ def _within_a_rule(rows: Sequence[NodeTrace], index: int) -> bool:
 
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text, sys.stderr), style)
-
-
-def _stamps(files: Sequence[Path]) -> list[tuple[int, int] | None]:
-    def stamp(file: Path) -> tuple[int, int] | None:
-        try:
-            status = file.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    return list(map(stamp, files))

@@ -5,18 +5,19 @@ import pytest
 from rich.console import Console
 
 from rtsai.cli.watch import View, watch
+from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
 
 
 @pytest.fixture
 def start(plan_file):
-    """A match of `hard` against mine.yaml, and the function that reloads their plans."""
+    """A match of `hard` against mine.yaml, and the edits to that file."""
 
     def start_(**changes):
         names, loaded = ["hard", plan_file(**changes)], Players(Sources())
         match = Match(loaded.fixture(loaded.players(names), None), minutes=0.5)
-        return match, lambda: match.reload(Players(Sources()).players(names))
+        return match, Edits([Path("mine.yaml")], lambda: Players(Sources()).players(names))
 
     return start_
 
@@ -32,9 +33,9 @@ def edit_at(match, second, edit):
 
 
 def test_a_saved_plan_is_applied(start, plan_file, capsys):
-    match, reload = start()
+    match, edits = start()
     edit_at(match, 2, lambda: plan_file(workers=21))
-    watch(match, [Path("mine.yaml")], reload, speed=80)
+    watch(match, edits, speed=80)
     assert (match.ai.plan("p2").workers, match.game.clock()) == (21, 30)
     printed = capsys.readouterr()
     assert ("The edit is applied by p2." in printed.err, printed.out) == (True, "")
@@ -42,10 +43,10 @@ def test_a_saved_plan_is_applied(start, plan_file, capsys):
 
 @pytest.mark.parametrize("fault", ["unknown building 'barraks'", "mine.yaml"])
 def test_a_broken_or_missing_plan_is_shown_and_the_match_goes_on(start, plan_file, capsys, fault):
-    match, reload = start()
+    match, edits = start()
     before, file = match.ai.plan("p2"), Path("mine.yaml")
     edit_at(match, 2, file.unlink if fault == file.name else lambda: plan_file(build=["barraks"]))
-    watch(match, [file], reload, speed=80)
+    watch(match, edits, speed=80)
     assert (match.ai.plan("p2"), match.game.clock()) == (before, 30)
     assert fault in capsys.readouterr().err.partition("The edit is not applied")[2]
 
@@ -78,10 +79,10 @@ def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
 
 
 def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):
-    match, reload = start()
+    match, edits = start()
     view = View(match, [])
     plan_file(workers=21)
-    view.apply_edit(reload)
+    view.tell(edits.apply(match))
     match.run()
     assert "TrainWorkers (up to 21)" in screen(view, 80, 24)
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox.catalogue import catalogue_of
-from rtsai.hosts.sandbox.ground import between
+from rtsai.hosts.sandbox.ground import between, centre_of
 from rtsai.hosts.sandbox.known_ground import KnownGround
 from rtsai.hosts.sandbox.maps import Map
 from rtsai.hosts.sandbox.orders import Orders, Refusal
@@ -124,6 +124,10 @@ class Sandbox:
 
     def named_places(self) -> Mapping[str, Point]:
         return self.places
+
+    def slots(self, size: int) -> list[Point]:
+        """On a map with slots, the only places for a building of that size."""
+        return [centre_of(plot) for plot in self._world.slots_for(size)]
 
     def save(self) -> dict[str, Any]:
         return saved(self._world)

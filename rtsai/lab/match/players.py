@@ -34,6 +34,7 @@ from rtsai.skirmish.plan.library import combine, load_plans, shipped_library, wh
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
 
 BOT = "bot:"
+YOU = "you"
 
 
 @frozen
@@ -132,6 +133,17 @@ class Players:
             else player
             for player in players
         ]
+
+    def seated(self, names: Sequence[str]) -> list[Player]:
+        """As `players`, but `you` is a person, unless a plan or a file has that name."""
+        if YOU not in names or self.has(YOU) or self._is_file(YOU):
+            return self.players(names)
+        if names.count(YOU) > 1:
+            raise RtsaiError(f"only one seat can be {YOU!r}")
+        if (host := self.sources.host) != "sandbox":
+            raise RtsaiError(f"{YOU!r} can play only in the sandbox, and not on {host}")
+        others = iter(self.players([name for name in names if name != YOU]))
+        return [Player(YOU, YOU) if name == YOU else next(others) for name in names]
 
     def fixture(
         self, players: Sequence[Player], fog: bool | None = None, map: str | None = None

@@ -28,13 +28,17 @@ STALLED_FRAMES = 10_000
 
 @frozen
 class Player:
-    """A plan or one of the engine's own bots."""
+    """A plan, one of the engine's own bots, or with neither a person."""
 
     label: str
     source: str
     """The id or the file by which it was asked for."""
     plan: Plan | None = None
     bot: str | None = None
+
+    @property
+    def is_person(self) -> bool:
+        return self.plan is None and self.bot is None
 
 
 @frozen

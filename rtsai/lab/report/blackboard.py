@@ -21,6 +21,12 @@ def squads_of(ai: RtsAi, faction: str) -> list[dict[str, Any]]:
     ]
 
 
+def danger_of(ai: RtsAi, faction: str) -> list[tuple[float, float, float]]:
+    """The circles that it takes to be dangerous, each as its centre and its radius."""
+    danger = _read(ai, faction, keys.DANGER)
+    return [(threat.x, threat.z, threat.radius) for threat in danger.threats] if danger else []
+
+
 def _read(ai: RtsAi, faction: str, key: Key[T]) -> T | None:
     root = ai.tree(faction)
     return cast(T | None, root.tree_values.get(key.name)) if isinstance(root, Node) else None

@@ -13,6 +13,8 @@ const GROUND_COLOURS = { ".": "ground", "~": "water" };
 const ORDER_WORDS = { attackMove: "attack-move" };
 const CROWD_PIXELS = 22;
 const PALE = 0.4;
+/** In place of a seat, for a piece that belongs to no faction. */
+const NEUTRAL = "muted";
 const ITEM_COLOURS = 4;
 
 function outline(pen, x, y, radius, corners) {
@@ -43,8 +45,9 @@ class Camera {
   width = 1;
   height = 1;
 
-  constructor(size, closest) {
-    Object.assign(this, { size, closest, scale: 0, x: size[0] / 2, z: size[1] / 2 });
+  /** A `loose` camera can put even the edge of the map in the middle, unless it shows the whole map. */
+  constructor(size, closest, loose = false) {
+    Object.assign(this, { size, closest, loose, scale: 0, x: size[0] / 2, z: size[1] / 2 });
   }
 
   /** Keep the view on the map, in a canvas of this size. */
@@ -54,8 +57,9 @@ class Camera {
     if (this.scale <= whole(this.width, this.height)) this.scale = 0;
     this.scale = Math.max(whole(width, height), Math.min(this.scale, this.closest));
     const within = (middle, half, side) => (2 * half >= side ? side / 2 : Math.min(side - half, Math.max(half, middle)));
-    this.x = within(this.x, width / 2 / this.scale, across);
-    this.z = within(this.z, height / 2 / this.scale, down);
+    const margin = this.loose && this.scale > whole(width, height) ? 0 : 0.5 / this.scale;
+    this.x = within(this.x, width * margin, across);
+    this.z = within(this.z, height * margin, down);
     Object.assign(this, { width, height });
   }
 
@@ -119,7 +123,7 @@ class Field {
 
   /** A small picture of a shape, to stand beside its name. */
   icon(shape, tint) {
-    const icon = el("canvas", { class: "shape" });
+    const icon = el("canvas", { style: "width: 16px; height: 14px; margin-right: 2px; vertical-align: -2px" });
     painter(icon, (pen) => {
       pen.fillStyle = colour(tint);
       trace(pen, shape, 8, 7, 5);
@@ -166,6 +170,27 @@ class Field {
     this.cover(pen, this.#grounds.get(theme));
   }
 
+  places(pen) {
+    for (const [name, spot] of Object.entries(this.world.places)) {
+      const [x, y] = this.camera.toScreen(...spot);
+      this.ring(pen, x, y, 3, "muted");
+      this.label(pen, name, x, y - 5, "muted", "italic");
+    }
+  }
+
+  /** Circles, each `[x, z, radius]`, as one shaded area. */
+  danger(pen, circles) {
+    pen.beginPath();
+    for (const [x, z, radius] of circles) {
+      const [[across, down], reach] = [this.camera.toScreen(x, z), radius * this.camera.scale];
+      pen.moveTo(across + reach, down);
+      pen.arc(across, down, reach, 0, 2 * Math.PI);
+    }
+    Object.assign(pen, { fillStyle: colour("danger"), globalAlpha: 0.16 });
+    pen.fill();
+    pen.globalAlpha = 1;
+  }
+
   nodes(pen, nodes) {
     for (const node of nodes) {
       const [[x, y], radius] = [this.camera.toScreen(node.x, node.z), this.radius(node)];
@@ -178,7 +203,7 @@ class Field {
     }
   }
 
-  /** Each piece has `type`, `seat`, `x`, `z`, `health` and `progress`, and may be `pale` or `chosen`. */
+  /** Each piece has `type`, `seat`, `x`, `z`, `health` and `progress`, and may be `pale`, `chosen` or have a `load`. */
   pieces(pen, pieces) {
     for (const piece of pieces) this.#piece(pen, piece);
     this.#countCrowds(pen, pieces);
@@ -243,6 +268,7 @@ class Field {
       const label = building ? piece.type.slice(0, Math.max(2, radius / 3)) : kind.mark;
       pen.fillText(label, x, y + (kind.shape === "soldier" ? radius / 5 : 0.5), radius * 1.8);
     }
+    if (piece.load) this.label(pen, `+${piece.load}`, x + radius + 8, y, piece.seat);
     const share = site ? piece.progress : piece.health;
     for (const [tint, width] of share < 100 ? [["blocked", 100], [site ? piece.seat : "text", share]] : []) {
       pen.fillStyle = colour(tint);

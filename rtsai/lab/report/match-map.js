@@ -37,7 +37,7 @@ class MapView {
       track[name] = Int32Array.from(column, (change) => (value += change));
     }
     const seat = data.factions.findIndex((faction) => faction.id === track.faction);
-    return { ...track, seat, building: this.field.kind(track.type).role === "building" };
+    return { ...track, seat: seat < 0 ? NEUTRAL : seat, building: this.field.kind(track.type).role === "building" };
   }
 
   #wheel(event) {
@@ -73,7 +73,7 @@ class MapView {
 
   /** The pieces are gone through a faction at a time, starting with the one that is shown. */
   #chooseNext(by) {
-    const rank = ({ faction, seat }) => (faction === this.#faction.id ? -1 : seat);
+    const rank = ({ faction, seat }) => (faction === this.#faction.id ? -1 : seat === NEUTRAL ? data.factions.length : seat);
     const pieces = this.#shown.toSorted((a, b) => rank(a) - rank(b));
     const index = pieces.findIndex((piece) => piece.chosen);
     const piece = pieces.at(index < 0 ? Math.min(0, by) : (index + by) % pieces.length);
@@ -88,6 +88,7 @@ class MapView {
     const squads = this.#squads();
     this.camera.fit(width, height);
     field.ground(pen);
+    field.places(pen);
     field.nodes(pen, this.replay.nodes.filter((node) => frame >= node.first && frame <= node.last));
     field.pieces(pen, this.#shown);
     field.squads(pen, squads);
@@ -107,10 +108,10 @@ class MapView {
       const [row, { id, type, faction, seat }] = [frame - track.first, track];
       if (row < 0 || row >= track.x.length) return [];
       const now = (column) => (column[row] + ((column[row + 1] ?? column[row]) - column[row]) * along) * grain;
-      const hostile = viewer?.tree && data.factions[seat].team !== viewer.team;
+      const hostile = viewer?.tree && data.factions[seat]?.team !== viewer.team;
       return {
         ...{ id, type, faction, seat, x: now(track.x), z: now(track.z), health: track.health[row], progress: track.progress[row] },
-        order: track.building ? "" : orders[track.order[row]],
+        order: track.building || seat === NEUTRAL ? "" : orders[track.order[row]],
         pale: data.fog && hostile && !(track.seenBy[row] & bit),
         chosen: id === this.#chosen,
       };

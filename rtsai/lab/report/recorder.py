@@ -10,6 +10,7 @@ from weakref import ref
 
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.core.events import Payload, log
+from rtsai.core.files import write_whole
 from rtsai.hosts.game import winner_of
 from rtsai.lab.report.blackboard import squads_of
 from rtsai.lab.report.economy import read_economy
@@ -20,7 +21,7 @@ from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
 from rtsai.skirmish.events import ACCOUNT
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.host.services import Hit
+from rtsai.skirmish.host.services import Entity, Hit
 from rtsai.skirmish.opponent import RtsAi
 
 FRAME_SECONDS = 1.0
@@ -67,7 +68,7 @@ class Recorder:
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write the match so far as one page, which works offline."""
-        self._so_far().write(Path(path), self._names)
+        write_whole(Path(path), self._so_far().page(self._names))
 
     def _so_far(self) -> Recording:
         self._catch_up()
@@ -119,20 +120,26 @@ class Recorder:
         if self._recording is None or now < self._last_frame:
             terrain = host.terrain() if hasattr(host, "terrain") else ()
             catalogue, replay = host.catalogue(), Replay(host.map_size())
-            self._recording = Recording(catalogue, terrain, replay, FightLog(catalogue.near))
+            places = dict(host.named_places()) if hasattr(host, "named_places") else {}
+            fights = FightLog(catalogue.near)
+            self._recording = Recording(catalogue, terrain, places, replay, fights)
             self._hits.clear()
         recording, factions = self._recording, list(host.factions())
         self._last_frame, recording.factions = now, factions
 
         armies = {faction: host.entities(faction.id) for faction in factions}
-        seen_by = Counter[int]()
+        seen_by, seats = Counter[int](), {faction.id for faction in factions}
+        creeps: dict[int, Entity] = {}
         economies = [read_economy(host, faction.id, self._types) for faction in factions]
         for seat, faction in enumerate(factions):
             if self._ai.plan(faction.id) and not faction.defeated:
                 enemies = host.enemies(faction.id)
                 seen_by.update({enemy.id: 1 << seat for enemy in enemies})
-                hostile = (own for other, own in armies.items() if other.team != faction.team)
-                recording.fog |= len(enemies) < sum(map(len, hostile))
+                creeps |= {enemy.id: enemy for enemy in enemies if enemy.faction not in seats}
+                hostile = (e for f, own in armies.items() if f.team != faction.team for e in own)
+                recording.fog = recording.fog or any(
+                    e.aboard is None and not seen_by[e.id] >> seat & 1 for e in hostile
+                )
         nodes = [node for faction in factions for node in host.nodes(faction.id)]
 
         for faction, economy in zip(factions, economies, strict=True):
@@ -141,7 +148,7 @@ class Recorder:
             if faction.defeated and history.defeated_at is None:
                 history.defeated_at = now
                 history.squads.set(now, [])
-        everyone = {entity.id: entity for own in armies.values() for entity in own}
+        everyone = creeps | {entity.id: entity for own in armies.values() for entity in own}
         ashore = (entity for entity in everyone.values() if entity.aboard is None)
         recording.replay.add(now, ashore, nodes, seen_by)
         recording.fights.add(now, everyone, self._hits)

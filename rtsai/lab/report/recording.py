@@ -1,6 +1,6 @@
 """A recorded match, and its page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,11 @@ from rtsai.lab.report.fights import FightLog, Side
 from rtsai.lab.report.findings import findings_of
 from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
-from rtsai.lab.report.page import write_page
+from rtsai.lab.report.page import render_page
 from rtsai.lab.report.replay import Replay
 from rtsai.lab.report.world import FIELD_SCRIPT, world_of
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.services import Faction
+from rtsai.skirmish.host.services import Faction, Point
 
 _TEMPLATE = Path(__file__).with_name("match.html.jinja")
 
@@ -28,6 +28,7 @@ class Recording:
 
     catalogue: Catalogue
     terrain: Sequence[str]
+    places: Mapping[str, Point]
     replay: Replay
     fights: FightLog
     factions: Sequence[Faction] = ()
@@ -43,10 +44,10 @@ class Recording:
             return []
         return findings_of(self.histories[faction], self._sides(faction), self.catalogue)
 
-    def write(self, path: Path, names: dict[str, str]) -> None:
+    def page(self, names: dict[str, str]) -> str:
         factions = [self._faction(faction, names.get(faction.id)) for faction in self.factions]
         data = {
-            "world": world_of(self.catalogue, self.replay.size, self.terrain),
+            "world": world_of(self.catalogue, self.replay.size, self.terrain, self.places),
             "fog": self.fog,
             "lanes": LANES,
             "replay": self.replay.data(),
@@ -57,7 +58,7 @@ class Recording:
             teams.setdefault(faction["team"], []).append(faction | {"seat": seat})
         title = " against ".join(" and ".join(f["name"] for f in team) for team in teams.values())
         context = {"title": title, "outcome": self._outcome(), "teams": teams}
-        write_page(path, _TEMPLATE, data, shared=[FIELD_SCRIPT], **context)
+        return render_page(_TEMPLATE, data, [FIELD_SCRIPT], **context)
 
     def _team_of(self, faction: str) -> list[str]:
         teams = [each.team for each in self.factions if each.id == faction]
@@ -83,7 +84,7 @@ class Recording:
             "name": history.plan.title if history.plan else name or "no plan",
             "tree": history.tree.data() if history.plan else None,
             "defeatedAt": history.defeated_at,
-            "squads": asdict(history.squads),
+            "squads": history.squads.data(),
             "economy": self._series(history.economies),
             "moments": [asdict(m) for m in moments_of(history, self._sides(faction.id), findings)],
             "findings": [

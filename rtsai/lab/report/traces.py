@@ -1,13 +1,15 @@
 """What a tree did over time, in the form that a page's tree panel reads."""
 
 import json
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import inf
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from attrs import asdict, define, field
+from attrs import define, field
 
 from rtsai.core.located import SourceLocation
 from rtsai.core.tree import NodeTrace
@@ -36,6 +38,10 @@ class Changes:
         if not self.values or self.values[-1] != value:
             self.times.append(at)
             self.values.append(value)
+
+    def data(self, since: float = -inf) -> dict[str, Any]:
+        first = bisect_left(self.times, since)
+        return {"times": self.times[first:], "values": self.values[first:]}
 
 
 @define
@@ -82,8 +88,9 @@ class TreeLog:
         self._shape, self._texts = None, texts
         self._file_numbers.clear()
 
-    def data(self) -> dict[str, Any]:
-        return {"files": self._files, "nodes": [asdict(node) for node in self._nodes]}
+    def data(self, since: float = -inf) -> dict[str, Any]:
+        nodes = [{"state": n.state.data(since), "shape": n.shape.data(since)} for n in self._nodes]
+        return {"files": self._files, "nodes": nodes}
 
     def _reshape(self, at: float, traces: Sequence[NodeTrace]) -> None:
         children = self._match(traces)

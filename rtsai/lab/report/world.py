@@ -1,6 +1,6 @@
 """What a page needs to know of a game in order to draw it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,9 @@ from rtsai.skirmish.host.tags import tags_of
 FIELD_SCRIPT = Path(__file__).with_name("field.js")
 
 
-def world_of(catalogue: Catalogue, size: Point, terrain: Sequence[str]) -> dict[str, Any]:
+def world_of(
+    catalogue: Catalogue, size: Point, terrain: Sequence[str], places: Mapping[str, Point]
+) -> dict[str, Any]:
     shapes = {kind.id: _shape(kind, catalogue) for kind in catalogue.types}
 
     def mark(id: str) -> str:
@@ -23,6 +25,7 @@ def world_of(catalogue: Catalogue, size: Point, terrain: Sequence[str]) -> dict[
         "size": size,
         "cell": catalogue.cell,
         "terrain": list(terrain),
+        "places": dict(places),
         "items": catalogue.items,
         "types": {
             t.id: {"role": t.role, "size": t.size, "shape": shapes[t.id], "mark": mark(t.id)}

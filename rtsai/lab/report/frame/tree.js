@@ -11,6 +11,7 @@ const KIND_WORDS = {
 const QUOTED_LINES = 3;
 const ROOMY_ROWS = 24;
 const BIG_BRANCH_ROWS = 8;
+const SQUAD_DEPTH = 3;
 
 /** A line of one of a `TreeLog`'s files, after its place, with the first few lines that are indented under it. */
 function quotation(files, { file, line }) {
@@ -101,13 +102,13 @@ class TreePanel {
   }
 
   /** The rows of a node and of all that is below it at the player's time. */
-  #subtree(number, depth) {
-    if (!this.#known.has(number)) this.#known.set(number, this.#row(this.#log.nodes[number], depth));
+  #subtree(number, depth, parent) {
+    if (!this.#known.has(number)) this.#known.set(number, this.#row(this.#log.nodes[number], depth, parent));
     const row = this.#known.get(number);
     const { times, values } = row.node.shape;
     const shape = values[Math.max(0, indexAt(times, this.player.time))];
     if (shape !== row.shape) this.#reshape(row, shape);
-    row.below = row.children.flatMap((child) => this.#subtree(child, depth + 1));
+    row.below = row.children.flatMap((child) => this.#subtree(child, depth + 1, row));
     return [row, ...row.below];
   }
 
@@ -127,7 +128,9 @@ class TreePanel {
     if (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
     // In a long tree, a single rule is one row, with the reason that decided it. The length counts
     // every node of the log, so that rules do not open and close as other branches come and go.
-    const rule = row.branch && row.depth > 0 && row.kind !== "each" && row.below.every((child) => child.kind === "leaf");
+    // So is all that a squad decides, which lies deep in branches that run every child.
+    const small = row.below.every((child) => child.kind === "leaf") || (row.depth >= SQUAD_DEPTH && row.parent.kind === "each" && !this.followAction);
+    const rule = row.branch && row.depth > 0 && row.kind !== "each" && small;
     return rule && this.#log.nodes.length > ROOMY_ROWS;
   }
 
@@ -144,8 +147,8 @@ class TreePanel {
     this.paintHistory();
   }
 
-  #row(node, depth) {
-    const row = { node, depth, reason: el("span", { class: "reason" }) };
+  #row(node, depth, parent) {
+    const row = { node, depth, parent, reason: el("span", { class: "reason" }) };
     row.element = el("div", {
       class: "node",
       style: `--depth: ${depth}`,

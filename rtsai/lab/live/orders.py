@@ -1,0 +1,207 @@
+"""A person's clicks as orders to the sandbox, each with an answer in words."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import ceil
+from typing import Literal
+
+from attrs import frozen
+
+from rtsai.core.geometry import nearest_first
+from rtsai.hosts.sandbox import Sandbox
+from rtsai.lab.report.moments import listed
+from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.services import Entity
+
+_CAUSES = {
+    "already upgrading": "it is being upgraded already",
+    "cannot be carried": "it cannot be carried",
+    "cannot hit that": "it cannot hit that",
+    "cannot make that": "it cannot make that",
+    "cannot repair": "it cannot repair",
+    "ground taken": "something is in the way",
+    "limit reached": "you have as many as the rules allow",
+    "needs a target": "it needs a target, and not a place",
+    "node full": "it has no room for more gatherers",
+    "not finished": "the building is not finished",
+    "not on a slot": "it must stand on a free slot",
+    "not on the shore": "it must stand beside water",
+    "off the map": "that is off the map",
+    "out of range": "that is out of range",
+    "queue full": "the queue is full",
+    "transport full": "the transport is full",
+    "wrong target": "it does not work on that",
+}
+"""The sandbox's causes of a refusal, where they need more words. Any other is shown as it is."""
+
+
+@frozen
+class Click:
+    """`go` is a right-click, whose meaning depends on what is under it."""
+
+    order: Literal["go", "attack", "stop", "make", "unload", "cast"]
+    units: tuple[int, ...]
+    """What is selected."""
+    name: str = ""
+    """The type to make, or the ability to use."""
+    target: int | None = None
+    x: float = 0.0
+    z: float = 0.0
+
+
+@frozen
+class Answer:
+    done: bool
+    text: str
+
+
+class Orders:
+    """Gives one faction's orders through the services that a plan uses."""
+
+    def __init__(self, game: Sandbox, faction: str) -> None:
+        self._game, self._faction = game, faction
+        self._types = {kind.id: kind for kind in game.catalogue().types}
+
+    def give(self, click: Click) -> Answer:
+        own = {entity.id: entity for entity in self._game.entities(self._faction)}
+        chosen = [own[id] for id in click.units if id in own and own[id].aboard is None]
+        if not chosen:
+            return Answer(False, "Select something of yours first.")
+        if click.order == "make":
+            return self._make(click, chosen)
+        if click.order == "cast":
+            return self._cast(click, chosen)
+        if not (units := [e for e in chosen if self._types[e.type].role != "building"]):
+            return Answer(False, "A building cannot move. Its orders are the buttons below.")
+        if click.order == "stop":
+            return self._each(units, "stop", lambda u: self._move(u, u))
+        if click.order == "unload":
+            return self._unload(click, units, {entity.aboard for entity in own.values()})
+        return self._send(click, units, own)
+
+    def _send(self, click: Click, units: list[Entity], own: dict[int, Entity]) -> Answer:
+        game, me, id = self._game, self._faction, click.target or 0
+        if enemy := next((e for e in game.enemies(me) if e.id == id), None):
+            deed = f"attack {enemy.faction}'s {enemy.type}"
+            return self._each(units, deed, lambda u: game.attack(me, [u.id], id))
+        if click.order == "attack":
+            deed = "attack on the way there"
+            return self._each(units, deed, lambda u: game.attack_move(me, [u.id], click.x, click.z))
+        friend, node = own.get(id), next((n for n in game.nodes(me) if n.id == id), None)
+        if friend and friend.progress < 1:
+            deed = f"work on the {friend.type}"
+            return self._each(units, deed, lambda u: game.assist(me, [u.id], id))
+        if node:
+            return self._each(units, f"gather {node.item}", lambda u: game.gather(me, [u.id], id))
+        if friend and self._types[friend.type].carries and friend not in units:
+            deed = f"board the {friend.type}"
+            return self._each(units, deed, lambda u: game.board_transport(me, [u.id], id))
+        menders = [unit for unit in units if self._types[unit.type].repairs]
+        if friend and friend.health < 1 and self._types[friend.type].role == "building" and menders:
+            deed = f"repair the {friend.type}"
+            return self._each(menders, deed, lambda u: game.repair(me, [u.id], id))
+        return self._each(units, "move", lambda u: self._move(u, click))
+
+    def _move(self, unit: Entity, to: Entity | Click) -> None:
+        self._game.move(self._faction, [unit.id], to.x, to.z)
+
+    def _unload(self, click: Click, units: list[Entity], loaded: set[int | None]) -> Answer:
+        if not (transports := [unit for unit in units if unit.id in loaded]):
+            return Answer(False, "Nobody is aboard. Select units and right-click the transport.")
+        unload, me = self._game.unload_transport, self._faction
+        return self._each(transports, "unload", lambda u: unload(me, u.id, click.x, click.z))
+
+    def _cast(self, click: Click, chosen: list[Entity]) -> Answer:
+        ready = nearest_first((e for e in chosen if click.name in e.ready), click)
+        if not ready:
+            return Answer(False, f"Cannot use {click.name}: it is not ready.")
+        abilities = self._types[ready[0].type].abilities
+        on_ground = any(a.radius or a.effect == "summon" for a in abilities if a.id == click.name)
+        use = self._game.use_ability
+        aim = click.name, None if on_ground else click.target, click.x, click.z
+        return self._each(ready[:1], f"use {click.name}", lambda u: use(self._faction, u.id, *aim))
+
+    def _make(self, click: Click, chosen: list[Entity]) -> Answer:
+        game, me, kind = self._game, self._faction, self._types.get(click.name)
+        makers = [e for e in chosen if kind and makes(self._types[e.type], kind)]
+        if not (kind and makers):
+            return Answer(False, f"Nothing that is selected makes {click.name}.")
+        if kind.role == "building" and not kind.upgrade_of:
+            return self._build(click, kind, nearest_first(makers, click))
+        maker = min(makers, key=lambda building: (building.progress < 1, len(building.queue)))
+        deed, order = "train", partial(game.train, count=1)
+        if kind.upgrade_of:
+            deed, order = "upgrade to", partial(game.upgrade_building)
+        elif kind.role == "research":
+            deed, order = "research", partial(game.research)
+        return self._each([maker], f"{deed} {kind.id}", lambda b: order(me, b.id, kind.id), kind)
+
+    def _build(self, click: Click, kind: EntityType, builders: list[Entity]) -> Answer:
+        """The nearest places the site, and the others join it."""
+        game, me, first = self._game, self._faction, builders[0]
+
+        def build(unit: Entity) -> None:
+            if unit is first:
+                game.place(me, unit.id, kind.id, click.x, click.z)
+            else:
+                site = next(entity.target for entity in game.entities(me) if entity.id == first.id)
+                game.assist(me, [unit.id], site or 0)
+
+        if cause := self._refusal(build, first):
+            return Answer(False, f"Cannot build {kind.id}: {self._explain(cause, kind)}.")
+        joined = [unit for unit in builders[1:] if not self._refusal(build, unit)]
+        return Answer(True, f"{listed([first, *joined])}: build {kind.id}.")
+
+    def _each(
+        self,
+        units: Sequence[Entity],
+        deed: str,
+        order: Callable[[Entity], None],
+        product: EntityType | None = None,
+    ) -> Answer:
+        """Give each unit the order, and say who took it and why the others did not."""
+        causes = {unit.id: self._refusal(order, unit) for unit in units}
+        took = [unit for unit in units if not causes[unit.id]]
+        words = [f"{listed(took)}: {deed}."] if took else []
+        for cause in filter(None, dict.fromkeys(causes.values())):
+            who = listed(unit for unit in units if causes[unit.id] == cause)
+            cannot = "Cannot" if product else f"{who} cannot"
+            why = "" if cause == "cannot gather" else f": {self._explain(cause, product)}"
+            words.append(f"{cannot} {deed}{why}.")
+        return Answer(bool(took), " ".join(words))
+
+    def _refusal(self, order: Callable[[Entity], None], unit: Entity) -> str | None:
+        before = Counter(self._game.refused)
+        order(unit)
+        return next((key.partition(": ")[2] for key in self._game.refused - before), None)
+
+    def _explain(self, cause: str, product: EntityType | None) -> str:
+        game, me = self._game, self._faction
+        if product and cause == "cannot afford":
+            short = {item: cost - game.stock(me)[item] for item, cost in product.cost.items()}
+            lacks = (f"{ceil(amount)} more {item}" for item, amount in short.items() if amount > 0)
+            return f"you need {' and '.join(lacks)}"
+        if product and cause == "prerequisite missing":
+            have = prerequisites_met(game, me)
+            return f"it needs {' and '.join(id for id in product.requires if id not in have)} first"
+        if cause == "no supply":
+            supply = game.supply(me)
+            houses = [kind for kind in self._types.values() if kind.provides]
+            house = min(houses, key=lambda kind: sum(kind.cost.values()), default=None)
+            cure = f". Build a {house.id}" if house and supply.capacity < supply.cap else ""
+            return f"{supply.used} of {supply.capacity} supply is used{cure}"
+        return _CAUSES.get(cause, cause)
+
+
+def prerequisites_met(game: Sandbox, faction: str) -> set[str]:
+    """What is finished or researched. An upgraded building still counts as what it was."""
+    have = {e.type for e in game.entities(faction) if e.progress == 1} | {*game.researched(faction)}
+    was = {kind.id: kind.upgrade_of for kind in game.catalogue().types if kind.upgrade_of}
+    while earlier := {was[id] for id in have if id in was} - have:
+        have |= earlier
+    return have
+
+
+def makes(maker: EntityType, product: EntityType) -> bool:
+    return product.upgrade_of == maker.id if product.upgrade_of else product.id in maker.makes
