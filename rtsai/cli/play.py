@@ -17,6 +17,7 @@ from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.match.saves import resume_match, savable, save_match
+from rtsai.lab.match.story import Cue, cue_from
 
 REPLAY_FILES = ("commands.txt", "metadata.json")
 """What 0 A.D. puts in the folder of a replay."""
@@ -39,6 +40,12 @@ def play(
     minutes: options.Minutes = None,
     teams: Annotated[
         str | None, typer.Option(metavar="1,1,2,2", help="Each seat's team; else each is alone.")
+    ] = None,
+    story: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE[@TIME]", help="Set a story variable, at the start or at that time."
+        ),
     ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the match as it stops.")
@@ -79,6 +86,7 @@ def play(
     if not resume and len(names) < 2:
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
     sides = _teams(teams, len(names)) if teams else ()
+    cues = tuple(_cue(text) for text in story or ())
     outputs = {
         "--save": save,
         "--report": report,
@@ -92,13 +100,13 @@ def play(
         fixture = loaded.fixture(loaded.seated(names), fog, map)
         check_outputs(outputs, loaded.inputs(map))
         watched.extend(loaded.plan_files())
-        return Match(evolve(fixture, teams=sides, seed=seed or 0), minutes, replay)
+        return Match(evolve(fixture, teams=sides, seed=seed or 0, story=cues), minutes, replay)
 
     def go_on(saved: Path) -> Match:
         # A save may replace the match that it continues, since it holds all of that match.
         kept = [] if save and same_file(save, saved) else [saved]
         check_outputs(outputs, [*kept, *sources_of(sources.host)])
-        return resume_match(saved, minutes, host)
+        return resume_match(saved, minutes, host, cues)
 
     def reread() -> list[Player]:
         return Players(sources).seated(names)
@@ -135,6 +143,13 @@ def play(
         answer(result)
     else:
         say("\n".join(account(result)))
+
+
+def _cue(text: str) -> Cue:
+    try:
+        return cue_from(text)
+    except ValueError as error:
+        raise typer.BadParameter(f"--story {text}: {error}") from None
 
 
 def _teams(text: str, seats: int) -> tuple[int, ...]:

@@ -32,7 +32,7 @@ class Scenario(Sandbox):
         seats: Sequence[Seat] = TWO_SEATS,
         *,
         rules: Mapping[str, Any] | None = None,
-        fog: bool = False,
+        fog: bool | None = False,
         seed: int = 0,
         bare: bool = False,
         endless: bool = False,

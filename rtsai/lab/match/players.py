@@ -62,8 +62,9 @@ class Sources:
 class Players:
     """A host with its rules, its mods and the plans that an id may name."""
 
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
+    def __init__(self, sources: Sources, folder: Path = Path()) -> None:
+        """`folder` is where the path of a player's file starts."""
+        self.sources, self._folder = sources, folder
         self.engine = find_engine(sources.host)
         self.warnings: list[Problem] = []
         self.files: dict[str, Path] = {}
@@ -96,7 +97,7 @@ class Players:
 
     def parts_of(self, name: str) -> list[str]:
         """The ids and files that a name joins. An id or a file of that very name comes first."""
-        whole = name.startswith(BOT) or self.has(name) or os.path.exists(name)  # noqa: PTH110 (never raises)
+        whole = name.startswith(BOT) or self.has(name) or os.path.exists(self._folder / name)  # noqa: PTH110 (never raises)
         return [name] if whole else parts_of(name, ())
 
     def read(self, *paths: Path) -> list[Plan | Layer]:
@@ -206,10 +207,11 @@ class Players:
     def _is_file(self, name: str) -> bool:
         if name.startswith(BOT) or self.has(name):
             return False
-        return name.lower().endswith(SUFFIXES) or "/" in name or os.path.isfile(name)  # noqa: PTH113 (never raises)
+        looks_it = name.lower().endswith(SUFFIXES) or "/" in name
+        return looks_it or os.path.isfile(self._folder / name)  # noqa: PTH113 (never raises)
 
     def _only_plan(self, name: str) -> Plan | Layer:
-        plans = self.read(Path(name))
+        plans = self.read(self._folder / name)
         if len(plans) != 1:
             ids = ", ".join(plan.id for plan in plans)
             raise RtsaiError(

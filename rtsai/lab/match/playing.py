@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from attrs import evolve, field, frozen
 
@@ -16,7 +16,8 @@ from rtsai.core.reader import read
 from rtsai.core.saves import EXACT, digest
 from rtsai.core.settings import plain, setting
 from rtsai.hosts.engines import close, find_engine, node_types
-from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.game import Game, Seat, Setup
+from rtsai.lab.match.story import Cue, WithStory
 from rtsai.skirmish.events import ACCOUNT
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
@@ -56,6 +57,7 @@ class Fixture:
     mods: tuple[Mod, ...] = ()
     map_data: Any = setting("What the file holds, if `map` names one.", default=None)
     races: tuple[str, ...] = setting("Each seat's race, or else the game decides.", default=())
+    story: tuple[Cue, ...] = setting("The story variables that are set from outside.", default=())
 
     def text(self) -> str:
         """As one piece of text, which keeps the order of keys: `gather` favours its first item."""
@@ -70,8 +72,13 @@ class Match:
     """A started game and the opponent that plays in it. Leaving a `with` block closes the game."""
 
     def __init__(
-        self, fixture: Fixture, minutes: float | None = None, replay: Path | None = None
+        self,
+        fixture: Fixture,
+        minutes: float | None = None,
+        replay: Path | None = None,
+        start: Callable[[Setup], Game] | None = None,
     ) -> None:
+        """`start` makes the game, in place of the host's own engine."""
         engine = find_engine(fixture.host)
         self.fixture = fixture
         self.events: list[Payload] = []
@@ -90,10 +97,11 @@ class Match:
         setup = Setup(
             seats, fixture.seed, fixture.map, fixture.fog, fixture.rules, replay, fixture.map_data
         )
-        self.game = engine.start(setup)
+        self.game = (start or engine.start)(setup)
         try:
             plans, nodes = self._plans(fixture.players), node_types(fixture.host)
-            self.ai = RtsAi(self.game, plans, fixture.mods, seed=fixture.seed, nodes=nodes)
+            host = cast(Game, WithStory(self.game, fixture.story)) if fixture.story else self.game
+            self.ai = RtsAi(host, plans, fixture.mods, seed=fixture.seed, nodes=nodes)
         except BaseException:
             close(self.game)
             raise
@@ -117,8 +125,12 @@ class Match:
         return self.game.over() or self.game.clock() >= self.limit
 
     def step(self) -> None:
-        before = self.game.clock()
         self.ai.update()
+        self.advance()
+
+    def advance(self) -> None:
+        """The game's half of a step."""
+        before = self.game.clock()
         self.game.step()
         self._stalled = 0 if self.game.clock() > before else self._stalled + 1
         if self._stalled >= STALLED_FRAMES:

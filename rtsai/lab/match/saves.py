@@ -1,11 +1,12 @@
 """A match stopped at any moment, as a file that stands alone."""
 
 import json
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.files import write_whole
@@ -15,6 +16,7 @@ from rtsai.hosts.engines import BUILT_IN
 from rtsai.hosts.game import Savable
 from rtsai.lab.match.lines import with_lines
 from rtsai.lab.match.playing import Fixture, Match
+from rtsai.lab.match.story import Cue
 
 KIND = "match"
 FORMAT = 1
@@ -41,8 +43,13 @@ def save_match(match: Match, path: Path) -> None:
     write_whole(path, json.dumps(seal(KIND, FORMAT, saved), separators=(",", ":")) + "\n")
 
 
-def resume_match(path: Path, minutes: float | None = None, host: str | None = None) -> Match:
-    """The saved match, running again. A user's own host is imported only if `host` names it too."""
+def resume_match(
+    path: Path, minutes: float | None = None, host: str | None = None, story: Sequence[Cue] = ()
+) -> Match:
+    """The saved match, running again. A user's own host is imported only if `host` names it too.
+
+    `story` is added to the cues that the match has.
+    """
     try:
         saved = unseal(KIND, FORMAT, _Saved, _read_json(path))
         fixture = _fixture(saved)
@@ -51,7 +58,7 @@ def resume_match(path: Path, minutes: float | None = None, host: str | None = No
             raise SaveError(
                 f"the match was played on {played_on}; resume it with --host {played_on}"
             )
-        match = Match(with_lines(fixture), minutes)
+        match = Match(evolve(with_lines(fixture), story=(*fixture.story, *story)), minutes)
         with ExitStack() as on_failure:
             on_failure.enter_context(match)
             savable(match).load(saved.world)
