@@ -1,6 +1,6 @@
 """The host's methods on the wire: each has its name in camelCase, and named arguments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -39,4 +39,4 @@ def returned(method: Method) -> Any:
 
 
 def _concrete(kind: Any) -> Any:
-    return list[*get_args(kind)] if get_origin(kind) is Sequence else kind  # type: ignore[misc]
+    return list[*get_args(kind)] if get_origin(kind) in (Sequence, Collection) else kind  # type: ignore[misc]

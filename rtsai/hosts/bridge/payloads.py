@@ -7,6 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from rtsai.core.tree import NodeTrace
+
 
 @frozen
 class Target:
@@ -165,6 +167,20 @@ class DefendHook(_Hook):
     attacker: int | None
     target: int | None
     size: int
+
+
+@frozen
+class Explanation:
+    """One computer faction in the reply to `explain`."""
+
+    faction: str
+    plan: str | None
+    step: int
+    """How many steps of the build order have passed."""
+    wave: int
+    """How many waves have left or lapsed."""
+    next_wave: float | None
+    nodes: list[NodeTrace]
 
 
 def record_of(name: str) -> type | None:

@@ -63,7 +63,7 @@ def _from_engine() -> Schema:
 
 def _from_bridge() -> Schema:
     events, hooks = _records(EVENTS), _records(get_args(HookName))
-    defs = _defs([*events.values(), *hooks.values()])
+    defs = _defs([*events.values(), *hooks.values(), payloads.Explanation])
     for record in defs.values():
         del record["additionalProperties"]
     orders = {"orders": _list(_ref("Order"))}

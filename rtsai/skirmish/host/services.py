@@ -132,7 +132,10 @@ class Production(Protocol):
     def train(self, faction: str, building: int, type: str, count: int) -> None: ...
 
     def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
-        """The first of `spots` where the building is legal, can be reached and plugs no pass."""
+        """The first of `spots` where the building is legal, can be reached and plugs no pass.
+
+        A game with fixed slots or a grid of its own may give a legal place near one instead.
+        """
 
     def place(self, faction: str, worker: int, type: str, x: float, z: float) -> None:
         """Have a worker put up a building. Its order is `build` until the building is finished."""

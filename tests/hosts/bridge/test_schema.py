@@ -21,7 +21,7 @@ FROM_ENGINE, FROM_BRIDGE = (
 
 def test_the_published_schema_is_what_serve_prints():
     Draft202012Validator.check_schema(SCHEMA)
-    assert protocol_schema() == SCHEMA, "run: rtsai serve --schema > docs/bridge.schema.json"
+    assert protocol_schema() == SCHEMA, "run: python tools/protocol.py"
 
 
 def test_the_stored_exchange_fits_the_schema():
