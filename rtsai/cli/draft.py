@@ -9,12 +9,12 @@ import typer
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, note, say
-from rtsai.cli.overwriting import Folder, check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import write_whole
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.overwriting import Folder, check_outputs
 from rtsai.lab.search.contest import Contest
 from rtsai.lab.search.draft import IDS, Draft, improved, playable_together, sheets_for
 from rtsai.lab.search.survey.hosts import surveyed

@@ -9,12 +9,12 @@ from attrs import evolve
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, say
-from rtsai.cli.overwriting import check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import write_whole
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.overwriting import check_outputs
 from rtsai.lab.search.contest import Contest
 from rtsai.lab.search.probe import Ploys, how_it_wins, typical_win
 from rtsai.lab.search.rewrite import as_json_file
@@ -31,7 +31,7 @@ def probe(
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="The plan found; its name is its id."),
     ],
-    games: options.SearchGames = 360,
+    games: options.SearchGames = 280,
     proof: Annotated[
         int,
         typer.Option(metavar="N", min=2, max=MAX_GAMES, help="Unseen games that give the score."),

@@ -13,9 +13,9 @@ from rich.text import Text
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, printable, say
-from rtsai.cli.overwriting import check_outputs
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.overwriting import check_outputs
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
 from rtsai.lab.tournament.schedule import Terms, schedule
 from rtsai.lab.tournament.standings import standings

@@ -9,12 +9,12 @@ from attrs import evolve
 from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, note, say
-from rtsai.cli.overwriting import check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.overwriting import check_outputs
 from rtsai.lab.search.knobs import knobs_of
 from rtsai.lab.search.rewrite import write_tuned
 from rtsai.lab.search.tune import LEAST_PROOF_GAMES, Budget, Search
@@ -76,7 +76,7 @@ def tune(
     """Search a plan's numbers for the highest score, or for a given one."""
     require_extra("tune", "optuna", "rtsai tune")
     budget = Budget(trials=trials, games=games, proof=proof)
-    if (total := budget.total(target)) > MAX_GAMES:
+    if (total := budget.total()) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))

@@ -170,7 +170,10 @@ class Contest:
             self.race([each for each in met if not each.played], rivals, heats, met)
             for trial, entrant in zip(trials, drawn, strict=True):
                 study.tell(trial, entrant.merit())
-            if self.games >= end:
+            unbeaten = sum(
+                each.score == 1 and len(each.played) > len(heats[0]) * (HEATS - 1) for each in met
+            )
+            if self.games >= end or unbeaten >= FINALISTS:
                 break
         return best_first(met)[:FINALISTS]
 

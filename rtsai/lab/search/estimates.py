@@ -1,56 +1,66 @@
 """What some plans would score, from the games of those among them that have played.
 
-It is a Gaussian process, updated as a Kalman filter: plans with nearly the same numbers are taken
-to score nearly the same, and the more games a plan has of its own, the less the others matter.
+It is a Gaussian process over the log-odds of a win, updated as a Kalman filter. Plans with nearly
+the same numbers are taken to score nearly the same, and the more games a plan has of its own, the
+less the others matter.
 """
 
 from collections.abc import Sequence
-from math import dist, exp, sqrt
-from statistics import NormalDist, fmean
+from math import dist, exp, log, sqrt
+from statistics import NormalDist
 
-SPREAD = 0.4
-"""The standard deviation of a score of which nothing is known."""
-REACH = 0.5
+SPREAD = 3.0
+"""The standard deviation of log-odds of which nothing is known."""
+REACH = 0.6
 """Plans whose numbers differ by this share of their ranges say little about each other."""
-GAME_VARIANCE = 0.25
-"""That of one game's score, at most."""
+ROUGHNESS = 0.15
+"""The share of the variance that is cliffs, such as one worker more, and not a smooth slope."""
+NEWTON_STEPS = 8
 
 
 class Estimates:
     def __init__(self, places: Sequence[Sequence[float]]) -> None:
         """A place holds a plan's numbers, each from 0 to 1."""
         reach = REACH * sqrt(len(places[0]))
-        self._means = [0.5] * len(places)
-        self._covariances = [
-            [SPREAD**2 * _alike(dist(a, b) / reach) for a in places] for b in places
-        ]
+        self._means = [0.0] * len(places)
+        self._covariances = [[_covariance(dist(a, b) / reach) for a in places] for b in places]
 
     def learn(self, index: int, scores: Sequence[float]) -> None:
-        shared = self._covariances[index].copy()
-        variance = shared[index] + GAME_VARIANCE / len(scores)
-        surprise = fmean(scores) - self._means[index]
+        shared, before = self._covariances[index].copy(), self._means[index]
+        variance, after, weight = shared[index], 0.0, 0.0
+        for _ in range(NEWTON_STEPS):  # To the likeliest log-odds for this plan.
+            score = 1 / (1 + exp(-after))
+            weight = len(scores) * score * (1 - score)
+            slope = sum(scores) - len(scores) * score - (after - before) / variance
+            after += slope / (weight + 1 / variance)
         for other, row in enumerate(self._covariances):
-            gain = shared[other] / variance
-            self._means[other] += gain * surprise
-            row[:] = (was - gain * part for was, part in zip(row, shared, strict=True))
+            self._means[other] += shared[other] / variance * (after - before)
+            gain = shared[other] * weight / (1 + variance * weight)
+            row[:] = [was - gain * part for was, part in zip(row, shared, strict=True)]
 
     def likeliest(self, target: float, within: float) -> tuple[int, float]:
         """The plan that is likeliest to score that near the target, and how likely it is to."""
-        chances = [each.cdf(target + within) - each.cdf(target - within) for each in self._scores()]
+        low, high = _log_odds(target - within), _log_odds(target + within)
+        beliefs = (
+            NormalDist(mean, sqrt(self._covariances[index][index]))
+            for index, mean in enumerate(self._means)
+        )
+        chances = [belief.cdf(high) - belief.cdf(low) for belief in beliefs]
         return chances.index(max(chances)), max(chances)
 
     def nearest(self, target: float) -> int:
         """The plan whose miss is expected to be the least."""
-        misses = [(each.mean - target) ** 2 + each.variance for each in self._scores()]
-        return misses.index(min(misses))
-
-    def _scores(self) -> list[NormalDist]:
-        return [
-            NormalDist(mean, sqrt(self._covariances[index][index]))
+        misses = [
+            (mean - _log_odds(target)) ** 2 + self._covariances[index][index]
             for index, mean in enumerate(self._means)
         ]
+        return misses.index(min(misses))
 
 
-def _alike(distance: float) -> float:
-    """Mostly a smooth slope, with some of a random walk for the cliffs in it."""
-    return 0.75 * exp(-(distance**2)) + 0.25 * exp(-distance)
+def _covariance(distance: float) -> float:
+    return SPREAD**2 * ((1 - ROUGHNESS) * exp(-(distance**2)) + ROUGHNESS * exp(-distance))
+
+
+def _log_odds(score: float) -> float:
+    score = min(max(score, 1e-9), 1 - 1e-9)
+    return log(score / (1 - score))

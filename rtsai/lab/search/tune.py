@@ -27,12 +27,16 @@ Candidate = Entrant[Sequence[float]]
 TRIALS_A_FINALIST = 4
 LEAST_PROOF_GAMES = 100
 HEAT_GAMES = 4
-STEPS_A_TRIAL = 2
-"""Homing in on a target may take this many times the games of the trials."""
+PLAINLY = 1.5
+"""Standard errors from the target."""
+GAMES_IN_ALL = 1.4
+"""A search takes this many times the games that its trials would if none were dropped."""
 ENDS = 2
 """So many trials on each side of a target are mixed with each of those on the other side..."""
-MIXES = 16
+MIXES = 12
 """...in this many proportions."""
+OFFSETS = (0, -0.3, 0.3)
+"""How far the numbers that are not counts run ahead of those proportions."""
 CLOSE = 0.035
 SURE = 0.85
 """The search ends once a plan is this likely to be that close to the target."""
@@ -45,12 +49,15 @@ class Budget:
     trials: int = 24
     games: int = 12
     """The most for each trial."""
-    proof: int = 200
+    proof: int = LEAST_PROOF_GAMES
     """Games that measure the chosen plan."""
 
-    def total(self, target: float | None) -> int:
-        """About the most games that a search plays."""
-        return self.trials * self.games * (2 if target is None else STEPS_A_TRIAL + 1) + self.proof
+    def search(self) -> int:
+        """About how many games go into choosing a plan."""
+        return round(self.trials * self.games * GAMES_IN_ALL)
+
+    def total(self) -> int:
+        return self.search() + self.proof
 
 
 @frozen(kw_only=True)
@@ -69,7 +76,7 @@ class Search:
         met = self._trials(contest)
         if target is None:
             finalists = best_first(met)[: max(len(met) // TRIALS_A_FINALIST, 1)]
-            best = contest.final(finalists, self.opponents, len(met) * self.budget.games)
+            best = contest.final(finalists, self.opponents, self.budget.search() - contest.games)
         else:
             best = self._homed(contest, met, target)
         proof = contest.fresh(self.budget.proof)
@@ -98,12 +105,20 @@ class Search:
             if target is None:
                 contest.race(list(drawn.values()), self.opponents, heats, met)
             else:
-                contest.play(list(drawn.values()), self.opponents, numbers)
+                self._sort_out(contest, list(drawn.values()), heats, target)
             for trial, each in drawn.items():
-                study.tell(trial, each.merit() if target is None else -abs(each.score - target))
+                study.tell(trial, each.merit() if target is None else -abs(each.merit() - target))
             if target is not None and all(len(side) == ENDS for side in _sides(met, target)):
                 break
         return met
+
+    def _sort_out(
+        self, contest: Contest, plans: list[Candidate], heats: Sequence[range], target: float
+    ) -> None:
+        """Each plays until it is plain on which side of the target it is."""
+        for heat in heats:
+            contest.play(plans, self.opponents, heat)
+            plans = [each for each in plans if abs(each.score - target) < PLAINLY * each.noise]
 
     def _homed(self, contest: Contest, met: list[Candidate], target: float) -> Candidate:
         """Play, again and again, the plan that is likeliest to be on target.
@@ -116,12 +131,14 @@ class Search:
         estimates = Estimates([self._place(plan) for plan in plans])
         for index, plan in enumerate(met):
             estimates.learn(index, plan.scores)
-        for _ in range(STEPS_A_TRIAL * self.budget.trials):
+        while contest.games < self.budget.search():
             index, chance = estimates.likeliest(target, CLOSE)
             if chance >= SURE:
                 break
-            contest.play([plans[index]], self.opponents, contest.fresh(self.budget.games))
-            estimates.learn(index, plans[index].scores[-self.budget.games :])
+            # The first steps are short, as most of them soon show a plan to be far off.
+            games = max(min(len(plans[index].played), self.budget.games), HEAT_GAMES)
+            contest.play([plans[index]], self.opponents, contest.fresh(games))
+            estimates.learn(index, plans[index].scores[-games:])
         return plans[estimates.nearest(target)]
 
     def _place(self, plan: Candidate) -> list[float]:
@@ -130,10 +147,15 @@ class Search:
         return [(n - k.low) / (k.high - k.low) for k, n in knobs if k.low < k.high]
 
     def _mixes(self, one: Candidate, other: Candidate) -> Iterator[Candidate]:
-        for share in (step / MIXES for step in range(1, MIXES)):
+        """Counts move in jumps, so the other numbers are mixed in several shares for each jump."""
+        for step, offset in product(range(1, MIXES), OFFSETS):
             with suppress(RtsaiError):  # Rounding may put two waves at one time.
-                pairs = zip(self.knobs, one.design, other.design, strict=True)
-                yield self._candidate([k.tidied(a + share * (b - a)) for k, a, b in pairs])
+                yield self._candidate(
+                    [
+                        knob.tidied(a + (step / MIXES + offset * (knob.kind is not int)) * (b - a))
+                        for knob, a, b in zip(self.knobs, one.design, other.design, strict=True)
+                    ]
+                )
 
     def _candidate(self, numbers: Sequence[float]) -> Candidate:
         if (values := settled(self.knobs, numbers)) is None:

@@ -4,9 +4,9 @@ from rtsai.hosts.game import Game
 from rtsai.skirmish.host.rules import Rules
 
 LOOK_SECONDS = 5.0
-COLLAPSE = 0.5
+COLLAPSE = 0.8
 """The loser is down to this share of the most units that it ever had..."""
-OUTNUMBERED = 3.0
+OUTNUMBERED = 2.0
 """...the winner has this many times its units and its strength..."""
 LOOKS = 2
 """...and so it has been this many looks running."""

@@ -4,6 +4,7 @@ It answers with lines too: `{"clock": ...}` while a game advances, each `warning
 gave rise to, then an `outcome` or an `error`.
 """
 
+import gc
 import json
 import os
 import sys
@@ -21,6 +22,8 @@ from rtsai.lab.match.playing import Fixture, Match
 from rtsai.lab.tournament.judge import Judge
 
 PULSE_SECONDS = 0.2
+YOUNG_OBJECTS = 50_000
+"""A think makes many small objects, so Python is told to look for garbage less often."""
 
 
 @frozen
@@ -66,6 +69,7 @@ def main() -> None:
     # Engines print, so the answers get a descriptor of their own.
     answers = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
+    gc.set_threshold(YOUNG_OBJECTS)
 
     def send(**message: object) -> None:
         print(json.dumps(message), file=answers, flush=True)
