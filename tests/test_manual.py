@@ -52,7 +52,9 @@ def test_the_first_plan_is_checked_drawn_and_played():
 
 
 @pytest.mark.parametrize(
-    "plan", blocks("stronger-plans.md", "yaml")[:-1], ids=lambda p: p.split()[1]
+    "plan",
+    blocks("stronger-plans.md", "yaml")[:-1] + blocks("campaigns.md", "yaml"),
+    ids=lambda p: p.split()[1],
 )
 def test_each_stronger_plan_plays_without_a_warning(plan):
     Path("plan.yaml").write_text(plan)
@@ -81,7 +83,7 @@ def test_the_hooks_and_the_mod_work():
 
 def test_every_event_and_field_is_in_the_manual():
     assert [event for event in EVENTS if event not in text("hooks-and-mods.md")] == []
-    manual = text("plans.md") + text("stronger-plans.md")
+    manual = text("plans.md") + text("stronger-plans.md") + text("campaigns.md")
     fields = plan_schema()["$defs"]["Plan"]["properties"]
     assert [field for field in fields if field not in manual] == []
 

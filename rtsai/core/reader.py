@@ -23,7 +23,7 @@ from rtsai.core.located import (
     locate,
 )
 from rtsai.core.scalars import shown
-from rtsai.core.settings import Field, Scalar, Seconds, Setting, Share, fields_of
+from rtsai.core.settings import OFF, Field, Scalar, Seconds, Setting, Share, fields_of
 from rtsai.core.yamlfiles import read_yaml
 
 T = TypeVar("T")
@@ -158,6 +158,8 @@ def _optional(spot: _Spot, kind: Any) -> Any:
 def _sequence(spot: _Spot, kind: Any) -> Any:
     if spot.setting.or_all and str(spot.value).strip().casefold() in scalars.BOOLEANS:
         return tuple(choices_of(get_args(kind)[0]).values()) * scalars.boolean(spot.value)
+    if spot.setting.or_false and scalars.BOOLEANS.get(str(spot.value).strip().casefold()) is False:
+        return OFF
     if spot.setting.one_or_more and not isinstance(spot.value, list):
         items = [spot.located]
     else:
@@ -197,7 +199,7 @@ def _entries(spot: _Spot, kind: Any, problems: list[Problem]) -> list[Any]:
 def _mapping(spot: _Spot, kind: Any) -> Any:
     key_kind, value_kind = get_args(kind)
     for_keys = Setting(names=spot.setting.names)
-    for_values = Setting(minimum=spot.setting.minimum, maximum=spot.setting.maximum)
+    for_values = attrs.evolve(spot.setting, names=None)
     problems: list[Problem] = []
     result = {}
     for spelled, child in spot.entries(dict, "a mapping, such as {a: 1}").items():
@@ -246,6 +248,10 @@ def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Loc
     has_shorthand = isinstance(entries, str) and hasattr(cls, "shorthand")
     if has_shorthand and (short := re.fullmatch(cls.shorthand, entries.strip())):
         entries = {k: Located(v, spot.located.place) for k, v in short.groupdict().items()}
+    if isinstance(entries, list) and (order := getattr(cls, "in_order", ())):
+        if len(entries) != len(order):
+            raise ValueError(f"must be [{', '.join(order)}], not a list of {len(entries)}")
+        entries = dict(zip(order, entries, strict=True))
     if not isinstance(entries, dict):
         short_keys = re.compile(getattr(cls, "shorthand", "")).groupindex
         keys = ", ".join(f.key for f in fields.values() if f.required or f.key in short_keys)

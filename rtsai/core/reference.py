@@ -63,9 +63,11 @@ def _in_words(kind: Any, setting: Setting) -> str:
     if attrs.has(kind):
         return f"[{kind.__name__}](#{kind.__name__.lower()})"
     if container in (dict, Mapping):
-        return f"mapping of {setting.names or 'name'} to {_in_words(args[1], Setting())}"
+        values = Setting(one_or_more=setting.one_or_more)
+        return f"mapping of {setting.names or 'name'} to {_in_words(args[1], values)}"
     if container is list or ... in args:
-        return f"{'one or a ' * setting.one_or_more}list of {_in_words(args[0], setting)}"
+        either = "one or a " * setting.one_or_more + "false, or a " * setting.or_false
+        return f"{either}list of {_in_words(args[0], setting)}"
     if container is tuple or hasattr(kind, "_fields"):
         parts = getattr(kind, "_fields", None) or [_in_words(arg, setting) for arg in args]
         return f"[{', '.join(parts)}]"

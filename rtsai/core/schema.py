@@ -85,7 +85,7 @@ class _Canonical:
     def of_record(self, cls: type) -> Schema:
         return {
             "description": summary_of(cls),
-            "type": ["object", "string"] if hasattr(cls, "shorthand") else "object",
+            "type": _json_types(cls, "string"),
             "properties": {field.key: self.of_field(field) for field in fields_of(cls)},
             "required": [field.key for field in fields_of(cls) if field.required],
             "additionalProperties": False,
@@ -115,6 +115,7 @@ class _Canonical:
             item = self.of(args[0], setting)
             array = _given(type="array", items=item, maxItems=setting.most)
             others = [item] * setting.one_or_more + [self.of(bool, Setting())] * setting.or_all
+            others += [self.of_false()] * setting.or_false
             return {"anyOf": [array, *others]} if others else array
         if container is tuple or hasattr(kind, "_fields"):
             items = [self.of(arg, setting) for arg in args or get_type_hints(kind).values()]
@@ -123,6 +124,9 @@ class _Canonical:
 
     def of_scalar(self, kind: Any, setting: Setting) -> Schema:
         return _SCALARS[kind]
+
+    def of_false(self) -> Schema:
+        return {"const": False}
 
     def of_choices(self, choices: dict[str, Any]) -> Schema:
         return {"enum": plain(list(choices.values()))}
@@ -137,7 +141,7 @@ class _Lenient(_Canonical):
         required = [{"anyOf": [{"type": "string"}, has_key(key)]} for key in schema.pop("required")]
         schema = keyed(cls.__name__, schema["properties"]) | schema | _given(allOf=required or None)
         if hasattr(cls, "shorthand"):
-            schema["type"] = ["object", "string", "number", "boolean"]
+            schema["type"] = _json_types(cls, "string", "number", "boolean")
             # The text begins with the record's first field.
             if name := self.names.get(fields_of(cls)[0].setting.names or ""):
                 schema["pattern"] = rf"^\s*{name}(\s*$|\s*[=!<>≥≤≠]|\s+[aAoO&|])"
@@ -167,9 +171,18 @@ class _Lenient(_Canonical):
         json_type = {bool: "boolean", int: "integer"}.get(kind, "number")
         return {"type": [json_type, "string"], "pattern": rf"^\s*({text})\s*$"}
 
+    def of_false(self) -> Schema:
+        words = spellings(*(word for word, truth in BOOLEANS.items() if not truth))
+        return {"anyOf": [super().of_false(), {"type": "string", "pattern": f"^{words}$"}]}
+
     def of_choices(self, choices: dict[str, Any]) -> Schema:
         respelled = {"type": "string", "pattern": f"^{spellings(*choices)}$"}
         return {"anyOf": [super().of_choices(choices), respelled]}
+
+
+def _json_types(cls: type, *of_shorthand: str) -> str | list[str]:
+    others = [*of_shorthand * hasattr(cls, "shorthand"), *["array"] * hasattr(cls, "in_order")]
+    return ["object", *others] if others else "object"
 
 
 def _given(**keywords: Any) -> Schema:

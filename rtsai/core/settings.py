@@ -4,6 +4,7 @@ A document is an attrs class whose fields are made with `setting`. It may also h
 
 - `shorthand`, a class variable: a regular expression whose named groups fill fields, so that
   the document can be written as one piece of text;
+- `in_order`, a class variable: the keys that a list fills, so that it can be written as `[3, 4]`;
 - `entries_in(text, names)`, a static method: the entries of a list that one text stands for;
 - `problems(self)`, which yields a field path and a message for each fault that spans fields;
 - a field made with `origin`, which receives the `Located` value that it was read from.
@@ -27,6 +28,21 @@ Scalar = Annotated[bool | float | str, "scalar"]
 """A boolean, a number or a time if it reads as one, and otherwise text."""
 
 
+class Off(tuple[()]):
+    """A list that is written `false`. It has no entries, but it is not equal to an empty list."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Off)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+
+OFF = Off()
+
+
 @attrs.frozen
 class Setting:
     description: str = ""
@@ -38,6 +54,7 @@ class Setting:
     convert: Callable[[Any], Any] | None = None
     key: str | None = None
     or_all: bool = False
+    or_false: bool = False
 
 
 def setting(
@@ -53,6 +70,7 @@ def setting(
     convert: Callable[[Any], Any] | None = None,
     key: str | None = None,
     or_all: bool = False,
+    or_false: bool = False,
 ) -> Any:
     """Describe a field, which is required unless it has a default or a factory.
 
@@ -61,9 +79,12 @@ def setting(
     a reader that knows such names checks and respells it. `one_or_more` lets a list's only entry
     stand alone. `convert` normalises the value, or raises ValueError with the cause. `key` is the
     spelling in documents, where that is not the field's name in camelCase. `or_all` lets
-    `true` stand for every entry that a list of choices may have, and `false` for none.
+    `true` stand for every entry that a list of choices may have, and `false` for none. `or_false`
+    lets a list be written `false`, which is read as `OFF`.
     """
-    spec = Setting(description, minimum, maximum, most, names, one_or_more, convert, key, or_all)
+    spec = Setting(
+        description, minimum, maximum, most, names, one_or_more, convert, key, or_all, or_false
+    )
     return attrs.field(default=default, factory=factory, kw_only=True, metadata={Setting: spec})
 
 
@@ -111,7 +132,7 @@ def plain(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return False if isinstance(value, Off) else [plain(item) for item in value]
     if isinstance(value, set):
         return sorted(value)
     if isinstance(value, Mapping):

@@ -21,9 +21,10 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of, variants_of
 from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.registry import NodeTypes
-from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.state import SQUADS_OWN, FactionState
 from rtsai.skirmish.variants import join_waves
 from rtsai.skirmish.view.danger import Danger
+from rtsai.skirmish.view.places import Places
 from rtsai.skirmish.view.sight import View
 
 MOST_HITS = 32
@@ -71,19 +72,29 @@ class Agent:
     def summary(self) -> dict[str, object]:
         state = self.state
         plan = self._variants.get(state.variant, self.plan)
+        schedule = Schedule.of(plan).running(state.fired)
         return {
             "plan": self.plan.id,
             "step": steps_done(plan.build, state),
             "wave": state.wave,
-            "nextWave": Schedule.of(plan).wave_after(state.wave).at,
+            "nextWave": schedule and schedule.wave_after(state.wave).at,
         }
 
+    def record_allys_hit(self, hit: Hit) -> None:
+        allies = self._variants.get(self.state.variant, self.plan).allies
+        if allies and allies.defend:
+            self.state.ally_hits = self._with_hit(self.state.ally_hits, hit)
+
     def record_hit(self, hit: Hit) -> None:
+        self.state.hits = self._with_hit(self.state.hits, hit)
+
+    def _with_hit(self, hits: list[Hit], hit: Hit) -> list[Hit]:
         if not with_finite([hit], "combat.damaged", self._warn):
-            return
+            return hits
         if hit.type in self.rules.buildings or hit.type in self.rules.workers:
-            others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
-            self.state.hits = [*others[1 - MOST_HITS :], hit]
+            others = [earlier for earlier in hits if earlier.target != hit.target]
+            return [*others[1 - MOST_HITS :], hit]
+        return hits
 
     @property
     def due(self) -> float:
@@ -122,13 +133,15 @@ class Agent:
         state.expire(now + ROUNDING)
         view, ledger, orders = self._look(tree, faction, now)
         tree[keys.DANGER] = danger = Danger(self.rules, view, state)
-        tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state)
+        rally = self._variants.get(state.variant, self.plan).rally or 0
+        tree[keys.PLACES] = places = Places(self.rules, view, self.plan.places, rally)
+        tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state, places)
         tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
         tree[keys.TARGETS] = Targets(self.rules, view, state, danger)
         tree[keys.SQUADS] = squads = Squads(state, view, orders, events)
         for claim in squads.of_kind("claim"):
-            if claim.name not in self._slots:  # The node that held it has gone from the plan.
-                squads.end(claim)
+            if claim.name not in self._slots and not claim.name.startswith(SQUADS_OWN):
+                squads.end(claim)  # The node that held it has gone from the plan.
         tree.tick()
         state.last_think, state.under_way = now, True
         events.tell("rts.ai.think", plan=self.plan.id)

@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.nodes import Each, Node, Selector, Sequence
-from rtsai.skirmish.army import attack, defence, reserve, scouting, waves
+from rtsai.skirmish.army import allies, attack, defence, reserve, scouting, waves
+from rtsai.skirmish.army.planned_squads import SquadsBranch
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
 from rtsai.skirmish.army.tactics import Tactics
@@ -14,12 +15,14 @@ from rtsai.skirmish.economy import construction, gathering, needs, responses, sa
 from rtsai.skirmish.economy.build_order import BuildOrderStep
 from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
+from rtsai.skirmish.economy.recruits import TrainForSquads
 from rtsai.skirmish.leaves import guarded
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import variants_of
 from rtsai.skirmish.plan.parts import Scout, Stage
 from rtsai.skirmish.registry import NodeTypes, Registry
 from rtsai.skirmish.state import SquadKind
+from rtsai.skirmish.triggers import Trigger
 from rtsai.skirmish.variants import ApplyVariant, ChooseOpening, Otherwise, Play, Variant
 from rtsai.skirmish.view.memory import RememberEnemies
 
@@ -32,6 +35,9 @@ def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") 
     if variant not in plans:
         raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
     steps: list[Behaviour] = [construction.ConfirmSites(), RememberEnemies()]
+    steps += (
+        _at(plan, Trigger(*entry), "triggers", entry[0]) for entry in sorted(plan.triggers.items())
+    )
     if len(plans) > 1:
         play = Play(lambda name: _steps(plans[name], registry), variant)
         steps += [*_choosing(plan), ApplyVariant(plans), play]
@@ -69,11 +75,15 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
                 yield _at(plan, branch, "nodes", index)
 
     yield from _sorting(plan)
+    yield _at(plan, SquadsBranch(plan.squads, registry, plan.origin), "squads")
     yield from own("defence")
     yield from _defence(plan)
+    yield from _helping(plan, "relief", "defend")
+    if plan.allies:
+        yield _at(plan, allies.RespectAllies(), "allies")
     yield from own("economy")
     if plan.soldiers_first:
-        first = Each("PayTheArmy", [_army(plan), responses.KeepStockForSoldiers()])
+        first = Each("PayTheArmy", [*_army(plan), responses.KeepStockForSoldiers()])
         steps = [*guarded(plan.soldiers_first), first]
         yield _at(plan, Sequence("SoldiersFirst", steps), "soldiersFirst")
     yield EconomyBranch(plan)
@@ -81,7 +91,7 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
     if plan.build:
         yield _at(plan, Selector("BuildOrder", _build_order(plan)), "build")
     yield from own("army")
-    yield _army(plan)
+    yield from _army(plan)
     if plan.surplus is not None:
         more = [responses.StockPilesUp(plan.surplus), Build(_building(plan))]
         yield _at(plan, Sequence("Surplus", more), "surplus")
@@ -92,14 +102,19 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
     yield from own("end")
 
 
-def _army(plan: Plan) -> Behaviour:
+def _army(plan: Plan) -> Steps:
+    yield _at(plan, TrainForSquads(plan.batch), "squads")
     trainer = training.TrainArmy(plan.batch, plan.save_up)
-    return _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
+    yield _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
 
 
 def _sorting(plan: Plan) -> Steps:
     """Squads that are out go first, so that the units which they free can be used at once."""
-    led: set[SquadKind] = {"reserve", "wave", "defence", "militia", "claim"}
+    led: set[SquadKind] = {"reserve", "wave", "defence", "militia", "claim", "plan"}
+    if plan.allies and plan.allies.defend:
+        led.add("relief")
+    if plan.allies and plan.allies.join:
+        led.add("support")
     yield reserve.SortUnits(plan.workers, plan.army_cap, led | {"scout"} if plan.scout else led)
     if plan.army_supply:
         yield _at(plan, responses.LeaveSupply(plan.army_supply), "armySupply")
@@ -157,6 +172,12 @@ def _defence_tree(plan: Plan) -> Steps:
         yield Selector("Defend", [defence.SearchAround(), defence.Engage()])
     else:
         yield defence.AnswerHit()
+
+
+def _helping(plan: Plan, help: allies.Help, field: str) -> Steps:
+    if getattr(plan.allies, field, False):
+        squads = EachSquad(help.capitalize(), help, lambda: allies.help_tree(help))
+        yield from (_at(plan, node, "allies", field) for node in (allies.HelpGate(help), squads))
 
 
 class EconomyBranch(Each):
@@ -221,9 +242,12 @@ def _gates(plan: Plan) -> Steps:
         yield _at(plan, scouting.SendScouts(scout), "scout")
         yield _at(plan, EachSquad("Scouting", "scout", lambda: _scout_tree(scout)), "scout")
     assembly = waves.Assembly(plan.assemble, plan.rally) if plan.assemble else None
-    yield _at(plan, waves.WaveGate(Schedule.of(plan), assembly), "waves")
+    schedule = Schedule.of(plan)
+    if not schedule.off:
+        yield _at(plan, waves.WaveGate(schedule, assembly), "waves")
     for index, strike in enumerate(plan.strikes):
-        yield _at(plan, waves.StrikeGate(strike, plan.wave_cap, assembly), "strikes", index)
+        yield _at(plan, waves.StrikeGate(strike, schedule, assembly), "strikes", index)
+    yield from _helping(plan, "support", "join")
     yield reserve.FillReserve()
     yield EachSquad("At home", "reserve", lambda: _reserve_tree(plan))
 

@@ -17,7 +17,14 @@ ACCOUNT = (
     "rts.ai.veto",
 )
 """The events that tell the story of a match."""
-EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.think", "rts.ai.update")
+EVENTS = (
+    *ACCOUNT,
+    "rts.ai.lapse",
+    "rts.ai.squad",
+    "rts.ai.trigger",
+    "rts.ai.think",
+    "rts.ai.update",
+)
 
 News = list[tuple[str, Payload]]
 """Events that wait for the thinks to end, so that a listener may save, load or change plans."""

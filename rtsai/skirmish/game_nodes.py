@@ -11,8 +11,8 @@ from rtsai.core.reader import read
 from rtsai.core.settings import plain
 from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.host.watched import WatchedHost
-from rtsai.skirmish.keys import HOST, ORDERS, RULES, SQUADS, STATE, VIEW
-from rtsai.skirmish.state import Priority, Squad
+from rtsai.skirmish.keys import HOST, ORDERS, RULES, SQUAD, SQUADS, STATE, VIEW
+from rtsai.skirmish.state import SQUADS_OWN, Priority, Squad
 
 
 class GameNode(Leaf):
@@ -34,6 +34,7 @@ class GameNode(Leaf):
     __host = HOST.write()
     __orders = ORDERS.write()
     __squads = SQUADS.write()
+    __led = SQUAD.read()
     __rules = RULES.read()
     __view = VIEW.read()
     __state = STATE.write()
@@ -50,6 +51,10 @@ class GameNode(Leaf):
     @host.setter
     def host(self, host: Host) -> None:
         self.__host = host
+
+    def squad_units(self) -> list[int]:
+        """As a task of a squad, the units to give orders to. Anywhere else, none."""
+        return self.__led.units.copy() if self.slot.startswith(SQUADS_OWN) else []
 
     def claimed(self) -> list[int]:
         """The living units that this node holds."""

@@ -1,6 +1,8 @@
 """The keys of a skirmish tree's blackboard."""
 
-from attrs import define, frozen
+from collections.abc import Mapping
+
+from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.skirmish.army.battle import Battle
@@ -14,9 +16,11 @@ from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Host, Point
+from rtsai.skirmish.plan.squads import SquadPlan
 from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.state import FactionState, Purpose, Squad
 from rtsai.skirmish.view.danger import Danger
+from rtsai.skirmish.view.places import Places
 from rtsai.skirmish.view.sight import View
 
 
@@ -59,6 +63,16 @@ class Alarm:
     """Whether fog hides the attacker, so that it must be searched for."""
 
 
+@define
+class Recruitment:
+    """The squads of the plan and of the game, on their way from the gates to training."""
+
+    plans: Mapping[str, SquadPlan]
+    forming: set[str]
+    """The names of those that have been formed and have yet to set out."""
+    lacking: dict[Squad, dict[str, int]] = Factory(dict)
+
+
 # Set before each tick.
 HOST = Key[Host]("host")
 RULES = Key[Rules]("rules")
@@ -70,6 +84,7 @@ ORDERS = Key[Orders]("orders")
 EVENTS = Key[Events]("events")
 VARIABLES = Key[Variables]("variables")
 SQUADS = Key[Squads]("squads")
+PLACES = Key[Places]("places")
 TARGETS = Key[Targets]("targets")
 
 # Passed from one node to a later one within a tick.
@@ -77,6 +92,7 @@ ROSTER = Key[Roster]("roster")
 HARVEST = Key[Harvest]("harvest")
 REQUEST = Key[BuildRequest]("request")
 MIX = Key[dict[str, float]]("mix")
+RECRUITMENT = Key[Recruitment]("recruitment")
 DEPARTURE = Key[Departure]("departure")
 ALARM = Key[Alarm]("alarm")
 BATTLE = Key[Battle]("battle")

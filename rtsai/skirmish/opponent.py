@@ -1,6 +1,6 @@
 """`RtsAi`: the computer's side of a match, as a game sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import inf, isfinite
 from typing import Any, TypeVar
@@ -10,20 +10,19 @@ from attrs import define
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
-from rtsai.core.errors import RtsaiError, SaveError
+from rtsai.core.errors import RtsaiError, SaveError, unknown
 from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import seal, unseal
 from rtsai.core.tree import NodeTrace
+from rtsai.skirmish import games_squads
 from rtsai.skirmish.agent import ROUNDING, Agent
 from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
-from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Hit, Host
 from rtsai.skirmish.migrations import MIGRATIONS
-from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
@@ -31,7 +30,7 @@ from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import Mod, difficulty_of
 from rtsai.skirmish.plan.playbook import Playbook
 from rtsai.skirmish.registry import NodeTypes
-from rtsai.skirmish.setup import check_host, playable_plans
+from rtsai.skirmish.setup import check_host, plan_checker, playable_plans
 from rtsai.skirmish.state import FactionState
 
 T = TypeVar("T")
@@ -73,6 +72,8 @@ class RtsAi:
         self._difficulty = difficulty_of(self._mods, difficulty)
         self._events, self._hooks = Listeners(EVENTS), Hooks()
         self._agents: dict[str, Agent] = {}
+        self._allies: dict[str, list[Agent]] = {}
+        """For each faction, the other agents of its team."""
         self._states: dict[str, FactionState] = {}
         self._seats: list[Faction] | None = None
         """The factions as last read; None when something has changed who plays what."""
@@ -175,6 +176,25 @@ class RtsAi:
         self._plans = self._playable(plans, in_use - {""})
         self._recast()
 
+    def form_squad(
+        self, faction: str, squad: Mapping[str, Any], members: Iterable[int] = ()
+    ) -> None:
+        """Give a faction a squad, written as an entry of a plan's `squads`, with these units in it.
+
+        It takes the place of any squad of that name which the game has formed.
+        """
+        games_squads.form_squad(self._playing(faction), self._nodes, squad, members)
+
+    def dismiss_squad(self, faction: str, name: str) -> bool:
+        """Free the units of the squads of this name. False if there is none."""
+        return games_squads.dismiss_squad(self._playing(faction), name)
+
+    def ask_ally(
+        self, faction: str, action: str, place: str | Sequence[float], seconds: float = 120
+    ) -> None:
+        """Have a faction's free soldiers `attack` or `defend` a place, for this long at most."""
+        self.form_squad(faction, games_squads.request(action, place, seconds, self.host.clock()))
+
     def tree(self, faction: str) -> Behaviour | None:
         """The root of the faction's py_trees tree."""
         return agent.tree.root if (agent := self._agent(faction)) else None
@@ -209,12 +229,7 @@ class RtsAi:
     ) -> Playbook:
         plans = None if plans is None else _all(plans, "load_plans", Plan, Layer)
         named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
-        check = partial(
-            check_plan,
-            catalogue=self._rules.catalogue,
-            nodes=self._nodes,
-            capabilities=capabilities_of(self.host),
-        )
+        check = plan_checker(self.host, self._rules.catalogue, self._nodes, named)
         playbook = playable_plans(plans, self._mods, {*named, self._difficulty}, check)
         if self._difficulty:
             playbook.find(self._difficulty, "difficulty")
@@ -245,6 +260,11 @@ class RtsAi:
         self._cast()
         return self._agents.get(faction) if isinstance(faction, str) else None
 
+    def _playing(self, faction: str) -> Agent:
+        if not (agent := self._agent(faction)):
+            raise RtsaiError(unknown("computer faction", faction, self._agents))
+        return agent
+
     def _state_of(self, faction: str) -> FactionState:
         if faction not in self._states:
             self._states[faction] = Agent.fresh_state(faction, self._seed, under_way=self._begun)
@@ -272,6 +292,12 @@ class RtsAi:
             if agents.get(faction) is not agent:
                 agent.tree.close()
         self._agents, self._seats = agents, seats
+        self._allies = {
+            seat.id: [
+                agents[s.id] for s in seats if s.team == seat.team and s != seat and s.id in agents
+            ]
+            for seat in seats
+        }
         self._next_think = self._earliest_think()
 
     def _plan_for(self, seat: Faction) -> Plan | None:
@@ -295,6 +321,8 @@ class RtsAi:
             self._cast()
         if agent := self._agents.get(hit.faction):
             agent.record_hit(hit)
+        for ally in self._allies.get(hit.faction, ()):
+            ally.record_allys_hit(hit)
 
 
 def _warn_once(warnings: list[str], message: str) -> None:

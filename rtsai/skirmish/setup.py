@@ -4,14 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rtsai.core.errors import require_methods
 from rtsai.core.located import DocumentError, Problem, collecting
-from rtsai.skirmish.host.capabilities import CAPABILITIES
+from rtsai.skirmish.host.capabilities import CAPABILITIES, capabilities_of, places_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
+from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods
 from rtsai.skirmish.plan.playbook import Playbook
+from rtsai.skirmish.registry import NodeTypes
+
+Check = Callable[[Plan], tuple[Plan, list[Problem]]]
 
 
 def check_host(host: Host) -> Catalogue:
@@ -24,11 +28,21 @@ def check_host(host: Host) -> Catalogue:
     return catalogue
 
 
+def plan_checker(
+    host: Host, catalogue: Catalogue, nodes: NodeTypes, named: Collection[str]
+) -> Check:
+    """Only the `named` plans must find their places, since the others may be for other maps."""
+    offered, places = capabilities_of(host), places_of(host)
+    return lambda plan: check_plan(
+        plan, catalogue, nodes, offered, places if plan.id in named else None
+    )
+
+
 def playable_plans(
     plans: Iterable[Plan | Layer] | None,
     mods: Sequence[Mod],
     named: Collection[str],
-    check: Callable[[Plan], tuple[Plan, list[Problem]]],
+    check: Check,
 ) -> Playbook:
     """The game's plans as the mods leave them, checked.
 

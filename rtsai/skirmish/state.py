@@ -10,12 +10,16 @@ from rtsai.core.geometry import Spot, distance
 from rtsai.core.settings import setting
 from rtsai.missions.scouting import Scouting
 from rtsai.skirmish.host.services import Hit, Point
+from rtsai.skirmish.plan.squads import SquadPlan
 
-SquadKind = Literal["reserve", "wave", "defence", "militia", "scout", "claim"]
+SquadKind = Literal[
+    "reserve", "wave", "defence", "militia", "scout", "claim", "plan", "relief", "support"
+]
 Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
 Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm", "surplus"]
 Trouble = Literal["node", "site", "target", "loss"]
 
+SQUADS_OWN = "#"
 SETBACK_SECONDS = 180
 """How long a place is held against something that went wrong there."""
 
@@ -67,9 +71,13 @@ class Priority(IntEnum):
     RESERVE = 0
     GATHERING = 10
     WAVE = 20
+    LENDING = 25
+    """A squad whose units the defence may borrow."""
     DEFENCE = 30
     ERRAND = 40
     """Scouts, and a wave that is falling back."""
+    DUTY = 50
+    """A squad of the plan's, or one that the game has formed."""
     CLAIM = 60
     """Units that a game's own node holds."""
 
@@ -91,6 +99,64 @@ class Goal:
     opponents: int = 0
 
 
+@define
+class Errand:
+    """How far a squad has got with the task in hand."""
+
+    task: str = ""
+    """The mark of that task."""
+    heading: Point | None = None
+    """Where its units were last sent."""
+    retry_at: float = 0.0
+    tries: int = 0
+    """How often in a row they have stopped short."""
+    leg: int = 0
+    """Which stop of its route is next."""
+    target: int | None = None
+    """The enemy that it attacks, or the thing that it escorts."""
+    aim_at: float = 0.0
+    """When it looks for a better target."""
+    redirect: Point | None = None
+    """Where a hook has sent it instead."""
+
+
+@define
+class Duty:
+    """What a plan's squad keeps from one task to the next."""
+
+    roll: list[int] = Factory(list)
+    """Its units, with those that are lent out."""
+    formed_at: float = 0.0
+    counted: bool = False
+    """Whether it counts among those that have set out."""
+    dismissed: bool = False
+    done: list[str] = Factory(list)
+    """The marks of the finished tasks. A mark begins with its task's number, such as `2.1.`."""
+    begun: dict[str, float] = Factory(dict)
+    """When each task that has a time limit was begun."""
+
+    def forget(self, number: str = "") -> None:
+        """Let a task and all within it start afresh; by default, every task."""
+        self.done = [mark for mark in self.done if not mark.startswith(number)]
+        self.begun = {mark: at for mark, at in self.begun.items() if not mark.startswith(number)}
+
+
+@define
+class Departures:
+    """How many squads of one name have set out, and when the last did."""
+
+    count: int
+    last: float
+
+
+@define
+class GamesSquad:
+    """An entry of `squads` that the game has given from its own code."""
+
+    plan: SquadPlan
+    members: list[int]
+
+
 @define(eq=False)
 class Squad:
     """A group of units with one task. Only `army.squads.Squads` changes its units or its phase."""
@@ -106,6 +172,13 @@ class Squad:
     goal: Goal | None = None
     wanted: bool = True
     """Whether a gate has asked for it since its last tick, while it is gathering."""
+    duty: Duty = Factory(Duty)
+    errand: Errand = Factory(Errand)
+
+    @property
+    def tag(self) -> str:
+        """What the names of its own pauses, memories and claims begin with."""
+        return f"{SQUADS_OWN}{self.id} "
 
 
 @define
@@ -119,6 +192,15 @@ class March:
     diverted: bool = False
     health: float = 0.0
     """At the last look, if it was near an enemy."""
+
+
+@define
+class Call:
+    """Where an ally needs help."""
+
+    x: float
+    z: float
+    until: float
 
 
 @define
@@ -150,6 +232,8 @@ class FactionState:
     variant: str = ""
     """The stance or opening in force; empty for the plan itself."""
     past_openings: list[str] = Factory(list)
+    fired: dict[str, float] = Factory(dict)
+    """When each trigger fired."""
     built: dict[int, int] = Factory(dict)
     """For each build step, from 1, how many of its buildings are behind it."""
     dropped: list[int] = Factory(list)
@@ -169,12 +253,20 @@ class FactionState:
     squads: list[Squad] = Factory(list)
     formed: dict[str, int] = Factory(dict)
     """How many squads of each sort have been formed, from which come their ids and numbers."""
+    set_out: dict[str, Departures] = Factory(dict)
+    """For the plan's squads and the game's, by name."""
+    games_squads: dict[str, GamesSquad] = Factory(dict)
     standby: set[int] = Factory(set)
     """The units whose present order no longer matters, so that they may be given another."""
     hits: list[Hit] = Factory(list)
     """Those not yet answered."""
     alarm_until: float = 0.0
     defence_vetoed: bool = False
+    ally_hits: list[Hit] = Factory(list)
+    calls: dict[str, Call] = Factory(dict)
+    """The last call for each kind of help."""
+    allied_army: Point | None = None
+    """Where an ally's soldiers were at the last look, if they were out."""
 
     marches: dict[int, March] = Factory(dict)
     next_reflex: float | None = None
@@ -196,6 +288,12 @@ class FactionState:
 
     def project(self, purpose: Purpose, step: int | None = None) -> Project | None:
         return next((p for p in self.projects if p.purpose == purpose and p.step == step), None)
+
+    def count_as_set_out(self, squad: Squad, now: float) -> None:
+        if not squad.duty.counted:
+            before = self.set_out.get(squad.name)
+            self.set_out[squad.name] = Departures(before.count + 1 if before else 1, now)
+            squad.duty.counted = True
 
     def note_setback(
         self, trouble: Trouble, place: Spot, radius: float, now: float, times: int = 1

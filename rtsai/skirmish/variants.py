@@ -18,9 +18,14 @@ from rtsai.skirmish.state import FactionState
 
 def join_waves(plan: Plan, state: FactionState, now: float) -> None:
     """Start a schedule in mid-match. The waves whose time has passed are not made up."""
-    state.wave = Schedule.of(plan).due_by(now)
+    schedule = Schedule.of(plan).running(state.fired)
+    state.wave = schedule.due_by(now) if schedule else 0
     for squad in state.squads:
         squad.wanted = False
+
+
+def _timing(plan: Plan) -> object:
+    return plan.waves, plan.every, plan.waves_after
 
 
 class ChooseOpening(PlanLeaf):
@@ -111,7 +116,7 @@ class ApplyVariant(PlanLeaf):
         old, new = self.plans.get(state.variant, self.plans[""]), self.plans[name]
         if state.under_way and old.build != new.build:
             join_build_order(new.build, state, view, self.rules)
-        if state.under_way and (old.waves, old.every) != (new.waves, new.every):
+        if state.under_way and _timing(old) != _timing(new):
             join_waves(new, state, view.now)
         state.variant = name
         self.events.tell("rts.ai.variant", name=name or None)

@@ -86,7 +86,7 @@ class _Sortie(_Watch):
         """Counting the soldiers that are at home or defending."""
         squads = (s for s in self.state.squads if s.kind == "defence")
         posted = {id for squad in squads for id in squad.units}
-        ours = self.roster.free_soldiers() + [u for u in self.view.units if u.id in posted]
+        ours = self.roster.defenders() + [u for u in self.view.units if u.id in posted]
         return outcome_in_the_open(self.rules, tally(ours), tally(foes)).odds >= SORTIE_ODDS
 
 

@@ -125,7 +125,7 @@ class SendDefenders(_Response):
         attacker = next((enemy for enemy in self.view.enemies if enemy.id == hit.attacker), None)
         fresh, posted = (
             [unit for unit in units if not attacker or self.rules.can_hit(unit.type, attacker.type)]
-            for units in (roster.free_soldiers(), self._posted("defence"))
+            for units in (roster.defenders(), self._posted("defence"))
         )
         units = fresh + [unit for unit in posted if unit.order != "attack"]
         if not units:
@@ -177,7 +177,7 @@ class MeetInProportion(_Response):
         rules, roster, guard = self.rules, self.roster, self.guard
         threat = max(rules.strength(foes), 1e-9)
         strength = rules.strength(posted)
-        reserves, ratio = [(roster.free_soldiers(), inf)], guard.ratio
+        reserves, ratio = [(roster.defenders(), inf)], guard.ratio
         if guard.militia:
             reserves.append((roster.free(roster.workers), guard.militia))
         if guard.recall:

@@ -32,6 +32,12 @@ class Roster:
         """Those that a gate may take: the reserve, and a wave that is still gathering."""
         return self._squads.free(self.soldiers, Priority.GATHERING)
 
+    def defenders(self) -> list[Entity]:
+        """Those that the defence may take: the free soldiers, and those that a squad lends."""
+        priority_of = self._squads.priority_of
+        lent = [unit for unit in self.soldiers if priority_of(unit) == Priority.LENDING]
+        return self.free_soldiers() + lent
+
     def hands(self) -> list[Entity]:
         """The workers, and the soldiers who work while they are in the reserve."""
         if not self.soldiers_gather:

@@ -1,11 +1,13 @@
 """When each scheduled wave is due, and how large it is."""
 
+from collections.abc import Mapping
 from math import floor
 from typing import Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rtsai.core.located import Located
+from rtsai.core.settings import OFF
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.parts import Wave
 
@@ -21,10 +23,23 @@ class Schedule:
     growth: int
     cap: int | None
     origin: Located = field(eq=False, repr=False)
+    after: str | None = None
+    """The trigger from which its times count."""
+    off: bool = False
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        return cls(plan.waves or _UNLISTED, plan.every, plan.growth, plan.wave_cap, plan.origin)
+        sizes = plan.waves or _UNLISTED, plan.every, plan.growth, plan.wave_cap
+        return cls(*sizes, plan.origin, plan.waves_after, plan.waves == OFF)
+
+    def running(self, fired: Mapping[str, float]) -> Self | None:
+        """The schedule in match time, given when each trigger fired. None if no wave will come."""
+        if self.after is None or self.off:
+            return None if self.off else self
+        if (start := fired.get(self.after)) is None:
+            return None
+        listed = tuple(evolve(wave, at=round(wave.at + start, 6)) for wave in self.listed)
+        return evolve(self, listed=listed, after=None)
 
     def wave_after(self, count: int) -> Wave:
         """The wave that follows that many others, no larger than the cap."""

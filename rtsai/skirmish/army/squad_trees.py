@@ -33,11 +33,14 @@ class EachSquad(Each):
         self.reason = "" if squads else NO_SQUAD, ()
         yield from super().tick()
 
+    def steps_for(self, squad: Squad) -> Iterable[Behaviour]:
+        return self.steps()
+
     def _follow(self, squads: list[Squad]) -> None:
         old, self._trees = self._trees, {}
         for squad in squads:
             if squad not in old:
-                old[squad] = SquadTree(squad, self.steps())
+                old[squad] = SquadTree(squad, self.steps_for(squad))
                 self.tree.add(old[squad])
             self._trees[squad] = old.pop(squad)
         for ended in old.values():

@@ -115,6 +115,17 @@ class Squads:
             self.set_phase(squad, "ended")
             self.release(squad.units)
             self._state.squads.remove(squad)
+            if squad.kind == "plan":
+                self._forget_nodes_of(squad)
+
+    def _forget_nodes_of(self, squad: Squad) -> None:
+        """A game's node that was one of its tasks loses its memory and its claim."""
+        memories = self._state.memories
+        for slot in [slot for slot in memories if slot.startswith(squad.tag)]:
+            del memories[slot]
+        for claim in self.of_kind("claim"):
+            if claim.name.startswith(squad.tag):
+                self.end(claim)
 
     def _take_out(self, units: Collection[int]) -> None:
         owners = self._owners
@@ -123,7 +134,8 @@ class Squads:
             self._end_if_empty(squad)
 
     def _end_if_empty(self, squad: Squad) -> None:
-        if not squad.units and squad.phase in _OUT and squad.kind != "reserve":
+        """A plan's squad may only have lent its units, so `Recruit` says when that ends."""
+        if not squad.units and squad.phase in _OUT and squad.kind not in ("reserve", "plan"):
             self.end(squad)
 
     def _announce(self, squad: Squad) -> None:

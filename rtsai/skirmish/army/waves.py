@@ -27,6 +27,7 @@ from rtsai.skirmish.keys import (
 from rtsai.skirmish.leaves import Clock, PlanLeaf, guarded
 from rtsai.skirmish.plan.parts import Strike
 from rtsai.skirmish.state import Goal, Priority
+from rtsai.skirmish.triggers import After
 
 ASSEMBLED = 0.8
 """The share of a wave that must have come together."""
@@ -53,7 +54,9 @@ class WaveGate(Sequence):
     def __init__(self, schedule: Schedule, assembly: Assembly | None) -> None:
         self._ready = WaveReady(schedule)
         steps = [WaveDue(schedule), self._ready, *_assembling(assembly)]
-        super().__init__("WaveGate", [*steps, AimWave(schedule), SendWave()])
+        super().__init__(
+            "WaveGate", [*_after(schedule.after), *steps, AimWave(schedule), SendWave()]
+        )
         place_of = schedule.origin.place_of
         entries = (place_of("waves", index) for index in range(len(schedule.listed)))
         self._places = [*((at, at) for at in entries), (place_of("every"), place_of("growth"))]
@@ -64,9 +67,18 @@ class WaveGate(Sequence):
 
 
 class StrikeGate(Sequence):
-    def __init__(self, strike: Strike, cap: int | None, assembly: Assembly | None) -> None:
-        steps = [*guarded(strike.when), StrikeReady(strike.size, cap), *_assembling(assembly)]
-        super().__init__("StrikeGate", [*steps, AimStrike(), SendWave()])
+    def __init__(self, strike: Strike, schedule: Schedule, assembly: Assembly | None) -> None:
+        steps = [
+            *guarded(strike.when),
+            StrikeReady(strike.size, schedule.cap),
+            *_assembling(assembly),
+        ]
+        super().__init__("StrikeGate", [*_after(schedule.after), *steps, AimStrike(), SendWave()])
+
+
+def _after(trigger: str | None) -> Iterator[PlanLeaf]:
+    if trigger is not None:
+        yield After(trigger)
 
 
 def _assembling(assembly: Assembly | None) -> Iterator[PlanLeaf]:
@@ -81,7 +93,12 @@ class _Scheduled(PlanLeaf):
 
     def __init__(self, schedule: Schedule, detail: str = "") -> None:
         super().__init__(detail)
-        self.schedule = schedule
+        self._planned = schedule
+
+    @property
+    def schedule(self) -> Schedule:
+        """In match time. The gate lets no node get this far before the schedule is running."""
+        return self._planned.running(self.state.fired) or self._planned
 
     def _hold(self, reason: str, *values: object) -> bool:
         """The due wave cannot leave. If its time is up, it lapses."""

@@ -6,7 +6,7 @@ from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.rules import BUILT, UNITS
 from rtsai.skirmish.host.services import Point
-from rtsai.skirmish.keys import EVENTS, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
+from rtsai.skirmish.keys import EVENTS, LEDGER, PLACES, REQUEST, RULES, STATE, VIEW, BuildRequest
 from rtsai.skirmish.leaves import PlanLeaf, guarded
 from rtsai.skirmish.plan.parts import Step
 
@@ -64,6 +64,7 @@ class StepAllowed(PlanLeaf):
     view = VIEW.read()
     ledger = LEDGER.read()
     state = STATE.write()
+    places = PLACES.read()
     events = EVENTS.write()
     request = REQUEST.write()
 
@@ -74,6 +75,8 @@ class StepAllowed(PlanLeaf):
     def act(self) -> bool | None:
         step, kind = self.step, self.ledger.best(self.step.type, *BUILT)
         barrier = self.ledger.barrier(kind)
+        if step.at and not self.places.find(step.at):
+            return self.fail("{}: there is no {}", kind.id, step.at)
         if barrier is None:
             self.request = BuildRequest(
                 kind, "order", self.number, self._around(), in_turn=not step.standing
@@ -91,6 +94,8 @@ class StepAllowed(PlanLeaf):
 
     def _around(self) -> Point | None:
         view, types, step = self.view, self.rules.types, self.step
+        if area := step.at and self.places.find(step.at):
+            return Point(area.x, area.z)
         home, alike = None, self.rules.named(step.type)
         if step.spread and (others := [b for b in view.buildings if b.type in alike]):
             homes = (b for b in view.finished if types[b.type].accepts and types[b.type].makes)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
 from math import inf
 
 from rtsai.core.geometry import distance
@@ -53,6 +54,8 @@ class Harvest:
         """The nodes that the plan would use, by item."""
         nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
         usable: Iterable[ResourceNode] = self._view.nodes
+        if self._view.allied_homes:
+            usable = filterfalse(self._view.left_to_an_ally, usable)
         for passes in self.filters:
             usable = filter(passes, usable)
         for node in usable:

@@ -60,6 +60,7 @@ def find_site(
         if half <= spot.x <= width - half
         and half <= spot.z <= depth - half
         and not state.avoids("site", spot)
+        and not view.left_to_an_ally(spot)
     )
     for size in BATCHES:
         batch = list(islice(spots, size))

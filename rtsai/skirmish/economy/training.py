@@ -17,7 +17,7 @@ QUEUED_ORDERS = 2
 """A queue holds this many orders at most, so that stock is not tied up in it."""
 
 
-class _Trainer(PlanLeaf):
+class Trainer(PlanLeaf):
     rules = RULES.read()
     view = VIEW.read()
     roster = ROSTER.read()
@@ -64,7 +64,7 @@ class _Trainer(PlanLeaf):
         return len(self.roster.workers) + sum(map(self._coming, self.rules.workers))
 
 
-class TrainWorkers(_Trainer):
+class TrainWorkers(Trainer):
     def act(self) -> bool:
         wanted, before = self.roster.worker_cap, self._workers()
         if before >= wanted:
@@ -85,7 +85,7 @@ class TrainWorkers(_Trainer):
         return self.fail("{} of {}, and no building is free to train one", have, wanted)
 
 
-class TrainWorkerMix(_Trainer):
+class TrainWorkerMix(Trainer):
     """Keeps each type of worker at its share of the plan's number, and one of each at least."""
 
     def __init__(self, mix: Mapping[str, float], batch: int) -> None:
@@ -171,7 +171,7 @@ class CounterSeenEnemy(PlanLeaf):
         return self.succeed("{} does best against what it has seen", max(mix, key=edge))
 
 
-class TrainArmy(_Trainer):
+class TrainArmy(Trainer):
     """Has each building train, of what it can make, the type furthest under its weight."""
 
     mix = MIX.read()

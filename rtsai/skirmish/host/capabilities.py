@@ -15,7 +15,7 @@ The opponent reaches it through `ROW.of(host)`, and must still play when that is
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, Generic, TypeVar, cast
 
@@ -196,3 +196,8 @@ CAPABILITIES: tuple[Capability[Any], ...] = (
 def capabilities_of(host: object) -> list[str]:
     """The names of the capabilities that a host, or its class, offers."""
     return [capability.name for capability in CAPABILITIES if capability.offered_by(host)]
+
+
+def places_of(host: object) -> Collection[str]:
+    """The names of the places on a host's map."""
+    return () if (service := PLACES.of(host)) is None else list(service.named_places())

@@ -5,11 +5,14 @@ from collections.abc import Collection, Sequence
 from rtsai.core.doubts import doubts
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
 from rtsai.skirmish.economy.provisions import Provisions
+from rtsai.skirmish.host.capabilities import PLACES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.plan.campaign_checks import campaign_warnings, empty_waves, recruits_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
+from rtsai.skirmish.plan.own_names import with_own_names
 from rtsai.skirmish.plan.unsupported import unsupported
 from rtsai.skirmish.plan.untagged import untagged
 from rtsai.skirmish.plan.variables import variable_kind
@@ -21,15 +24,19 @@ def check_plan(
     catalogue: Catalogue,
     nodes: NodeTypes | None = None,
     capabilities: Collection[str] | None = None,
+    places: Collection[str] | None = None,
 ) -> tuple[Plan, list[Problem]]:
     """The plan in the game's own spelling, and its warnings. Errors are a `DocumentError`.
 
-    The plan's use of the game's own `nodes` and of the host's `capabilities` is checked only if
-    they are given.
+    The plan's use of the game's own `nodes`, of the host's `capabilities` and of the map's
+    `places` is checked only if they are given.
     """
-    plan, rules = read_plan(document_of(plan), names_in(catalogue)), Rules(catalogue)
+    if capabilities is not None and PLACES.name not in capabilities:
+        places = ()
     errors: list[Problem] = []
-    warnings: list[Problem] = []
+    warnings = [plan.origin.problem(*finding) for finding in empty_waves(plan)]
+    names, rules = with_own_names(names_in(catalogue), plan, places), Rules(catalogue)
+    plan = read_plan(document_of(plan), names)
     known: set[tuple[FieldPath, str]] = set()
     for name, tagged in variants_of(plan).items():
         variant = untagged(tagged, rules)
@@ -37,6 +44,9 @@ def check_plan(
         for index, use in enumerate(variant.nodes if nodes is not None else ()):
             with collecting(errors):
                 Registry(nodes or {}).settings_of(use, variant.origin, ("nodes", index))
+        for index, squad in enumerate(variant.squads if nodes is not None else ()):
+            with collecting(errors):
+                Registry(nodes or {}).check_tasks(squad, variant.origin, ("squads", index))
         for path, cause in (*_warnings(variant, rules), *unsupported(variant, capabilities)):
             if (path, cause) not in known:
                 known.add((path, cause))
@@ -88,6 +98,7 @@ def _warnings(plan: Plan, rules: Rules) -> Faults:
         Provisions.of(plan).house(rules),
         _given(plan, rules) | {step.type for step in plan.build},
     )
+    yield from campaign_warnings(plan, rules, planned)
     if plan.supply_margin and not house:
         yield ("supplyMargin",), "has no effect: no building adds supply in this game"
     elif plan.supply_margin and house and (need := rules.lacking(house.id, planned)):
@@ -140,6 +151,7 @@ def _unpaid(plan: Plan, rules: Rules) -> Faults:
     bought: list[tuple[FieldPath, str]] = [
         *((("build", index), step.type) for index, step in enumerate(plan.build)),
         *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
+        *recruits_of(plan, rules),
         *((("workers",), id) for id in plan.worker_mix or rules.workers[:1] if plan.workers),
         *((("supplyMargin",), kind.id) for kind in [house] if kind),
     ]

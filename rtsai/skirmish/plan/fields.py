@@ -30,9 +30,23 @@ from rtsai.skirmish.plan.parts import (
     listed,
     not_blank,
 )
+from rtsai.skirmish.plan.places import BUILT_IN_PLACES, Place
+from rtsai.skirmish.plan.squads import Allies, SquadPlan
 
 COLLECTION = "rts_ai_plans"
-FIXED = ("id", "name", "extends", "layer", "scale", "add", "think", "openings", "stances")
+FIXED = (
+    "id",
+    "name",
+    "extends",
+    "layer",
+    "scale",
+    "add",
+    "think",
+    "openings",
+    "stances",
+    "places",
+    "triggers",
+)
 """The fields that a variant cannot change."""
 MOST_VARIANTS = 16
 """Each is a whole branch of the tree."""
@@ -88,7 +102,9 @@ class Plan:
     build: tuple[Step, ...] = listed("What to build, in order.")
     army: tuple[Troop, ...] = listed("What to train, and in what mix.")
     waves: tuple[Wave, ...] = listed(
-        "The opening waves, in order of time. With none, the first is 3 units at 5:00.", default=()
+        "The opening waves, in order of time, or `false` for no waves. By default, 3 at 5:00.",
+        default=(),
+        or_false=True,
     )
     every: Seconds = setting(
         "The time between waves, after the opening ones.", minimum=10, maximum=3600
@@ -96,7 +112,9 @@ class Plan:
     growth: int = counted("How many units larger each of those later waves is than the one before.")
     defend: bool = setting("Whether idle soldiers answer an attack on the base.")
     wave_cap: int | None = counted("The most units that one wave takes.", 1, default=None)
-    army_cap: int | None = counted("The most soldiers that it keeps in all.", default=None)
+    army_cap: int | None = counted(
+        "It trains no `army` beyond this many soldiers in all.", default=None
+    )
 
     openings: tuple[Opening, ...] = setting(
         "Variants of the plan. At the start, it plays the first one whose conditions hold.",
@@ -224,6 +242,19 @@ class Plan:
     adapt: Adapt | None = setting(
         "Play more gently when ahead, and harder when behind.", default=None
     )
+    places: dict[str, Place] = listed("Names for places on the map.", factory=dict)
+    triggers: dict[str, Conditions] = listed(
+        "Names for moments. Each fires once, the first time that its conditions hold.",
+        factory=dict,
+        one_or_more=True,
+    )
+    waves_after: str | None = setting(
+        "Wave times count from this trigger. No wave or strike leaves before it.",
+        default=None,
+        names="trigger",
+    )
+    squads: tuple[SquadPlan, ...] = listed("Groups of units with tasks of their own.", default=())
+    allies: Allies | None = setting("What it does for its team.", default=None)
     nodes: tuple[NodeUse, ...] = listed("The game's own nodes.", default=())
 
     origin: Located = origin()
@@ -238,6 +269,14 @@ class Plan:
             if variant.name in names:
                 yield (*path, "name"), f"duplicate name {variant.name!r}"
             names.add(variant.name)
+        for index, squad in enumerate(self.squads):
+            if any(squad.name == earlier.name for earlier in self.squads[:index]):
+                yield ("squads", index, "name"), f"duplicate name {squad.name!r}"
+        for name, place in self.places.items():
+            if name in BUILT_IN_PLACES:
+                yield ("places", name), "this place always exists; choose another name"
+            elif place.name is not None:
+                yield ("places", name), "must be a position such as [30, 14], or have `forward`"
 
     @property
     def title(self) -> str:

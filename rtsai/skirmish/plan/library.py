@@ -22,6 +22,7 @@ from rtsai.core.located import (
 )
 from rtsai.core.reader import Names, read
 from rtsai.core.saves import digest
+from rtsai.core.scalars import BOOLEANS
 from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -30,7 +31,11 @@ from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.plan.extending import JOINT, MOST_BASES, Extender, Part, parts_of, stacked
 from rtsai.skirmish.plan.fields import COLLECTION, FIXED, MOST_VARIANTS, Plan
 from rtsai.skirmish.plan.layers import Layer, additions, check_changes, is_layer, laid_over
+from rtsai.skirmish.plan.squads import ANY
 from rtsai.skirmish.plan.variables import VariableNames
+
+_WITHOUT_WAVES = {"every": 3600, "growth": 0}
+"""What a plan with `waves: false` may leave out."""
 
 
 def load_plans(
@@ -134,6 +139,7 @@ def names_in(catalogue: Catalogue | None) -> Names:
         "item": catalogue.items,
         "type": ids_and_tags(catalogue),
         "unit": ids_and_tags(catalogue, *UNITS),
+        "member": tuple(dict.fromkeys([*ids_and_tags(catalogue, *UNITS), ANY])),
         "building": ids_and_tags(catalogue, *BUILT),
     }
 
@@ -170,6 +176,8 @@ def read_plan(document: Located, names: Names) -> Plan:
     """One whole plan, with its variants checked and their changes normalised."""
     problems: list[Problem] = []
     plan, normal = None, {}
+    if BOOLEANS.get(str(document.at("waves").value).strip().casefold()) is False:
+        document = locate(_WITHOUT_WAVES, Located(None, document.place)).overlaid(document)
     with collecting(problems):
         plan = read(Plan, document, names)
     for field in ("stances", "openings"):

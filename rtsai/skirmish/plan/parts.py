@@ -7,6 +7,7 @@ from attrs import frozen
 from rtsai.core.conditions import Condition
 from rtsai.core.located import Faults
 from rtsai.core.settings import Seconds, Share, setting
+from rtsai.skirmish.plan.places import Place
 
 MOST_ENTRIES = 200
 MOST_UNITS = 100_000
@@ -64,6 +65,7 @@ class Step:
         minimum=-1,
         maximum=1,
     )
+    at: Place | None = setting("Where to build, in place of `forward`.", default=None)
     spread: bool = setting(
         "Whether to build at the headquarters that is furthest from any other of this type.",
         default=False,
@@ -72,6 +74,8 @@ class Step:
     def problems(self) -> Faults:
         if self.keep and self.count > 1:
             yield ("count",), "a step has `count` or `keep`, not both"
+        if self.at and (self.forward or self.spread):
+            yield ("at",), "a step with `at` cannot have `forward` or `spread`"
 
     @property
     def standing(self) -> bool:
@@ -200,7 +204,7 @@ class Stance:
     name: str = setting("What the tree and the reports call it.", convert=not_blank)
     when: Conditions = conditions("It can be chosen only if these hold.")
     changes: dict[str, Any] = setting(
-        "The fields that it changes: any except the plan's names, `think` and variants.",
+        "The fields that it changes: not the plan's names, `think`, variants, places or triggers.",
         factory=dict,
         key="set",
     )

@@ -14,7 +14,15 @@ def plan_schema() -> Schema:
     for variant in ("Opening", "Stance"):
         schema["$defs"][variant]["properties"]["set"] |= changeable
     partial = {"anyOf": [has_key("extends"), has_key("layer")]}
-    plan |= {"if": partial, "then": has_key("id"), "else": {"allOf": plan.pop("allOf")}}
+    required = plan.pop("allOf")
+    scheduling = [r for r in required if r["anyOf"][-1] in map(has_key, ("every", "growth"))]
+    waves = {f"^{spellings('waves')}$": {"type": ["array", "null"]}}
+    whole = {
+        "allOf": [rule for rule in required if rule not in scheduling],
+        "if": {"patternProperties": waves},
+        "then": {"allOf": scheduling},
+    }
+    plan |= {"if": partial, "then": has_key("id"), "else": whole}
     several = {"type": "array", "items": one}
     return schema | {
         "if": {"type": "array"},

@@ -1,5 +1,6 @@
 """What a plan's conditions can read."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
@@ -13,19 +14,27 @@ from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.host.tags import ids_and_tags
+from rtsai.skirmish.plan.places import Place
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.outlook import Outlook
+from rtsai.skirmish.view.places import Places
 from rtsai.skirmish.view.sight import Enemy, View
 
 HUGE_RATIO = 100.0
 """Stands for a ratio to nothing."""
+SIDES = ("own", "enemy", "ally")
+"""Whose things `near.PLACE` can count."""
+_NEAR = re.compile(rf"(?P<place>.+?)\.(?P<side>{'|'.join(SIDES)})(\.(?P<type>.+))?")
 
 
 class Variables:
     """The variables of one faction in one think."""
 
-    def __init__(self, rules: Rules, view: View, ledger: Ledger, state: FactionState) -> None:
+    def __init__(
+        self, rules: Rules, view: View, ledger: Ledger, state: FactionState, places: Places
+    ) -> None:
         self.rules, self.view, self.ledger, self.state = rules, view, ledger, state
+        self.places = places
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -85,6 +94,23 @@ class Variables:
         units = (e for e in self.view.enemies if e.type not in self.rules.buildings)
         return min((distance(unit, self.view.base) for unit in units), default=None)
 
+    def since(self, trigger: str) -> float | None:
+        fired = self.state.fired.get(trigger)
+        return None if fired is None else round(self.view.now - fired, 6)
+
+    def near(self, member: str) -> int | None:
+        asked, view = _NEAR.fullmatch(member), self.view
+        if not (asked and (area := self.places.find(Place(name=asked["place"])))):
+            return None
+        if asked["side"] == "enemy":
+            things = self.places.enemies_within(area)
+        else:
+            side = view.allied if asked["side"] == "ally" else view.units + view.buildings
+            things = within(side, area.radius, area)
+        if asked["type"]:
+            return self.rules.count(Counter([thing.type for thing in things]), asked["type"])
+        return sum(thing.type not in self.rules.buildings for thing in things)
+
     def home_nodes(self, item: str) -> float:
         nodes = [node for node in self.view.nodes if node.item == item]
         near = {n.id: n for b in self.view.buildings for n in within(nodes, self.rules.near, b)}
@@ -132,6 +158,13 @@ FAMILIES: dict[str, tuple[str, str, Callable[[Variables, str], object]]] = {
     "own": ("TYPE", "How many it has, finished or under way.", Variables.owned),
     "done": ("TYPE", "How many it has finished.", Variables.done),
     "enemy": ("TYPE", "How many it sees or has seen lately.", Variables.seen),
+    "since": ("TRIGGER", "The time since it fired. Before that it has no value.", Variables.since),
+    "near": (
+        "PLACE.SIDE",
+        "The units that it sees near a place. SIDE is `own`, `enemy` or `ally`. "
+        "Add `.TYPE` to count one type of unit or building.",
+        Variables.near,
+    ),
     "story": ("NAME", "A variable of the game's.", lambda v, name: look_up(v.view.story(), name)),
 }
 """Variables written `family.MEMBER`: what the member names, the meaning and the value."""
@@ -143,7 +176,7 @@ def variable_kind(name: str) -> Any:
     if name not in PLAIN and not (member and family in FAMILIES):
         return None
     kinds = {"time": Seconds, "alarm": bool, "map.open": bool}
-    return object if family == "story" else kinds.get(name, float)
+    return {"story": object, "since": Seconds}.get(family) or kinds.get(name, float)
 
 
 def _on_waves(state: FactionState) -> int:

@@ -4,10 +4,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from math import inf, isfinite
 
 from rtsai.core.events import log
 from rtsai.core.geometry import Spot, distance, nearest, point
-from rtsai.skirmish.host.capabilities import FOG, PATHS, PERMITS, RESEARCH, STORY, SUPPLY
+from rtsai.skirmish.host.capabilities import (
+    ALLIES,
+    FOG,
+    PATHS,
+    PERMITS,
+    PLACES,
+    RESEARCH,
+    STORY,
+    SUPPLY,
+)
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
 from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
@@ -35,6 +45,8 @@ class View:
         self.sites = [building for building in self.buildings if building.progress < 1]
         self.remembered: list[Sighting] = []
         """The enemies that are out of sight but not forgotten."""
+        self.allied_homes: list[Point] = []
+        """The allies' bases and drop sites, for a plan that keeps away from them."""
         self.diverted: dict[int, Entity] = {}
         """The units that a tactic has diverted, with the orders that they really have."""
 
@@ -109,6 +121,24 @@ class View:
         return [f for f in self._host.factions() if f.team != self.faction.team and not f.defeated]
 
     @cached_property
+    def allies(self) -> list[Faction]:
+        us = self.faction
+        mates = (f for f in self._host.factions() if f.team == us.team and f.id != us.id)
+        return [mate for mate in mates if not mate.defeated]
+
+    @cached_property
+    def allied(self) -> Sequence[Entity]:
+        """The units and buildings of its allies that it sees."""
+        if not self.allies or (host := ALLIES.of(self._host)) is None:
+            return []
+        return with_finite(host.allied_entities(self.faction.id), "allied_entities()", self._warn)
+
+    @cached_property
+    def named_places(self) -> Mapping[str, Point]:
+        places = {} if (host := PLACES.of(self._host)) is None else host.named_places()
+        return {name: Point(*at) for name, at in places.items() if all(map(isfinite, at))}
+
+    @cached_property
     def base(self) -> Point:
         """Its building that is nearest to where it started."""
         start = Point(*self.faction.start)
@@ -136,6 +166,14 @@ class View:
         """Whether it is that close to the edge of one of the faction's buildings."""
         types = self._rules.types
         return any(distance(spot, b) <= radius + types[b.type].size / 2 for b in self.buildings)
+
+    def left_to_an_ally(self, spot: Spot) -> bool:
+        """Whether it is close to one of the `allied_homes`, and closer than to its own."""
+        if not (home := nearest(self.allied_homes, spot)):
+            return False
+        types, away = self._rules.types, distance(home, spot)
+        own = (distance(b, spot) for b in self.buildings if types[b.type].accepts)
+        return away <= 1.5 * self._rules.near and away < min(own, default=inf)
 
     @property
     def has_fog(self) -> bool:
