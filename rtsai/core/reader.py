@@ -157,7 +157,8 @@ def _optional(spot: _Spot, kind: Any) -> Any:
 
 def _sequence(spot: _Spot, kind: Any) -> Any:
     if spot.setting.or_all and str(spot.value).strip().casefold() in scalars.BOOLEANS:
-        return tuple(choices_of(get_args(kind)[0]).values()) * scalars.boolean(spot.value)
+        entry = get_args(kind)[0]
+        return (tuple(choices_of(entry).values()) or (entry(),)) * scalars.boolean(spot.value)
     if spot.setting.or_false and scalars.BOOLEANS.get(str(spot.value).strip().casefold()) is False:
         return OFF
     if spot.setting.one_or_more and not isinstance(spot.value, list):

@@ -122,6 +122,10 @@ class Agent:
             state.marches.clear()
         elif state.marches:
             view.hide_tactics(state.marches)
+        if not self._variants.get(state.variant, self.plan).transport:
+            state.passages.clear()
+        elif state.passages:
+            view.hide_passages(state.passages)
         return view, ledger, orders
 
     def think(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:

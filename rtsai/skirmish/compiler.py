@@ -6,12 +6,29 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.nodes import Each, Node, Selector, Sequence
-from rtsai.skirmish.army import allies, attack, defence, reserve, scouting, waves
+from rtsai.skirmish.army import (
+    abilities,
+    allies,
+    attack,
+    defence,
+    reserve,
+    scouting,
+    transport,
+    waves,
+)
 from rtsai.skirmish.army.planned_squads import SquadsBranch
 from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
 from rtsai.skirmish.army.tactics import Tactics
-from rtsai.skirmish.economy import construction, gathering, needs, responses, safety, training
+from rtsai.skirmish.economy import (
+    construction,
+    gathering,
+    needs,
+    overseas,
+    responses,
+    safety,
+    training,
+)
 from rtsai.skirmish.economy.build_order import BuildOrderStep
 from rtsai.skirmish.economy.construction import Build, BuildSettings
 from rtsai.skirmish.economy.provisions import Provisions
@@ -97,6 +114,11 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
         yield _at(plan, Sequence("Surplus", more), "surplus")
     yield from own("waves")
     yield from _gates(plan)
+    if plan.transport:
+        carrying = [transport.CanCross(), transport.Carrying()]
+        yield _at(plan, Sequence("Transport", carrying), "transport")
+    if plan.abilities:
+        yield _at(plan, abilities.Abilities(plan.abilities), "abilities")
     if plan.tactics:
         yield tactics_of(plan)
     yield from own("end")
@@ -115,7 +137,13 @@ def _sorting(plan: Plan) -> Steps:
         led.add("relief")
     if plan.allies and plan.allies.join:
         led.add("support")
+    if plan.transport:
+        led.add("transport")
     yield reserve.SortUnits(plan.workers, plan.army_cap, led | {"scout"} if plan.scout else led)
+    if plan.transport:
+        yield _at(plan, transport.AllowCrossings(plan.transport.type), "transport")
+    if plan.abilities:
+        yield _at(plan, abilities.ConfirmCasts(), "abilities")
     if plan.army_supply:
         yield _at(plan, responses.LeaveSupply(plan.army_supply), "armySupply")
     if plan.targets:
@@ -190,6 +218,9 @@ def _economy(plan: Plan) -> Steps:
     if plan.rebuild:
         steps = [needs.BuildingLost(Provisions.of(plan)), Build(building)]
         yield _at(plan, Sequence("Rebuild", steps), "rebuild")
+    if plan.transport:
+        steps = [transport.CanCross(), Each("Provide", _overseas(plan, plan.transport.most))]
+        yield _at(plan, Sequence("Overseas", steps), "transport")
     yield _at(plan, Each("Harvest", _harvest(plan)), "gather")
     yield _at(plan, construction.ManSites(plan.builders, building.wary), "builders")
     yield _at(plan, needs.SupplyGuard(plan.supply_margin, plan.house, building), "supplyMargin")
@@ -206,6 +237,15 @@ def _economy(plan: Plan) -> Steps:
         yield _at(plan, training.TrainWorkerMix(plan.worker_mix, plan.batch), "workerMix")
     else:
         yield _at(plan, training.TrainWorkers(plan.batch, f"up to {plan.workers}"), "workers")
+
+
+def _overseas(plan: Plan, most: int) -> Steps:
+    building, sites = _building(plan), plan.drop_sites.types if plan.drop_sites else ()
+    yard = Sequence("Yard", [overseas.YardMissing(), Build(building)])
+    provide = Selector("YardOrTransport", [yard, overseas.TrainTransport(1)])
+    yield Sequence("Transports", [overseas.TransportsShort(most), provide])
+    richer = overseas.RicherIsland(tuple(plan.gather), sites)
+    yield Sequence("Settle", [richer, overseas.SendSettler(), Build(building)])
 
 
 def _harvest(plan: Plan) -> Steps:

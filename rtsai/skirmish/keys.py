@@ -6,6 +6,8 @@ from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.skirmish.army.battle import Battle
+from rtsai.skirmish.army.casting import Casting
+from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.army.roster import Roster
 from rtsai.skirmish.army.squads import Squads
 from rtsai.skirmish.army.targets import Target, Targets
@@ -94,6 +96,8 @@ REQUEST = Key[BuildRequest]("request")
 MIX = Key[dict[str, float]]("mix")
 RECRUITMENT = Key[Recruitment]("recruitment")
 DEPARTURE = Key[Departure]("departure")
+PASSAGES = Key[Passages]("passages")
+CASTING = Key[Casting]("casting")
 ALARM = Key[Alarm]("alarm")
 BATTLE = Key[Battle]("battle")
 SURVEY = Key[bool]("survey")

@@ -13,11 +13,22 @@ from rtsai.skirmish.host.services import Hit, Point
 from rtsai.skirmish.plan.squads import SquadPlan
 
 SquadKind = Literal[
-    "reserve", "wave", "defence", "militia", "scout", "claim", "plan", "relief", "support"
+    "reserve",
+    "wave",
+    "defence",
+    "militia",
+    "scout",
+    "claim",
+    "plan",
+    "relief",
+    "support",
+    "transport",
 ]
 Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
-Purpose = Literal["order", "supply", "rebuild", "dropSite", "farm", "surplus"]
-Trouble = Literal["node", "site", "target", "loss"]
+Purpose = Literal[
+    "order", "supply", "rebuild", "dropSite", "farm", "surplus", "transport", "colony"
+]
+Trouble = Literal["node", "site", "target", "loss", "beach"]
 
 SQUADS_OWN = "#"
 SETBACK_SECONDS = 180
@@ -157,6 +168,57 @@ class GamesSquad:
     members: list[int]
 
 
+@define
+class Passage:
+    """A unit's order to go to another island, which waits until the unit has been carried there."""
+
+    x: float
+    z: float
+    fight: bool
+    since: float
+    called_by: int | None = None
+    """The squad of transports that has called it to a beach."""
+
+
+@define
+class Crossing:
+    """One trip of a squad of transports. `start` and `goal` are islands of the chart."""
+
+    start: int | None
+    goal: int | None
+    progress_at: float
+    """When the last passenger came aboard."""
+    pickup: Point | None = None
+    mooring: Point | None = None
+    called: list[int] = Factory(list)
+    """The transports that have been sent to the mooring."""
+    aboard: int = 0
+    landing: Point | None = None
+    review_at: float = 0.0
+    tries: int = 0
+    """How often the order to unload has been given for this landing."""
+
+    @property
+    def route(self) -> tuple[int | None, int | None]:
+        return self.start, self.goal
+
+
+@define
+class Cast:
+    """An order to use an ability, from when it is given until its effect is over."""
+
+    caster: int
+    type: str
+    ability: str
+    target: int | None
+    x: float
+    z: float
+    until: float
+    marching: bool
+    """Whether the caster was on its way with its squad."""
+    pending: bool = True
+
+
 @define(eq=False)
 class Squad:
     """A group of units with one task. Only `army.squads.Squads` changes its units or its phase."""
@@ -174,6 +236,7 @@ class Squad:
     """Whether a gate has asked for it since its last tick, while it is gathering."""
     duty: Duty = Factory(Duty)
     errand: Errand = Factory(Errand)
+    crossing: Crossing | None = None
 
     @property
     def tag(self) -> str:
@@ -258,6 +321,8 @@ class FactionState:
     games_squads: dict[str, GamesSquad] = Factory(dict)
     standby: set[int] = Factory(set)
     """The units whose present order no longer matters, so that they may be given another."""
+    passages: dict[int, Passage] = Factory(dict)
+    casts: list[Cast] = Factory(list)
     hits: list[Hit] = Factory(list)
     """Those not yet answered."""
     alarm_until: float = 0.0

@@ -190,7 +190,7 @@ class Trial:
 
     def building_to_try(self) -> tuple[Entity, EntityType]:
         """A source of soldiers or of research that we lack; else a house; else the cheapest."""
-        options = self.options(self.us, "building")
+        options = [option for option in self.options(self.us, "building") if not option[1].shore]
         if not options:
             raise Untried("no worker can place anything at the start")
         roles: tuple[Role, ...] = ("soldier", "research")

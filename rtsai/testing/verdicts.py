@@ -11,7 +11,7 @@ from rtsai.hosts.checked import checked, raised
 from rtsai.hosts.engines import close
 from rtsai.hosts.game import Game, Setup
 from rtsai.skirmish.host.capabilities import CAPABILITIES
-from rtsai.testing import orders, queries
+from rtsai.testing import arms, orders, queries
 from rtsai.testing.queries import Standing
 from rtsai.testing.trial import Broken, Trial, Untried, expect
 
@@ -28,6 +28,7 @@ OPENING = (
     queries.no_strategy,
     queries.sites,
     queries.paths,
+    arms.water,
     queries.places,
     orders.refusals,
     orders.gather,
@@ -43,6 +44,9 @@ SEQUEL = (
     orders.hits,
     orders.repair,
     queries.allies,
+    arms.abilities,
+    arms.transports,
+    arms.upgrades,
     queries.saves,
 )
 PROMISES = {

@@ -119,6 +119,8 @@ class FallBack(_OnTheWay):
         rally = view.forward(self.rally)
         if distance(front, rally) <= rules.near or view.at_home(front, rules.near):
             return self.fail("it is still at home")
+        if not view.can_reach(front, view.base) and front.aboard is None:
+            return self.fail("there is no way back over the water")
         if (odds := self.danger.odds_at(front)) >= self.ratio:
             return self.fail(
                 "it is in no danger" if odds == CERTAIN else "its odds are {:.1f} to 1", odds
@@ -183,6 +185,8 @@ class NextTarget(_OnTheWay):
         if target is None:
             self.squads.end(self.squad)
             return self.succeed("no target is left, so {} are free", len(units))
+        units = self.targets.able(units, target)
+        self.squads.release(sorted(set(self.squad.units).difference(ids(units))))
         self.orders.attack_move(units, target)
         self.squad.goal = Goal(target.x, target.z, self.view.now, target.id)
         return self.succeed("{} sent at {}", len(units), target.what)

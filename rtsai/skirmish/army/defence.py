@@ -26,6 +26,7 @@ from rtsai.skirmish.keys import ALARM, EVENTS, ORDERS, ROSTER, RULES, SQUADS, ST
 from rtsai.skirmish.leaves import Clock, PlanLeaf
 from rtsai.skirmish.plan.parts import Guard
 from rtsai.skirmish.state import Priority, SquadKind
+from rtsai.skirmish.view.sight import View
 
 ASK_SECONDS = 3
 """The least time between two questions to the hooks."""
@@ -187,7 +188,7 @@ class MeetInProportion(_Response):
         if self.alarm.hidden and roster.soldiers:
             armed = (unit for unit in roster.free_soldiers() if unit.type in rules.fighters)
             return nearest_first(armed, foes[0])[: max(BEARINGS - len(posted), 0)]
-        foe_for = _nearest_foes(foes, rules)
+        foe_for = _nearest_foes(foes, rules, self.view)
         for tier, (units, reach) in enumerate(reserves):
             if strength >= threat * (min(ratio, 1) if tier else ratio):
                 break
@@ -247,7 +248,7 @@ class Engage(SquadLeaf):
 
     def act(self) -> bool:
         foes, groups = self.alarm.foes, dict[int, list[Entity]]()
-        foe_for = _nearest_foes(foes, self.rules)
+        foe_for = _nearest_foes(foes, self.rules, self.view)
         for unit in self.squads.held_by(self.alarm.called, [self.squad]):
             if foe := foe_for(unit):
                 groups.setdefault(foe.id, []).append(unit)
@@ -259,8 +260,10 @@ class Engage(SquadLeaf):
         return self.succeed("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
 
 
-def _nearest_foes(foes: list[Entity], rules: Rules) -> Callable[[Entity], Entity | None]:
-    """Finds the nearest foe that a unit can hit. Those close together count as one, for speed."""
+def _nearest_foes(
+    foes: list[Entity], rules: Rules, view: View
+) -> Callable[[Entity], Entity | None]:
+    """Finds the nearest foe that a unit can reach and hit. Those close together count as one."""
     side = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5
     some = list({(foe.type, foe.x // side, foe.z // side): foe for foe in reversed(foes)}.values())
     found: dict[tuple[str, float, float], Entity | None] = {}
@@ -269,9 +272,10 @@ def _nearest_foes(foes: list[Entity], rules: Rules) -> Callable[[Entity], Entity
         key = unit.type, unit.x // side, unit.z // side
         if key not in found:
             armed = rules.types[unit.type].dps
-            found[key] = nearest(
-                (f for f in some if armed and rules.can_hit(unit.type, f.type)), unit
-            )
+            able = [f for f in some if armed and rules.can_hit(unit.type, f.type)]
+            if view.chart:
+                able = [f for f in able if view.can_reach(unit, f, rules.span(unit.type, f.type))]
+            found[key] = nearest(able, unit)
         return found[key]
 
     return foe_for

@@ -108,7 +108,7 @@ class FindContacts(_Tactic):
     def _available(self) -> list[Entity]:
         """A game's own node keeps full control of the units that it has claimed."""
         state, fighters = self.state, self.rules.fighters
-        claimed = {id for squad in state.squads if squad.kind == "claim" for id in squad.units}
+        claimed = {id for s in state.squads if s.kind in ("claim", "transport") for id in s.units}
         return [
             unit
             for unit in self.view.units

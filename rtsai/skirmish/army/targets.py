@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rtsai.core.geometry import Spot, nearest_first
+from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.state import FactionState
@@ -32,6 +33,7 @@ class Targets:
         self.preferred: Collection[str] = ()
         self.only_hittable = False
         self.least_odds = 0.0
+        self.passages: Passages | None = None
         self.why_none = NO_TARGET
         """Why the last choice found nothing."""
 
@@ -49,11 +51,42 @@ class Targets:
                     continue
                 if army and self._danger.odds_of_attack(army, origin, target) < self.least_odds:
                     self.why_none = "every target is too well defended for these soldiers"
-                elif self._view.walk(origin, target) is not None:
+                elif self._is_open(units, origin, target):
                     if not avoided:
                         return target
                     given_up = target
         return given_up
+
+    def able(self, units: Sequence[Entity], target: Target) -> list[Entity]:
+        """Those of the units that water does not keep from the target, nor land if they are ships."""
+        return [
+            unit for unit in units if self._is_carried(unit, target) or self._gets(unit, target)
+        ]
+
+    def reaches(self, unit: Entity, target: Target) -> bool:
+        """Whether a unit can get in range: on foot, by air, by sea or in a transport."""
+        if self._is_carried(unit, target):
+            return True
+        chart, walks = self._view.chart, self._rules.types[unit.type].moves == "ground"
+        if walks and (chart is None or chart.island(unit) == chart.island(target)):
+            return self._view.walk(unit, target) is not None
+        return self._gets(unit, target)
+
+    def _gets(self, unit: Entity, target: Target) -> bool:
+        return self._view.can_reach(unit, target, self._rules.span(unit.type, target.what))
+
+    def _is_carried(self, unit: Entity, target: Target) -> bool:
+        passages = self.passages
+        return bool(passages and passages.chart.island(target) and passages.carries(unit, target))
+
+    def _is_open(self, units: Sequence[Entity], origin: Spot, target: Target) -> bool:
+        """Whether any of the units can both reach it and hit it."""
+        rules, chart = self._rules, self._view.chart
+        if chart is None and rules.all_walk:
+            return self._view.walk(origin, target) is not None
+        sorts = {(unit.type, chart and chart.island(unit)): unit for unit in reversed(units)}
+        armed = (unit for unit in sorts.values() if rules.can_hit(unit.type, target.what))
+        return any(self.reaches(unit, target) for unit in armed)
 
     def _army(self, units: Sequence[Entity]) -> dict[str, float]:
         """These units, and the waves that are out already."""

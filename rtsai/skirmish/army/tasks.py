@@ -135,6 +135,7 @@ class Attack(_AtPlace):
         errand.aim_at = view.now + AIM_SECONDS
         targets = Targets(self.rules, view, self.state, self.danger)
         targets.preferred, targets.only_hittable = preferred, True
+        targets.passages = self.orders.passages
         units = nearest_first(self.members, centre(self.members))
         return targets.choose(units, units[0])
 

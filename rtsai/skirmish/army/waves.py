@@ -223,8 +223,11 @@ class AimWave(_Scheduled):
     departure = DEPARTURE.write()
 
     def act(self) -> bool:
-        self.departure.target = target = self.targets.choose(self.departure.units, self.view.base)
-        return self.succeed("at {}", target.what) if target else self._hold(self.targets.why_none)
+        departure, targets = self.departure, self.targets
+        if not (target := targets.choose(departure.units, self.view.base)):
+            return self._hold(targets.why_none)
+        departure.target, departure.units = target, targets.able(departure.units, target)
+        return self.succeed("at {}", target.what)
 
 
 class AimStrike(PlanLeaf):
@@ -240,7 +243,7 @@ class AimStrike(PlanLeaf):
         units = nearest_first(departure.units, centre(departure.units))
         while units:
             if target := self.targets.choose(units, units[0]):
-                departure.units = [unit for unit in units if walk(unit, target) is not None]
+                departure.units = [unit for unit in units if self.targets.reaches(unit, target)]
                 departure.target = target
                 return self.succeed("at {}", target.what)
             units = [unit for unit in units[1:] if walk(units[0], unit) is None]

@@ -129,7 +129,8 @@ class Build(PlanLeaf):
             project.short_since = now if project.short_since is None else project.short_since
             saving = self._save_up(project)
             return self.wait("{}: {:.0f} {} short" + saving * ", saving up", kind.id, *lack)
-        status = self._research(project) if kind.role == "research" else self._place(project)
+        queued = kind.role == "research" or kind.upgrade_of
+        status = self._research(project) if queued else self._place(project)
         if status is None and now >= project.retry_at:
             self._save_up(project)
         return status
@@ -160,10 +161,7 @@ class Build(PlanLeaf):
             return self.wait("{}: half of the workers are building already", project.type)
         if not (builders := self.roster.builders_for(project.type)):
             return self.wait("{}: no worker is free to build it", project.type)
-        around, radius = (
-            request.around or view.base,
-            request.radius or BASE_RADIUS * self.rules.near,
-        )
+        around, radius = self._ground(project)
         search = partial(find_site, request.kind, around, radius, self.rules, view, self.state)
         reserved = self._reserved() + self._under_fire()
         site = search(reserved) or (search(()) if reserved else None)
@@ -171,6 +169,9 @@ class Build(PlanLeaf):
             project.failed_searches += 1
             project.retry_at = view.now + RETRY_SECONDS
             return self._no_site(request)
+        if not (builders := [unit for unit in builders if view.can_reach(unit, site)]):
+            project.retry_at = view.now + RETRY_SECONDS
+            return self.wait("{}: no free worker is on that island", project.type)
         if not self._approved(project, site):
             return self.fail("{}: a hook has cancelled it", project.type)
         builder = nearest_first(builders, site)[0]
@@ -178,23 +179,33 @@ class Build(PlanLeaf):
         project.placement = Placement(*site, builder.id, view.now)
         return self.succeed("{} placed at {:g}, {:g}", project.type, *site)
 
+    def _ground(self, project: Project) -> tuple[Point, float]:
+        """Where to look for a site, and how far. Each search for a dock tries further along."""
+        request, chart, near = self.request, self.view.chart, self.rules.near
+        around = request.around or self.view.base
+        if request.kind.shore and chart and (beaches := chart.harbours(chart.island(around))):
+            beach = nearest_first(beaches, around)[4 * project.failed_searches % len(beaches)]
+            return point(beach), near
+        return around, request.radius or BASE_RADIUS * near
+
     def _research(self, project: Project) -> bool | None:
         kind, types = self.request.kind, self.rules.types
         labs = [
             building
             for building in self.view.finished
-            if kind.id in types[building.type].makes
+            if building.type in self.rules.makers[kind.id]
+            and not (kind.upgrade_of and any(types[id].upgrade_of for id in building.queue))
             and len(building.queue) < types[building.type].queue
             and building.id not in self.orders.taken
         ]
         if not labs:
-            return self.wait("{}: every building that researches it is busy", kind.id)
+            return self.wait("{}: every building that could make it is busy", kind.id)
         lab = min(labs, key=lambda building: len(building.queue))
         if not self._approved(project, point(lab)):
             return self.fail("{}: a hook has cancelled it", kind.id)
         self.orders.train(lab, kind)
         project.placement = Placement(lab.x, lab.z, lab.id, self.view.now)
-        return self.succeed("researching {}", kind.id)
+        return self.succeed("upgrading to {}" if kind.upgrade_of else "researching {}", kind.id)
 
     def _no_site(self, request: BuildRequest) -> bool | None:
         """Only a step that has its turn in the order holds up those after it."""

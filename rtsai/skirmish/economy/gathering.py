@@ -36,6 +36,7 @@ class ShareWork(PlanLeaf):
         view = self.view
         self.harvest = harvest = Harvest(self.rules, view, self.state, self.roster)
         harvest.shares, harvest.per_node = self.shares, self.per_node
+        harvest.passages = self.orders.passages
         for unit, sent_to in self.orders.sent_to_gather.items():  # By a game's own node.
             node = next((node for node in view.nodes if node.id == sent_to), None)
             if node and unit in view.by_id:

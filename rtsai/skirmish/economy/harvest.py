@@ -7,6 +7,7 @@ from itertools import filterfalse
 from math import inf
 
 from rtsai.core.geometry import distance
+from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.army.roster import Roster
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, ResourceNode
@@ -29,6 +30,7 @@ class Harvest:
         self.is_safe: Callable[[ResourceNode], bool] = lambda node: True
         """Costs more than a filter, so it is asked only about a node that would be chosen."""
         self.minds_hauls = False
+        self.passages: Passages | None = None
         self._hauls: dict[int, float] = {}
 
     @cached_property
@@ -56,11 +58,18 @@ class Harvest:
         usable: Iterable[ResourceNode] = self._view.nodes
         if self._view.allied_homes:
             usable = filterfalse(self._view.left_to_an_ally, usable)
-        for passes in self.filters:
+        for passes in [*self.filters, self._is_served] if self._view.chart else self.filters:
             usable = filter(passes, usable)
         for node in usable:
             nodes.setdefault(node.item, []).append(node)
         return nodes
+
+    def _is_served(self, node: ResourceNode) -> bool:
+        """Whether a load can be carried from it to a drop site without crossing water."""
+        chart, sites = self._view.chart, self._drop_sites.get(node.item, ())
+        return (
+            not chart or not sites or any(chart.joins("ground", node, b, half) for b, half in sites)
+        )
 
     def wanting(self, item: str) -> float:
         """How many gatherers the item is under its share."""
@@ -115,11 +124,19 @@ class Harvest:
         last_resort = None
         for nodes in filter(None, rooms):
             nodes.sort(key=lambda node: self._effort(unit, node))
-            for node in filter(self.is_safe, nodes):
+            for node in filter(self.is_safe, self._within_reach(unit, nodes)):
                 if not state.avoids("node", node):
                     return node
                 last_resort = last_resort or node
         return last_resort
+
+    def _within_reach(self, unit: Entity, nodes: list[ResourceNode]) -> list[ResourceNode]:
+        """Those that it can get to by itself, and then those to which it can be carried."""
+        view, passages = self._view, self.passages
+        if view.chart is None:
+            return nodes
+        near = [node for node in nodes if view.can_reach(unit, node, node.size)]
+        return near + [node for node in nodes if passages and passages.carries(unit, node)]
 
     def _effort(self, unit: Entity, node: ResourceNode) -> float:
         hauled = self.minds_hauls and node.item in self._drop_sites

@@ -40,11 +40,14 @@ class Ledger:
         view, makers = self._view, self._rules.makers[kind.id]
         if not makers:
             return Barrier("nothing in this game makes it")
+        if (race := view.faction.race) and kind.id not in self._rules.of_race(race):
+            return Barrier(f"{race} has no such thing")
         if self.room(kind) < 1:
             return Barrier(f"the limit of {kind.limit or 1} is reached")
-        needs = [need for need in kind.requires if not view.done[need]]
+        needs = [need for need in kind.requires if not self._rules.count(view.done, need)]
         if not self._rules.is_workers_job(kind.id) and not any(view.done[id] for id in makers):
-            needs.append(max(makers, key=self.owned.__getitem__))
+            ours = [id for id in makers if id in self._rules.of_race(race)]
+            needs.append(max(ours or makers, key=self.owned.__getitem__))
         if needs:
             need = min(needs, key=self.owned.__getitem__)
             return Barrier(f"it needs {need}", need, lifting=self.owned[need] > 0)

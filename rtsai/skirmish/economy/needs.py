@@ -72,7 +72,8 @@ class BuildingLost(PlanLeaf):
         lost = [
             types[id]
             for id, most in sorted(self.state.most_owned.items())
-            if ledger.owned[id] < (self._restores_income(types[id]) if id in on_demand else most)
+            if self.rules.count(ledger.owned, id)
+            < (self._restores_income(types[id]) if id in on_demand else most)
             and not ledger.barrier(types[id])
         ]
         if not lost:
@@ -110,7 +111,7 @@ class BuildingLost(PlanLeaf):
 
     def _restores_income(self, kind: EntityType) -> bool:
         types = self.rules.types
-        if self.ledger.owned[kind.id]:
+        if self.rules.count(self.ledger.owned, kind.id):
             return False
         accepted = {item for b in self.view.buildings for item in types[b.type].accepts}
         return self._makes_workers(kind) or not accepted.issuperset(kind.accepts)

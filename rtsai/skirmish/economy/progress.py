@@ -31,7 +31,7 @@ def join_build_order(build: Sequence[Step], state: FactionState, view: View, rul
     ]
     state.built, state.dropped, state.banned = {}, [], []
     for number, step in enumerate(build, 1):
-        types = rules.named(step.type, *BUILT)
+        types = rules.with_upgrades(rules.named(step.type, *BUILT))
         standing = [id for id in types for _ in range(spare[id])][: step.keep or step.count]
         state.built[number] = len(standing)
         spare.subtract(standing)

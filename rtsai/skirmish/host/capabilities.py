@@ -153,6 +153,8 @@ WATER = Capability(
     services.WaterService,
     "a game with ships or islands",
     questions=("water_map",),
+    plan_fields=("transport",),
+    promises=("water",),
 )
 TRANSPORTS = Capability(
     "transports",
@@ -160,6 +162,7 @@ TRANSPORTS = Capability(
     "a game whose units carry others",
     required_by=lambda kind: kind.carries,
     orders=("board_transport", "unload_transport"),
+    promises=("transports",),
 )
 ABILITIES = Capability(
     "abilities",
@@ -167,6 +170,7 @@ ABILITIES = Capability(
     "a game with spells, healers or superweapons",
     required_by=lambda kind: kind.abilities,
     orders=("use_ability",),
+    promises=("abilities",),
 )
 UPGRADES = Capability(
     "upgrades",
@@ -174,6 +178,7 @@ UPGRADES = Capability(
     "a game whose buildings turn into better ones",
     required_by=lambda kind: kind.upgrade_of,
     orders=("upgrade_building",),
+    promises=("upgrades",),
 )
 
 CAPABILITIES: tuple[Capability[Any], ...] = (

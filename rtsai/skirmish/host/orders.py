@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from rtsai.core.geometry import Spot
+from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import (
@@ -29,6 +30,8 @@ class Orders:
         """How many orders there have been."""
         self.keeps_marches = False
         """Whether it notes where each attack-move leads, so that a tactic can interrupt it."""
+        self.passages: Passages | None = None
+        """With these, an order that leads to another island waits for a transport."""
         self.new_builders = 0
         self.sent_to_gather: dict[int, int] = {}
         """The node that each of those was sent to."""
@@ -47,36 +50,58 @@ class Orders:
         self.book_builders([worker.id], kind)
 
     def assist(self, workers: Sequence[Entity], site: Entity) -> None:
-        self._host.assist(self._faction, _ids(workers), site.id)
-        self.book_builders(_ids(workers))
+        if workers := self._on_foot(workers, site):
+            self._host.assist(self._faction, _ids(workers), site.id)
+            self.book_builders(_ids(workers))
 
     def repair(self, workers: Sequence[Entity], building: Entity) -> None:
         cast(RepairService, self._host).repair(self._faction, _ids(workers), building.id)
         self.book_builders(_ids(workers))
 
     def gather(self, workers: Sequence[Entity], node: int) -> None:
-        self._host.gather(self._faction, _ids(workers), node)
-        self.book_gatherers(_ids(workers), node)
+        if workers := self._on_foot(workers, self.passages.locate(node) if self.passages else None):
+            self._host.gather(self._faction, _ids(workers), node)
+            self.book_gatherers(_ids(workers), node)
 
     def move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
-        self._host.move(self._faction, _ids(units), to.x, to.z)
-        self.book(_ids(units), standby=standby)
+        if units := self._on_foot(units, to, standby=standby):
+            self._host.move(self._faction, _ids(units), to.x, to.z)
+            self.book(_ids(units), standby=standby)
 
     def attack(self, units: Sequence[Entity], target: int) -> None:
-        self._host.attack(self._faction, _ids(units), target)
-        self.book(_ids(units))
+        place = self.passages.locate(target) if self.passages else None
+        if units := self._on_foot(units, place, fight=True):
+            self._host.attack(self._faction, _ids(units), target)
+            self.book(_ids(units))
 
     def attack_move(self, units: Sequence[Entity], to: Spot, *, standby: bool = False) -> None:
         """A unit that a tactic has diverted goes there once its fight is over."""
-        marches, ids = self._state.marches, _ids(units)
+        if not (ids := _ids(self._on_foot(units, to, fight=True, standby=standby))):
+            return
+        marches = self._state.marches
         before = {id: marches[id] for id in ids if id in marches}
         at_once = [id for id in ids if not (id in before and before[id].diverted)]
-        if at_once or not before:
+        if at_once:
             self._host.attack_move(self._faction, at_once, to.x, to.z)
         self.book(ids, standby=standby)
         for id in ids if self.keeps_marches else ():
             marches[id] = march = before.get(id) or March(to.x, to.z)
             march.x, march.z, march.idle = to.x, to.z, False
+
+    def _on_foot(
+        self,
+        units: Sequence[Entity],
+        to: Spot | None,
+        *,
+        fight: bool = False,
+        standby: bool = False,
+    ) -> Sequence[Entity]:
+        """Book a passage for those who need one to get there, and return the others."""
+        if not (self.passages and to and (held := self.passages.for_order(units, to, fight))):
+            return units
+        self.book(list(held), standby=standby)
+        self._state.passages |= held
+        return [unit for unit in units if unit.id not in held]
 
     def divert(self, units: Sequence[Entity], to: Spot | int) -> None:
         """Interrupt their marches with a move, or with an attack on the enemy of that id."""
@@ -98,18 +123,25 @@ class Orders:
                 self._state.standby.add(unit.id)
             march.diverted = march.idle = False
 
+    def call_to_beach(self, units: Sequence[Entity], beach: Spot) -> None:
+        """This and `board` leave their passages as they are."""
+        self._host.move(self._faction, _ids(units), beach.x, beach.z)
+        self.given += 1
+
     def board(self, units: Sequence[Entity], transport: Entity) -> None:
         cast(TransportService, self._host).board_transport(self._faction, _ids(units), transport.id)
-        self.book(_ids(units))
+        self.given += 1
 
     def unload(self, transport: Entity, at: Spot) -> None:
         cast(TransportService, self._host).unload_transport(self._faction, transport.id, at.x, at.z)
         self.book([transport.id])
 
-    def use_ability(self, caster: Entity, ability: str, target: int | None, at: Spot) -> None:
+    def use_ability(
+        self, caster: Entity, ability: str, target: int | None, at: Spot, *, standby: bool
+    ) -> None:
         host = cast(AbilityService, self._host)
         host.use_ability(self._faction, caster.id, ability, target, at.x, at.z)
-        self.book([caster.id])
+        self.book([caster.id], standby=standby)
 
     def book(self, units: Sequence[int], *, standby: bool = False) -> None:
         """Note an order. Units on `standby` only go somewhere to wait, and so they stay free."""
@@ -117,6 +149,8 @@ class Orders:
         self.given += 1
         for id in units if self._state.marches else ():
             self._state.marches.pop(id, None)
+        for id in units if self._state.passages else ():
+            self._state.passages.pop(id, None)
         if standby:
             self._state.standby.update(units)
         else:

@@ -1,11 +1,13 @@
 """What follows from a game's catalogue, worked out once."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from math import sqrt
 from typing import Protocol
 
-from rtsai.skirmish.host.catalogue import Catalogue, EntityType, Role
+from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Role
 from rtsai.skirmish.host.tags import tags_of
+from rtsai.skirmish.view.chart import Chart
 
 UNITS: tuple[Role, ...] = ("worker", "soldier")
 BUILT: tuple[Role, ...] = ("building", "research")
@@ -51,7 +53,16 @@ class Rules:
             for kind in catalogue.types
             for targets in [catalogue.targets_of(kind)]
         }
-        houses = (k for k in catalogue.types if k.provides and k.id in self.buildings)
+        self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
+        self.of_race = cache(catalogue.of_race)
+        self.charts: dict[str, Chart | None] = {}
+        """Each faction's, once it has asked."""
+        self._upgrades: dict[str, list[str]] = {}
+        for kind in catalogue.types:
+            for earlier in self.lineage(kind.id)[1:]:
+                self._upgrades.setdefault(earlier, []).append(kind.id)
+        placed = (k for k in catalogue.types if k.id in self.buildings and not k.upgrade_of)
+        houses = (kind for kind in placed if kind.provides)
         self._houses = sorted(
             (kind for kind in houses if self.makers[kind.id]), key=lambda k: sum(k.cost.values())
         )
@@ -83,7 +94,23 @@ class Rules:
 
     def count(self, counts: Mapping[str, int], name: str, *roles: Role) -> int:
         """How many of some things, counted by type, the name stands for."""
-        return sum(counts.get(id, 0) for id in self.named(name, *roles))
+        return sum(counts.get(id, 0) for id in self.with_upgrades(self.named(name, *roles)))
+
+    def with_upgrades(self, ids: list[str]) -> list[str]:
+        """These types and all that they can turn into, which still count as what they were."""
+        if not self._upgrades:
+            return ids
+        return list(dict.fromkeys([*ids, *(up for id in ids for up in self._upgrades.get(id, ()))]))
+
+    def lineage(self, id: str) -> list[str]:
+        """A type, and then each building that it was before."""
+        line = [id]
+        while (earlier := self.types[line[-1]].upgrade_of) and earlier not in line:
+            line.append(earlier)
+        return line
+
+    def ability(self, type: str, id: str) -> Ability | None:
+        return next((each for each in self.types[type].abilities if each.id == id), None)
 
     def houses(self, named: str | None) -> list[EntityType]:
         """The supply buildings that a plan names, or else all of them, the cheapest first."""
@@ -104,6 +131,7 @@ class Rules:
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""
         makers = {maker for worker in self.workers for maker in self.makers[worker]}
+        makers = {id for id in makers if not self.types[id].upgrade_of}
         return {*self.workers, *makers, *(id for id in self.buildings if not self.makers[id])}
 
     def is_workers_job(self, id: str) -> bool:

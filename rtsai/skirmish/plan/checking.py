@@ -81,6 +81,8 @@ def _errors(plan: Plan, rules: Rules) -> Faults:
     types = rules.types
     if plan.house and not types[plan.house].provides:
         yield ("house",), f"{plan.house} adds no supply"
+    if (named := plan.transport) and not any(types[id].carries for id in rules.named(named.type)):
+        yield ("transport",), f"{named.type} is no transport: it carries nobody"
     if plan.farms and not types[plan.farms.type].yields:
         yield ("farms", "type"), f"{plan.farms.type} is no farm: it yields nothing"
     for index, id in enumerate(plan.drop_sites.types if plan.drop_sites else ()):

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from rtsai.core.located import Faults, Located
 from rtsai.core.settings import Seconds, Share, origin, plain, setting
+from rtsai.skirmish.plan.arms import AbilityUse, Transport
 from rtsai.skirmish.plan.parts import (
     Adapt,
     Conditions,
@@ -237,6 +238,14 @@ class Plan:
         default=None,
         minimum=0,
         maximum=1,
+    )
+    transport: Transport | None = setting(
+        "The unit that carries squads and workers to other islands.", default=None
+    )
+    abilities: tuple[AbilityUse, ...] = listed(
+        "`true` uses each ability by its effect. A list does too, and gives some a `when` or `worth`.",
+        default=(),
+        or_all=True,
     )
     scout: Scout | None = setting("Look for the enemy under fog.", default=None)
     adapt: Adapt | None = setting(

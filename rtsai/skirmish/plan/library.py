@@ -137,6 +137,7 @@ def names_in(catalogue: Catalogue | None) -> Names:
     return {
         **names,
         "item": catalogue.items,
+        "ability": list({each.id: 0 for kind in catalogue.types for each in kind.abilities}),
         "type": ids_and_tags(catalogue),
         "unit": ids_and_tags(catalogue, *UNITS),
         "member": tuple(dict.fromkeys([*ids_and_tags(catalogue, *UNITS), ANY])),

@@ -17,11 +17,13 @@ from rtsai.skirmish.host.capabilities import (
     RESEARCH,
     STORY,
     SUPPLY,
+    WATER,
 )
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
-from rtsai.skirmish.host.services import Entity, Faction, Host, Point, ResourceNode, Supply
-from rtsai.skirmish.state import March, Sighting
+from rtsai.skirmish.host.services import Entity, Faction, Host, Order, Point, ResourceNode, Supply
+from rtsai.skirmish.state import March, Passage, Sighting
+from rtsai.skirmish.view.chart import Chart
 
 Enemy = Entity | Sighting
 
@@ -49,6 +51,8 @@ class View:
         """The allies' bases and drop sites, for a plan that keeps away from them."""
         self.diverted: dict[int, Entity] = {}
         """The units that a tactic has diverted, with the orders that they really have."""
+        self.travelling: dict[int, Entity] = {}
+        """The same for those that wait for a transport or are in one."""
 
     def hide_tactics(self, marches: Mapping[int, March]) -> None:
         """Show each diverted unit with the order that it will go back to."""
@@ -57,6 +61,21 @@ class View:
                 self.diverted[unit.id] = unit
                 self.units[index] = shown = copy(unit)
                 shown.order, shown.target = "idle" if march.idle else "attackMove", None
+
+    def hide_passages(self, passages: dict[int, Passage]) -> None:
+        """Show each unit that has a passage with the order that this stands for."""
+        for id, passage in list(passages.items()):
+            if unit := self.by_id.get(id):
+                self.travelling[id] = unit
+                self.by_id[id] = _with_order(unit, "attackMove" if passage.fight else "move")
+            else:
+                del passages[id]
+        self.units = list(self.by_id.values())
+
+    def show_as(self, unit: Entity, order: Order) -> None:
+        """Let later nodes see an order that has just been given."""
+        self.by_id[unit.id] = _with_order(unit, order)
+        self.units = list(self.by_id.values())
 
     @cached_property
     def by_id(self) -> dict[int, Entity]:
@@ -85,6 +104,9 @@ class View:
     def shows(self, type: str, place: Spot) -> bool:
         """Whether what was ordered there can be seen: a site, or a technology in a queue."""
         kind = self._rules.types[type]
+        if kind.upgrade_of:
+            there = (b for b in self.finished if distance(b, place) < kind.size / 2)
+            return any(type in (b.type, *b.queue) for b in there)
         if kind.role == "research":
             return bool(self.queued[type] or self.done[type])
         return any(b.type == type and distance(b, place) < kind.size * 0.9 for b in self.buildings)
@@ -190,6 +212,22 @@ class View:
             return distance(start, goal)
         return host.path_length(self.faction.id, point(start), point(goal))
 
+    @cached_property
+    def chart(self) -> Chart | None:
+        """None on a map without water, unless something flies that could carry units over rock."""
+        rules, faction = self._rules, self.faction.id
+        if faction not in rules.charts:
+            rows = () if (host := WATER.of(self._host)) is None else host.water_map(faction)
+            lifts = any(kind.carries and kind.moves == "air" for kind in rules.types.values())
+            wanted = rows and (lifts or any("~" in row for row in rows))
+            rules.charts[faction] = Chart(rows, self.map_size, rules.near / 3) if wanted else None
+        return rules.charts[faction]
+
+    def can_reach(self, unit: Entity, goal: Spot, within: float = 0) -> bool:
+        """Whether neither water nor land keeps a unit from getting that close by itself."""
+        moves = self._rules.types[unit.type].moves
+        return self.chart is None or self.chart.joins(moves, unit, goal, within)
+
     def allows(self, type: str) -> bool:
         if type not in self._allowed:
             host = PERMITS.of(self._host)
@@ -204,3 +242,9 @@ class View:
     def story(self) -> object:
         host = STORY.of(self._host)
         return {} if host is None else host.story()
+
+
+def _with_order(unit: Entity, order: Order) -> Entity:
+    shown = copy(unit)
+    shown.order, shown.target, shown.item = order, None, None
+    return shown
