@@ -5,7 +5,19 @@ from typing import Annotated
 
 import typer
 
-from rtsai.cli import demo, documents, draft, install, odds, play, probe, serve, tournament, tune
+from rtsai.cli import (
+    demo,
+    documents,
+    draft,
+    install,
+    odds,
+    play,
+    probe,
+    serve,
+    test,
+    tournament,
+    tune,
+)
 from rtsai.cli.output import guarded, say
 
 __all__ = ["main"]
@@ -22,6 +34,7 @@ for _command in (
     documents.init,
     documents.check,
     documents.render,
+    test.test,
     tournament.tournament,
     tune.tune,
     draft.draft,

@@ -1,0 +1,63 @@
+"""Finding test files, and reading the tests in them."""
+
+from pathlib import Path
+
+from attrs import evolve
+
+from rtsai.core.located import DocumentError, Located, Problem, SourceLocation, collecting
+from rtsai.core.reader import load, read
+from rtsai.core.yamlfiles import SUFFIXES, document_files
+from rtsai.lab.plan_tests.fields import MOST_TESTS, PlanTest
+
+
+def is_named_as_test(path: Path) -> bool:
+    return path.name.lower().endswith(tuple(f".test{suffix}" for suffix in SUFFIXES))
+
+
+def files_of_tests(path: Path) -> list[Path]:
+    """The file itself, or the test files in a folder and in all of its visible subfolders."""
+    if (files := document_files(path)) == [path]:
+        return files
+    if not (files := _within(path)):
+        raise DocumentError.at(SourceLocation(str(path)), "holds no file named NAME.test.yaml")
+    return files
+
+
+def _within(folder: Path) -> list[Path]:
+    inner = (each for each in sorted(folder.glob("[!.]*/")) if not each.is_symlink())
+    files = filter(is_named_as_test, document_files(folder))
+    return [*files, *(file for each in inner for file in _within(each))]
+
+
+def load_tests(path: Path) -> list[PlanTest]:
+    """A file's tests, or a `DocumentError` with all that is wrong in them."""
+    root, problems = load(Located, path), list[Problem]()
+    if root.get("tests") is None:
+        return [read(PlanTest, root)]
+    entries = read(tuple[Located, ...], root.at("tests"), path=("tests",))
+    if not 0 < len(entries) <= MOST_TESTS:
+        cause = f"past the limit of {MOST_TESTS} tests" if entries else "is empty"
+        raise DocumentError([root.problem(("tests",), cause)])
+    tests: dict[str, PlanTest] = {}
+    for entry in entries:
+        with collecting(problems):
+            test = read(PlanTest, _with_shared(entry, root.without("tests", "name")))
+            if tests.setdefault(test.title, test) is not test:
+                problems.append(entry.problem(("name",), f"duplicate name {test.title!r}"))
+    if problems:
+        raise DocumentError(problems)
+    return list(tests.values())
+
+
+def _with_shared(test: Located, shared: Located) -> Located:
+    """A test's own fields replace those at the top of its file, but these two lists are joined."""
+    if not isinstance(test.value, dict):
+        return test
+    whole = shared.overlaid(test)
+    for key in ("happen", "expect"):
+        if not shared.get(key) or not test.get(key):
+            continue
+        parts = (part.at(key) for part in (shared, test) if part.at(key).value is not None)
+        entries = [e for part in parts for e in read(tuple[Located, ...], part, path=(key,))]
+        whole = whole.with_key(key, evolve(test.at(key), value=entries))
+    return whole

@@ -1,0 +1,203 @@
+"""`rtsai test`: each kind of expectation can pass and can fail, and a failure says why."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+STILL = {"think": 1, "workers": 0, "supplyMargin": 0, "build": [], "army": [], "waves": False}
+GUARD = {"name": "guard", "units": {"soldier": 2}, "when": "story.go", "do": {"hold": "post"}}
+TWO = {"at": 2, "spawn": "soldier", "count": 2}
+GO = {"at": 4, "story": {"go": True}}
+
+
+@pytest.fixture
+def write(plan_file):
+    def write(expect, happen=(), file="m/a.test.yaml", plan=(), **more):
+        fields = STILL | {"places": {"post": {"forward": 0.3, "radius": 3}}, "squads": [GUARD]}
+        plan_file("m/mine.yaml", **fields | dict(plan))
+        test = {"players": ["mine.yaml", "bot:idle"], "happen": list(happen), "expect": expect}
+        Path(file).write_text(json.dumps(test | more, indent=1))
+        return file
+
+    return write
+
+
+@pytest.fixture
+def verdicts(rtsai, write):
+    """The failures of each of some expectations, all tried in one match."""
+
+    def verdicts(passing, failing, happen=(TWO, GO), **more):
+        rtsai("test", write(passing, happen, **more))
+        file = write(failing, happen, **more)
+        result = json.loads(rtsai("test", file, "--json", status=1).stdout)
+        assert (result["passed"], result["failed"]) == (0, 1)
+        assert len(failures := result["tests"][0]["failures"]) == len(failing)
+        return failures
+
+    return verdicts
+
+
+def test_each_kind_of_time(verdicts):
+    soldiers = {"units": "soldier"}
+    passing = [{"by": 2}, {"at": 3}, {"after": 2, "until": 5}, {"notBefore": 2, "by": 2}]
+    failing = [{"by": 1}, {"at": 1}, {"until": 5}, {"notBefore": 3}, {"notBefore": 3, "by": 9}]
+    failures = verdicts([soldiers | t for t in passing], [soldiers | t for t in failing])
+    assert "expected by 0:01: p1 has at least 1 soldier\nbut at 0:01 it had 0" in failures[0]
+    assert (
+        "expected not before 0:03: p1 has at least 1 soldier\nbut at 0:02 it had 2" in failures[3]
+    )
+
+
+def test_units_are_counted_by_tag_faction_and_place(verdicts):
+    far = {"spawn": "archer", "faction": "p2", "near": "post"}
+    passing = [
+        {"at": 2, "units": "melee", "atLeast": 2, "atMost": 2, "near": "base"},
+        {"at": 0, "units": "ranged", "faction": "p2", "near": "post"},
+        {"until": 2, "units": "archer", "atMost": 0},
+    ]
+    failing = [
+        {"at": 2, "units": "soldier", "atMost": 1},
+        {"at": 2, "units": "soldier", "near": "enemy"},
+    ]
+    assert "it had 0 (2 elsewhere)" in verdicts(passing, failing, [TWO, far])[1]
+
+
+def test_squads_and_their_events(verdicts):
+    active = {"event": "squad", "with": {"name": "guard", "phase": "active"}}
+    passing = [
+        {"by": 30, "squad": "guard", "phase": "active", "near": "post", "atLeast": 2},
+        {"notBefore": 4, "by": 30} | active,
+    ]
+    failing = [{"by": 3, "squad": "guard"}, {"after": 25, "by": 30} | active]
+    formed, _ = verdicts(passing, failing)
+    assert "there was no squad guard" in formed
+    assert re.search(r"waiting for story.go == true  \(m.mine.yaml:\d+\)", formed)
+
+
+def test_a_payload_is_compared_and_a_key_that_it_lacks_is_never_passed_over(verdicts):
+    wave = {"plan": {"waves": [{"at": 3, "size": 2}]}, "happen": [TWO]}
+    small, misspelt = verdicts(
+        [{"by": 4, "event": "rts.ai.wave", "with": {"size": ">= 2", "target.x": "> 0"}}],
+        [
+            {"by": 4, "event": "wave", "with": {"size": "> 2"}},
+            {"notBefore": 5, "event": "wave", "with": {"sise": 2}},
+        ],
+        **wave,
+    )
+    assert "others at 0:03, size 2" in small
+    assert "WaveGate" in small
+    assert "did you mean 'size'" in misspelt
+
+
+def test_conditions_stock_and_a_change_of_plan(verdicts, plan_file):
+    plan_file("m/busy.yaml", workers=9)
+    happen = [{"stock": {"ore": 7}}, {"at": 2, "plan": "busy.yaml"}]
+    passing = [
+        {"at": 1, "that": "stock.ore < 20"},
+        {"by": 1, "faction": "p2", "that": "own.hq == 1"},
+    ]
+    [failure] = verdicts(passing, [{"by": 4, "that": "own.workers >= 9"}], happen)
+    assert re.search(r"own.workers was \d\n +TrainWorkers.*ore short", failure)
+
+
+def test_a_kill_an_attack_and_a_winner(verdicts):
+    raid = [
+        {"spawn": "soldier", "faction": "p2", "near": "post"},
+        {"attack": "enemy", "faction": "p2"},
+    ]
+    verdicts(
+        [{"by": 20, "units": "soldier", "faction": "p2", "near": {"name": "enemy", "radius": 6}}],
+        [{"by": 1, "winner": "p1"}],
+        raid,
+    )
+    rout = [{"at": 1, "kill": type, "faction": "p2"} for type in ("worker", "hq")]
+    _, late = verdicts(
+        [{"by": 5, "winner": "p1"}], [{"by": 5, "winner": "p2"}, {"at": 9, "units": "hq"}], rout
+    )
+    assert "the match was over at 0:01" in late
+
+
+def test_buildings_are_spawned_on_free_ground(rtsai, write):
+    rtsai(
+        "test", write([{"at": 0, "units": "house", "atLeast": 3}], [{"spawn": "house", "count": 3}])
+    )
+
+
+def test_a_happening_that_comes_to_nothing_fails_the_test(rtsai, write):
+    file = write([{"until": 2, "units": "hq"}], [{"at": 1, "kill": "knight"}])
+    assert "at 0:01, p1 has no knight to kill" in rtsai("test", file, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("expect", "message"),
+    [
+        ([], "could never fail"),
+        ([{"units": "hq"}], "needs one of by, at"),
+        ([{"by": 1}], "needs exactly one of that, event"),
+        ([{"by": 1, "notBefore": 2, "units": "hq"}], "ends before it begins"),
+        ([{"by": "3:00:00", "units": "hq"}], "must be from 0 to 7200"),
+        ([{"by": 1, "units": "hq", "atLeast": 0}], "for none, write `atMost: 0`"),
+        ([{"by": 1, "that": "alarm", "near": "base"}], "is only for `units` or `squad`"),
+        ([{"notBefore": 1, "units": "solder"}], "did you mean 'soldier'"),
+        ([{"notBefore": 1, "event": "waev"}], "did you mean 'wave'"),
+        ([{"notBefore": 1, "squad": "gaurd"}], "did you mean 'guard'"),
+        ([{"notBefore": 1, "units": "hq", "near": "psot"}], "did you mean 'post'"),
+        ([{"notBefore": 1, "that": "near.psot.own > 0"}], "post"),
+        ([{"notBefore": 1, "that": "since.nothing > 0"}], "since.nothing"),
+        ([{"by": 1, "units": "hq", "faction": "p3"}], "unknown faction 'p3'"),
+    ],
+)
+def test_check_and_test_both_name_a_fault_at_its_line(rtsai, write, expect, message):
+    for command in ("check", "test"):
+        told = rtsai(command, write(expect), status=1).output
+        assert re.search(rf"a.test.yaml:\d+:\d+: expect.*{re.escape(message)}", told)
+
+
+def test_the_tests_of_a_file_share_its_top(ask, write):
+    tests = [
+        {"name": "more", "happen": [TWO], "expect": [{"at": 2, "units": "soldier", "atLeast": 4}]},
+        {"name": "other", "players": ["easy", "bot:idle"]},
+    ]
+    write([{"at": 2, "units": "soldier", "atLeast": 2}], [TWO], tests=tests)
+    assert ask("test", ".")["passed"] == 2
+    assert [test["name"] for test in ask("test", "m", "-k", "OTH")["tests"]] == ["other"]
+    assert [document["kind"] for document in ask("check", "m")["documents"]] == ["test"]
+
+
+def test_finding_no_test_is_an_error(rtsai, write):
+    assert "holds no file named" in rtsai("test", ".", status=1).stderr
+    rtsai("test", write([{"at": 0, "units": "hq"}]), "-k", "none", status=1)
+
+
+def test_each_failed_test_has_its_report_and_none_lands_on_an_input(rtsai, write):
+    tests = [
+        {"name": type, "expect": [{"at": 2, "units": type}]} for type in ("hq", "range", "forge")
+    ]
+    file = write([], tests=tests)
+    assert "1 passed, 2 failed" in rtsai("test", file, "--report", "r.html", status=1).stdout
+    assert sorted(path.name for path in Path().glob("*.html")) == ["r-2.html", "r.html"]
+    for input in (file, "m/mine.yaml"):
+        assert "would overwrite" in rtsai("test", file, "--report", input, status=1).stderr
+
+
+def test_pytest_collects_the_same_files(write):
+    write([], tests=[{"name": t, "expect": [{"at": 0, "units": t}]} for t in ("hq", "forge")])
+    Path("other.test.yaml").write_text("stages: [another tool's]")
+    plugin = "-p", "no:rtsai", "-p", "rtsai.lab.plan_tests.pytest_plugin"
+    done = subprocess.run([sys.executable, "-m", "pytest", *plugin], capture_output=True, text=True)
+    assert "1 failed, 1 passed" in done.stdout
+    assert "p1 has at least 1 forge" in done.stdout
+
+
+def test_the_manuals_test_passes_and_fails_as_it_shows(rtsai):
+    page = (Path(__file__).parents[2] / "docs/testing.md").read_text("utf-8")
+    plan, tests, failure = re.findall(r"```(?:yaml|text)\n(.*?)```", page, re.DOTALL)
+    Path("sentry.yaml").write_text(plan)
+    Path("sentry.test.yaml").write_text(tests)
+    assert "2 passed" in rtsai("test", "sentry.test.yaml").stdout
+    Path("sentry.yaml").write_text(plan.replace("gateOpen", "gateopen"))
+    assert failure in rtsai("test", "sentry.test.yaml", "-k", "gate", status=1).stdout
