@@ -9,6 +9,7 @@ from rtsai.cli import (
     demo,
     documents,
     draft,
+    freeze,
     install,
     odds,
     play,
@@ -42,6 +43,7 @@ for _command in (
     odds.odds,
     demo.demo,
     serve.serve,
+    freeze.freeze,
     install.install,
 ):
     app.command()(guarded(_command))
