@@ -24,9 +24,9 @@ build:
 army:
   - {unit: pikeman, weight: 4}
   - {unit: crossbow, weight: 4}
-  - {unit: monk, weight: 1, max: 6}
-  - {unit: mortar, weight: 1, max: 3}
-  - {unit: galley, weight: 1, max: 2, when: [time >= 7:00, enemy.ferry >= 1]}
+  - {unit: monk, weight: 1, when: own.monk < 6}
+  - {unit: mortar, weight: 1, when: own.mortar < 3}
+  - {unit: galley, weight: 1, when: [own.galley < 2, time >= 7:00, enemy.ferry >= 1]}
 counter: 1          # more crossbows against hawks
 
 transport: {type: ferry, most: 5}

@@ -15,7 +15,7 @@ saveUp: true
 build:
   - lodge
   - {type: lodge, when: own.workers >= 14}
-  - {type: roost, when: own.soldiers >= 3}
+  - {type: roost, keep: 1, when: own.soldiers >= 3}
   - {type: circle, when: own.soldiers >= 5}
   - {type: sanctum, when: own.soldiers >= 14}
   - {type: lodge, when: [time >= 5:00, stock.ore >= 200]}
@@ -24,8 +24,8 @@ build:
 army:
   - {unit: dervish, weight: 4}
   - {unit: slinger, weight: 4}
-  - {unit: mage, weight: 1, max: 5}
-  - {unit: hawk, weight: 2, max: 8}
+  - {unit: mage, weight: 1, when: own.mage < 5}
+  - {unit: hawk, weight: 2, when: own.hawk < 8}
 counter: 1          # more slingers against hawks
 
 transport: {type: balloon, most: 6}

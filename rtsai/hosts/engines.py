@@ -25,6 +25,7 @@ from rtsai.skirmish.registry import NodeTypes
 DEFAULT_HOST = "sandbox"
 BUILT_IN = {
     "sandbox": "rtsai.hosts.sandbox",
+    "isles": "rtsai.hosts.sandbox.isles",
     "microrts": "rtsai.hosts.microrts",
     "0ad": "rtsai.hosts.zeroad",
 }

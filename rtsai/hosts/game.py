@@ -99,6 +99,8 @@ class Engine:
     """Reads and checks a `--rules` file."""
     read_map: Callable[[Path, Mapping[str, Any] | None], dict[str, Any]] | None = None
     """Reads a `--map` that is a YAML or JSON file, and checks it against the rules."""
+    rules: Path | None = None
+    """The file that it reads when `--rules` names none."""
     races: Sequence[str] = ()
     """What `--races` may name, besides the races of the catalogue."""
     takes_bot: Callable[[str], bool] = field(default=lambda _name: False)

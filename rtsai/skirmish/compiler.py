@@ -219,8 +219,8 @@ def _economy(plan: Plan) -> Steps:
         steps = [needs.BuildingLost(Provisions.of(plan)), Build(building)]
         yield _at(plan, Sequence("Rebuild", steps), "rebuild")
     if plan.transport:
-        steps = [transport.CanCross(), Each("Provide", _overseas(plan, plan.transport.most))]
-        yield _at(plan, Sequence("Overseas", steps), "transport")
+        provide = Each("Provide", _overseas(plan, plan.transport.most))
+        yield _at(plan, Sequence("Overseas", [transport.CanCross(), provide]), "transport")
     yield _at(plan, Each("Harvest", _harvest(plan)), "gather")
     yield _at(plan, construction.ManSites(plan.builders, building.wary), "builders")
     yield _at(plan, needs.SupplyGuard(plan.supply_margin, plan.house, building), "supplyMargin")

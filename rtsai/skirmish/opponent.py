@@ -161,8 +161,8 @@ class RtsAi:
 
     def set_plan(self, faction: str, id: object) -> bool:
         """Have a computer faction play another plan from its next think. False if it cannot."""
-        ours = any(seat.id == faction and seat.ai for seat in self.host.factions())
-        if not (ours and isinstance(id, str) and self._plans.get(id)):
+        seat = next((seat for seat in self.host.factions() if seat.id == faction), None)
+        if not (seat and seat.ai and isinstance(id, str) and self._plans.get(id, seat.race)):
             return False
         self._state_of(faction).chosen = id
         self._recast()
@@ -230,7 +230,8 @@ class RtsAi:
         plans = None if plans is None else _all(plans, "load_plans", Plan, Layer)
         named = {self._difficulty or seat.ai or "" for seat in self.host.factions()}
         check = plan_checker(self.host, self._rules.catalogue, self._nodes, named)
-        playbook = playable_plans(plans, self._mods, {*named, self._difficulty}, check)
+        race = next((seat.race for seat in self.host.factions() if seat.ai), None)
+        playbook = playable_plans(plans, self._mods, {*named, self._difficulty}, check, race)
         if self._difficulty:
             playbook.find(self._difficulty, "difficulty")
         for name in sorted(in_use):
@@ -304,7 +305,7 @@ class RtsAi:
         state = self._states.get(seat.id)
         id = (state and state.chosen) or self._difficulty or seat.ai
         try:
-            return self._plans.find(id or "")
+            return self._plans.find(id or "", race=seat.race)
         except RtsaiError as error:
             self._warn(f"faction {seat.id!r} does nothing: {error}")
             return None

@@ -43,11 +43,12 @@ def playable_plans(
     mods: Sequence[Mod],
     named: Collection[str],
     check: Check,
+    usual_race: str | None = None,
 ) -> Playbook:
     """The game's plans as the mods leave them, checked.
 
     A game that gives no plans, or only layers, gets the shipped plans. Unless it has `named` one,
-    that need not fit.
+    that need not fit. The `usual_race` is for a name that has only layers, and no seat.
     """
     given = list(plans or ())
     ids = [each.id for each in given]
@@ -70,4 +71,5 @@ def playable_plans(
     if errors:
         raise DocumentError(errors)
     # As in `extends`, a part of `hard+hasty` that the game lacks is sought among the shipped plans.
-    return Playbook(playable, [*([] if shipped else spare), *modded], check, warnings)
+    parts = [*([] if shipped else spare), *modded]
+    return Playbook(playable, parts, check, warnings, usual_race)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import dist
 
 from rtsai.core.geometry import nearest_first
-from rtsai.skirmish.host.capabilities import PATHS, WATER
+from rtsai.skirmish.host.capabilities import PATHS
 from rtsai.skirmish.host.catalogue import Ability, EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Point
@@ -98,9 +98,9 @@ def upgrades(trial: Trial) -> None:
 
 
 def _chart(trial: Trial) -> Chart:
-    if (host := WATER.of(trial.game)) is None:
+    if (chart := trial.chart()) is None:
         raise Untried("the host lacks the capability `water`")
-    return Chart(host.water_map(trial.us), Point(*trial.game.map_size()), trial.near / 3)
+    return chart
 
 
 def _beaches(trial: Trial) -> list[Beach]:
@@ -119,7 +119,7 @@ def _empty_place(trial: Trial, caster: Entity) -> Point:
 
 
 def _steps_to(trial: Trial, kind: EntityType, depth: int = 0) -> list[EntityType] | None:
-    """The buildings to put up before the type can be made; None if that takes more than that."""
+    """The buildings to put up before the type can be made; None if that is too far off."""
     rules = Rules(trial.catalogue)
     have = {entity.type for entity in trial.own(trial.us, "worker", "building")}
     makers = [id for id in rules.makers[kind.id] if id in rules.of_race(trial.seats[0].race)]

@@ -264,6 +264,7 @@ def repair(trial: Trial) -> None:
     buildings = trial.own(trial.them, "building")
     if not (repairers and buildings):
         raise Untried("no worker repairs")
+    trial.needs_one_island()
     fighter, building = trial.fighter(), buildings[0]
     trial.earn(trial.them, trial.kinds[repairers[0].type])
 

@@ -101,6 +101,8 @@ def paths(trial: Trial) -> None:
     """`path_length` gives a walk that is about as long as the straight line, or longer."""
     home, away = (at(trial.worker(faction)) for faction in (trial.us, trial.them))
     walk, line = trial.game.path_length(trial.us, home, away), dist(home, away)
+    if walk is None:
+        trial.needs_one_island()
     expect(walk is not None, f"it finds no way from {home} to {away}, where the enemy stands")
     expect(walk >= line / 2, f"it gives {walk:g} for two points that are {line:g} apart")
 

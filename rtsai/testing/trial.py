@@ -6,9 +6,10 @@ from math import cos, dist, sin, tau
 from typing import Any, TypeVar
 
 from rtsai.hosts.game import Game
-from rtsai.skirmish.host.capabilities import PERMITS, has_method
+from rtsai.skirmish.host.capabilities import PERMITS, WATER, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
+from rtsai.skirmish.view.chart import Chart
 
 T = TypeVar("T")
 
@@ -65,6 +66,16 @@ class Trial:
     def offers(self, method: str) -> None:
         if not has_method(self.game, method):
             raise Untried(f"the host has no {method}()")
+
+    def chart(self) -> Chart | None:
+        if (host := WATER.of(self.game)) is None:
+            return None
+        return Chart(host.water_map(self.us), Point(*self.game.map_size()), self.near / 3)
+
+    def needs_one_island(self) -> None:
+        workers = self.worker(self.us), self.worker(self.them)
+        if (chart := self.chart()) and not chart.joins("ground", *workers):
+            raise Untried("water lies between the two seats on this map")
 
     # Time
 
@@ -244,6 +255,7 @@ class Trial:
 
     def meeting(self) -> tuple[Entity, Entity, Point]:
         """Walk a fighter and an enemy worker up to each other. The point lies behind the worker."""
+        self.needs_one_island()
         fighter = self.fighter()
         # Each meeting is where the first was, so that the fights stay away from both bases.
         if post := self._post:

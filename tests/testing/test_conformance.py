@@ -1,4 +1,5 @@
 import itertools
+from pathlib import Path
 
 import pytest
 from attrs import asdict, evolve
@@ -6,6 +7,7 @@ from attrs import asdict, evolve
 from rtsai import Point
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+from rtsai.hosts.sandbox.isles import Isles
 from rtsai.testing import HostConformance
 from rtsai.testing.verdicts import PROMISES
 
@@ -18,14 +20,31 @@ class TestSandbox(HostConformance):
     fog = True
 
 
+class TestArms(HostConformance):
+    start = Sandbox
+    rules = read_rules(Path(__file__).parents[1] / "arms.yaml")
+    map = "islands"
+    fog = True
+
+
+def kept(verdicts):
+    return {promise for promise, verdict in verdicts.items() if verdict.outcome == "kept"}
+
+
 def test_the_sandbox_is_put_to_every_promise():
-    assert {verdict.outcome for verdict in TestSandbox.verdicts().values()} == {"kept"}
+    assert kept(TestSandbox.verdicts()) | kept(TestArms.verdicts()) == set(PROMISES)
 
 
-def verdicts_with(**methods):
+@pytest.mark.slow
+def test_the_game_of_isles_keeps_the_promises_about_water():
+    verdicts = type("Suite", (HostConformance,), {"start": Isles}).verdicts()
+    assert kept(verdicts) >= {"water", "transports", "upgrades"}
+    assert [str(verdict) for verdict in verdicts.values() if verdict.outcome == "broken"] == []
+
+
+def verdicts_with(game=TestSandbox, **methods):
     host = type("Faulty", (Sandbox,), methods)
-    suite = type("Suite", (TestSandbox,), {"start": host, "patience": 150})
-    return suite.verdicts()
+    return type("Suite", (game,), {"start": host, "patience": 150}).verdicts()
 
 
 def each(query, change):
@@ -102,6 +121,14 @@ FAULTS = [
     ("saves", {"load": forgetful_load}, "after loading"),
     ("repeatable", {"__init__": lucky_init}, "in a second game"),
 ]
+ARMS_FAULTS = [
+    ("water", {"water_map": lambda *_: ["~"]}, "it has no ground at"),
+    ("transports", {"board_transport": ignored}, "not 'board'"),
+    ("transports", {"unload_transport": ignored}, "does not have the order 'unload'"),
+    ("abilities", {"use_ability": ignored}, "does not have the order 'cast'"),
+    ("upgrades", {"upgrade_building": ignored}, "without castle"),
+]
+FAULTS += [(name, {**methods, "game": TestArms}, cause) for name, methods, cause in ARMS_FAULTS]
 
 
 # Each fault takes a match, so the plain run has a few and the slow run the rest.
@@ -140,7 +167,7 @@ def test_a_host_may_hand_out_the_same_records_again_and_again():
             records.setdefault(entity.id, entity).__init__(**asdict(entity, recurse=False))
         return [records[entity.id] for entity in now]
 
-    assert {verdict.outcome for verdict in verdicts_with(entities=entities).values()} == {"kept"}
+    assert kept(verdicts_with(entities=entities)) == kept(TestSandbox.verdicts())
 
 
 def test_two_games_are_started_one_after_the_other_and_both_are_closed():

@@ -24,4 +24,5 @@ ENGINE = Engine(
     bots=BOTS,
     read_rules=read_rules,
     read_map=read_map,
+    rules=DEFAULT_RULES,
 )

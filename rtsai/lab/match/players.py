@@ -22,7 +22,7 @@ from rtsai.hosts.engines import (
     node_types,
     sources_of,
 )
-from rtsai.hosts.sandbox import DEFAULT_RULES
+from rtsai.hosts.sandbox import Sandbox
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.playing import Fixture, Player
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -32,6 +32,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import combine, load_plans, shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods, load_mod
+from rtsai.skirmish.plan.races import name_for_race
 
 BOT = "bot:"
 YOU = "you"
@@ -71,7 +72,7 @@ class Players:
         """Where each player's plan is written, by the name that it was asked for under."""
         self._plan_paths: list[Path] = []
         self._maps: dict[str, object] = {}
-        rules = sources.rules or (DEFAULT_RULES if sources.host == "sandbox" else None)
+        rules = sources.rules or self.engine.rules
         if rules and not self.engine.read_rules:
             raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
         self.rules = self.engine.read_rules(rules) if rules and self.engine.read_rules else None
@@ -141,7 +142,8 @@ class Players:
             return self.players(names)
         if names.count(YOU) > 1:
             raise RtsaiError(f"only one seat can be {YOU!r}")
-        if (host := self.sources.host) != "sandbox":
+        if not (isinstance(start := self.engine.start, type) and issubclass(start, Sandbox)):
+            host = self.sources.host
             raise RtsaiError(f"{YOU!r} can play only in the sandbox, and not on {host}")
         others = iter(self.players([name for name in names if name != YOU]))
         return [Player(YOU, YOU) if name == YOU else next(others) for name in names]
@@ -174,19 +176,21 @@ class Players:
         """A race for each seat, if `--races` is given. A single one is everybody's."""
         if self.sources.races is None:
             return ()
-        known = [*self.engine.races, *(race.id for race in self.catalogue.races)]
+        if len(races := self._possible_races()) not in (1, seats):
+            raise RtsaiError(f"--races needs one race for all, or one for each of {seats} seats")
+        return tuple(races * (seats // len(races)))
+
+    def _possible_races(self) -> list[str]:
+        """Those that `--races` names, or else all of the game's."""
+        known = dict.fromkeys([*self.engine.races, *(race.id for race in self.catalogue.races)])
+        if self.sources.races is None:
+            return list(known)
         if not known:
             raise RtsaiError("--races: this game has no races")
         try:
-            races = [
-                respell("race", n.strip(), dict.fromkeys(known))
-                for n in self.sources.races.split(",")
-            ]
+            return [respell("race", name.strip(), known) for name in self.sources.races.split(",")]
         except ValueError as error:
             raise RtsaiError(f"--races: {error}") from None
-        if len(races) not in (1, seats):
-            raise RtsaiError(f"--races needs one race for all, or one for each of {seats} seats")
-        return tuple(races * (seats // len(races)))
 
     def checked(self, plans: Iterable[Plan]) -> list[Plan]:
         """The plans in the host's spelling. Their warnings are added to `warnings`."""
@@ -229,14 +233,24 @@ class Players:
         pool = overlaid(self.library, files.values(), (library[p] for p in parts if p in library))
         plans = {plan.id: plan for plan in apply_mods(pool, self.mods)}
         wanted = JOINT.join(files[part].id if part in files else part for part in parts)
-        found = self._find(wanted, plans)
+        found, by_race = self._for_each_race(wanted, plans)
         if set_by := [mod for mod in self.mods if mod.difficulty]:
             log.warning("a mod sets the difficulty, so %s plays as %s", name, set_by[-1].difficulty)
-            found = self._find(set_by[-1].difficulty, plans)
+            found, by_race = self._for_each_race(set_by[-1].difficulty, plans)
         unpatched = next((plan for plan in pool if plan.id == found.id), found)
         self.files[name] = Path(unpatched.origin.place.file)
-        [plan] = self.checked([found])
-        return Player(plan.id, name, plan=plan)
+        plan, *others = self.checked([found, *by_race.values()])
+        return Player(plan.id, name, plan=plan, by_race=dict(zip(by_race, others, strict=True)))
+
+    def _for_each_race(
+        self, name: str, plans: dict[str, Plan | Layer]
+    ) -> tuple[Plan, dict[str, Plan]]:
+        """The plan of that name, and what it comes to for each race that changes it."""
+        names = {race: name_for_race(name, race, plans) for race in self._possible_races()}
+        by_race = {race: self._find(own, plans) for race, own in names.items() if own != name}
+        if by_race and isinstance(plans[parts_of(name, plans)[0]], Layer):
+            return evolve(next(iter(by_race.values())), id=name), by_race
+        return self._find(name, plans), by_race
 
     def _find(self, name: str, plans: dict[str, Plan | Layer]) -> Plan:
         if isinstance(plan := plans.get(name), Plan):

@@ -20,6 +20,7 @@ from rtsai.hosts.game import Game, Seat, Setup
 from rtsai.lab.match.story import Cue, WithStory
 from rtsai.skirmish.events import ACCOUNT
 from rtsai.skirmish.opponent import RtsAi
+from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod
 
@@ -36,6 +37,7 @@ class Player:
     """The id or the file by which it was asked for."""
     plan: Plan | None = None
     bot: str | None = None
+    by_race: dict[str, Plan] = setting("What it plays instead, as these races.", factory=dict)
 
     @property
     def is_person(self) -> bool:
@@ -202,8 +204,12 @@ class Match:
         ]
 
     def _plans(self, players: Sequence[Player]) -> list[Plan]:
-        seated = zip(self._ids, players, strict=True)
-        return list({id: evolve(p.plan, id=id) for id, p in seated if id and p.plan}.values())
+        plans, races = {}, {faction.race for faction in self.game.factions()}
+        for id, player in zip(self._ids, players, strict=True):
+            if id and player.plan:
+                plans[id] = player.plan
+                plans |= {id + JOINT + r: plan for r, plan in player.by_race.items() if r in races}
+        return [evolve(plan, id=id) for id, plan in plans.items()]
 
     def _note(self, event: str, payload: Payload) -> None:
         self.events.append({"event": event, **payload})

@@ -67,12 +67,11 @@ class Casting:
         return distance(spot, body) - edge
 
     def aims(self, ability: Ability, bodies: Collection[Enemy]) -> list[Enemy]:
-        """The bodies to try as targets. Of a crowd, one for each small square, the fullest first."""
+        """The bodies to try as targets. Of a crowd, one for each of the fullest squares."""
         if len(bodies) <= MOST_AIMS or not ability.radius:
             return list(bodies)
         squares: dict[tuple[float, float], list[Enemy]] = {}
         for body in bodies:
-            squares.setdefault((body.x // ability.radius, body.z // ability.radius), []).append(
-                body
-            )
+            square = body.x // ability.radius, body.z // ability.radius
+            squares.setdefault(square, []).append(body)
         return [group[0] for group in sorted(squares.values(), key=len, reverse=True)[:MOST_AIMS]]

@@ -58,7 +58,7 @@ class Targets:
         return given_up
 
     def able(self, units: Sequence[Entity], target: Target) -> list[Entity]:
-        """Those of the units that water does not keep from the target, nor land if they are ships."""
+        """Those of the units that no shore keeps from the target."""
         return [
             unit for unit in units if self._is_carried(unit, target) or self._gets(unit, target)
         ]

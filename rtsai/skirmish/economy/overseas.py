@@ -154,7 +154,7 @@ class RicherIsland(PlanLeaf):
 
 
 class SendSettler(PlanLeaf):
-    """Passes once a builder is on the new island and can pay. It sends one if none is bound there."""
+    """Passes once a builder is on the new island and can pay. It sends one if need be."""
 
     rules = RULES.read()
     view = VIEW.read()
@@ -165,11 +165,8 @@ class SendSettler(PlanLeaf):
     orders = ORDERS.write()
 
     def act(self) -> bool | None:
-        kind, goal, passages = (
-            self.request.kind,
-            self.request.around or self.view.base,
-            self.passages,
-        )
+        kind, goal = self.request.kind, self.request.around or self.view.base
+        passages = self.passages
         island, makers = passages.chart.island(goal), self.rules.makers[kind.id]
         free = self.roster.builders_for(kind.id)
         there = [unit for unit in free if passages.chart.island(unit) == island]

@@ -19,15 +19,15 @@ class Provisions:
     as_needed: frozenset[str]
     """Its drop sites and farms."""
     rebuilds: bool
+    transport: str
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
         sites = plan.drop_sites.types if plan.drop_sites else ()
         as_needed = frozenset([*sites, *([plan.farms.type] if plan.farms else ())])
         troops = frozenset(troop.unit for troop in plan.army)
-        return cls(
-            plan.build, troops, plan.house, bool(plan.supply_margin), as_needed, plan.rebuild
-        )
+        houses, transport = bool(plan.supply_margin), plan.transport.type if plan.transport else ""
+        return cls(plan.build, troops, plan.house, houses, as_needed, plan.rebuild, transport)
 
     def house(self, rules: Rules) -> EntityType | None:
         """The cheapest house whose prerequisites the plan builds or begins with, if any is."""
@@ -43,4 +43,6 @@ class Provisions:
     def on_demand(self, rules: Rules) -> frozenset[str]:
         """The buildings that are put up when they are needed, without a build step."""
         house = self.house(rules) if self.builds_houses else None
-        return frozenset([*rules.all_named(self.as_needed, *BUILT), *([house.id] if house else ())])
+        yards = (yard for id in rules.named(self.transport) for yard in rules.makers[id])
+        as_needed = rules.all_named(self.as_needed, *BUILT)
+        return frozenset([*as_needed, *yards, *([house.id] if house else ())])

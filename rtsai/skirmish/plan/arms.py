@@ -32,7 +32,7 @@ class AbilityUse:
     when: Conditions = conditions("It is used only while these hold.")
     worth: float | None = setting(
         "The least that a cast must be worth: the price of the hit points that it takes or heals,"
-        " or of the units that it affects. By default, a strike in a radius waits for two soldiers.",
+        " or of the units that it affects. By default, a blast waits for two soldiers.",
         default=None,
         minimum=0,
     )

@@ -243,7 +243,7 @@ class Plan:
         "The unit that carries squads and workers to other islands.", default=None
     )
     abilities: tuple[AbilityUse, ...] = listed(
-        "`true` uses each ability by its effect. A list does too, and gives some a `when` or `worth`.",
+        "`true` uses each ability by its effect. A list also gives some a `when` or `worth`.",
         default=(),
         or_all=True,
     )

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.located import Problem
-from rtsai.skirmish.plan.extending import JOINT
+from rtsai.skirmish.plan.extending import JOINT, parts_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import combine
+from rtsai.skirmish.plan.races import name_for_race
 
 
 class Playbook:
@@ -18,8 +19,10 @@ class Playbook:
         parts: Iterable[Plan | Layer],
         check: Callable[[Plan], tuple[Plan, list[Problem]]],
         warnings: list[Problem],
+        usual_race: str | None = None,
     ) -> None:
         """`plans` are checked already. What is combined from `parts` is given to `check`."""
+        self._usual_race = usual_race
         self._plans, self._check = {plan.id: plan for plan in plans}, check
         self._parts = {part.id: part for part in parts}
         self.warnings = warnings
@@ -28,13 +31,16 @@ class Playbook:
     def has_layer(self, id: str) -> bool:
         return isinstance(self._parts.get(id), Layer)
 
-    def get(self, name: str) -> Plan | None:
+    def get(self, name: str, race: str | None = None) -> Plan | None:
         with suppress(RtsaiError):
-            return self.find(name)
+            return self.find(name, race=race)
         return None
 
-    def find(self, name: str, what: str = "plan") -> Plan:
-        """The plan of that name, or an `RtsaiError` that says why there is none."""
+    def find(self, name: str, what: str = "plan", race: str | None = None) -> Plan:
+        """The plan of that name for that race, or an `RtsaiError` that says why there is none."""
+        if race is None and self.has_layer(parts_of(name, self._parts)[0]):
+            race = self._usual_race
+        name = name_for_race(name, race, self._parts)
         if name not in self._plans:
             if JOINT not in name and not self.has_layer(name):
                 raise RtsaiError(unknown(what, name, self._plans))
