@@ -178,6 +178,33 @@ class SetPlan:
 
 
 @frozen
+class FormSquad:
+    """Gives a computer faction a squad, in place of any of that name which the game has formed."""
+
+    faction: str = setting("The faction.")
+    squad: Any = setting("An entry of a plan's `squads`.")
+    members: tuple[int, ...] = setting("The units that it begins with.", default=())
+
+
+@frozen
+class DismissSquad:
+    """Frees the units of the squads of a name. The reply's `value` says whether there was one."""
+
+    faction: str = setting("The faction.")
+    name: str = setting("The squad's name.")
+
+
+@frozen
+class AskAlly:
+    """Has a computer faction's free soldiers attack or defend a place."""
+
+    faction: str = setting("The faction that is asked.")
+    action: Literal["attack", "defend"] = setting("What it is asked to do.")
+    place: Any = setting("A place's name, or a point.")
+    seconds: float = setting("For how long at most.", default=120, minimum=0)
+
+
+@frozen
 class Reload:
     """Applies edited plans to the running match."""
 
@@ -277,6 +304,9 @@ KINDS: dict[str, type] = {
     "save": Save,
     "load": Load,
     "setPlan": SetPlan,
+    "formSquad": FormSquad,
+    "dismissSquad": DismissSquad,
+    "askAlly": AskAlly,
     "reload": Reload,
     "explain": Explain,
     "answer": Answer,

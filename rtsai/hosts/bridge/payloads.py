@@ -73,6 +73,13 @@ class SquadEvent(_Event):
 
 
 @frozen
+class TriggerEvent(_Event):
+    """A trigger fires."""
+
+    name: str
+
+
+@frozen
 class DefendEvent(_Event):
     """Defenders are sent."""
 
@@ -80,6 +87,8 @@ class DefendEvent(_Event):
     attacker: int | None
     x: float
     z: float
+    ally: bool = False
+    """Whether they go to an ally's base."""
 
 
 @frozen
@@ -149,6 +158,8 @@ class AttackHook(_Hook):
     size: int
     planned: int
     at: float
+    squad: str | None = None
+    """The name of a squad that has the task `attack`. Its `wave` is 0."""
 
 
 @frozen

@@ -111,6 +111,12 @@ class BridgedMatch:
                 remote.rewind(message.clock, message.factions)
             case messages.SetPlan():
                 self._set_plan(message.faction, message.plan)
+            case messages.FormSquad():
+                ai.form_squad(message.faction, message.squad, message.members)
+            case messages.DismissSquad():
+                return ai.dismiss_squad(message.faction, message.name)
+            case messages.AskAlly():
+                ai.ask_ally(message.faction, message.action, message.place, message.seconds)
             case messages.Reload():
                 sources = self._sources if message.plans is None else message.plans
                 ai.reload(_plans(sources, remote.catalogue()) or shipped_plans())

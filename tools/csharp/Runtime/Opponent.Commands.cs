@@ -9,6 +9,19 @@ namespace Rtsai
         /// <summary>Has a computer faction play another plan from its next think.</summary>
         public void SetPlan(string faction, string plan) => Command<object>(new SetPlanMessage(faction, plan));
 
+        /// <summary>Gives a faction a squad, in place of any of that name which the game has formed.</summary>
+        /// <param name="squad">An entry of a plan's <c>squads</c>, as an anonymous object or a dictionary.</param>
+        public void FormSquad(string faction, object squad, IEnumerable<int> members = null) =>
+            Command<object>(new FormSquadMessage(faction, squad) { Members = members?.ToList() });
+
+        /// <summary>Frees the units of the squads of this name. Returns false if there is none.</summary>
+        public bool DismissSquad(string faction, string name) => Command<bool>(new DismissSquadMessage(faction, name));
+
+        /// <summary>Has a faction's free soldiers <c>attack</c> or <c>defend</c> a place, for this long at most.</summary>
+        /// <param name="place">A place's name, or a <see cref="Point"/>.</param>
+        public void AskAlly(string faction, string action, object place, double seconds = 120) =>
+            Command<object>(new AskAllyMessage(faction, action, place) { Seconds = seconds });
+
         /// <summary>Reads the files of the plans again, and applies what has been edited.</summary>
         public void Reload() => Call(options.StartLimit, () =>
         {

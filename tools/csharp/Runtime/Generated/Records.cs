@@ -394,6 +394,71 @@ namespace Rtsai
         [JsonProperty("kind")] public string Kind => "setPlan";
     }
 
+    /// <summary>Gives a computer faction a squad, in place of any of that name which the game has formed.</summary>
+    internal sealed class FormSquadMessage
+    {
+        internal FormSquadMessage(string faction, object squad)
+        {
+            Faction = faction;
+            Squad = squad;
+        }
+
+        /// <summary>The faction.</summary>
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        /// <summary>An entry of a plan's <c>squads</c>.</summary>
+        [JsonProperty("squad")] public object Squad { get; set; }
+
+        /// <summary>The units that it begins with.</summary>
+        [JsonProperty("members")] public IList<int> Members { get; set; }
+
+        [JsonProperty("kind")] public string Kind => "formSquad";
+    }
+
+    /// <summary>Frees the units of the squads of a name. The reply's <c>value</c> says whether there was
+    /// one.</summary>
+    internal sealed class DismissSquadMessage
+    {
+        internal DismissSquadMessage(string faction, string name)
+        {
+            Faction = faction;
+            Name = name;
+        }
+
+        /// <summary>The faction.</summary>
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        /// <summary>The squad's name.</summary>
+        [JsonProperty("name")] public string Name { get; set; }
+
+        [JsonProperty("kind")] public string Kind => "dismissSquad";
+    }
+
+    /// <summary>Has a computer faction's free soldiers attack or defend a place.</summary>
+    internal sealed class AskAllyMessage
+    {
+        internal AskAllyMessage(string faction, string action, object place)
+        {
+            Faction = faction;
+            Action = action;
+            Place = place;
+        }
+
+        /// <summary>The faction that is asked.</summary>
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        /// <summary>What it is asked to do.</summary>
+        [JsonProperty("action")] public string Action { get; set; }
+
+        /// <summary>A place's name, or a point.</summary>
+        [JsonProperty("place")] public object Place { get; set; }
+
+        /// <summary>For how long at most.</summary>
+        [JsonProperty("seconds")] public double Seconds { get; set; }
+
+        [JsonProperty("kind")] public string Kind => "askAlly";
+    }
+
     /// <summary>Applies edited plans to the running match.</summary>
     internal sealed class ReloadMessage
     {
@@ -684,6 +749,9 @@ namespace Rtsai
 
         [JsonProperty("z")] public double Z { get; set; }
 
+        /// <summary>Whether they go to an ally's base.</summary>
+        [JsonProperty("ally")] public bool Ally { get; set; }
+
         internal override string EventName => "rts.ai.defend";
     }
 
@@ -786,6 +854,18 @@ namespace Rtsai
         internal override string EventName => "rts.ai.squad";
     }
 
+    /// <summary>A trigger fires.</summary>
+    public sealed class TriggerEvent : OpponentEvent
+    {
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        [JsonProperty("at")] public double At { get; set; }
+
+        [JsonProperty("name")] public string Name { get; set; }
+
+        internal override string EventName => "rts.ai.trigger";
+    }
+
     /// <summary>A think has ended.</summary>
     public sealed class ThinkEvent : OpponentEvent
     {
@@ -824,6 +904,9 @@ namespace Rtsai
         [JsonProperty("planned")] public int Planned { get; set; }
 
         [JsonProperty("at")] public double At { get; set; }
+
+        /// <summary>The name of a squad that has the task <c>attack</c>. Its <c>wave</c> is 0.</summary>
+        [JsonProperty("squad")] public string Squad { get; set; }
 
         internal override string HookName => "ai.attack";
     }

@@ -1,0 +1,128 @@
+"""The C# package and its example on Mono and on .NET, with the bridge frozen and not.
+
+They share one file, so that a parallel run compiles and freezes only once.
+"""
+
+import importlib.util
+import json
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sysconfig
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "docs" / "examples" / "csharp_game"
+RTSAI = str(Path(sysconfig.get_path("scripts"), "rtsai"))
+SOURCES = sorted(Path(__file__).parent.glob("Stories*.cs"))
+STORIES = re.findall(
+    r"public static void (\w+)\(\)", "".join(s.read_text("utf-8") for s in SOURCES)
+)
+on_each_runtime = pytest.mark.parametrize("runtime", ["mono", "dotnet"])
+
+
+def run(*command, cwd=EXAMPLE, **options):
+    words = list(map(str, command))
+    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, timeout=300, **options)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def builder(tmp_path_factory, require):
+    require(shutil.which("dotnet"), "the .NET SDK")
+    require(shutil.which("mono"), "Mono")
+    tool = runpy.run_path(ROOT / "tools" / "csharp_build.py")
+    return tool["Builder"](tmp_path_factory.mktemp("csharp"))
+
+
+@pytest.fixture(scope="module")
+def game(builder):
+    return builder.program("Game", EXAMPLE.glob("*.cs"))
+
+
+@pytest.fixture(scope="module")
+def stories(builder):
+    return builder.program("Stories", [EXAMPLE / "World.cs", EXAMPLE / "Adapter.cs", *SOURCES])
+
+
+@pytest.fixture(scope="module")
+def frozen(tmp_path_factory, require):
+    """The program, in a folder that has been moved since it was built, as a shipped one has."""
+    require(importlib.util.find_spec("PyInstaller"), "PyInstaller")
+    folder = tmp_path_factory.mktemp("frozen")
+    program = json.loads(run(RTSAI, "freeze", "-o", "built", "--json", cwd=folder))["program"]
+    assert (folder / program).is_file()
+    return (folder / "built").rename(folder / "Spel för två") / Path(program).name
+
+
+@pytest.fixture(scope="module")
+def account(game):
+    """What the example prints on .NET, with a bridge that is not frozen."""
+    return run(*game["dotnet"], "--bridge", RTSAI)
+
+
+def test_the_example_is_played_to_a_win_alike_on_both_runtimes(game, account):
+    assert "west: Is that all?" in account
+    assert "west sends 6 to 50, 30" in account
+    assert account.splitlines()[-1].startswith("west wins")
+    assert run(*game["mono"], "--bridge", RTSAI) == account
+
+
+@on_each_runtime
+def test_the_frozen_bridge_plays_the_same_match_with_an_empty_environment(
+    game, account, frozen, runtime, tmp_path
+):
+    report, described = tmp_path / "match.html", tmp_path / "game.json"
+    flags = ["--bridge", frozen, "--report", report, "--catalogue", described]
+    assert run(*game[runtime], *flags, env={}) == account
+    assert "west wins at" in report.read_text("utf-8")
+    assert "plan legion is valid" in run(RTSAI, "check", "plans", "--host", described)
+
+
+@on_each_runtime
+def test_the_example_keeps_the_promises(game, frozen, runtime):
+    verdicts = run(*game[runtime], "--bridge", frozen, "--conformance", env={})
+    kept = set(re.findall(r"^kept: (\w+)", verdicts, re.MULTILINE))
+    assert kept >= {"train", "place", "assist", "gather", "move", "attack"}
+
+
+def test_the_frozen_folder_is_small_and_answers_within_a_second(frozen):
+    """The time is CPU time, since other tests share the machine."""
+    assert sum(file.lstat().st_size for file in frozen.parent.rglob("*")) <= 30_000_000
+    hello = (ROOT / "tests/samples/bridge-1.jsonl").read_bytes().splitlines()[0]
+    seconds = []
+    for _ in range(3):
+        before = sum(os.times()[2:4])
+        reply = subprocess.run([frozen], input=hello, env={}, capture_output=True).stdout
+        assert json.loads(reply)["kind"] == "done"
+        seconds.append(sum(os.times()[2:4]) - before)
+    assert min(seconds) < 1
+
+
+@on_each_runtime
+@pytest.mark.parametrize("story", STORIES)
+def test_story(stories, frozen, runtime, story):
+    run(*stories[runtime], frozen, story)
+
+
+@on_each_runtime
+def test_the_bridge_ends_with_a_game_that_is_killed(stories, frozen, runtime):
+    command = [*stories[runtime], frozen, "WaitToBeKilled"]
+    with subprocess.Popen(command, cwd=EXAMPLE, stdout=subprocess.PIPE) as game:
+        bridge = Path("/proc", str(int(game.stdout.readline())), "cmdline")
+        assert b"rtsai-bridge" in bridge.read_bytes()
+        game.kill()
+    deadline = time.monotonic() + 5
+    with suppress(FileNotFoundError, ProcessLookupError):
+        while bridge.read_bytes():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
