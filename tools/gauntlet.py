@@ -16,6 +16,7 @@ from rtsai import Plan, RtsAi, load_plans, plan_from
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.hosts.sandbox.maps import MAPS
+from rtsai.skirmish.plan.library import whole_plans
 
 ROOT = Path(__file__).parents[1]
 LONGEST_SECONDS = 1800
@@ -42,6 +43,7 @@ UNITS = {
     "soldier": ({"ore": 0.85, "wood": 0.15}, ["barracks"] * 4),
     "knight": ({"ore": 0.65, "wood": 0.35}, ["forge", *["stable"] * 3]),
 }
+LAND_MAPS = [name for name, kind in MAPS.items() if not kind.islands]
 ON_EXTENDED_RULES = ("tower rush",)
 
 
@@ -80,7 +82,7 @@ def rivals() -> dict[str, Plan]:
     plans = {
         name: plan_from(fields | {"id": "rival", "name": name}) for name, fields in documents()
     }
-    [released] = load_plans(ROOT / "tests/samples/plans-1/expert.yaml")
+    [released] = whole_plans(load_plans(ROOT / "tests/samples/plans-1/expert.yaml"))
     return plans | {"first expert": evolve(released, id="rival")}
 
 
@@ -103,14 +105,14 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--against", action="append")
     options = parser.parse_args()
-    [plan] = load_plans(options.plan)
+    [plan] = whole_plans(load_plans(options.plan))
     seeds = range(options.seed, options.seed + options.seeds)
     for name, rival in rivals().items():
         if options.against and name not in options.against:
             continue
         scores = {
             case: {"us": 1, None: 0.5}.get(play(plan, name, rival, *case).winner(), 0)
-            for case in product(seeds, MAPS, (False, True))
+            for case in product(seeds, LAND_MAPS, (False, True))
         }
         lost = [f"{map}{' fog' * fog} {seed}" for (seed, map, fog), n in scores.items() if n < 1]
         print(f"{name:16}{mean(scores.values()):.2f} of {len(scores)}", *lost, sep="  ", flush=True)

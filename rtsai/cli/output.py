@@ -80,6 +80,14 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class _Notes(logging.Handler):
+    """Says each warning once, however many of a command's matches give it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
         cause = f": {record.exc_info[1]}" if record.exc_info else ""
-        note(f"warning: {record.getMessage()}{cause}")
+        if (warning := f"warning: {record.getMessage()}{cause}") not in self._said:
+            self._said.add(warning)
+            note(warning)

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from rtsai.cli import options
-from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.cli.output import AsJson, answer, hushed, say
 from rtsai.cli.overwriting import Folder, check_outputs
 from rtsai.core.errors import RtsaiError
+from rtsai.core.events import log
 from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Sources
@@ -58,7 +59,7 @@ def test(
         if not as_json:
             _tell(verdict)
     for warning in warnings:
-        note(f"warning: {warning}")
+        log.warning("%s", warning)
     failed = sum(bool(verdict.failures) for verdict in verdicts)
     if as_json:
         rows = list(map(_row, verdicts))

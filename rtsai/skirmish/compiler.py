@@ -8,9 +8,11 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.nodes import Each, Node, Selector, Sequence
 from rtsai.skirmish.army import (
     abilities,
+    alarms,
     allies,
     attack,
     defence,
+    last_stand,
     reserve,
     scouting,
     transport,
@@ -21,6 +23,7 @@ from rtsai.skirmish.army.schedule import Schedule
 from rtsai.skirmish.army.squad_trees import Disband, EachSquad, in_phase
 from rtsai.skirmish.army.tactics import Tactics
 from rtsai.skirmish.economy import (
+    army_mix,
     construction,
     gathering,
     needs,
@@ -126,8 +129,15 @@ def _steps(plan: Plan, registry: Registry) -> Steps:
 
 def _army(plan: Plan) -> Steps:
     yield _at(plan, TrainForSquads(plan.batch), "squads")
-    trainer = training.TrainArmy(plan.batch, plan.save_up)
-    yield _at(plan, training.ArmyWeights(plan.army, plan.counter, trainer), "army")
+    yield _at(plan, army_mix.ArmyWeights(plan.army, _mixing(plan)), "army")
+
+
+def _mixing(plan: Plan) -> Steps:
+    if plan.counter:
+        yield _at(plan, army_mix.CounterSeenEnemy(plan.counter), "counter")
+    if plan.hold_mix:
+        yield _at(plan, army_mix.HoldMix(), "holdMix")
+    yield army_mix.TrainArmy(plan.batch, plan.save_up)
 
 
 def _sorting(plan: Plan) -> Steps:
@@ -159,7 +169,7 @@ def _sorting(plan: Plan) -> Steps:
     if plan.soldiers_gather:
         yield _at(plan, reserve.SoldiersGather(plan.soldiers_gather), "soldiersGather")
     if adapt := plan.adapt:
-        steps = [*guarded(adapt.when), training.KeepPace(adapt, plan.army)]
+        steps = [*guarded(adapt.when), army_mix.KeepPace(adapt, plan.army)]
         yield _at(plan, Sequence("Adapt", steps), "adapt")
 
 
@@ -185,9 +195,25 @@ def _leading(plan: Plan) -> Steps:
         yield attack.ReleaseIdle()
 
 
+class DefendReaction(Sequence):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__("DefendReaction", _reaction(plan))
+
+
+def _reaction(plan: Plan) -> Steps:
+    if not plan.defend:
+        yield alarms.Ignore("defend is off")
+    elif guard := plan.guard:
+        yield alarms.NoteLosses()
+        yield Selector("Threat", [alarms.IntrudersNear(guard.radius), alarms.RoadBlocked()])
+        yield (last_stand.MeetByOdds if guard.odds else defence.MeetInProportion)(guard, plan.think)
+    else:
+        yield from (alarms.BaseHit(), defence.SendDefenders())
+
+
 def _defence(plan: Plan) -> Steps:
     field = "guard" if plan.guard else "defend"
-    yield _at(plan, defence.DefendReaction(plan.defend, plan.guard, plan.think), field)
+    yield _at(plan, DefendReaction(plan), field)
     if plan.defend:
         yield _at(plan, EachSquad("Defenders", "defence", lambda: _defence_tree(plan)), field)
     if plan.defend and plan.guard and plan.guard.militia:
@@ -197,7 +223,8 @@ def _defence(plan: Plan) -> Steps:
 
 def _defence_tree(plan: Plan) -> Steps:
     if plan.guard:
-        yield Selector("Defend", [defence.SearchAround(), defence.Engage()])
+        waiting = [last_stand.WaitAtPost()] if plan.guard.odds else []
+        yield Selector("Defend", [defence.SearchAround(), *waiting, defence.Engage()])
     else:
         yield defence.AnswerHit()
 

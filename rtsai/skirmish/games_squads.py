@@ -21,7 +21,9 @@ ASKED = "Asked to help"
 
 def form_squad(agent: Agent, nodes: NodeTypes, squad: object, members: Iterable[int]) -> None:
     state, document = agent.state, locate(squad, "squad")
-    names = dict(with_own_names(names_in(agent.rules.catalogue), agent.plan, places_of(agent.host)))
+    names = dict(
+        with_own_names(names_in(agent.rules.catalogue), [agent.plan], places_of(agent.host))
+    )
     names["squad or type"] = [*names["squad or type"], *state.games_squads]
     plan = read(SquadPlan, document, names)
     Registry(nodes).check_tasks(plan, document, ())

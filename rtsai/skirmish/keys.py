@@ -63,6 +63,8 @@ class Alarm:
     """The defenders who need an order in this think."""
     hidden: bool = False
     """Whether fog hides the attacker, so that it must be searched for."""
+    post: Point | None = None
+    """Where defenders who are too weak to go out wait for the enemy."""
 
 
 @define
@@ -94,6 +96,8 @@ ROSTER = Key[Roster]("roster")
 HARVEST = Key[Harvest]("harvest")
 REQUEST = Key[BuildRequest]("request")
 MIX = Key[dict[str, float]]("mix")
+ROOM = Key[dict[str, float]]("room")
+"""How many more may be trained of each type in the mix."""
 RECRUITMENT = Key[Recruitment]("recruitment")
 DEPARTURE = Key[Departure]("departure")
 PASSAGES = Key[Passages]("passages")

@@ -25,6 +25,9 @@ WRITERS = [
     "tournament mine.yaml easy --minutes 0 --results",
     "tune mine.yaml --against easy --minutes 0 --output",
     "tune easy --against mine.yaml --minutes 0 -o new.yaml --results",
+    "probe mine.yaml --minutes 0 --output",
+    "probe mine.yaml --minutes 0 -o new.yaml --results",
+    "draft --against mine.yaml --minutes 0 -o new --results",
     "render mine.yaml --output",
 ]
 
@@ -38,7 +41,7 @@ def refused(rtsai, folder, require):
         return {path: path.read_bytes() for path in files if path.is_file()}
 
     def run(words):
-        if words.startswith("tune"):
+        if words.startswith(("tune", "probe", "draft")):
             require(importlib.util.find_spec("optuna"), "the extra tune")
         before = contents()
         message = rtsai(*words.split(), status=1).stderr
@@ -63,7 +66,9 @@ def test_no_output_of_any_command_replaces_an_input(refused, plan_file, words):
 def test_every_option_that_takes_a_path_is_an_input_or_is_tried_here():
     inputs = {"--plans", "--rules", "--mod", "--resume", "--file", "--archive"}
     tried = {(words.split()[0], words.split()[-1]) for words in WRITERS}
-    assert tried | {("play", "--replay"), ("demo", "--report")} == {
+    folders = {("play", "--replay"), ("draft", "--output"), ("freeze", "--output")}
+    reports = {(name, "--report") for name in ("demo", "test", "serve")}
+    assert tried | folders | reports | {("serve", "--catalogue")} == {
         (name, option.opts[0])
         for name, command in get_command(app).commands.items()
         for option in command.params

@@ -35,7 +35,8 @@ def verdicts(rtsai, write):
         file = write(failing, happen, **more)
         result = json.loads(rtsai("test", file, "--json", status=1).stdout)
         assert (result["passed"], result["failed"]) == (0, 1)
-        assert len(failures := result["tests"][0]["failures"]) == len(failing)
+        failures = result["tests"][0]["failures"]
+        assert len(failures) == len(failing)
         return failures
 
     return verdicts

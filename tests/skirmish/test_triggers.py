@@ -92,3 +92,27 @@ def test_only_the_plans_in_play_must_find_their_places_on_the_map(stage, plan):
     assert RtsAi(game, [plan(), plan(id="sequel", build=steps)]).set_plan("p1", "sequel")
     with pytest.raises(DocumentError, match="unknown place 'frod'; did you mean 'ford'"):
         RtsAi(game, [plan(build=steps)])
+
+
+def test_a_named_chance_is_drawn_once_for_a_seed_and_is_fair(match):
+    def fired(seed):
+        triggers = {name: f"chance.{name} < 30%" for name in "abcdefghij"}
+        events = match(triggers=triggers, seed=seed).play(3).events["trigger"]
+        assert all(event["at"] < 1 for event in events)
+        return [event["name"] for event in events]
+
+    draws = [fired(seed) for seed in range(20)]
+    assert fired(0) == draws[0]
+    assert 45 <= sum(map(len, draws)) <= 75
+
+
+def test_a_bare_chance_is_drawn_at_each_think(match):
+    games = (match(triggers={"luck": "chance < 20%"}, seed=n).play(40) for n in range(6))
+    assert len({game.events["trigger"][0]["at"] for game in games}) > 2
+
+
+def test_a_squads_chance_is_drawn_again_for_each_that_sets_out(match):
+    ways = [{"when": "chance.raid < 50%", "move": [16, 4]}, {"move": [16, 20]}]
+    squad = {"name": "raid", "units": {"soldier": 1}, "againAfter": 15, "do": {"selector": ways}}
+    moves = match(soldiers=9, squads=[squad]).play(130).orders("move")
+    assert {round(order.args[2]) for order in moves} == {4, 20}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import define, field
+from attrs import define, evolve, field
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError
@@ -19,8 +19,10 @@ from rtsai.hosts.sandbox import read_map, read_rules
 from rtsai.lab import demos
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.players import Players, overlaid
+from rtsai.lab.plan_tests.files import load_tests
+from rtsai.lab.plan_tests.staging import stage
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.plan.checking import idle_scales
+from rtsai.skirmish.plan.checking import idle_scales, unknown_places
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import whole_plans
@@ -71,6 +73,10 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
                 checked.warnings += mods[-1].doubts()
             elif kind == "catalogue":
                 data = plain(read_description(file))
+            elif kind == "test":
+                tests = [stage(test, loaded.sources) for test in load_tests(file)]
+                data = plain([each.test for each in tests])
+                checked.warnings += (warning for each in tests for warning in each.warnings)
             elif kind == "rules":
                 data = read_rules(file)
             elif kind == "map":
@@ -87,8 +93,19 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
     for layer in checked.layers:
         checked.warnings += idle_scales(layer, checked.plans or whole_plans(loaded.library))
     checked.plans += (player.plan for player in loaded.players(joined) if player.plan)
-    checked.warnings += [*loaded.warnings, *_passed_over(paths, list(files))]
+    others = [*loaded.warnings, *_places(checked, loaded), *_passed_over(paths, list(files))]
+    checked.warnings = list(dict.fromkeys([*checked.warnings, *others]))
     return checked
+
+
+def _places(checked: Checked, loaded: Players) -> list[Problem]:
+    """A place that a plan does not define is an error beside a map, and otherwise a warning."""
+    maps = [each["data"] for each in checked.documents if each["kind"] == "map"]
+    on_maps = [name for map in maps for name in map.get("places", ())]
+    unknown = [p for plan in checked.plans for p in unknown_places(plan, loaded.catalogue, on_maps)]
+    if maps and unknown:
+        raise DocumentError(unknown)
+    return [evolve(each, message=f"{each.message} (unless the map names it)") for each in unknown]
 
 
 def _kinds(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:

@@ -12,11 +12,12 @@ RULES_KEYS = {"base", "buildings", "start", "items", "units"}
 MAP_KEYS = {"rows", "things", "bare", "slots"}
 CATALOGUE_KEYS = {"catalogue", "types", "near"}
 PLAN_KEYS = {"think", "workers", "extends", "layer", "scale"}
+TEST_KEYS = {"players", "tests", "happen", "expect"}
 MOD_KEYS = {"difficulty", "hooks"}
 
 
 def kind_of(path: Path) -> str:
-    """`plan`, `mod`, `rules`, `map`, `catalogue` or a smaller brain, by most of its keys."""
+    """`plan`, `mod`, `rules`, `map`, `test`, `catalogue` or a smaller brain, by its keys."""
     if is_database(path):
         return "grid"
     documents = read_yaml(path)
@@ -29,6 +30,7 @@ def kind_of(path: Path) -> str:
     if changes and isinstance(changes.value, dict) and not keys & PLAN_KEYS:
         return "mod"
     marks = {"plan": PLAN_KEYS, "mod": MOD_KEYS, "map": MAP_KEYS, "catalogue": CATALOGUE_KEYS}
+    marks["test"] = TEST_KEYS
     marks |= {name: set(map(fold, demos.demo(name).KEYS)) for name in demos.NAMES}
     # `start`, `items` or `units` may be a slip in a plan, so they count only beside the others.
     marks["rules"] = RULES_KEYS if keys & {"base", "buildings"} else set()

@@ -42,11 +42,11 @@ def _what(expected: Expectation) -> str:
     if expected.event:
         payload = " and ".join(map(str, _payload(expected)))
         return f"{event_of(expected)} event{payload and ' with ' + payload}"
-    squad = expected.squad and f"in {expected.squad}" + f" ({expected.phase})" * bool(
-        expected.phase
+    squad = f" in {expected.squad}" * bool(expected.squad)
+    phase = f" ({expected.phase})" * bool(expected.phase)
+    return f"{expected.units or 'unit'}{squad}{phase}" + f" near {expected.near}" * bool(
+        expected.near
     )
-    words = [expected.units or "unit", squad, expected.near and f"near {expected.near}"]
-    return " ".join(filter(None, words))
 
 
 def event_of(expected: Expectation) -> str:
@@ -107,10 +107,8 @@ def _events(expected: Expectation, events: Sequence[Payload]) -> tuple[int, str]
         clock(event["at"]) + "".join(f", {c.var} {_shown(look_up(event, c.var))}" for c in asked)
         for event in (fitting or events)[-MOST_EVENTS_TOLD:]
     ]
-    others = "" if fitting else "others "
-    return len(fitting), f"it had had {len(fitting)}" + f" ({others}at {'; '.join(told)})" * bool(
-        told
-    )
+    when = f" ({'' if fitting else 'others '}at {'; '.join(told)})" if told else ""
+    return len(fitting), f"it had had {len(fitting)}{when}"
 
 
 def _payload(expected: Expectation) -> list[Condition]:

@@ -193,4 +193,5 @@ class _Watch:
             )
         if seen.holds or expected.not_before is not None:
             return None
-        return f"expected {'until' if expected.at is None else 'at'} {clock(expected.deadline)}: {instead}"
+        word = "until" if expected.at is None else "at"
+        return f"expected {word} {clock(expected.deadline)}: {instead}"

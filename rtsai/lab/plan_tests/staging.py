@@ -9,13 +9,15 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.core.reader import Names, read
 from rtsai.core.yamlfiles import SUFFIXES
+from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture
 from rtsai.lab.match.story import Cue
 from rtsai.lab.plan_tests.fields import Expectation, Happening, PlanTest
 from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import names_in, variants_of
+from rtsai.skirmish.plan.library import names_in
+from rtsai.skirmish.plan.own_names import with_own_names
 from rtsai.skirmish.plan.variables import variable_kind
 
 EVENT_PREFIX = "rts.ai."
@@ -82,14 +84,14 @@ def _later_plan(name: str, loaded: Players) -> Plan:
 
 def _names(loaded: Players, fixture: Fixture, plans: list[Plan]) -> Names:
     """A test may use the places, triggers and squads of any plan in its match."""
-    variants = [variant for plan in plans for variant in variants_of(plan).values()]
+    on_map = fixture.map_data.get("places", ()) if isinstance(fixture.map_data, dict) else ()
+    in_sandbox = fixture.host == DEFAULT_HOST or fixture.map_data is not None
     events = [event.removeprefix(EVENT_PREFIX) for event in EVENTS if event != "rts.ai.update"]
     return {
-        **names_in(loaded.catalogue),
+        **with_own_names(names_in(loaded.catalogue), plans, on_map if in_sandbox else None),
         "faction": [f"p{number}" for number in range(1, len(fixture.players) + 1)],
         "body": loaded.catalogue.ids("worker", "soldier", "building"),
         "event": [*events, *(EVENT_PREFIX + event for event in events)],
-        "squad": dict.fromkeys(squad.name for plan in variants for squad in plan.squads),
     }
 
 

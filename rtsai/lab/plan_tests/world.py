@@ -6,13 +6,18 @@ from typing import Any
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.geometry import Point, nearest_first, within
+from rtsai.core.nodes import Node
 from rtsai.lab.match.playing import Match
 from rtsai.lab.plan_tests.fields import Happening
+from rtsai.skirmish.agent import Agent
+from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.keys import STATE
 from rtsai.skirmish.plan.places import BUILT_IN_PLACES, Place
 from rtsai.skirmish.plan.variables import Variables
-from rtsai.skirmish.view.places import Circle
+from rtsai.skirmish.view.places import Circle, Places
+from rtsai.skirmish.view.sight import View
 
 MOST_CELLS = 12
 """How far from its place a spawned building may go."""
@@ -28,7 +33,17 @@ class World:
         self.ids = {f"p{n}": faction.id for n, faction in enumerate(match.game.factions(), 1)}
 
     def variables(self, faction: str) -> Variables:
-        return self.match.ai.variables(self.ids[faction])
+        """As a plan would read them now. Asking changes nothing in the match."""
+        ai, rules, id = self.match.ai, self.rules, self.ids[faction]
+        seat = next(each for each in ai.host.factions() if each.id == id)
+        root, plan = ai.tree(id), ai.plan(id)
+        state = root.tree_values.get(STATE.name) if isinstance(root, Node) else None
+        state = state or Agent.fresh_state(id, str(self.match.fixture.seed), under_way=False)
+        view = View(ai.host, rules, seat, ai.host.clock())
+        in_sight = {enemy.id for enemy in view.enemies}
+        view.remembered = [last for last in state.sightings if last.id not in in_sight]
+        places = Places(rules, view, plan.places if plan else {}, (plan and plan.rally) or 0)
+        return Variables(rules, view, Ledger(view, rules), state, places)
 
     def place(self, faction: str, place: Place) -> Circle | None:
         """As the faction means it, or else as another faction's plan names it."""

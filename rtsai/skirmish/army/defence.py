@@ -3,18 +3,10 @@
 from collections.abc import Callable
 from math import inf
 
-from py_trees.behaviour import Behaviour
-
 from rtsai.core.geometry import Spot, distance, nearest, nearest_first, within
-from rtsai.core.nodes import Selector, Sequence
 from rtsai.skirmish.army.alarms import (
     BEARINGS,
     UNSEEN,
-    BaseHit,
-    Ignore,
-    IntrudersNear,
-    NoteLosses,
-    RoadBlocked,
     search_ring,
     unseen,
 )
@@ -31,21 +23,6 @@ from rtsai.skirmish.view.sight import View
 ASK_SECONDS = 3
 """The least time between two questions to the hooks."""
 _ASKED = "defence"
-
-
-class DefendReaction(Sequence):
-    """`think` is the time between two thinks, for which an alarm has to last."""
-
-    def __init__(self, defend: bool, guard: Guard | None, think: float) -> None:
-        steps: list[Behaviour]
-        if not defend:
-            steps = [Ignore("defend is off")]
-        elif guard:
-            threat = Selector("Threat", [IntrudersNear(guard.radius), RoadBlocked()])
-            steps = [NoteLosses(), threat, MeetInProportion(guard, think)]
-        else:
-            steps = [BaseHit(), SendDefenders()]
-        super().__init__("DefendReaction", steps)
 
 
 class StandDown(PlanLeaf):
@@ -142,6 +119,9 @@ class SendDefenders(_Response):
 class MeetInProportion(_Response):
     """Calls up the nearest who can hit the intruders, until they are strong enough."""
 
+    UNEMPLOYED: tuple[str, ...] = ("idle",)
+    """The orders of a defender that needs a new one at once."""
+
     def __init__(self, guard: Guard, think: float) -> None:
         super().__init__(f"{guard.ratio:g} to 1")
         self.guard, self.linger = guard, max(guard.linger, think)
@@ -156,7 +136,7 @@ class MeetInProportion(_Response):
         posted = self._posted("defence") + self._posted("militia")
         recruits = self._recruit(foes, posted)
         review = _ASKED not in state.pauses
-        units = recruits + [unit for unit in posted if review or unit.order == "idle"]
+        units = recruits + [unit for unit in posted if review or unit.order in self.UNEMPLOYED]
         if not units:
             return self.fail("{} defend, and no more are needed or free", len(posted))
         first = nearest_first(foes, view.base)[0]
@@ -168,7 +148,7 @@ class MeetInProportion(_Response):
         workers = set(ids(self.roster.workers))
         self._call_up("defence", [unit for unit in recruits if unit.id not in workers])
         self._call_up("militia", [unit for unit in recruits if unit.id in workers])
-        self.alarm = Alarm(foes, units, self.alarm.hidden)
+        self.alarm.foes, self.alarm.called = foes, units
         if recruits and review:
             self._announce(len(posted) + len(recruits), attacker, first)
         return self.succeed("{} defend against {}", len(posted) + len(recruits), len(foes))
@@ -181,14 +161,12 @@ class MeetInProportion(_Response):
         reserves, ratio = [(roster.defenders(), inf)], guard.ratio
         if guard.militia:
             reserves.append((roster.free(roster.workers), guard.militia))
-        if guard.recall:
-            waves = self.squads.of_kind("wave", "active")
-            reserves.append((self.squads.held_by(roster.soldiers + roster.workers, waves), inf))
+        reserves.append((self._recallable(), inf))
         recruits: list[Entity] = []
         if self.alarm.hidden and roster.soldiers:
             armed = (unit for unit in roster.free_soldiers() if unit.type in rules.fighters)
             return nearest_first(armed, foes[0])[: max(BEARINGS - len(posted), 0)]
-        foe_for = _nearest_foes(foes, rules, self.view)
+        foe_for = nearest_foes(foes, rules, self.view)
         for tier, (units, reach) in enumerate(reserves):
             if strength >= threat * (min(ratio, 1) if tier else ratio):
                 break
@@ -198,6 +176,10 @@ class MeetInProportion(_Response):
                     recruits.append(unit)
                     strength += rules.strength([unit])
         return recruits
+
+    def _recallable(self) -> list[Entity]:
+        waves = self.squads.of_kind("wave", "active") if self.guard.recall else []
+        return self.squads.held_by(self.roster.soldiers + self.roster.workers, waves)
 
 
 class AnswerHit(SquadLeaf):
@@ -248,7 +230,7 @@ class Engage(SquadLeaf):
 
     def act(self) -> bool:
         foes, groups = self.alarm.foes, dict[int, list[Entity]]()
-        foe_for = _nearest_foes(foes, self.rules, self.view)
+        foe_for = nearest_foes(foes, self.rules, self.view)
         for unit in self.squads.held_by(self.alarm.called, [self.squad]):
             if foe := foe_for(unit):
                 groups.setdefault(foe.id, []).append(unit)
@@ -260,9 +242,7 @@ class Engage(SquadLeaf):
         return self.succeed("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
 
 
-def _nearest_foes(
-    foes: list[Entity], rules: Rules, view: View
-) -> Callable[[Entity], Entity | None]:
+def nearest_foes(foes: list[Entity], rules: Rules, view: View) -> Callable[[Entity], Entity | None]:
     """Finds the nearest foe that a unit can reach and hit. Those close together count as one."""
     side = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5
     some = list({(foe.type, foe.x // side, foe.z // side): foe for foe in reversed(foes)}.values())

@@ -26,8 +26,8 @@ class Squads:
             self._end_if_empty(squad)
 
     def of_kind(self, kind: SquadKind, *phases: Phase) -> list[Squad]:
-        squads = (squad for squad in self._state.squads if squad.kind == kind)
-        return [squad for squad in squads if not phases or squad.phase in phases]
+        squads = self._state.squads
+        return [s for s in squads if s.kind == kind and (not phases or s.phase in phases)]
 
     def first(self, kind: SquadKind, *phases: Phase) -> Squad | None:
         return next(iter(self.of_kind(kind, *phases)), None)

@@ -71,7 +71,10 @@ class Capability(Generic[Service]):
         return methods_of(self.service)
 
     def offered_by(self, host: object) -> bool:
-        return all(has_method(host, name) for name in self.shown_by or self.methods)
+        for name in self.shown_by or self.methods:  # noqa: SIM110 - It is asked at every think.
+            if not has_method(host, name):
+                return False
+        return True
 
     def of(self, host: object) -> Service | None:
         """The host as this service, or None if it does not offer it."""

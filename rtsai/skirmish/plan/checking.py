@@ -35,7 +35,7 @@ def check_plan(
         places = ()
     errors: list[Problem] = []
     warnings = [plan.origin.problem(*finding) for finding in empty_waves(plan)]
-    names, rules = with_own_names(names_in(catalogue), plan, places), Rules(catalogue)
+    names, rules = with_own_names(names_in(catalogue), [plan], places), Rules(catalogue)
     plan = read_plan(document_of(plan), names)
     known: set[tuple[FieldPath, str]] = set()
     for name, tagged in variants_of(plan).items():
@@ -55,6 +55,14 @@ def check_plan(
     if errors:
         raise DocumentError(errors)
     return plan, warnings
+
+
+def unknown_places(plan: Plan, catalogue: Catalogue, on_map: Collection[str]) -> list[Problem]:
+    """For a plan that has been checked without its map."""
+    problems: list[Problem] = []
+    with collecting(problems):
+        read_plan(document_of(plan), with_own_names(names_in(catalogue), [plan], on_map))
+    return problems
 
 
 def _idle_edits(plan: Plan) -> list[Problem]:

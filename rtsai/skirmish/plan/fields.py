@@ -173,6 +173,11 @@ class Plan:
         minimum=0,
         maximum=4,
     )
+    hold_mix: bool = setting(
+        "Whether a type that is over its share of `army` waits for the others. Otherwise every"
+        " building trains what it can.",
+        default=False,
+    )
     rally: Share | None = setting(
         "Where free soldiers wait, as a share of the way to the enemy.",
         default=None,

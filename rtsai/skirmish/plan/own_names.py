@@ -1,6 +1,6 @@
 """The names that a plan brings with it: its places, its triggers and its squads."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from rtsai.core.reader import Names
 from rtsai.skirmish.plan.fields import Plan
@@ -9,16 +9,22 @@ from rtsai.skirmish.plan.places import BUILT_IN_PLACES
 from rtsai.skirmish.plan.variables import SIDES
 
 
-def with_own_names(names: Names, plan: Plan, map_places: Collection[str] | None) -> Names:
-    """A game's names with the plan's added. If the map is not known, any place might exist."""
-    squads = [squad.name for variant in variants_of(plan).values() for squad in variant.squads]
+def with_own_names(
+    names: Names, plans: Iterable[Plan], map_places: Collection[str] | None
+) -> Names:
+    """A game's names with the plans' added. If the map is not known, any place might exist."""
+    variants = [variant for plan in plans for variant in variants_of(plan).values()]
+    squads = list(dict.fromkeys(squad.name for plan in variants for squad in plan.squads))
+    triggers = list(dict.fromkeys(name for plan in variants for name in plan.triggers))
     own: dict[str, Collection[str]] = {
-        "trigger": list(plan.triggers),
+        "trigger": triggers,
+        "squad": squads,
         "squad or type": list(dict.fromkeys([*squads, *names["type"]])),
     }
-    families = {"since.": [f"since.{trigger}" for trigger in plan.triggers]}
+    families = {"since.": [f"since.{trigger}" for trigger in triggers]}
     if map_places is not None:
-        own["place"] = places = list(dict.fromkeys([*BUILT_IN_PLACES, *plan.places, *map_places]))
+        named = (name for plan in variants for name in plan.places)
+        own["place"] = places = list(dict.fromkeys([*BUILT_IN_PLACES, *named, *map_places]))
         types = ["", *(f".{type}" for type in names["type"])]
         families["near."] = [f"near.{p}.{side}{t}" for p in places for side in SIDES for t in types]
     return {**names, **own, "variable": _Variables(names["variable"], families)}

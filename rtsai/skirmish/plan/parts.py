@@ -92,6 +92,9 @@ class Troop:
     )
     weight: float = setting("Its share of the army, relative to the other weights.", minimum=0)
     when: Conditions = conditions("It is trained only while these hold.")
+    max: int | None = counted(
+        "The most of these that it keeps, counting those queued and those in squads.", default=None
+    )
 
 
 @frozen
@@ -156,6 +159,13 @@ class Guard:
         "Workers this close to an intruder fight when the soldiers are too few.",
         default=0.0,
         minimum=0,
+    )
+    odds: float | None = setting(
+        "The predicted odds at which soldiers go out to intruders. At worse odds they wait among"
+        " the workers, and all fight together when the enemy gets there.",
+        default=None,
+        minimum=0.1,
+        maximum=100,
     )
     recall: bool = setting(
         "Whether waves come home when the intruders are stronger than all defenders.", default=False

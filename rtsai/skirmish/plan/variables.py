@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from rtsai.core.conditions import Condition, look_up, unmet
+from rtsai.core.dice import Dice
 from rtsai.core.geometry import distance, within
 from rtsai.core.settings import Seconds
 from rtsai.skirmish.economy.ledger import Ledger
@@ -98,6 +99,11 @@ class Variables:
         fired = self.state.fired.get(trigger)
         return None if fired is None else round(self.view.now - fired, 6)
 
+    def chance(self, name: str) -> float:
+        """It depends only on the seed and the name, so asking for it changes no other chance."""
+        left = self.state.set_out.get(name)
+        return Dice(f"{self.state.dice.seed}/{name}/{left.count if left else 0}").random()
+
     def near(self, member: str) -> int | None:
         asked, view = _NEAR.fullmatch(member), self.view
         if not (asked and (area := self.places.find(Place(name=asked["place"])))):
@@ -144,6 +150,10 @@ PLAIN: dict[str, tuple[str, Callable[[Variables], object]]] = {
         lambda v: v.outlook.in_attack,
     ),
     "odds.home": ("The same if the enemies attack its towers.", lambda v: v.outlook.at_home),
+    "chance": (
+        "A number from 0 to 1 that the seed draws again at each think.",
+        lambda v: v.chance(f"at {v.view.now:.6f}"),
+    ),
     "map.width": ("The map's extent in x.", lambda v: v.view.map_size.x),
     "map.height": ("The map's extent in z.", lambda v: v.view.map_size.z),
     "map.enemies": ("The enemy factions that are still playing.", lambda v: len(v.view.rivals)),
@@ -164,6 +174,12 @@ FAMILIES: dict[str, tuple[str, str, Callable[[Variables, str], object]]] = {
         "The units that it sees near a place. SIDE is `own`, `enemy` or `ally`. "
         "Add `.TYPE` to count one type of unit or building.",
         Variables.near,
+    ),
+    "chance": (
+        "NAME",
+        "A number from 0 to 1 that the seed draws once for each name: `chance.north < 30%`. "
+        "For the name of a squad, it is drawn again whenever that squad sets out.",
+        Variables.chance,
     ),
     "story": ("NAME", "A variable of the game's.", lambda v, name: look_up(v.view.story(), name)),
 }

@@ -97,9 +97,9 @@ class View:
 
     def owned(self) -> Counter[str]:
         """All that is done or under way, by type."""
-        owned = self.done.copy()
-        owned.update([*self.queued.elements(), *(site.type for site in self.sites)])
-        return owned
+        queued = [type for building in self.finished for type in building.queue]
+        things = [e.type for e in self.units + self.buildings]
+        return Counter(things + queued + sorted(self.researched))
 
     def shows(self, type: str, place: Spot) -> bool:
         """Whether what was ordered there can be seen: a site, or a technology in a queue."""
