@@ -12,7 +12,15 @@ import pytest
 
 LAPTOP = {"width": 1280, "height": 720}
 BROWSER = os.environ.get("RTSAI_BROWSER", "chromium")
-"""`chromium` or `firefox`."""
+"""`chromium`, `firefox` or `firefox-esr`."""
+LABELS = """() => {
+  const [texts, pen] = [[], document.querySelector('#map').getContext('2d')];
+  pen.fillText = (text) => texts.push(String(text));
+  dispatchEvent(new Event('theme'));
+  delete pen.fillText;
+  dispatchEvent(new Event('theme'));
+  return texts;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +72,12 @@ def open_page(new_page):
     for page in pages:
         page.close()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def labels():
+    """The texts that a page writes on its map when it next paints it."""
+    return lambda page: page.evaluate(LABELS)
 
 
 @pytest.fixture(scope="session")

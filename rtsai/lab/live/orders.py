@@ -10,7 +10,7 @@ from attrs import frozen
 
 from rtsai.core.geometry import nearest_first
 from rtsai.hosts.sandbox import Sandbox
-from rtsai.lab.report.moments import listed
+from rtsai.lab.report.fights import listed
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
 

@@ -18,8 +18,9 @@ function standingPlace({ x, z }, inCell) {
 class Board {
   pieces = [];
   nodes = [];
+  casts = [];
   opponent = null;
-  /** What the pointer is doing: the corners of a `box` in pixels, or a `plot` to build on. */
+  /** What the pointer is doing: the corners of a `box` in pixels, a `plot` to build on, or the `cast` of an ability. */
   gesture = {};
   #flashes = [];
   #fog = el("canvas");
@@ -42,7 +43,7 @@ class Board {
     this.camera.lookAt(...factionOf(data.you).start);
   }
 
-  show({ pieces, nodes, opponent }) {
+  show({ pieces, nodes, casts, opponent }) {
     const before = new Map(this.pieces.map((piece) => [piece.id, piece]));
     const loads = new Map(tally(pieces.map((piece) => piece.aboard)));
     const inCell = new Map();
@@ -54,7 +55,7 @@ class Board {
         return { ...piece, seat: seatOf(piece.faction), x, z, goal, building: isBuilding(piece), load: loads.get(piece.id), order: isBuilding(piece) ? "" : piece.order };
       })
       .sort((a, b) => b.building - a.building);
-    Object.assign(this, { nodes, opponent });
+    Object.assign(this, { nodes, opponent, casts: casts.map((cast) => ({ ...cast, seat: seatOf(cast.faction) })) });
     if (data.fog) this.#liftFog();
     this.paintSmall();
   }
@@ -79,19 +80,20 @@ class Board {
   }
 
   /** The piece or the node at a pixel of the map. */
-  at(x, y) {
-    return this.field.find([...this.nodes, ...this.pieces], x, y);
+  at(x, y, test = () => true) {
+    return this.field.find([...this.nodes, ...this.pieces.filter(test)], x, y);
   }
 
   /** Where a building would stand if it were placed at a point, and whether that ground looks free. */
   plot(type, x, z) {
-    const { size } = data.kinds[type];
+    const { size, shore } = data.kinds[type];
     const [left, top] = [x, z].map((middle) => Math.floor(middle - size / 2 + 0.5));
     const gap = (slot) => Math.hypot(slot.x - x, slot.z - z);
     const [slot] = data.slots.filter((slot) => slot.size === size).sort((a, b) => gap(a) - gap(b));
     const plot = { type, x: left + size / 2, z: top + size / 2, ...(slot && gap(slot) < 2 * size && slot) };
-    const rows = data.world.terrain.slice(Math.max(0, plot.z - size / 2), plot.z + size / 2);
-    const open = rows.map((row) => row.slice(Math.max(0, plot.x - size / 2), plot.x + size / 2)).join("") === ".".repeat(size * size);
+    const around = (cells, middle, half) => cells.slice(Math.max(0, middle - half), middle + half);
+    const ground = (half) => around(data.world.terrain, plot.z, half).map((row) => around(row, plot.x, half)).join("");
+    const open = ground(size / 2) === ".".repeat(size * size) && (!shore || ground(size / 2 + 1).includes("~"));
     const covers = (thing) => Math.max(Math.abs(thing.x - plot.x), Math.abs(thing.z - plot.z)) < (size + (thing.size ?? data.kinds[thing.type].size)) / 2;
     return { ...plot, size, free: open && ![...this.nodes, ...this.pieces.filter((piece) => piece.building)].some(covers) };
   }
@@ -122,22 +124,24 @@ class Board {
     this.#drawGround(pen, field);
     for (const slot of data.slots) this.#outline(pen, slot, "muted");
     if (opponent) field.danger(pen, opponent.danger);
-    field.places(pen);
+    field.places(pen, opponent?.places);
     field.nodes(pen, this.nodes);
     field.pieces(pen, this.pieces);
     if (opponent) {
       const members = (squad) => this.pieces.filter((piece) => squad.units.includes(piece.id));
       field.squads(pen, opponent.squads.map((squad) => ({ ...squad, seat: seatOf(opponent.faction), members: members(squad) })));
     }
+    field.casts(pen, this.casts, this.pieces);
     this.#drawGesture(pen);
   }
 
   #drawGesture(pen) {
-    const [{ field, camera }, { box, plot }, now] = [this, this.gesture, performance.now()];
+    const [{ field, camera }, { box, plot, cast }, now] = [this, this.gesture, performance.now()];
     if (plot) {
       field.pieces(pen, [{ ...plot, seat: plot.free ? seatOf(data.you) : "danger", health: 100, progress: 100, pale: true }]);
       this.#outline(pen, plot, plot.free ? "text" : "danger");
     }
+    if (cast) field.casts(pen, [{ ...cast, seat: seatOf(data.you) }], []);
     if (box) {
       Object.assign(pen, { strokeStyle: colour("accent"), lineWidth: 1.5 });
       pen.strokeRect(box[0], box[1], box[2] - box[0], box[3] - box[1]);

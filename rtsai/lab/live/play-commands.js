@@ -17,8 +17,12 @@ function inWords(types) {
   return tally(types).map(([type, count]) => `${count} ${type}`).join(", ");
 }
 
+function describeNode({ item, left }) {
+  return `${item}: ${Math.round(left)} left`;
+}
+
 /** What a type is good for, from the catalogue. */
-function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, makes, carries, moves, supply }) {
+function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, makes, carries, moves, supply, abilities, shore }) {
   const against = (test) => Object.keys(bonus).filter((type) => test(bonus[type])).join(", ");
   const facts = [
     role !== "research" && `${hp} hit points`,
@@ -27,6 +31,8 @@ function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, 
     against((factor) => !factor) && `cannot hit ${against((factor) => !factor)}`,
     { air: "flies", water: "sails" }[moves],
     carries && `carries ${carries}`,
+    ...abilities.map(({ id, effect }) => `has ${id} (${effect})`),
+    shore && "stands beside water",
     supply && `uses ${supply} supply`,
     provides && `adds ${provides} supply`,
     accepts.length && `takes in ${accepts.join(", ")}`,
@@ -48,7 +54,7 @@ function commandsFor(pieces, frame) {
   const casts = [...abilities.values()].map(({ id, effect, range, radius, cooldown }) => {
     const short = !pieces.some((piece) => piece.ready.includes(id));
     const [hint, prompt] = [`range ${range} · every ${cooldown} s`, `Click ${radius || effect === "summon" ? "a place" : "a target"} for ${id}.`];
-    return { label: id, order: "cast", name: id, note: short ? "not ready" : effect, short, hint, prompt };
+    return { label: id, order: "cast", name: id, note: short ? "not ready" : effect, short, hint, prompt, radius };
   });
   const products = [...new Set(kinds.flatMap((kind) => kind.makes))].filter((id) => data.kinds[id].role !== "research" || !frame.have.includes(id));
   const makes = products.map((id) => {
@@ -74,7 +80,7 @@ function commandButton(command, pressed, onclick) {
 function describeSelection(things, frame) {
   const [first] = things;
   if (!first) return ["Nothing is selected. Click or drag on the map."];
-  if (first.item) return [`${first.item}: ${Math.round(first.left)} left`, "Select workers and right-click it to gather."];
+  if (first.item) return [describeNode(first), "Select workers and right-click it to gather."];
   const queued = things.flatMap((piece) => piece.queue ?? []);
   const aboard = frame.pieces.filter((piece) => things.some(({ id }) => id === piece.aboard)).map((piece) => piece.type);
   return [

@@ -70,11 +70,14 @@ class Controls {
   #hover() {
     const [{ board }, pointer, from] = [this, this.#pointer, this.#pressedAt];
     const thing = pointer && board.at(...pointer);
-    $("#pointed").hidden = !thing;
-    if (thing) setText($("#pointed"), thing.item ? `${thing.item}: ${Math.round(thing.left)} left` : describePiece(thing));
+    const [x, z] = pointer ? board.camera.toMap(...pointer) : [];
+    $("#pointed").hidden = !pointer;
+    if (thing) setText($("#pointed"), thing.item ? describeNode(thing) : describePiece(thing));
+    else if (pointer) setText($("#pointed"), [x, z].map(Math.round).join(", "));
     board.gesture = {
       box: from && pointer && Math.hypot(pointer[0] - from[0], pointer[1] - from[1]) > DRAG_PIXELS && [...from, ...pointer],
-      plot: pointer && this.#aiming?.placed && board.plot(this.#aiming.name, ...board.camera.toMap(...pointer)),
+      plot: pointer && this.#aiming?.placed && board.plot(this.#aiming.name, x, z),
+      cast: pointer && this.#aiming?.radius && { ...this.#aiming, x, z },
     };
     this.changed();
   }
@@ -149,8 +152,10 @@ class Controls {
       canvas.setPointerCapture(event.pointerId);
       // On a Mac, Control and a click is the right button.
       const right = event.button === RIGHT_BUTTON || (event.button === LEFT_BUTTON && event.ctrlKey);
+      // One's own units crowd round nodes, sites and enemies, and must not catch an order that is meant for those.
+      const isTarget = (piece) => this.#aiming?.order === "cast" || piece.faction !== data.you || piece.building || (data.kinds[piece.type].carries && !piece.chosen);
       if (right && this.#aiming) this.#cancel();
-      else if (right || (event.button === LEFT_BUTTON && this.#aiming)) this.#aim(board.camera.toMap(...pixel), board.at(...pixel), event);
+      else if (right || (event.button === LEFT_BUTTON && this.#aiming)) this.#aim(board.camera.toMap(...pixel), board.at(...pixel, isTarget), event);
       else if (event.button === LEFT_BUTTON) this.#pressedAt = pixel;
     };
     canvas.onpointermove = (event) => {

@@ -3,6 +3,7 @@
 const SPEEDS = [0.5, 1, 2, 4, 8, 16];
 const ALARM_SECONDS = 15;
 const REPLACED = 4000;
+const GREETINGS = ["Press Start when you are ready. Your workers have no orders yet.", "The match is paused where you left it."];
 
 const factionOf = (id) => data.factions.find((faction) => faction.id === id);
 const seatOf = (id) => (factionOf(id) ? data.factions.indexOf(factionOf(id)) : NEUTRAL);
@@ -41,13 +42,13 @@ function animate() {
 function show(next) {
   if (next.match !== frame?.match) {
     for (const part of [board, controls, side]) part.reset();
-    say("Press Start when you are ready. Your workers have no orders yet.");
-    if (next.time) say("The match is paused where you left it.");
+    say(GREETINGS[next.time ? 1 : 0]);
   }
   const before = frame;
   frame = next;
   for (const part of [board, controls, side]) part.show(frame);
   showStatus();
+  if (!frame.paused && GREETINGS.includes($("#answer").textContent)) say("");
   if (frame.edit?.text !== before?.edit?.text) showEdit(frame.edit);
 }
 
@@ -56,6 +57,7 @@ function showStatus() {
   setText($("#clock"), clock(time));
   for (const [item, figure] of figures) setText(figure, String(stock[item]));
   setText(supplyFigure, `${supply.used}/${supply.capacity}`);
+  supplyFigure.parentElement.hidden = !supply.capacity && !supply.used;
   supplyFigure.className = supply.used >= supply.capacity ? "full" : "";
   const label = paused ? (time ? "Resume " : "Start ") : "Pause ";
   refill($("#pause"), label, () => [label, el("kbd", {}, "Space")]);
@@ -99,7 +101,7 @@ $("#end").onclose = () => void ($("#end h1").textContent && $("#end").showModal(
 $("#edit button").onclick = () => ($("#edit").hidden = true);
 $("#alarm").onclick = () => (board.camera.lookAt(frame.alarm.x, frame.alarm.z), board.paintSmall(), animate());
 // After a button has been clicked with the mouse, Space should pause and not press it again.
-addEventListener("click", (event) => event.detail && event.composedPath().some((part) => part.localName === "button") && $("#map").focus());
+addEventListener("click", (event) => event.detail && event.composedPath().some((part) => ["button", "summary"].includes(part.localName)) && $("#map").focus());
 addEventListener("keydown", (event) => isShortcut(event) && /^[-+=]$/.test(event.key) && changeSpeed(event.key === "-" ? -1 : 1));
 
 socket.onopen = look;

@@ -22,9 +22,12 @@ def setting_of(match: Match, game: Sandbox, you: str) -> dict[str, Any]:
     catalogue, rules = game.catalogue(), rules_from(match.fixture.rules)
     sights = {kind.id: kind.sight for kind in (*rules.units, *rules.buildings)}
     race = catalogue.of_race(next(each.race for each in game.factions() if each.id == you))
+    products = [kind for kind in catalogue.types if kind.id in race]
+    products.sort(key=lambda kind: bool(kind.upgrade_of))  # A unit keeps its key after an upgrade.
     return {
         "world": world_of(catalogue, game.map_size(), game.terrain(), game.named_places()),
         "fog": rules.fog if match.fixture.fog is None else match.fixture.fog,
+        "toDestroy": "buildings" if rules.defeat == "noBuildings" else "units and buildings",
         "slots": [
             {"x": x, "z": z, "size": size}
             for size in sorted({kind.size for kind in rules.buildings})
@@ -39,7 +42,7 @@ def setting_of(match: Match, game: Sandbox, you: str) -> dict[str, Any]:
         "kinds": {
             kind.id: asdict(kind)
             | {"sight": sights.get(kind.id, 0)}
-            | {"makes": [t.id for t in catalogue.types if makes(kind, t) and t.id in race]}
+            | {"makes": [product.id for product in products if makes(kind, product)]}
             for kind in catalogue.types
         },
     }
@@ -61,7 +64,8 @@ class Screen:
         game, you = self._game, self._you
         seen = {e.id: e for e in (*game.enemies(you), *game.allied_entities(you))}
         self._remember(seen)
-        hidden = self._remembered | {e.id: e for e in (game.entities(revealed) if revealed else ())}
+        theirs = {e.id: e for e in (game.entities(revealed) if revealed else ())}
+        hidden = self._remembered | theirs
         return {
             "stock": {item: int(amount) for item, amount in game.stock(you).items()},
             "supply": asdict(game.supply(you)),
@@ -95,7 +99,7 @@ def _pieces(entities: Iterable[Entity], own: bool = False, pale: bool = False) -
     return [
         {"id": e.id, "type": e.type, "faction": e.faction, "x": e.x, "z": e.z, "pale": pale}
         | {"health": max(1, round(e.health * 100)), "progress": int(e.progress * 100)}
-        | {name: getattr(e, name) for name in ("order", "queue", "aboard", "ready") if own}
+        | {"aboard": e.aboard}
+        | {name: getattr(e, name) for name in ("order", "queue", "ready") if own}
         for e in entities
-        if own or e.aboard is None
     ]

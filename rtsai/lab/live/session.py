@@ -5,13 +5,14 @@ from typing import Any
 
 from attrs import asdict
 
+from rtsai.core.geometry import Point
 from rtsai.core.scalars import clock
 from rtsai.hosts.sandbox import Sandbox
 from rtsai.lab.live.orders import Answer, Click, Orders
 from rtsai.lab.live.screen import Screen, setting_of
 from rtsai.lab.match.edits import Edit, Edits
 from rtsai.lab.match.playing import Match
-from rtsai.lab.report.blackboard import danger_of, squads_of
+from rtsai.lab.report.blackboard import casts_of, danger_of, places_of, squads_of
 from rtsai.lab.report.history import History
 from rtsai.lab.report.recorder import Recorder
 
@@ -118,6 +119,16 @@ class Session:
                 "defeated": history.defeated_at is not None,
                 "tree": history.tree.data(since),
                 "squads": squads_of(ai, side),
+                "places": places_of(ai, side),
                 "danger": danger_of(ai, side),
             }
-        return self.status() | self._screen.frame(side) | {"opponent": opponent}
+        extras = {"opponent": opponent, "casts": self._casts(side)}
+        return self.status() | self._screen.frame(side) | extras
+
+    def _casts(self, side: str | None) -> list[dict[str, Any]]:
+        """The abilities that plans aim at places in the person's sight, and all of that side's."""
+        ai, standing = self.match.ai, (f.id for f in self._game.factions() if not f.defeated)
+        casts: list[dict[str, Any]]
+        casts = [cast | {"faction": id} for id in standing for cast in casts_of(ai, id)]
+        seen = self._game.in_sight(self.you, [Point(cast["x"], cast["z"]) for cast in casts])
+        return [c for c, shown in zip(casts, seen, strict=True) if shown or c["faction"] == side]

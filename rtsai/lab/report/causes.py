@@ -22,6 +22,10 @@ def fields_behind(event: str, payload: Payload, plan: Plan) -> list[FieldPath]:
         case "strike":
             strikes = enumerate(plan.strikes)
             return [("strikes", index) for index, s in strikes if s.size == payload["planned"]]
+        case "squad":
+            return [("squads", i) for i, s in enumerate(plan.squads) if s.name == payload["name"]]
+        case "trigger":
+            return [("triggers", payload["name"])]
         case "defend":
             return [("guard" if plan.guard else "defend",)]
         case "retreat":

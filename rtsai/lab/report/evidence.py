@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 from attrs import frozen
 
@@ -12,6 +13,7 @@ from rtsai.core.located import FieldPath, Problem, SourceLocation
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
+from rtsai.lab.report.replay import Position
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
@@ -35,6 +37,8 @@ class Finding:
     place: SourceLocation
     spans: tuple[Span, ...]
     """From when to when it was so, in match seconds."""
+    combat: bool = False
+    """Whether it is about the fighting, and so depends on the opponent."""
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [str(self.place), f"{self.title}. {self.advice}"]))
@@ -55,6 +59,8 @@ class Evidence:
     events: list[Payload]
     fights: list[Side]
     """Every fight that began while the plan was in force, at the base too."""
+    walks: Mapping[int, Sequence[Position]]
+    """Each soldier's, over the whole match."""
     rules: Rules
 
     @property
@@ -67,6 +73,11 @@ class Evidence:
 
     def named(self, *events: str) -> list[Payload]:
         return [event for event in self.events if event["event"].removeprefix("rts.ai.") in events]
+
+    def planned(self, squad: Mapping[str, Any]) -> int | None:
+        """The index in `squads` of one that `History.squad_with` has given."""
+        names = [each.name for each in self.plan.squads] if squad["kind"] == "plan" else []
+        return names.index(squad["name"]) if squad["name"] in names else None
 
     def spans(self, holds: Callable[[Economy], object], shortest: float = 0) -> list[Span]:
         """The unbroken stretches, of `shortest` seconds or more, in which something held."""
@@ -89,11 +100,13 @@ class Evidence:
         short = Counter(i for now in during for i in needs if now.stock.get(i, 0) < needs[i])
         return next((item for item, n in short.most_common(1) if n >= share * len(during)), None)
 
-    def finding(self, title: str, advice: str, path: FieldPath, spans: Iterable[Span]) -> Finding:
+    def finding(
+        self, title: str, advice: str, path: FieldPath, spans: Iterable[Span], combat: bool = False
+    ) -> Finding:
         """In `advice`, `FIELD` stands for the field at `path`."""
         field = str(Problem(SourceLocation(), path, ""))
         advice = advice.replace("FIELD", f"`{field}`", 1)
-        return Finding(title, advice, field, self.plan.origin.place_of(*path), tuple(spans))
+        return Finding(title, advice, field, self.plan.origin.place_of(*path), tuple(spans), combat)
 
 
 def seconds(spans: Iterable[Span]) -> float:
@@ -101,7 +114,10 @@ def seconds(spans: Iterable[Span]) -> float:
 
 
 def evidence_in(
-    history: History, sides: Sequence[Side], catalogue: Catalogue
+    history: History,
+    sides: Sequence[Side],
+    walks: Mapping[int, Sequence[Position]],
+    catalogue: Catalogue,
 ) -> Iterator[Evidence]:
     """The evidence on each of the plans that a faction played by."""
     types = {kind.id: kind for kind in catalogue.types}
@@ -117,7 +133,9 @@ def evidence_in(
         events = [event for event in history.events if counts(event["at"], plan)]
         fights = [side for side in sides if history.in_force_at(side.fight.first.at) is plan]
         typed = untagged(plan, rules)
-        yield Evidence(plan, typed, history, catalogue.items, types, frames, events, fights, rules)
+        yield Evidence(
+            plan, typed, history, catalogue.items, types, frames, events, fights, walks, rules
+        )
 
 
 def _raids(history: History) -> list[float]:

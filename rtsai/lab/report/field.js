@@ -33,9 +33,10 @@ function trace(pen, shape, x, y, radius) {
 }
 
 /** A piece in one line: whose and what it is, and how it is doing. */
-function describePiece({ faction, type, id, health, progress, order }) {
+function describePiece({ faction, type, id, health, progress, order, load }) {
   const facts = [`${faction} ${type} ${id}`, `health ${health}%`];
   if (progress < 100) facts.push(`built ${progress}%`);
+  if (load) facts.push(`${load} aboard`);
   if (order) facts.push(ORDER_WORDS[order] ?? order);
   return facts.join(" · ");
 }
@@ -170,11 +171,29 @@ class Field {
     this.cover(pen, this.#grounds.get(theme));
   }
 
-  places(pen) {
-    for (const [name, spot] of Object.entries(this.world.places)) {
+  /** The map's named places, and those of a plan, whose names count where both have one. */
+  places(pen, planned = {}) {
+    for (const [name, spot] of Object.entries({ ...this.world.places, ...planned })) {
       const [x, y] = this.camera.toScreen(...spot);
       this.ring(pen, x, y, 3, "muted");
-      this.label(pen, name, x, y - 5, "muted", "italic");
+      this.label(pen, name, x, y - 8, "muted", "italic");
+    }
+  }
+
+  /** Each ability that is being used: its name, the ground that it covers, and a line from its caster if that is among the `pieces`. */
+  casts(pen, casts, pieces) {
+    for (const { name, caster, seat, x, z, radius } of casts) {
+      const [[across, down], reach] = [this.camera.toScreen(x, z), Math.max(5, radius * this.camera.scale)];
+      const from = pieces.find(({ id }) => id === caster);
+      this.ring(pen, across, down, reach, seat);
+      Object.assign(pen, { fillStyle: colour(seat), globalAlpha: 0.3 });
+      pen.fill();
+      pen.beginPath();
+      if (from) pen.moveTo(...this.camera.toScreen(from.x, from.z));
+      pen.lineTo(across, down);
+      pen.stroke();
+      pen.globalAlpha = 1;
+      this.label(pen, name, across, down - reach - 1, "text", "italic");
     }
   }
 
@@ -227,9 +246,10 @@ class Field {
       }
       const text = phase === "active" ? name : `${name}, ${phase}`;
       const spot = { x, y: y + this.radius(members[0]) + 17, half: text.length * 3.3 };
-      while (written.some((other) => Math.abs(other.y - spot.y) < 12 && Math.abs(other.x - x) < other.half + spot.half)) spot.y += 3;
+      if (x > 0 && x < this.camera.width) spot.x = Math.max(spot.half, Math.min(x, this.camera.width - spot.half));
+      while (written.some((other) => Math.abs(other.y - spot.y) < 12 && Math.abs(other.x - spot.x) < other.half + spot.half)) spot.y += 3;
       written.push(spot);
-      this.label(pen, text, x, spot.y, seat);
+      this.label(pen, text, spot.x, spot.y, seat);
     }
   }
 

@@ -1,5 +1,6 @@
 """The fights of a match, pieced together from the hits that the host reports."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from attrs import define, field, frozen
@@ -13,6 +14,12 @@ OPENING_SECONDS = 6
 """Whoever arrives within this time of the first hit was there from the start."""
 REACH = 1.5
 """How far a fight extends from its latest hit, in the catalogue's `near`."""
+
+
+def listed(entities: Iterable[Entity]) -> str:
+    """`3 archer, 1 knight`. A type's id is a name, and gets no plural."""
+    counts = Counter(entity.type for entity in entities).most_common()
+    return ", ".join(f"{count} {type}" for type, count in counts) or "nothing"
 
 
 @frozen

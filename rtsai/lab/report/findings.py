@@ -1,18 +1,18 @@
 """What held a plan back, in plain words, each with the field to change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from math import inf
 from statistics import fmean
 
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
+from rtsai.lab.report.combat import bad_odds, dying_workers, wrong_units
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.evidence import Evidence, Finding, evidence_in, seconds
-from rtsai.lab.report.fights import Side
-from rtsai.lab.report.history import History
-from rtsai.skirmish.host.catalogue import Catalogue, EntityType
+from rtsai.lab.report.evidence import Evidence, Finding, seconds
+from rtsai.lab.report.pacing import to_and_fro
+from rtsai.skirmish.host.catalogue import EntityType
 
 LASTING_SECONDS = 60
 """A trouble with the economy is told once it has lasted this long in all..."""
@@ -29,11 +29,10 @@ WORKERS_A_PILE_UNIT = 4
 NEARLY_ALWAYS = 0.9
 
 
-def findings_of(history: History, sides: Sequence[Side], catalogue: Catalogue) -> list[Finding]:
+def findings_of(cases: Iterable[Evidence]) -> list[Finding]:
     """Causes come ahead of their effects: a plan that lacks supply also sends short waves."""
     economy = (_supply, _idle_workers, _unused_producers, _slow_producers, _stock)
-    checks = (*economy, long_steps, poor_waves)
-    cases = evidence_in(history, sides, catalogue)
+    checks = (*economy, long_steps, poor_waves, wrong_units, bad_odds, to_and_fro, dying_workers)
     return [finding for case in cases for check in checks for finding in check(case)]
 
 

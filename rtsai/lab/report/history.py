@@ -1,10 +1,13 @@
 """What a recording holds about one faction."""
 
 from bisect import bisect_right
+from collections.abc import Collection
+from typing import Any
 
 from attrs import define, field
 
 from rtsai.core.events import Payload
+from rtsai.core.geometry import Point
 from rtsai.lab.match.lines import SAVED_PLAN, as_yaml
 from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
@@ -15,14 +18,18 @@ from rtsai.skirmish.plan.library import variants_of
 
 @define
 class History:
+    start: Point = field(default=Point(0, 0))
+    race: str | None = None
     economies: list[Economy] = field(factory=list)
     events: list[Payload] = field(factory=list)
-    """Each is its payload, `event`, its name, and `lines`, the plan's lines that caused it.
+    """Each is its payload, its name as `event`, and the plan's `fields` and `lines` behind it.
 
     A change of plan is the event `plan`.
     """
     tree: TreeLog = field(factory=TreeLog)
     squads: Changes = field(factory=Changes)
+    casts: Changes = field(factory=Changes)
+    places: Changes = field(factory=Changes)
     defeated_at: float | None = None
     plan: Plan | None = None
     """The plan of its latest think."""
@@ -42,13 +49,23 @@ class History:
         self.plan = plan
 
     def note(self, event: str, payload: Payload) -> None:
-        lines = []
+        fields, lines = [], []
         if plan := self.in_force_at(payload["at"]):
-            places = (plan.origin.place_of(*path) for path in fields_behind(event, payload, plan))
+            fields = fields_behind(event, payload, plan)
+            places = (plan.origin.place_of(*path) for path in fields)
             lines = [self.tree.cite(place) for place in dict.fromkeys(places) if place.line]
-        self.events.append({"event": event, "lines": lines, **payload})
+        if event == "rts.ai.squad" and not fields:
+            return  # Waves and defences have events of their own.
+        self.events.append({"event": event, "fields": fields, "lines": lines, **payload})
         if event == "rts.ai.variant" and self.plan:
             self._put_in_force(payload["at"], variants_of(self.plan)[payload["name"] or ""])
+
+    def squad_with(self, units: Collection[int], at: float) -> dict[str, Any] | None:
+        """The squad that had at least half of these units then, as `squads_of` gave it."""
+        for squad in self.squads.at(at) or ():
+            if units and 2 * len(set(units).intersection(squad["units"])) >= len(units):
+                return dict(squad)
+        return None
 
     def in_force_at(self, at: float) -> Plan | None:
         index = bisect_right(self._in_force, at, key=lambda entry: entry[0])

@@ -88,15 +88,17 @@ class MapView {
     const squads = this.#squads();
     this.camera.fit(width, height);
     field.ground(pen);
-    field.places(pen);
+    field.places(pen, this.#faction && this.#now(this.#faction.places));
     field.nodes(pen, this.replay.nodes.filter((node) => frame >= node.first && frame <= node.last));
     field.pieces(pen, this.#shown);
     field.squads(pen, squads);
+    field.casts(pen, data.factions.flatMap(({ casts }, seat) => (this.#now(casts) ?? []).map((cast) => ({ ...cast, seat }))), this.#shown);
 
     const piece = (this.#pointer && field.find(this.#shown, ...this.#pointer)) ?? this.#shown.find((piece) => piece.chosen);
     const squad = squads.find((squad) => squad.members.includes(piece));
-    $("#pointed").hidden = !piece;
+    $("#pointed").hidden = !piece && !this.#pointer;
     if (piece) setText($("#pointed"), describePiece(piece) + (squad ? ` · in ${squad.name}` : ""));
+    else if (this.#pointer) setText($("#pointed"), this.camera.toMap(...this.#pointer).map(Math.round).join(", "));
   }
 
   /** What is on the map now, each piece on its way from this frame's place to the next one's. */
@@ -110,7 +112,7 @@ class MapView {
       const now = (column) => (column[row] + ((column[row + 1] ?? column[row]) - column[row]) * along) * grain;
       const hostile = viewer?.tree && data.factions[seat]?.team !== viewer.team;
       return {
-        ...{ id, type, faction, seat, x: now(track.x), z: now(track.z), health: track.health[row], progress: track.progress[row] },
+        ...{ id, type, faction, seat, x: now(track.x), z: now(track.z), health: track.health[row], progress: track.progress[row], load: track.load[row] },
         order: track.building || seat === NEUTRAL ? "" : orders[track.order[row]],
         pale: data.fog && hostile && !(track.seenBy[row] & bit),
         chosen: id === this.#chosen,
@@ -118,10 +120,14 @@ class MapView {
     });
   }
 
+  #now({ times, values }) {
+    return values[indexAt(times, this.player.time)];
+  }
+
   #squads() {
     const byId = new Map(this.#shown.map((piece) => [piece.id, piece]));
-    return data.factions.flatMap(({ squads: { times, values } }, seat) =>
-      (values[indexAt(times, this.player.time)] ?? []).map((squad) => {
+    return data.factions.flatMap(({ squads }, seat) =>
+      (this.#now(squads) ?? []).map((squad) => {
         const members = squad.units.flatMap((id) => byId.get(id) ?? []);
         return { ...squad, seat, members: members.every((member) => member.pale) ? [] : members };
       }),

@@ -74,12 +74,15 @@ class Timeline {
     return axis;
   }
 
-  /** Hide each label that would run into the next tall mark, or off the end. Its story remains. */
+  /** Hide each label that would run into another tall mark, or off the end. Its story remains. */
   #thinLabels() {
     for (const lane of this.lanes.children) {
       const marks = [...lane.querySelectorAll(".moment:not(.minor)")];
-      const edges = [...marks.map((mark) => mark.getBoundingClientRect().left - 1), lane.getBoundingClientRect().right + 12];
-      const fits = marks.map((mark, index) => mark.firstChild.getBoundingClientRect().right <= edges[index + 1]);
+      const [boxes, end] = [marks.map((mark) => mark.getBoundingClientRect()), lane.getBoundingClientRect().right + 12];
+      const fits = marks.map((mark, index) => {
+        const { left, right } = mark.firstChild.getBoundingClientRect();
+        return right <= end && !boxes.some((box, other) => other !== index && box.left - 1 < right && box.right >= left);
+      });
       marks.forEach((mark, index) => (mark.firstChild.style.visibility = fits[index] ? "" : "hidden"));
     }
   }

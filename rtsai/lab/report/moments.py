@@ -1,8 +1,8 @@
 """A faction's events as marks on the timeline."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from attrs import evolve, frozen
 
@@ -10,11 +10,11 @@ from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import RAID_SECONDS, counted
 from rtsai.lab.report.evidence import Finding
-from rtsai.lab.report.fights import Side
+from rtsai.lab.report.fights import Side, listed
 from rtsai.lab.report.history import History
-from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.host.rules import Rules
 
-LANES = ("Plan", "Build", "Waves", "Defence", "Fights", "Vetoes", "Findings")
+LANES = ("Plan", "Build", "Waves", "Squads", "Defence", "Abilities", "Fights", "Vetoes", "Findings")
 
 
 @frozen
@@ -32,7 +32,7 @@ class Moment:
 
 
 def moments_of(
-    history: History, sides: Iterable[Side], findings: Iterable[Finding]
+    history: History, sides: Iterable[Side], findings: Iterable[Finding], rules: Rules
 ) -> list[Moment]:
     moments: list[Moment] = []
     raid: int | None = None
@@ -42,7 +42,8 @@ def moments_of(
                 moments[raid] = evolve(moments[raid], until=event["at"])
                 continue
             raid = len(moments)
-        moments.append(evolve(_moment(event), lines=event.get("lines", ())))
+        moments.append(evolve(_moment(event, rules), lines=event.get("lines", ())))
+    moments += _casts(history)
     moments += map(_fight, sides)
     if history.defeated_at is not None:
         moments.append(Moment("Fights", history.defeated_at, "defeated", "is defeated", "missed"))
@@ -53,10 +54,21 @@ def moments_of(
     ]
 
 
-def listed(entities: Iterable[Entity]) -> str:
-    """`3 archer, 1 knight`. A type's id is a name, and gets no plural."""
-    counts = Counter(entity.type for entity in entities).most_common()
-    return ", ".join(f"{count} {type}" for type, count in counts) or "nothing"
+def _casts(history: History) -> Iterator[Moment]:
+    """One mark for each period in which abilities were used."""
+    periods: list[list[tuple[float, str]]] = []
+    before: list[dict[str, Any]] = []
+    for at, casts in zip(history.casts.times, history.casts.values, strict=True):
+        for cast in (cast for cast in casts if cast not in before):
+            if not periods or at - periods[-1][-1][0] >= RAID_SECONDS:
+                periods.append([])
+            periods[-1].append((at, cast["name"]))
+        before = casts
+    for period in periods:
+        counts = Counter(name for _, name in period)
+        orders = ", ".join(f"{counted(n, 'order')} to use {name}" for name, n in counts.items())
+        moment = Moment("Abilities", period[0][0], ", ".join(counts), f"gives {orders}")
+        yield evolve(moment, until=period[-1][0])
 
 
 def _fight(side: Side) -> Moment:
@@ -67,11 +79,14 @@ def _fight(side: Side) -> Moment:
     return evolve(moment, look="warning" if len(lost) > len(killed) else "plain")
 
 
-def _moment(event: Payload) -> Moment:
+def _moment(event: Payload, rules: Rules) -> Moment:
     at = event["at"]
     match event["event"].removeprefix("rts.ai."):
         case "build" if event["reason"] == "order":
-            text = f"builds {event['type']}, after a wait of {clock(event['waited'])}"
+            kind = rules.types[event["type"]]
+            deed = "researches" if kind.role == "research" else "builds"
+            deed = f"upgrades its {kind.upgrade_of} to" if kind.upgrade_of else deed
+            text = f"{deed} {kind.id}, after a wait of {clock(event['waited'])}"
             return Moment("Build", at, event["type"], text, since=at - event["waited"])
         case "build":
             return Moment("Build", at, "", f"builds {event['type']} ({event['reason']})", "minor")
@@ -89,6 +104,14 @@ def _moment(event: Payload) -> Moment:
         case "strike":
             text = f"strikes with {counted(event['size'], 'unit')}"
             return Moment("Waves", at, str(event["size"]), text)
+        case "squad" if event["phase"] == "active":
+            text = f"sends out {event['name']}: {counted(len(event['units']), 'unit')}"
+            return Moment("Squads", at, event["name"], text)
+        case "squad":
+            deed = "ends" if event["phase"] == "ended" else "begins to form"
+            return Moment("Squads", at, "", f"{deed} {event['name']}", "minor")
+        case "trigger":
+            return Moment("Plan", at, event["name"], f"fires the trigger {event['name']}")
         case "plan":
             return Moment("Plan", at, event["name"], f"changes to the plan {event['name']}")
         case "variant":

@@ -11,8 +11,9 @@ from weakref import ref
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.core.events import Payload, log
 from rtsai.core.files import write_whole
+from rtsai.core.geometry import Point
 from rtsai.hosts.game import winner_of
-from rtsai.lab.report.blackboard import squads_of
+from rtsai.lab.report.blackboard import casts_of, places_of, squads_of
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.fights import FightLog
@@ -25,6 +26,7 @@ from rtsai.skirmish.host.services import Entity, Hit
 from rtsai.skirmish.opponent import RtsAi
 
 FRAME_SECONDS = 1.0
+_NOTED = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger")
 
 
 class Recorder:
@@ -51,7 +53,7 @@ class Recorder:
         self._stops = [
             on("rts.ai.update", self._updating),
             on("rts.ai.think", self._thought),
-            *(on(event, partial(self._note, event)) for event in (*ACCOUNT, "rts.ai.lapse")),
+            *(on(event, partial(self._note, event)) for event in _NOTED),
         ]
         return self
 
@@ -90,6 +92,8 @@ class Recorder:
         history, at, faction = self._history(think), think["at"], think["faction"]
         history.tree.add(at, self._ai.explain(faction))
         history.squads.set(at, squads_of(self._ai, faction))
+        history.casts.set(at, casts_of(self._ai, faction))
+        history.places.set(at, places_of(self._ai, faction))
 
     def _hit(self, hit: Hit) -> None:
         if self._stops:
@@ -144,13 +148,14 @@ class Recorder:
 
         for faction, economy in zip(factions, economies, strict=True):
             history = recording.histories.setdefault(faction.id, History())
+            history.start, history.race = Point(*faction.start), faction.race
             history.economies.append(economy)
             if faction.defeated and history.defeated_at is None:
                 history.defeated_at = now
                 history.squads.set(now, [])
+                history.casts.set(now, [])
         everyone = creeps | {entity.id: entity for own in armies.values() for entity in own}
-        ashore = (entity for entity in everyone.values() if entity.aboard is None)
-        recording.replay.add(now, ashore, nodes, seen_by)
+        recording.replay.add(now, everyone.values(), nodes, seen_by)
         recording.fights.add(now, everyone, self._hits)
         self._hits.clear()
 

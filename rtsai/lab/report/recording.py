@@ -8,7 +8,7 @@ from attrs import asdict, define, field
 
 from rtsai.core.scalars import clock
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.evidence import Finding
+from rtsai.lab.report.evidence import Finding, evidence_in
 from rtsai.lab.report.fights import FightLog, Side
 from rtsai.lab.report.findings import findings_of
 from rtsai.lab.report.history import History
@@ -17,6 +17,7 @@ from rtsai.lab.report.page import render_page
 from rtsai.lab.report.replay import Replay
 from rtsai.lab.report.world import FIELD_SCRIPT, world_of
 from rtsai.skirmish.host.catalogue import Catalogue
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Point
 
 _TEMPLATE = Path(__file__).with_name("match.html.jinja")
@@ -42,7 +43,9 @@ class Recording:
     def findings(self, faction: str) -> list[Finding]:
         if faction not in self.histories:
             return []
-        return findings_of(self.histories[faction], self._sides(faction), self.catalogue)
+        walks = self.replay.walks(faction, self.catalogue.ids("soldier"))
+        history, sides = self.histories[faction], self._sides(faction)
+        return findings_of(evidence_in(history, sides, walks, self.catalogue))
 
     def page(self, names: dict[str, str]) -> str:
         factions = [self._faction(faction, names.get(faction.id)) for faction in self.factions]
@@ -77,6 +80,7 @@ class Recording:
 
     def _faction(self, faction: Faction, name: str | None) -> dict[str, Any]:
         history, findings = self.histories[faction.id], self.findings(faction.id)
+        moments = moments_of(history, self._sides(faction.id), findings, Rules(self.catalogue))
         return {
             "id": faction.id,
             "team": faction.team,
@@ -85,8 +89,10 @@ class Recording:
             "tree": history.tree.data() if history.plan else None,
             "defeatedAt": history.defeated_at,
             "squads": history.squads.data(),
+            "casts": history.casts.data(),
+            "places": history.places.data(),
             "economy": self._series(history.economies),
-            "moments": [asdict(m) for m in moments_of(history, self._sides(faction.id), findings)],
+            "moments": [asdict(moment) for moment in moments],
             "findings": [
                 {"title": f.title, "advice": f.advice, "at": f.spans[0][0]}
                 | {"place": f"{Path(f.place.file).name}:{f.place.line}" if f.place.line else ""}

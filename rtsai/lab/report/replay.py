@@ -1,9 +1,10 @@
 """Where everything stood in each frame of a recording."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from math import isfinite
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from attrs import define, field
 
@@ -11,7 +12,13 @@ from rtsai.skirmish.host.services import Entity, Order, Point, ResourceNode
 
 _PLACES_ACROSS = 2000
 """Positions are rounded to this fraction of the map's longer side: finer than a screen shows."""
-_COLUMNS = ("x", "z", "health", "progress", "order", "seenBy")
+_COLUMNS = ("x", "z", "health", "progress", "order", "seenBy", "load")
+
+
+class Position(NamedTuple):
+    at: float
+    x: float
+    z: float
 
 
 @define
@@ -41,7 +48,7 @@ class Replay:
     def add(
         self,
         at: float,
-        entities: Iterable[Entity],
+        entities: Collection[Entity],
         nodes: Iterable[ResourceNode],
         seen_by: Mapping[int, int],
     ) -> None:
@@ -49,7 +56,8 @@ class Replay:
         frame = len(self.times)
         self.times.append(round(at, 2))
         before, self._present = self._present, {}
-        for entity in entities:
+        loads = Counter(entity.aboard for entity in entities)
+        for entity in (entity for entity in entities if entity.aboard is None):
             if not isfinite(entity.x + entity.z + entity.health + entity.progress):
                 continue
             # One that is promoted, captured or back from a garrison starts a new track.
@@ -66,10 +74,22 @@ class Replay:
                     int(entity.progress * 100),
                     self._orders.setdefault(entity.order, len(self._orders)),
                     seen_by.get(entity.id, 0),
+                    loads[entity.id],
                 )
             )
         for node in (node for node in nodes if isfinite(node.x + node.z)):
             self._deposits.setdefault(node.id, _Deposit(node, frame, frame)).last = frame
+
+    def walks(self, faction: str, types: Collection[str]) -> dict[int, list[Position]]:
+        """Where each of a faction's units of these types stood, frame by frame."""
+        walks: dict[int, list[Position]] = {}
+        for entity, track in self._tracks:
+            if entity.faction == faction and entity.type in types:
+                frames = zip(self.times[track.first :], track.rows, strict=False)
+                walks.setdefault(entity.id, []).extend(
+                    Position(at, row[0] * self._grain, row[1] * self._grain) for at, row in frames
+                )
+        return walks
 
     def data(self) -> dict[str, Any]:
         return {

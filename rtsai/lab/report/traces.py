@@ -1,7 +1,7 @@
 """What a tree did over time, in the form that a page's tree panel reads."""
 
 import json
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import inf
@@ -32,12 +32,17 @@ class Changes:
     """A value over time. It is stored only when it changes."""
 
     times: list[float] = field(factory=list)
-    values: list[object] = field(factory=list)
+    values: list[Any] = field(factory=list)
 
     def set(self, at: float, value: object) -> None:
         if not self.values or self.values[-1] != value:
             self.times.append(at)
             self.values.append(value)
+
+    def at(self, time: float) -> Any:
+        """None before its first value."""
+        index = bisect_right(self.times, time)
+        return self.values[index - 1] if index else None
 
     def data(self, since: float = -inf) -> dict[str, Any]:
         first = bisect_left(self.times, since)

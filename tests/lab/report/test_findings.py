@@ -111,13 +111,14 @@ def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("against", ["bot:idle", "easy", "normal", "hard", "expert"])
 @pytest.mark.parametrize("map", ["plains", "arena", "canyons", "steppe"])
-def test_hard_gets_no_finding_against_anyone_anywhere(against, map):
+def test_hard_gets_no_finding_anywhere_except_on_the_fights_of_a_lost_match(against, map):
     loaded, seed = Players(Sources()), len(against) + len(map)
     names = ["hard", against][:: -1 if seed % 2 else 1]
     fixture = Fixture("sandbox", tuple(loaded.players(names)), map=map, seed=seed)
     with Match(fixture, minutes=20) as match, Recorder(match.ai) as recorder:
         match.run()
-    assert recorder.findings(f"p{names.index('hard') + 1}") == []
+        winner, hard = match.result()["winner"], f"p{names.index('hard') + 1}"
+    assert [f for f in recorder.findings(hard) if winner == hard or not f.combat] == []
 
 
 def test_a_wave_that_leaves_late_with_most_of_its_size_is_found(stage):

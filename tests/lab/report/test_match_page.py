@@ -29,6 +29,27 @@ waves: [{at: 5, size: 6}]
 strikes:
   - {size: 14, when: [time > 5:30, lead >= 2, enemy.soldiers <= 5, own.workers >= 12]}  # all in
 """
+RAID = """\
+id: mine
+extends: hard
+workers: 0
+gather: {ore: 1}
+build: [castle]
+army: []
+waves: false
+transport: ferry
+abilities: true
+places: {camp: [34, 15]}
+triggers: {go: time >= 3}
+squads:
+  - name: raiders
+    when: since.go >= 0
+    units: {soldier: 4}
+    do: {attack: camp}
+"""
+LAKE = ["." * 16 + "~" * 6 + "." * 18] * 19
+LAKE[4] = "..o..1" + "." * 10 + "~" * 6 + "." * 12 + "2....."
+CUT_OFF = "parts => parts.filter((part) => part.scrollWidth > part.clientWidth).length"
 MAP = "document.querySelector('#map').toDataURL()"
 
 
@@ -169,8 +190,7 @@ def test_plan_lines_and_node_names_are_whole(teams, open_page):
     page.locator(".node", has_text="StrikeGate").click()
     page.keyboard.press("Enter")
     assert LONG_LINED.splitlines()[-1].strip() in page.inner_text(".detail pre")
-    cut = "parts => parts.filter((part) => part.scrollWidth > part.clientWidth).length"
-    assert page.locator(".name:visible, .detail pre, .why, .nodes").evaluate_all(cut) == 0
+    assert page.locator(".name:visible, .detail pre, .why, .nodes").evaluate_all(CUT_OFF) == 0
 
 
 def test_no_seat_has_the_colour_of_an_item(teams, open_page):
@@ -192,6 +212,63 @@ def test_the_count_of_an_unseen_crowd_is_as_pale_as_the_crowd(teams, open_page):
     )
     page.keyboard.press("ArrowRight")
     assert page.evaluate("counts") == [False, True]
+
+
+@pytest.fixture(scope="module")
+def raid(arms, tmp_path_factory):
+    """A planned squad is ferried over a lake, after a rocket, to a fight that it loses."""
+    folder = tmp_path_factory.mktemp("raid")
+    (folder / "mine.yaml").write_text(RAID)
+    game = Scenario(LAKE, seats=(Seat("p1", 1, "mine"), Seat("p2", 2)), rules=arms)
+    ai = RtsAi(game, load_plans(folder / "mine.yaml"))
+    for type, count in (("soldier", 4), ("ferry", 1), ("silo", 1)):
+        for _ in range(count):
+            game.spawn("p1", type, *{"ferry": (16, 9), "silo": (4, 14)}.get(type, (12, 9)))
+    with Recorder(ai) as recorder:
+        game.run_until(5, ai.update)
+        for _ in range(14):
+            game.spawn("p2", "soldier", 34, 15)
+        game.run_until(45, ai.update)
+    recorder.write_report(folder / "match.html")
+    return folder / "match.html"
+
+
+def test_the_map_shows_a_plans_places_its_squads_loads_and_abilities(raid, open_page, labels):
+    page = open_page(raid)
+    page.locator("[data-lane=Abilities] .moment").first.click()
+    assert "gives 1 order to use rocket" in page.inner_text("#story")
+    assert {"rocket", "camp"} <= set(labels(page))
+    assert {"flier", "ship"} <= set(page.inner_text("#map-legend").split())
+    seen = set()
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+        seen.update(labels(page))
+    assert {"raiders", "Transports", "+4"} <= seen
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("fires the trigger go", "triggers: {go: time >= 3}"),
+        ("sends out raiders: 4 units", "name: raiders"),
+        ("upgrades its hq to castle", "build: [castle]"),
+    ],
+)
+def test_a_trigger_a_squad_and_an_upgrade_have_marks_that_quote_the_plan(
+    raid, open_page, words, line
+):
+    page = open_page(raid)
+    page.focus(f".moment[aria-label*='{words}']")
+    assert line in page.inner_text("#story pre")
+
+
+def test_a_lost_fight_is_a_finding_with_its_line_and_its_moment(raid, open_page):
+    page = open_page(raid)
+    finding = page.locator(".finding", has_text="predicted to lose")
+    assert "squads[0].units" in finding.inner_text()
+    assert "mine.yaml:15" in finding.inner_text()
+    finding.click()
+    assert f"At {page.inner_text('#time').split()[0]}, 4 soldier met" in finding.inner_text()
 
 
 def test_everything_fits_a_laptops_screen(report, open_page):
@@ -239,3 +316,10 @@ def test_a_real_engine_plays_the_same_when_recorded(
     page.keyboard.press("End")
     assert page.evaluate(MAP) != before
     assert page.locator(".node[data-status=success]").count() > 0
+    assert page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == [1280, 720]
+    assert page.locator(".name:visible, .nodes").evaluate_all(CUT_OFF) == 0
+    page.press("#map", "ArrowDown")
+    assert re.match(r"p1 \S+ \d+ · health", page.inner_text("#pointed"))
+    page.locator("[data-lane=Build] .moment").first.press("Space")
+    assert page.inner_text("#story").startswith(page.inner_text("#time").split()[0])
+    assert page.inner_text("#story pre").startswith("hard.yaml:")

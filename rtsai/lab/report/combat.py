@@ -1,0 +1,208 @@
+"""Findings about a plan's fights: bad odds, the wrong units, and workers who die in one place."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from rtsai.core.geometry import centre, distance, within
+from rtsai.core.located import FieldPath
+from rtsai.core.scalars import clock
+from rtsai.lab.report.evidence import Evidence, Finding, Span
+from rtsai.lab.report.fights import Death, Side, listed
+from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.view.fights import outcome, outcome_in_the_open
+
+BAD_ODDS = 0.8
+LEAST_LOSSES = 3
+"""A fight in which fewer units were lost is too small to learn from."""
+POOR_MIX = 0.95
+"""The odds, against the enemy's mix at the same price, below which a mix is poor."""
+BETTER_TYPE = 1.25
+"""A type is advised only if its odds are this many times as high, and a win."""
+WORKER_DEATHS = 4
+RETURN_SECONDS = 30
+"""Deaths that lie this far apart show that workers went back to the place."""
+
+Remedy = tuple[str, FieldPath]
+
+
+def bad_odds(case: Evidence) -> Iterator[Finding]:
+    """The first fight that was lost as predicted, with the later ones that have the same cure."""
+    lost = [(side, odds) for side in _defeats(case) if (odds := _odds(case, side)) < BAD_ODDS]
+    if not lost:
+        return
+    remedies = [_remedy(case, *each) for each in lost]
+    (first, odds), (advice, path) = lost[0], remedies[0]
+    alike = [side for (side, _), (_, own) in zip(lost, remedies, strict=True) if own == path]
+    ours, theirs = map(listed, _armies(case, first, first.fight.opening))
+    title = "Lost a fight that it was predicted to lose"
+    if alike[1:]:
+        title = f"Lost {len(alike)} fights that it was predicted to lose"
+    story = f"At {clock(first.fight.first.at)}, {ours} met {theirs}: odds of {odds:.1f} to 1."
+    yield case.finding(title, f"{story} {advice}", path, map(_span, alike), combat=True)
+
+
+def _defeats(case: Evidence) -> list[Side]:
+    """The fights that cost more than they won, unless the other fights made up for them."""
+
+    def gain(side: Side) -> float:
+        return _price(case, _count(side.killed)) - _price(case, _count(side.lost))
+
+    if sum(map(gain, case.fights)) >= 0:
+        return []
+    return [s for s in case.fights if gain(s) < 0 and len(_fallen(case, s)) >= LEAST_LOSSES]
+
+
+def _fallen(case: Evidence, side: Side) -> list[Entity]:
+    """The faction's own fighting units that died."""
+    units = (e for e in side.lost if e.faction == side.faction and _fights(case, e))
+    return [unit for unit in units if unit.type not in case.rules.buildings]
+
+
+def _fights(case: Evidence, entity: Entity) -> bool:
+    kind = case.rules.types[entity.type]
+    armed = kind.dps > 0 and entity.progress >= 1 and entity.aboard is None
+    return armed and (kind.role != "worker" or entity.order in ("attack", "attackMove"))
+
+
+def _armies(
+    case: Evidence, side: Side, there: Iterable[Entity]
+) -> tuple[list[Entity], list[Entity]]:
+    fighters = [entity for entity in there if _fights(case, entity)]
+    return side.ours(fighters), side.theirs(fighters)
+
+
+def _odds(case: Evidence, side: Side) -> float:
+    """As the fight began. If one side had nobody there yet, nothing was predicted."""
+    ours, theirs = _armies(case, side, side.fight.opening)
+    return outcome(case.rules, ours, theirs).odds if ours and theirs else 1
+
+
+def _remedy(case: Evidence, side: Side, odds: float) -> Remedy:
+    plan, at = case.plan, side.fight.first.at
+    ours, _ = _armies(case, side, side.fight.opening)
+    squad = case.history.squad_with([unit.id for unit in ours], at)
+    if squad and (index := case.planned(squad)) is not None:
+        return "Give the squad more in FIELD, or a `when` on `odds`.", ("squads", index, "units")
+    if not squad or squad["kind"] != "wave" or squad["phase"] == "gathering":
+        return _remedy_at_home(case, at, len(ours))
+    if (plan.retreat or 0) <= odds:
+        return f"Set FIELD to {BAD_ODDS:g}, so that a wave falls back from that.", ("retreat",)
+    sent = [e for e in case.history.events if e["event"] in ("rts.ai.wave", "rts.ai.strike")]
+    named = [e for e in sent if squad["name"] in (f"Wave {e['wave']}", _strike(e["at"]))]
+    cause = next((event["fields"][0] for event in named if event["fields"]), ("waves",))
+    return "It could not get away. Have FIELD wait, with `when: odds >= 1.2`.", cause
+
+
+def _strike(at: float) -> str:
+    return f"Strike at {clock(at)}"
+
+
+def _remedy_at_home(case: Evidence, at: float, fighters: int) -> Remedy:
+    plan = case.plan
+    soldiers = max((e.soldiers for e in case.history.economies if abs(e.at - at) <= 1), default=0)
+    if soldiers < 2 * fighters:
+        if plan.army_cap is not None and soldiers >= plan.army_cap:
+            return f"Its army was too small. Raise FIELD from {plan.army_cap}.", ("armyCap",)
+        if not plan.soldiers_first:
+            return "Its army was too small. Set FIELD to `odds.home < 0.8`.", ("soldiersFirst",)
+        return "Its army was too small. Put what trains soldiers earlier in FIELD.", ("build",)
+    elsewhere = "Most of its soldiers were elsewhere."
+    if not plan.defend:
+        return f"{elsewhere} Set FIELD to true.", ("defend",)
+    if not (plan.guard and plan.guard.recall):
+        return f"{elsewhere} Give FIELD `recall: true`.", ("guard",)
+    return f"{elsewhere} Raise FIELD, so that they are called sooner.", ("guard", "radius")
+
+
+def wrong_units(case: Evidence) -> Iterator[Finding]:
+    """Its mix would lose to the enemy's even at the same price, and another type would win."""
+    rules, lost = case.rules, _defeats(case)
+    ours, theirs = Counter[str](), Counter[str]()
+    for side in lost:
+        armies = _armies(case, side, side.fight.present.values())
+        for mix, army in zip((ours, theirs), armies, strict=True):
+            mix.update(unit.type for unit in army if unit.type in rules.fighters)
+    if not (_price(case, ours) and _price(case, theirs)):
+        return
+    price = _price(case, theirs) / len(lost)
+
+    def bought(mix: Mapping[str, int]) -> dict[str, float]:
+        return {id: count * price / _price(case, mix) for id, count in mix.items()}
+
+    def odds_of(mix: Mapping[str, int]) -> float:
+        return outcome_in_the_open(rules, bought(mix), bought(theirs)).odds
+
+    others = ((odds_of({id: 1}), id) for id in _trainable(case, ours))
+    odds, (best_odds, best) = odds_of(ours), max(others, default=(0, ""))
+    if odds >= POOR_MIX or best_odds < max(1, BETTER_TYPE * odds):
+        return
+    [(own, _)], [(enemy, _)] = ours.most_common(1), theirs.most_common(1)
+    title = f"The wrong units: mostly {own} against mostly {enemy}"
+    advice = f"For the same price, its mix has odds of {odds:.1f}, and {best} has {best_odds:.1f}."
+    makers, steps = rules.makers[best], {step.type for step in case.plan.build}
+    if not any(maker in now.buildings for maker in makers for now in case.history.economies):
+        advice += f" Put a {makers[0]} {'earlier ' * (makers[0] in steps)}in `build`."
+    if any(troop.unit == best and troop.weight for troop in case.plan.army):
+        advice += f" Raise the weight of {best} in FIELD."
+    else:
+        advice += f" Add {best} to FIELD."
+    yield case.finding(title, advice, ("army",), map(_span, lost), combat=True)
+
+
+def _trainable(case: Evidence, had: Iterable[str]) -> list[str]:
+    """A ship is no answer to a fight on land."""
+    rules, ways = case.rules, {"ground", "air", *(case.rules.types[id].moves for id in had)}
+    own = (id for id in rules.fighters if id in rules.of_race(case.history.race))
+    priced = (id for id in own if rules.makers[id] and _price(case, {id: 1}))
+    return [id for id in priced if rules.types[id].moves in ways]
+
+
+def dying_workers(case: Evidence) -> Iterator[Finding]:
+    """A base that is overrun tells nothing of where the workers were sent."""
+    rules = case.rules
+    deaths = [
+        death
+        for side in case.fights
+        if not any(entity.type in rules.buildings and entity.progress >= 1 for entity in side.lost)
+        for death in side.fight.deaths
+        if death.victim.faction == side.faction
+        and death.victim.type in rules.workers
+        and not _fights(case, death.victim)
+    ]
+    groups = [[d for d in deaths if distance(d.victim, o.victim) <= rules.near] for o in deaths]
+    worst = max([[], *groups], key=len)
+    worst.sort(key=lambda death: death.at)
+    if len(worst) < WORKER_DEATHS or worst[-1].at - worst[0].at < RETURN_SECONDS:
+        return
+    x, z = centre([death.victim for death in worst])
+    title = f"{len(worst)} workers died in one place, at {x:.0f}, {z:.0f}"
+    spans = [(death.at - 1, death.at) for death in worst]
+    yield case.finding(title, *_remedy_for_workers(case, worst), spans, combat=True)
+
+
+def _remedy_for_workers(case: Evidence, deaths: list[Death]) -> Remedy:
+    plan, victims = case.plan, [death.victim for death in deaths]
+    squads = (case.history.squad_with([death.victim.id], death.at - 1) for death in deaths)
+    if 2 * sum(bool(squad and squad["kind"] == "scout") for squad in squads) > len(deaths):
+        return "They were scouts. Send a faster unit in FIELD, or raise its `every`.", ("scout",)
+    at_home = within(victims, case.rules.near, case.history.start)
+    if not plan.defend and (at_home or plan.guard):
+        return "Set FIELD to true, so that soldiers come to their help.", ("defend",)
+    if not plan.guard:
+        cure = "soldiers meet raiders on their way" if at_home else "gatherers avoid danger"
+        return f"Set FIELD, so that {cure}.", ("guard",)
+    if plan.drop_sites and not at_home:
+        return "It cannot protect so distant a place. Raise FIELD.", ("dropSites", "beyond")
+    return "Raise FIELD, so that soldiers meet the raiders sooner.", ("guard", "radius")
+
+
+def _count(entities: Iterable[Entity]) -> Counter[str]:
+    return Counter(entity.type for entity in entities)
+
+
+def _price(case: Evidence, counts: Mapping[str, int]) -> float:
+    return sum(n * sum(case.rules.types[id].cost.values()) for id, n in counts.items())
+
+
+def _span(side: Side) -> Span:
+    return side.fight.first.at, side.fight.last.at

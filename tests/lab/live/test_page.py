@@ -1,0 +1,276 @@
+"""A person at the page, in a real browser. They look at the game, and act through the page."""
+
+import time
+
+import pytest
+
+from rtsai.core.geometry import Point, nearest
+from rtsai.lab.live.session import Session
+
+pytestmark = pytest.mark.slow
+
+CLOCK_PAST = """seconds =>
+  document.querySelector('#clock').value.split(':').reduce((m, s) => 60 * m + +s) >= seconds"""
+AT_REST = """() => new Promise((done) => {
+  let before;
+  requestAnimationFrame(function look() {
+    const now = document.querySelector('#map').toDataURL();
+    if (now === before) done();
+    else (before = now), requestAnimationFrame(look);
+  });
+})"""
+
+CAMPAIGN = """\
+id: mine
+extends: hard
+think: 2
+workers: 0
+gather: {ore: 1}
+build: []
+army: []
+waves: false
+transport: balloon
+abilities: true
+places: {ford: [12, 14]}
+squads: [{name: raiders, units: {soldier: 2}, do: {hold: ford}}]
+"""
+
+
+class Person:
+    def __init__(self, page, served):
+        self.page, self.session = page, served.session
+        self.see_all()
+
+    @property
+    def game(self):
+        return self.session.match.game
+
+    def see_all(self):
+        self.page.hover("#map")
+        self.page.mouse.wheel(0, 5000)
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def pixel(self, x, z, canvas="#map"):
+        box, (across, down) = self.page.locator(canvas).bounding_box(), self.game.map_size()
+        scale = min(box["width"] / across, box["height"] / down)
+        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return middle[0] + (x - across / 2) * scale, middle[1] + (z - down / 2) * scale
+
+    def click(self, x, z, button="left"):
+        self.page.mouse.click(*self.pixel(x, z), button=button)
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.pixel(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(*end))
+        self.page.mouse.up()
+
+    def command(self, label):
+        self.page.locator("#commands button", has=self.page.get_by_text(label, exact=True)).click()
+
+    def hears(self, words):
+        from playwright.sync_api import expect
+
+        expect(self.page.locator("#answer")).to_contain_text(words, timeout=20_000)
+
+    def find(self, type, faction="p1"):
+        return [entity for entity in self.game.entities(faction) if entity.type == type]
+
+    def lets_pass(self, seconds):
+        """Play on, and pause again unless the match has ended.
+
+        The match gets just that much time, so it goes the same way however busy the machine is.
+        """
+        session, until = self.session, int(self.game.clock() + seconds)
+
+        def advance(_):
+            while not (session.paused or session.outcome) and self.game.clock() < until:
+                Session.advance(session, 0.25 / session.speed)
+
+        session.advance = advance
+        self.page.keyboard.press("Space")
+        passed = f"s => document.querySelector('#end').open || ({CLOCK_PAST})(s)"
+        self.page.wait_for_function(passed, arg=until)
+        self.page.keyboard.press("Space")
+        self.page.wait_for_selector("#pause[aria-pressed=true], #end[open]")
+        self.page.evaluate(AT_REST)
+
+
+@pytest.fixture
+def sit(serve, open_page):
+    def sit_(*names, **options):
+        served = serve(*names, **options)
+        return Person(open_page(served.address), served)
+
+    return sit_
+
+
+def mine(type, x, z, count=1):
+    return {"seat": 1, "type": type, "at": [x, z], "count": count}
+
+
+def test_a_person_beats_easy_reads_the_report_and_plays_again(sit, open_page):
+    you = sit("you", "easy", map="arena")
+    page, [base] = you.page, you.find("hq")
+    everything = (0.5, 0.5), [side - 0.5 for side in you.game.map_size()]
+    page.select_option("#rate", "16")
+    offsets = [cells + 0.25 for cells in (-5, 0, 5, -9, 9)]  # Well inside a plot of any size.
+    spots = [Point(base.x + x, base.z + z) for x in offsets for z in offsets]
+
+    def build(building, seconds):
+        you.command(building)
+        you.click(*you.game.find_site("p1", building, spots))
+        you.hears(f"worker: build {building}")
+        you.lets_pass(seconds)
+
+    def gather(item):
+        you.drag(*everything)
+        node = nearest([node for node in you.game.nodes("p1") if node.item == item], base)
+        you.click(node.x, node.z, "right")
+        you.hears(f"worker: gather {item}")
+
+    def train(building, count):
+        first, *others = you.find(building)
+        page.mouse.dblclick(*you.pixel(first.x, first.z))
+        you.hears(f"Selected: {1 + len(others)} {building}")
+        for _ in range(count):
+            page.keyboard.press("q")
+
+    you.drag(*everything)
+    you.hears("Selected: 4 worker")
+    build("barracks", 16)
+    build("barracks", 16)
+    train("hq", 4)
+    gather("wood")
+    you.lets_pass(50)
+    you.drag(*everything)
+    build("house", 10)
+    build("house", 10)
+    gather("ore")
+    while len(you.find("soldier")) < 12:
+        train("barracks", 8)
+        you.lets_pass(40)
+    while not page.locator("#end").is_visible():
+        assert you.find("soldier") and you.game.clock() < 900
+        target = nearest(you.game.enemies("p1"), you.find("soldier")[0])
+        page.keyboard.press("f")
+        page.keyboard.press("a")
+        page.mouse.click(*you.pixel(target.x, target.z, "#minimap"))
+        you.hears("soldier: attack on the way there")
+        train("barracks", 4)
+        you.lets_pass(25)
+
+    assert page.inner_text("#end h1").startswith("You win at")  # Space has not started another.
+    report = open_page(page.locator("#report").evaluate("link => link.href"))
+    assert report.inner_text("h1") == "You against Easy"
+    assert report.inner_text(".masthead p").startswith("p1 wins")
+    page.click("#again")
+    page.wait_for_selector("#clock:text('0:00')")
+    assert (page.inner_text("#idle b"), page.locator("#end").is_visible()) == ("4", False)
+
+
+def test_a_saved_plan_is_applied_and_a_broken_one_is_shown_while_the_match_goes_on(sit, tmp_path):
+    plan = tmp_path / "mine.yaml"
+    plan.write_text("id: mine\nextends: hard\n")
+    page = sit("you", str(plan), speed=4).page
+    page.keyboard.press("o")
+    page.keyboard.press("Space")
+    page.wait_for_selector(".node:has-text('TrainWorkers (up to 14)')")
+    plan.write_text("id: mine\nextends: hard\nworkers: 21\n")
+    page.wait_for_selector("#edit:has-text('The edit is applied by p2')")
+    page.click(".node:has-text('TrainWorkers (up to 21)')")
+    assert page.inner_text(".detail pre") == "mine.yaml:3  workers: 21"
+    plan.write_text("id: mine\nextends: hard\nbuild: [<b>barraks]\n")
+    page.wait_for_selector("#edit.refused:has-text(\"unknown building '<b>barraks'\")")
+    minutes, seconds = map(int, page.inner_text("#clock").split(":"))
+    page.wait_for_function(CLOCK_PAST, arg=60 * minutes + seconds + 2)
+
+
+def test_a_reloaded_or_replaced_tab_pauses_the_match_and_loses_nothing(sit, open_page):
+    you = sit(speed=4)
+    page = you.page
+    for key in ("h", "q", "Space"):
+        page.keyboard.press(key)
+    page.wait_for_function(CLOCK_PAST, arg=1)
+    page.reload()
+    page.wait_for_selector("#pause:has-text('Resume')")
+    assert "ore 250" in page.inner_text("#stock")
+    page.keyboard.press("Space")
+    page.wait_for_selector("#pause:has-text('Pause')")
+    other = open_page(page.url)
+    page.wait_for_selector("#end:has-text('open in another tab')")
+    other.keyboard.press("Space")
+    other.wait_for_selector("#pause:has-text('Pause')")
+    other.goto("data:,")
+    deadline = time.monotonic() + 30
+    while not you.session.paused and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert you.session.paused
+
+
+def test_transports_abilities_upgrades_groups_and_the_small_map(sit):
+    things = [mine("soldier", 13, 10, 2), mine("ferry", 16, 10), mine("silo", 9, 14)]
+    you = sit(things=things, speed=8)
+    page, [nest] = you.page, you.find("nest", "p2")
+    page.keyboard.press("f")
+    you.hears("Selected: 2 soldier, 1 ferry")
+    you.drag((11, 8), (15, 13))
+    page.keyboard.press("Shift+Digit1")
+    you.click(16.5, 10.5, "right")
+    you.hears("2 soldier: board the ferry")
+    you.lets_pass(4)
+    you.click(16.5, 10.5)
+    assert "Aboard: 2 soldier" in page.inner_text("#selected")
+    page.keyboard.press("u")
+    you.click(23.5, 15.5)
+    you.hears("1 ferry: unload")
+
+    [silo], [base] = you.find("silo"), you.find("hq")
+    you.click(silo.x, silo.z)
+    you.command("rocket")
+    you.click(nest.x, nest.z)
+    you.hears("1 silo: use rocket")
+    you.click(base.x, base.z)
+    you.command("castle")
+    you.hears("upgrade to castle")
+    you.lets_pass(12)
+    assert page.inner_text("#selected").startswith("p1 castle")
+    assert you.find("nest", "p2")[0].health < 1
+
+    page.keyboard.press("1")
+    you.hears("Selected: 2 soldier")
+    page.click("#minimap", button="right", position={"x": 130, "y": 100})
+    you.hears("2 soldier: move")
+
+
+def test_the_opponents_side_draws_its_places_squads_loads_and_abilities(sit, tmp_path, labels):
+    plan = tmp_path / "mine.yaml"
+    plan.write_text(CAMPAIGN)
+    theirs = [("soldier", 30, 10, 2), ("silo", 34, 14, 1), ("balloon", 32, 12, 1)]
+    things = [mine(*thing) | {"seat": 2} for thing in theirs] + [mine("worker", 9, 14, 6)]
+    you = sit("you", str(plan), things=things, fog=True, speed=16)
+    you.lets_pass(1)
+    assert not {"ford", "raiders"} & set(labels(you.page))
+    you.page.keyboard.press("o")
+    you.page.wait_for_selector(".node:has-text('raiders')")
+    assert {"ford", "raiders"} <= set(labels(you.page))
+    seen = set()
+    while not {"+2", "rocket"} <= seen:
+        assert you.game.clock() < 25, seen
+        you.lets_pass(1)
+        seen.update(labels(you.page))
+
+
+def test_a_refusal_is_shown_and_giving_up_leads_to_quit(serve, open_page):
+    served = serve()
+    page = open_page(served.address, "dark")
+    assert page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == [1280, 720]
+    page.click("#map", button="right")
+    page.wait_for_selector("#answer.refused:has-text('Select something of yours first')")
+    page.click("#give-up")
+    page.click("#confirm [value=yes]")
+    page.wait_for_selector("#end:has-text('You gave up at 0:00')")
+    page.click("#quit")
+    page.wait_for_selector("#end:has-text('has ended')")
+    served.thread.join(30)
+    assert not served.thread.is_alive()

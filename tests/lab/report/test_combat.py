@@ -1,0 +1,99 @@
+"""Findings about fights. Where a field is advised, setting it as advised removes the finding."""
+
+import pytest
+
+from rtsai.lab import Recorder
+
+FIELD = ["." * 70] * 9 + ["...ow....1" + "." * 54 + "2....."] + ["." * 70] * 10
+STILL = {"build": [], "workers": 4, "waves": False}
+WAVE = STILL | {"waves": [{"at": 1, "size": 4}], "every": 3000}
+
+
+@pytest.fixture
+def findings(stage):
+    """`things` are `(second, faction, type, count, x)`. p2 gives no orders."""
+
+    def play(changes, things, seconds, rows=FIELD):
+        game, ai = stage(changes, rows=rows, endless=True)
+        game.set_stock("p1", ore=0, wood=0)
+        with Recorder(ai) as recorder:
+            for second, faction, type, count, x in things:
+                game.run_until(second, ai.update)
+                for _ in range(count):
+                    game.spawn(faction, type, x, 9)
+            game.run_until(seconds, ai.update)
+        return [finding for finding in recorder.findings("p1") if finding.combat]
+
+    return play
+
+
+OUTNUMBERED = [(0, "p1", "soldier", 4, 13), (0, "p2", "soldier", 12, 45)]
+
+
+def test_a_wave_that_fights_on_at_bad_odds_is_told_to_fall_back(findings):
+    (finding,) = findings(WAVE, OUTNUMBERED, 40)
+    assert (finding.title, finding.field) == (
+        "Lost a fight that it was predicted to lose",
+        "retreat",
+    )
+    assert "4 soldier met 12 soldier: odds of 0." in finding.advice
+    assert findings(WAVE | {"retreat": 0.8}, OUTNUMBERED, 40) == []
+
+
+def test_a_wave_that_cannot_get_away_is_told_to_wait(findings):
+    things = [(0, "p1", "soldier", 4, 13), (10, "p2", "archer", 20, 33)]
+    *_, finding = findings(WAVE | {"retreat": 0.8}, things, 40)
+    assert finding.field == "waves[0]"
+
+
+def test_a_planned_squad_that_is_too_small_is_named_by_its_entry(findings):
+    squad = {"name": "raid", "units": {"soldier": 4}, "do": {"attack": "enemy"}}
+    (finding,) = findings(STILL | {"squads": [squad]}, OUTNUMBERED, 40)
+    assert finding.field == "squads[0].units"
+
+
+def test_a_small_army_that_is_beaten_at_home_is_not_told_to_fall_back(findings):
+    things = [(0, "p1", "soldier", 3, 13), (2, "p2", "soldier", 9, 16)]
+    assert [f.field for f in findings(STILL | {"armyCap": 3}, things, 20)] == ["armyCap"]
+
+
+def test_a_fight_that_is_won_gets_no_finding(findings):
+    assert findings(WAVE, [(0, "p1", "soldier", 12, 13), (0, "p2", "soldier", 8, 45)], 40) == []
+
+
+def test_knights_who_lose_to_soldiers_are_told_what_beats_those(findings):
+    things = [(0, "p1", "knight", 4, 13), (0, "p2", "soldier", 9, 45)]
+    first, *_ = findings(WAVE | {"army": [{"unit": "knight", "weight": 1}]}, things, 40)
+    assert first.title == "The wrong units: mostly knight against mostly soldier"
+    assert first.advice.endswith("Put a range in `build`. Add archer to `army`.")
+
+
+def test_a_squad_whose_selector_dithers_goes_to_and_fro_and_a_patrol_does_not(findings):
+    def squad(do):
+        plan = {"name": "picket", "units": {"soldier": 2}, "do": do}
+        return STILL | {"places": {"post": {"x": 40, "z": 9, "radius": 12}}, "squads": [plan]}
+
+    dithering = [{"when": "near.post.own.soldier < 1", "hold": "post"}, {"hold": "base"}]
+    things = [(0, "p1", "soldier", 2, 13)]
+    slow = {"think": 5}
+    (finding,) = findings(squad({"selector": dithering}) | slow, things, 90)
+    assert finding.title.startswith("The squad picket went to and fro")
+    assert finding.field == "squads[0].do"
+    assert findings(squad({"patrol": ["base", "post"]}), things, 90) == []
+
+
+def test_strikes_that_fall_back_again_and_again_go_to_and_fro(findings):
+    plan = STILL | {"strikes": [{"size": 4}], "retreat": 0.8}
+    (finding,) = findings(plan, OUTNUMBERED, 120)
+    assert finding.title.startswith("Its waves went to and fro")
+    assert finding.field == "retreat"
+
+
+def test_workers_who_keep_walking_into_archers_are_told_of_guard(findings):
+    rows = [row.replace("ow", "..") for row in FIELD]
+    rows[12] = "." * 40 + "ow" + "." * 28
+    things = [(0, "p2", "archer", 3, 40), (40, "p1", "worker", 3, 12)]
+    (finding,) = findings(STILL | {"defend": False}, things, 80, rows)
+    assert finding.title.startswith("7 workers died in one place")
+    assert finding.field == "guard"
+    assert findings(STILL | {"guard": {}}, things, 80, rows) == []
