@@ -251,6 +251,10 @@ class Changes:
     moved: tuple[tuple[int, float, float, float], ...] = setting(
         "`[id, x, z, health]` for entities in which nothing else has changed.", default=()
     )
+    packed: str = setting(
+        "More such rows in base64, each a little-endian 64-bit integer and three doubles.",
+        default="",
+    )
     ids: tuple[int, ...] | None = setting(
         "Every id in order. By default none has gone, and new ones come last.", default=None
     )

@@ -1,5 +1,7 @@
 """Reading what a faction sees. A list may come whole, or as what has changed since the last one."""
 
+import struct
+from base64 import b64decode
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -23,6 +25,7 @@ from rtsai.skirmish.host.services import Entity
 Records = dict[int, Any]
 """A list's records by their ids, in the list's order."""
 Move = Sequence[Any]
+PACKED_MOVE = struct.Struct("<q3d")
 
 LISTS = {
     fold(field.key): (field, record)
@@ -105,6 +108,7 @@ def _changed(
 ) -> tuple[Records, Sequence[Move]]:
     """The list after the changes, and the moves that are still to be made in it."""
     changes, where = _read_changes(data, key), f"observe.{key}"
+    moved = [*changes.moved, *_unpacked(changes.packed, key)]
     records = last | reading(list(changes.changed), (key, "changed")) if changes.changed else last
     if changes.ids is not None:
         _refuse_twins(changes.ids, f"{where}.ids")
@@ -112,11 +116,11 @@ def _changed(
             cause = "is neither in the last observation nor in `changed`"
             raise RtsaiError(f"{where}.ids: {min(strangers)} {cause}")
         records = {id: records[id] for id in changes.ids}
-    if strangers := {move[0] for move in changes.moved}.difference(records):
+    if strangers := {move[0] for move in moved}.difference(records):
         raise RtsaiError(f"{where}.moved: {min(strangers)} is not in the list")
-    if changes.moved and not isinstance(records[changes.moved[0][0]], Entity):
+    if moved and not isinstance(records[moved[0][0]], Entity):
         raise RtsaiError(f"{where}.moved: only entities move")
-    return records, changes.moved
+    return records, moved
 
 
 def _read_changes(data: dict[str, Any], key: str) -> Changes:
@@ -126,13 +130,25 @@ def _read_changes(data: dict[str, Any], key: str) -> Changes:
         ids, *figures = zip(*changes.moved, strict=True) if changes.moved else [()] * 4
         x, z, health = figures
         if (
-            {type(part) for part in data.values()} <= {list}
+            all(type(part) is (str if name == "packed" else list) for name, part in data.items())
             and set(map(type, (*ids, *(changes.ids or ())))) <= {int}
             and set(map(type, numbers := x + z + health)) <= {int, float}
             and sum(map(abs, numbers)) < LARGEST
         ):
             return changes
     return read(Changes, locate(data), path=("observe", key))
+
+
+def _unpacked(text: str, key: str) -> list[Move]:
+    where = f"observe.{key}.packed"
+    try:
+        moves: list[Move] = list(PACKED_MOVE.iter_unpack(b64decode(text, validate=True)))
+    except (ValueError, struct.error):
+        raise RtsaiError(f"{where}: must be base64 of {PACKED_MOVE.size} bytes a row") from None
+    for id, x, z, health in moves:
+        if not abs(x) + abs(z) + abs(health) < LARGEST:
+            raise RtsaiError(f"{where}: {id} has a number that is NaN or too large")
+    return moves
 
 
 def _refuse_twins(ids: Sequence[int], where: str) -> None:

@@ -1,7 +1,10 @@
 """Observations that give only what has changed."""
 
 import json
+import struct
+from base64 import b64encode
 from itertools import count
+from math import inf, nan
 
 import pytest
 from attrs import evolve
@@ -19,6 +22,10 @@ CATALOGUE = Catalogue(("gold",), (EntityType("elf", "soldier"),), near=8)
 
 def elf(id, **fields):
     return {"id": id, "type": "elf", "faction": "red", "x": id, "z": 0} | fields
+
+
+def packed(*move):
+    return {"packed": b64encode(struct.pack("<qddd", *move)).decode()}
 
 
 FIRST = {
@@ -48,6 +55,14 @@ def test_a_unit_moves_another_takes_an_order_one_dies_and_one_is_born(see):
     assert ([e.id for e in seen.enemies], seen.nodes[0].amount) == ([9], 50)
 
 
+def test_a_packed_move_arrives_to_the_last_bit_beside_a_written_one(see):
+    seen = see(entities=packed(3, 0.1 + 0.2, 1 / 3, 0.5) | {"moved": [[1, 4, 6, 1]]})
+    assert seen.entities[::2] == (
+        Entity(1, "elf", "red", 4, 6),
+        Entity(3, "elf", "red", 0.1 + 0.2, 1 / 3, 0.5),
+    )
+
+
 def test_without_ids_nobody_has_gone_and_a_new_one_comes_last(see):
     assert [e.id for e in see(entities={"changed": [elf(0), elf(2)]}).entities] == [1, 2, 3, 0]
 
@@ -67,6 +82,12 @@ def test_other_spellings_give_the_same(see):
         ({"enemies": {"moved": [[9, 1, 1]]}}, "moved[0]: must be a list of 4 values"),
         ({"enemies": {"moved": [[9, 1, None, 1]]}}, "moved[0][2]: must be a number"),
         ({"enemies": {"moved": [[9, 1e300, 1, 1]]}}, "too large"),
+        ({"enemies": packed(8, 1, 1, 1)}, "8 is not in the list"),
+        ({"enemies": packed(9, nan, 1, 1)}, "packed: 9 has a number that is NaN or too large"),
+        ({"enemies": packed(9, 1, 1, -inf)}, "NaN or too large"),
+        ({"enemies": {"packed": "AAAA"}}, "must be base64 of 32 bytes a row"),
+        ({"enemies": {"packed": "å"}}, "must be base64"),
+        ({"enemies": {"packed": []}}, "packed: must be text"),
         ({"enemies": {"gone": [9]}}, "unknown key 'gone'"),
         ({"enemies": {"changed": [elf(2)]}}, "the id 2 is in both entities and enemies"),
         ({"enemies": [elf(7), elf(7)]}, "observe.enemies: the id 7 is listed twice"),

@@ -1,9 +1,7 @@
 using System;
 using System.Collections.Generic;
-using System.Globalization;
+using System.IO;
 using System.Linq;
-using System.Text;
-using Newtonsoft.Json;
 
 namespace Rtsai
 {
@@ -53,10 +51,13 @@ namespace Rtsai
         {
             Dictionary<int, T> sent = new Dictionary<int, T>(), spare = new Dictionary<int, T>();
             List<int> sentIds;
+            // Moves are most of a line in a battle, and Mono takes longer to write them in digits than a think takes.
+            readonly MemoryStream moves = new MemoryStream();
 
             public Changes ChangeTo(IEnumerable<T> records)
             {
-                var (changed, moved) = (new List<object>(), new MovedEntities());
+                var (changed, moved) = (new List<object>(), new BinaryWriter(moves));
+                moves.SetLength(0);
                 var ids = new List<int>(sent.Count);
                 spare.Clear();
                 foreach (var record in records)
@@ -66,41 +67,19 @@ namespace Rtsai
                     else if (record is Entity now && last is Entity was && (now.X != was.X || now.Z != was.Z || now.Health != was.Health))
                     {
                         (was.X, was.Z, was.Health) = (now.X, now.Z, now.Health);
-                        moved.Add(was);
+                        moved.Write((long)now.Id);
+                        moved.Write(now.X);
+                        moved.Write(now.Z);
+                        moved.Write(now.Health);
                     }
                     ids.Add(record.Id);
                     spare[record.Id] = last;
                 }
                 var reordered = sentIds is null || !ids.SequenceEqual(sentIds);
                 (sent, spare, sentIds) = (spare, sent, ids);
-                return new Changes { Changed = changed, Moved = moved, Ids = reordered ? ids : null };
+                var packed = Convert.ToBase64String(moves.GetBuffer(), 0, (int)moves.Length);
+                return new Changes { Changed = changed, Packed = packed, Ids = reordered ? ids : null };
             }
-        }
-
-        /// <summary>Written as rows of <c>[id, x, z, health]</c>, which are most of a line in a battle.</summary>
-        [JsonConverter(typeof(Rows))]
-        sealed class MovedEntities : List<Entity> { }
-
-        sealed class Rows : JsonConverter
-        {
-            public override bool CanConvert(Type type) => type == typeof(MovedEntities);
-
-            public override void WriteJson(JsonWriter writer, object value, JsonSerializer serializer)
-            {
-                var rows = new StringBuilder("[");
-                foreach (var entity in (MovedEntities)value)
-                {
-                    rows.Append(rows.Length > 1 ? ",[" : "[").Append(entity.Id.ToString(CultureInfo.InvariantCulture));
-                    rows.Append(',').Append(Exact(entity.X)).Append(',').Append(Exact(entity.Z));
-                    rows.Append(',').Append(Exact(entity.Health)).Append(']');
-                }
-                writer.WriteRawValue(rows.Append(']').ToString());
-            }
-
-            static string Exact(double number) => number == 1 ? "1" : number.ToString("G17", CultureInfo.InvariantCulture);
-
-            public override object ReadJson(JsonReader reader, Type type, object old, JsonSerializer serializer) =>
-                throw new NotSupportedException();
         }
 
         public static IList<T> CopyOf<T>(IList<T> list) => list is null ? null : list.Count == 0 ? Array.Empty<T>() : list.ToArray();

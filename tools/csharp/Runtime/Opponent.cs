@@ -25,7 +25,7 @@ namespace Rtsai
         Session session;
         List<Faction> seats;
         double nextThink, lastClock, savedAt = double.NegativeInfinity;
-        bool begun, over, failing, busy, disposed;
+        bool begun, over, failing, seatsInDoubt, busy, disposed;
 
         public Opponent(IGame game, Options options = null)
         {
@@ -127,24 +127,28 @@ namespace Rtsai
         {
             var clock = game.Clock();
             if (clock + Rounding >= nextThink || clock < lastClock) return !over;
-            if (failing) return false;
-            var now = game.Factions();
-            var sameSeats = now.Count == seats.Count;
-            for (var seat = 0; sameSeats && seat < now.Count; seat++) sameSeats = ((ITracked<Faction>)now[seat]).SameAs(seats[seat]);
-            return !sameSeats || game.Over() != over || hits.Count >= MostHits;
+            return !failing && (!AreAsSent(game.Factions()) || game.Over() != over || hits.Count >= MostHits);
+        }
+
+        bool AreAsSent(IReadOnlyList<Faction> now)
+        {
+            var same = now.Count == seats.Count;
+            for (var seat = 0; same && seat < now.Count; seat++) same = ((ITracked<Faction>)now[seat]).SameAs(seats[seat]);
+            return same;
         }
 
         void SendUpdate()
         {
             var (clock, now) = (game.Clock(), Seats());
-            var update = new UpdateMessage(clock) { Hits = hits.ToArray(), Factions = now, Over = game.Over() };
+            var update = new UpdateMessage(clock) { Hits = hits.ToArray(), Over = game.Over() };
+            if (seatsInDoubt || !AreAsSent(now)) update.Factions = now;
             hits.Clear();
             // If it fails, it is tried again in a while and not on every frame.
-            (lastClock, nextThink, failing) = (clock, clock + RetrySeconds, true);
+            (lastClock, nextThink, failing, seatsInDoubt) = (clock, clock + RetrySeconds, true, true);
             Services.AddTo(update, game);
             if (update.Over && !over && options.Report != null) session.Allow(options.StartLimit);
             Send(update);
-            (seats, over) = (now, update.Over);
+            (seats, over, seatsInDoubt) = (now, update.Over, false);
         }
 
         string SendSave()

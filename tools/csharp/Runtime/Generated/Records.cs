@@ -670,6 +670,9 @@ namespace Rtsai
         /// <summary><c>[id, x, z, health]</c> for entities in which nothing else has changed.</summary>
         [JsonProperty("moved")] public object Moved { get; set; }
 
+        /// <summary>More such rows in base64, each a little-endian 64-bit integer and three doubles.</summary>
+        [JsonProperty("packed")] public string Packed { get; set; }
+
         /// <summary>Every id in order. By default none has gone, and new ones come last.</summary>
         [JsonProperty("ids")] public IList<int> Ids { get; set; }
     }
