@@ -29,6 +29,7 @@ def bad_odds(case: Evidence) -> Iterator[Finding]:
     """The first fight that was lost as predicted, with the later ones that have the same cure."""
     lost = [(side, odds) for side in _defeats(case) if (odds := _odds(case, side)) < BAD_ODDS]
     if not lost:
+        yield from _even_odds(case)
         return
     remedies = [_remedy(case, *each) for each in lost]
     (first, odds), (advice, path) = lost[0], remedies[0]
@@ -39,6 +40,13 @@ def bad_odds(case: Evidence) -> Iterator[Finding]:
         title = f"Lost {len(alike)} fights that it was predicted to lose"
     story = f"At {clock(first.fight.first.at)}, {ours} met {theirs}: odds of {odds:.1f} to 1."
     yield case.finding(title, f"{story} {advice}", path, map(_span, alike), combat=True)
+
+
+def _even_odds(case: Evidence) -> Iterator[Finding]:
+    if (lost := _defeats(case))[1:] and not case.plan.tactics:
+        title = f"Lost {len(lost)} fights that began at fair odds"
+        advice = "Set FIELD to true, so that its units choose their targets and spare themselves."
+        yield case.finding(title, advice, ("tactics",), map(_span, lost), combat=True)
 
 
 def _defeats(case: Evidence) -> list[Side]:
@@ -60,7 +68,7 @@ def _fallen(case: Evidence, side: Side) -> list[Entity]:
 
 def _fights(case: Evidence, entity: Entity) -> bool:
     kind = case.rules.types[entity.type]
-    armed = kind.dps > 0 and entity.progress >= 1 and entity.aboard is None
+    armed = kind.dps > 0 and entity.progress >= 1
     return armed and (kind.role != "worker" or entity.order in ("attack", "attackMove"))
 
 

@@ -37,7 +37,7 @@ function showTree() {
 function choose(faction) {
   chosen = faction;
   for (const [tab, own] of tabs) tab.ariaPressed = own === faction;
-  const none = faction.tree ? "None on its economy, steps, waves or fights." : "No plan plays this faction.";
+  const none = faction.tree ? "No fault was found in its economy, steps, waves or fights." : "No plan plays this faction.";
   const findings = faction.findings.length ? faction.findings.map(findingButton) : [el("p", { class: "muted" }, none)];
   setText($("#findings h2"), faction.findings.length > 1 ? `${faction.findings.length} findings` : "Findings");
   $("#findings div").replaceChildren(...findings);

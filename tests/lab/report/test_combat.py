@@ -11,7 +11,7 @@ WAVE = STILL | {"waves": [{"at": 1, "size": 4}], "every": 3000}
 
 @pytest.fixture
 def findings(stage):
-    """`things` are `(second, faction, type, count, x)`. p2 gives no orders."""
+    """`things` are `(second, faction, type, count, x)`, where a count of 0 removes them all."""
 
     def play(changes, things, seconds, rows=FIELD):
         game, ai = stage(changes, rows=rows, endless=True)
@@ -19,6 +19,8 @@ def findings(stage):
         with Recorder(ai) as recorder:
             for second, faction, type, count, x in things:
                 game.run_until(second, ai.update)
+                if not count:
+                    game.remove(*(entity.id for entity in game.find(faction, type)))
                 for _ in range(count):
                     game.spawn(faction, type, x, 9)
             game.run_until(seconds, ai.update)
@@ -55,6 +57,18 @@ def test_a_planned_squad_that_is_too_small_is_named_by_its_entry(findings):
 def test_a_small_army_that_is_beaten_at_home_is_not_told_to_fall_back(findings):
     things = [(0, "p1", "soldier", 3, 13), (2, "p2", "soldier", 9, 16)]
     assert [f.field for f in findings(STILL | {"armyCap": 3}, things, 20)] == ["armyCap"]
+
+
+def test_fights_that_are_lost_to_latecomers_are_not_called_predicted(findings):
+    plan = WAVE | {"waves": [{"at": 1, "size": 4}, {"at": 41, "size": 4}]}
+    things = [(0, "p1", "soldier", 4, 13), (0, "p2", "hq", 1, 30), (16, "p2", "knight", 9, 33)]
+    things += [
+        (35, "p2", "knight", 0, 0),
+        (40, "p1", "soldier", 4, 13),
+        (58, "p2", "knight", 9, 33),
+    ]
+    *_, finding = findings(plan, things, 80)
+    assert (finding.title, finding.field) == ("Lost 2 fights that began at fair odds", "tactics")
 
 
 def test_a_fight_that_is_won_gets_no_finding(findings):
