@@ -1,20 +1,32 @@
 """Draw the manual's pictures again: `python tools/pictures.py`. It needs Chromium."""
 
+import asyncio
 import shutil
+from collections.abc import Callable
 from html import escape
 from itertools import count
+from math import inf
 from pathlib import Path
+from queue import Queue
 from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import cast
 
-from playwright.sync_api import sync_playwright
+from attrs import evolve
+from playwright.sync_api import Page, sync_playwright
 from py_trees.behaviour import Behaviour
 
+from rtsai import RtsAi
 from rtsai.core.files import write_whole
 from rtsai.core.tree import NodeKind, kind_of
 from rtsai.lab import Recorder
+from rtsai.lab.live.server import Server
+from rtsai.lab.live.session import Session
+from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
 from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.host.services import Faction, Host
 from rtsai.skirmish.plan.library import shipped_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -93,11 +105,56 @@ def report(folder: Path) -> bytes:
         match.run()
     recorder.write_report(page_file)
     waves = (e for e in match.events if (e["event"], e["faction"]) == ("rts.ai.wave", "p1"))
+    address = f"{page_file.as_uri()}#t={next(waves)['at'] + MARCH_SECONDS}"
+    return screenshot(address, lambda page: page.locator(".node", has_text="WaveGate").click())
+
+
+class StandIn:
+    """A game as it would be if `normal` had the first seat, and nobody the others."""
+
+    def __init__(self, game: Host) -> None:
+        self._game = game
+
+    def factions(self) -> list[Faction]:
+        return [evolve(f, ai="normal" if f.id == "p1" else None) for f in self._game.factions()]
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._game, name)
+
+
+def play() -> bytes:
+    """A wave of `hard` comes for the person's base, which `normal` has built for them."""
+    loaded = Players(Sources())
+    match = Match(loaded.fixture(loaded.seated(["you", "hard"]), None))
+    stand_in = RtsAi(cast(Host, StandIn(match.game)))
+    session = Session(match, Edits([], list), speed=1)
+    until = inf
+    while match.game.clock() < until:
+        stand_in.update()
+        match.step()
+        waves = (event["at"] for event in match.events if event["event"] == "rts.ai.wave")
+        until = next(waves, inf) + MARCH_SECONDS
+    server, addresses = Server(session), Queue[str]()
+    Thread(target=lambda: asyncio.run(server.serve(0, addresses.put)), daemon=True).start()
+
+    def arrange(page: Page) -> None:
+        page.keyboard.press("o")
+        page.wait_for_selector(".node")
+        page.hover("#map")
+        page.mouse.wheel(0, 250)
+        page.keyboard.press("f")
+        page.wait_for_timeout(1000)
+
+    return screenshot(addresses.get(), arrange)
+
+
+def screenshot(address: str, arrange: Callable[[Page], None]) -> bytes:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=1.5)
-        page.goto(f"{page_file.as_uri()}#t={next(waves)['at'] + MARCH_SECONDS}")
-        page.locator(".node", has_text="WaveGate").click()
+        page.goto(address)
+        page.wait_for_selector("body[data-ready]")
+        arrange(page)
         return page.screenshot()
 
 
@@ -106,3 +163,4 @@ if __name__ == "__main__":
     write_whole(IMAGES / "tree.svg", tree())
     with TemporaryDirectory() as folder:
         write_whole(IMAGES / "report.png", report(Path(folder)))
+    write_whole(IMAGES / "play.png", play())

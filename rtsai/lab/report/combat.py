@@ -7,7 +7,7 @@ from rtsai.core.geometry import centre, distance, within
 from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
 from rtsai.lab.report.evidence import Evidence, Finding, Span
-from rtsai.lab.report.fights import Death, Side, listed
+from rtsai.lab.report.fights import Death, Side, listed, price_of
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.fights import outcome, outcome_in_the_open
 
@@ -51,13 +51,10 @@ def _even_odds(case: Evidence) -> Iterator[Finding]:
 
 def _defeats(case: Evidence) -> list[Side]:
     """The fights that cost more than they won, unless the other fights made up for them."""
-
-    def gain(side: Side) -> float:
-        return _price(case, _count(side.killed)) - _price(case, _count(side.lost))
-
-    if sum(map(gain, case.fights)) >= 0:
+    if sum(side.gain(case.rules) for side in case.fights) >= 0:
         return []
-    return [s for s in case.fights if gain(s) < 0 and len(_fallen(case, s)) >= LEAST_LOSSES]
+    lost = (side for side in case.fights if side.gain(case.rules) < 0)
+    return [side for side in lost if len(_fallen(case, side)) >= LEAST_LOSSES]
 
 
 def _fallen(case: Evidence, side: Side) -> list[Entity]:
@@ -130,12 +127,12 @@ def wrong_units(case: Evidence) -> Iterator[Finding]:
         armies = _armies(case, side, side.fight.present.values())
         for mix, army in zip((ours, theirs), armies, strict=True):
             mix.update(unit.type for unit in army if unit.type in rules.fighters)
-    if not (_price(case, ours) and _price(case, theirs)):
+    if not (price_of(ours, rules) and price_of(theirs, rules)):
         return
-    price = _price(case, theirs) / len(lost)
+    price = price_of(theirs, rules) / len(lost)
 
     def bought(mix: Mapping[str, int]) -> dict[str, float]:
-        return {id: count * price / _price(case, mix) for id, count in mix.items()}
+        return {id: count * price / price_of(mix, rules) for id, count in mix.items()}
 
     def odds_of(mix: Mapping[str, int]) -> float:
         return outcome_in_the_open(rules, bought(mix), bought(theirs)).odds
@@ -161,7 +158,7 @@ def _trainable(case: Evidence, had: Iterable[str]) -> list[str]:
     """A ship is no answer to a fight on land."""
     rules, ways = case.rules, {"ground", "air", *(case.rules.types[id].moves for id in had)}
     own = (id for id in rules.fighters if id in rules.of_race(case.history.race))
-    priced = (id for id in own if rules.makers[id] and _price(case, {id: 1}))
+    priced = (id for id in own if rules.makers[id] and price_of({id: 1}, rules))
     return [id for id in priced if rules.types[id].moves in ways]
 
 
@@ -202,14 +199,6 @@ def _remedy_for_workers(case: Evidence, deaths: list[Death]) -> Remedy:
     if plan.drop_sites and not at_home:
         return "It cannot protect so distant a place. Raise FIELD.", ("dropSites", "beyond")
     return "Raise FIELD, so that soldiers meet the raiders sooner.", ("guard", "radius")
-
-
-def _count(entities: Iterable[Entity]) -> Counter[str]:
-    return Counter(entity.type for entity in entities)
-
-
-def _price(case: Evidence, counts: Mapping[str, int]) -> float:
-    return sum(n * sum(case.rules.types[id].cost.values()) for id, n in counts.items())
 
 
 def _span(side: Side) -> Span:

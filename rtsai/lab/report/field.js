@@ -9,7 +9,7 @@ const OUTLINES = {
   building: (pen, x, y, r) => pen.roundRect(x - r, y - r, 2 * r, 2 * r, r / 5),
   node: (pen, x, y, r) => polygon(pen, x, y, r, 4),
 };
-const GROUND_COLOURS = { ".": "ground", "~": "water" };
+const GROUND_COLOURS = { ".": "ground", "~": "water", "=": "shallows" };
 const ORDER_WORDS = { attackMove: "attack-move" };
 const CROWD_PIXELS = 22;
 const PALE = 0.4;
@@ -210,15 +210,20 @@ class Field {
     pen.globalAlpha = 1;
   }
 
+  /** A name that would cover another name or node is left out. */
   nodes(pen, nodes) {
-    for (const node of nodes) {
+    const named = [];
+    for (const node of nodes.toSorted((a, b) => b.z - a.z)) {
       const [[x, y], radius] = [this.camera.toScreen(node.x, node.z), this.radius(node)];
       pen.fillStyle = colour(this.itemColour(node.item));
       pen.globalAlpha = 0.8;
       trace(pen, "node", x, y, radius);
       pen.fill();
       pen.globalAlpha = 1;
-      if (radius >= 8) this.label(pen, node.item, x, y + radius + 11, this.itemColour(node.item), 500);
+      const crowded = (other) => Math.abs(other.x - x) < 6 * node.item.length && other.y - y < 2 * radius + 11;
+      if (radius < 8 || named.some(crowded)) continue;
+      named.push({ x, y });
+      this.label(pen, node.item, x, y + radius + 11, this.itemColour(node.item), 500);
     }
   }
 
@@ -246,7 +251,6 @@ class Field {
       }
       const text = phase === "active" ? name : `${name}, ${phase}`;
       const spot = { x, y: y + this.radius(members[0]) + 17, half: text.length * 3.3 };
-      if (x > 0 && x < this.camera.width) spot.x = Math.max(spot.half, Math.min(x, this.camera.width - spot.half));
       while (written.some((other) => Math.abs(other.y - spot.y) < 12 && Math.abs(other.x - spot.x) < other.half + spot.half)) spot.y += 3;
       written.push(spot);
       this.label(pen, text, spot.x, spot.y, seat);
@@ -260,12 +264,14 @@ class Field {
     pen.stroke();
   }
 
-  /** Text that can be read over anything, standing on `x`, `y`. */
+  /** Text that can be read over anything, standing on `x`, `y`. At an edge it moves in, to stay whole. */
   label(pen, text, x, y, tint, weight = 700) {
     Object.assign(pen, { font: `${weight} 11px ${pageFont}`, textAlign: "center", textBaseline: "bottom", lineJoin: "round" });
     Object.assign(pen, { strokeStyle: colour("ground"), fillStyle: colour(tint), lineWidth: 3 });
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
+    const [half, { width }] = [pen.measureText(text).width / 2 + 2, this.camera];
+    const across = x > 0 && x < width ? Math.max(half, Math.min(x, width - half)) : x;
+    pen.strokeText(text, across, y);
+    pen.fillText(text, across, y);
   }
 
   #piece(pen, piece) {

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from attrs import define, field, frozen
 
 from rtsai.core.geometry import distance, within
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
 
 LULL_SECONDS = 10
@@ -14,6 +15,10 @@ OPENING_SECONDS = 6
 """Whoever arrives within this time of the first hit was there from the start."""
 REACH = 1.5
 """How far a fight extends from its latest hit, in the catalogue's `near`."""
+
+
+def price_of(counts: Mapping[str, int], rules: Rules) -> float:
+    return sum(n * sum(rules.types[id].cost.values()) for id, n in counts.items())
 
 
 def listed(entities: Iterable[Entity]) -> str:
@@ -49,6 +54,11 @@ class Side:
     @property
     def killed(self) -> list[Entity]:
         return self.theirs(death.victim for death in self.fight.deaths)
+
+    def gain(self, rules: Rules) -> float:
+        """The price of what was killed, less that of what was lost."""
+        killed, lost = (Counter(e.type for e in dead) for dead in (self.killed, self.lost))
+        return price_of(killed, rules) - price_of(lost, rules)
 
 
 @define

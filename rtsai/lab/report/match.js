@@ -19,8 +19,8 @@ const charts = Object.entries(SERIES)
 
 function findingButton({ title, advice, place, at }) {
   const words = advice.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
-  const remedy = el("span", {}, ...words, " ", el("small", {}, `from ${clock(at)}${place && ", "}${place}`));
-  return el("button", { class: "finding", onclick: () => player.goTo(at) }, el("b", {}, title), remedy);
+  const remedy = [el("span", {}, ...words), el("small", {}, `from ${clock(at)}${place && ", "}${place}`)];
+  return el("button", { class: "finding", onclick: () => player.goTo(at) }, el("b", {}, title), ...remedy);
 }
 
 const tabs = [...document.querySelectorAll("#factions button")].map((tab) => [tab, data.factions[tab.dataset.seat]]);

@@ -44,7 +44,7 @@ def moments_of(
             raid = len(moments)
         moments.append(evolve(_moment(event, rules), lines=event.get("lines", ())))
     moments += _casts(history)
-    moments += map(_fight, sides)
+    moments += (_fight(side, rules) for side in sides)
     if history.defeated_at is not None:
         moments.append(Moment("Fights", history.defeated_at, "defeated", "is defeated", "missed"))
     return moments + [
@@ -71,12 +71,12 @@ def _casts(history: History) -> Iterator[Moment]:
         yield evolve(moment, until=period[-1][0])
 
 
-def _fight(side: Side) -> Moment:
+def _fight(side: Side, rules: Rules) -> Moment:
     lost, killed, fight = side.lost, side.killed, side.fight
     text = f"fights: loses {listed(lost)}; kills {listed(killed)}"
     label = f"lost {len(lost)}, killed {len(killed)}"
     moment = Moment("Fights", fight.first.at, label, text, until=fight.last.at)
-    return evolve(moment, look="warning" if len(lost) > len(killed) else "plain")
+    return evolve(moment, look="warning" if side.gain(rules) < 0 else "plain")
 
 
 def _moment(event: Payload, rules: Rules) -> Moment:

@@ -1,10 +1,12 @@
 """A person at the page, in a real browser. They look at the game, and act through the page."""
 
 import time
+from pathlib import Path
 
 import pytest
 
 from rtsai.core.geometry import Point, nearest
+from rtsai.hosts.sandbox import EXTENDED_RULES
 from rtsai.lab.live.session import Session
 
 pytestmark = pytest.mark.slow
@@ -241,6 +243,24 @@ def test_transports_abilities_upgrades_groups_and_the_small_map(sit):
     you.hears("Selected: 2 soldier")
     page.click("#minimap", button="right", position={"x": 130, "y": 100})
     you.hears("2 soldier: move")
+
+
+def test_a_technology_is_researched_once_and_what_needs_the_forge_says_so(sit):
+    you = sit(rules=Path(EXTENDED_RULES), map="arena")
+    page, [base] = you.page, you.find("hq")
+    you.drag((0.5, 0.5), [side - 0.5 for side in you.game.map_size()])
+    assert "needs forge" in page.locator("#commands button", has_text="stable").inner_text()
+    you.command("forge")
+    you.click(*you.game.find_site("p1", "forge", [Point(base.x, base.z + 5)]))
+    you.hears("4 worker: build forge")
+    you.lets_pass(20)
+    assert "needs" not in page.locator("#commands button", has_text="stable").inner_text()
+    page.keyboard.press("h")
+    page.keyboard.press("h")
+    you.command("blades")
+    you.hears("1 forge: research blades")
+    you.lets_pass(42)
+    assert page.locator("#commands b").all_inner_texts() == ["mail"]
 
 
 def test_the_opponents_side_draws_its_places_squads_loads_and_abilities(sit, tmp_path, labels):

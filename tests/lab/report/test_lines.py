@@ -80,3 +80,21 @@ def test_a_resumed_match_quotes_the_file_or_else_the_saved_plan(
         save_match(match, tmp_path / "save.json")
     plan.write_text(PLAN + edit)
     assert lines_of_waves(resume_match(tmp_path / "save.json", 1.5))[0] == [quoted]
+
+
+@pytest.mark.slow
+def test_a_click_on_a_wave_of_a_resumed_match_shows_the_lines_that_timed_it(
+    plan, tmp_path, open_page
+):
+    with start(plan, 0.5) as match:
+        match.run()
+        save_match(match, tmp_path / "save.json")
+    with resume_match(tmp_path / "save.json", 2.2) as match, Recorder(match.ai) as recorder:
+        match.run()
+    recorder.write_report(tmp_path / "match.html")
+    page = open_page(tmp_path / "match.html")
+    waves, quoted = page.locator("[data-lane=Waves] .moment"), page.locator("#story pre")
+    waves.first.click()
+    assert quoted.all_inner_texts() == ["mine.yaml:4  - {at: 55, size: 1}"]
+    waves.nth(2).click()
+    assert quoted.all_inner_texts()[1:] == ["mine.yaml:6  every: 20", "mine.yaml:7  growth: 0"]

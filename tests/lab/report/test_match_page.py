@@ -21,6 +21,7 @@ pytestmark = pytest.mark.slow
 
 HOSTILE = "</script><b>x"
 SEATS = [Seat(f"p{n + 1}", 1 + n % 2, ai) for n, ai in enumerate(["mine", "easy", "hard", "easy"])]
+LONG_NAME = f"{'a_long_name_' * 3:.35}.yaml"
 LONG_LINED = """\
 id: mine
 extends: hard
@@ -147,7 +148,7 @@ def test_a_digit_in_the_speed_menu_leaves_the_faction_alone(report, open_page):
 def teams(tmp_path_factory):
     """Under fog, p1 and p3 beat two that do little. p1's file has a name of 40 letters."""
     folder = tmp_path_factory.mktemp("teams")
-    plan = folder / f"{'a_long_name_' * 3:.35}.yaml"
+    plan = folder / LONG_NAME
     plan.write_text(LONG_LINED)
     game = Scenario(seats=SEATS, fog=True)
     ai = RtsAi(game, [*load_plans(plan), *shipped_plans()])
@@ -218,9 +219,9 @@ def test_the_count_of_an_unseen_crowd_is_as_pale_as_the_crowd(teams, open_page):
 def raid(arms, tmp_path_factory):
     """A planned squad is ferried over a lake, after a rocket, to a fight that it loses."""
     folder = tmp_path_factory.mktemp("raid")
-    (folder / "mine.yaml").write_text(RAID)
+    (plan := folder / LONG_NAME).write_text(RAID)
     game = Scenario(LAKE, seats=(Seat("p1", 1, "mine"), Seat("p2", 2)), rules=arms)
-    ai = RtsAi(game, load_plans(folder / "mine.yaml"))
+    ai = RtsAi(game, load_plans(plan))
     for type, count in (("soldier", 4), ("ferry", 1), ("silo", 1)):
         for _ in range(count):
             game.spawn("p1", type, *{"ferry": (16, 9), "silo": (4, 14)}.get(type, (12, 9)))
@@ -266,7 +267,8 @@ def test_a_lost_fight_is_a_finding_with_its_line_and_its_moment(raid, open_page)
     page = open_page(raid)
     finding = page.locator(".finding", has_text="predicted to lose")
     assert "squads[0].units" in finding.inner_text()
-    assert "mine.yaml:15" in finding.inner_text()
+    assert f"{LONG_NAME}:15" in finding.inner_text()
+    assert page.locator("#findings").evaluate_all(CUT_OFF) == 0
     finding.click()
     assert f"At {page.inner_text('#time').split()[0]}, 4 soldier met" in finding.inner_text()
 
