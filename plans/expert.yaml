@@ -7,7 +7,7 @@ think: 0.5
 # Economy
 workers: 28
 armySupply: 60%     # in a game with little supply, it keeps fewer workers
-gather: {ore: 0.65, wood: 0.35}
+gather: {ore: 0.6, wood: 0.4}
 rebalance: 150      # workers are moved off an item that piles up
 supplyMargin: 4
 dropSites: {types: hq, beyond: 12, gatherers: 4}  # a new base when the home nodes run dry
@@ -16,8 +16,8 @@ rebuild: true
 # A step with `when` is passed over until that holds. Archers come first, to stop a rush.
 build:
   - range
-  - {type: range, keep: 2, when: [odds.home < 1, enemy.soldiers >= 1]}
-  - {type: barracks, when: own.soldiers >= 3}
+  - {type: range, when: own.workers >= 9}
+  - {type: barracks, when: enemy.stable >= 1 or enemy.knight >= 1}
   - {type: forge, when: own.workers >= 18}
   - {type: stable, when: done.forge >= 1}
 surplus: 120        # and more of them whenever stock piles up
@@ -34,10 +34,10 @@ tactics: true
 # Under fog, it looks at the enemy's base early and often.
 scout: {unit: worker, when: time >= 0:50, every: 1:15}
 
-# Defence: soldiers wait at the base and meet intruders there, with the workers if need be.
+# Defence: soldiers wait at the base. If they are outmatched, they fight there with the workers.
 defend: true
-rally: 4%
-guard: {ratio: 3, radius: 6, militia: 10, recall: true}
+rally: 0%
+guard: {ratio: 3, odds: 1.1, militia: 20, recall: true}
 
 # Attack. `odds` is the predicted outcome of a fight between the two armies: above 1 is a win.
 waves:

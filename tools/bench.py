@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from statistics import median, quantiles
 from time import thread_time
 
+from bench_battle import battles, squads_vs_expert
 from bench_microrts import cpu_vs_mayari
 from bench_roles import npc_frame_share
 from py_trees.behaviours import Success
@@ -29,6 +30,9 @@ TARGETS = {
     "thinkTail": 5,
     "idleVsBareTick": 0.03,
     "growth10x": 12,
+    "battle100": 15,
+    "battle1000": 150,
+    "squadsVsExpert": 2,
     "cpuVsMayari": 8,
     "npcFrameShare": 0.3,
     "leakMb": 10,
@@ -159,6 +163,8 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "think": hard_think,
     "expert": expert_think,
     "growth": growth,
+    "battle": battles,
+    "squads": squads_vs_expert,
     "games": games,
     "microrts": lambda: {"cpuVsMayari": cpu_vs_mayari()},
     "npcs": lambda: {"npcFrameShare": npc_frame_share()},

@@ -1,7 +1,7 @@
 """Positions, and distances between things that have an `x` and a `z`."""
 
 from collections.abc import Collection, Iterable
-from math import hypot
+from math import hypot, inf
 from typing import NamedTuple, Protocol, TypeVar
 
 
@@ -27,8 +27,11 @@ def distance(a: Spot, b: Spot) -> float:
 
 def nearest(spots: Iterable[S], to: Spot) -> S | None:
     """The first of those that are equally near."""
-    x, z = to.x, to.z
-    return min(spots, key=lambda spot: hypot(spot.x - x, spot.z - z), default=None)
+    x, z, found, least = to.x, to.z, None, inf
+    for spot in spots:
+        if (apart := hypot(spot.x - x, spot.z - z)) < least or found is None:
+            found, least = spot, apart
+    return found
 
 
 def nearest_first(spots: Iterable[S], to: Spot) -> list[S]:

@@ -62,14 +62,17 @@ def playable_plans(
     warnings: list[Problem] = []
     playable: list[Plan] = []
     modded = apply_mods([*shipped, *given], mods)
+    optional: list[Plan] = []
     for plan in whole_plans(modded):
-        optional = plan.id not in named and any(plan is other for other in shipped)
-        with collecting([] if optional else errors):
+        if plan.id not in named and any(plan is other for other in shipped):
+            optional.append(plan)
+            continue
+        with collecting(errors):
             checked, found = check(plan)
             playable.append(checked)
-            warnings += [] if optional else found
+            warnings += found
     if errors:
         raise DocumentError(errors)
     # As in `extends`, a part of `hard+hasty` that the game lacks is sought among the shipped plans.
     parts = [*([] if shipped else spare), *modded]
-    return Playbook(playable, parts, check, warnings, usual_race)
+    return Playbook(playable, parts, check, warnings, usual_race, optional)

@@ -49,7 +49,9 @@ def test_one_stray_key_does_not_make_rules_another_kind_of_document(rtsai, folde
 
 
 def test_an_unknown_place_is_a_warning_alone_and_an_error_beside_its_map(rtsai, plan_file, folder):
-    (folder / "m.yaml").write_text("rows: ['.......', '.1...2.', '.......']\nplaces: {gate: [3, 1]}")
+    (folder / "m.yaml").write_text(
+        "rows: ['.......', '.1...2.', '.......']\nplaces: {gate: [3, 1]}"
+    )
     plan_file(places={"ford": [3, 0]}, squads=[{"name": "a", "do": {"patrol": ["frod", "gaet"]}}])
     assert "did you mean 'ford'? (unless the map names it)" in rtsai("check", "mine.yaml").stderr
     assert "did you mean 'gate'" in rtsai("check", "mine.yaml", "m.yaml", status=1).stderr

@@ -59,7 +59,7 @@ class Match(Scenario):
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
         self.log, self.drops, self.events = [], defaultdict(int), defaultdict(list)
-        for name in (*ORDERS, "attack_move"):
+        for name in (*ORDERS, "attack_move", "board_transport", "unload_transport", "use_ability"):
             setattr(self, name, self._spy(name, getattr(self, name)))
 
     def _spy(self, name, give):
@@ -139,7 +139,9 @@ def land():
 def stage():
     """The world alone. `tweak` maps a type, or `game`, to changes in its rules."""
 
-    def stage(rows=None, seats=None, extended=False, tweak=(), stock=None, fog=False):
+    def stage(rows=None, seats=None, extended=False, tweak=(), stock=None, fog=False, rules=None):
+        if rules:
+            return Match(rows, seats, rules=rules, fog=fog, endless=True)
         rules = deepcopy(RULES[extended])
         parts = {kind["id"]: kind for kind in rules["buildings"] + rules["units"]} | {"game": rules}
         for id, cost in PRICES.items():

@@ -175,8 +175,7 @@ class Sandbox:
 
     def enemies(self, faction: str) -> Sequence[Entity]:
         world, team = self._world, self._team(faction)
-        things = world.enemies_of(team)
-        return self._as_seen(t for t in things if not world.fog or world.sees(team, t))
+        return self._as_seen(world.seen_among(team, world.enemies_of(team)))
 
     def allied_entities(self, faction: str) -> Sequence[Entity]:
         world, seat = self._world, self._numbers[faction]

@@ -269,6 +269,12 @@ class World:
             self._vision[team] = cells
         return self._vision[team]
 
+    def seen_among(self, team: int, things: list[Thing]) -> list[Thing]:
+        if not self.fog:
+            return things
+        vision, disc = self.vision(team), self.grid.disc
+        return [thing for thing in things if vision & disc(thing, 0)]
+
     def look_again(self) -> None:
         self._vision.clear()
 

@@ -47,7 +47,10 @@ def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) ->
     starts = tuple(start for topic in topics for start in _NODES.get(topic, ()))
     named = [i for i, t in enumerate(traces) if any(n and str(n) in t.name for n in names)]
     by_kind = [
-        i for start in starts or _OTHERWISE for i, t in enumerate(traces) if t.name.startswith(start)
+        i
+        for start in starts or _OTHERWISE
+        for i, t in enumerate(traces)
+        if t.name.startswith(start)
     ]
     found = (trace for index in (*named, *by_kind) for trace in _speaking(traces[index:]))
     return list(dict.fromkeys(found))[:MOST_REASONS]

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import ceil, hypot, inf
 
 from attrs import define
 
-from rtsai.core.geometry import Point, Spot, nearest_first
+from rtsai.core.geometry import Point, Spot
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.state import March
 
-MOST_FOES = 16
+MOST_FOES = 12
 """How many of the nearest enemies the units in one square look at."""
 Squares = dict[tuple[int, int], list[Entity]]
 
@@ -30,6 +31,21 @@ class Contact:
     """The share of its health that it has lost since the last look."""
 
 
+@define(eq=False)
+class Prey:
+    """An enemy as a target for one type of unit."""
+
+    id: int
+    x: float
+    z: float
+    span: float
+    dps: float
+    worth: float
+    """How much threat a second's fire at it removes."""
+    enough: float
+    """The damage beyond which more is wasted on it."""
+
+
 class Battle:
     """Nodes ahead of `Aim` in the tree set what it looks for in a target."""
 
@@ -42,6 +58,28 @@ class Battle:
         self.focuses = False
         self.threats: dict[str, float] = {}
         """How much each type of enemy matters; empty if they all matter alike."""
+        self._prey: dict[str, dict[int, Prey | None]] = {}
+        self._choices: dict[tuple[int, str], list[Prey]] = {}
+
+    def prey_of(self, contact: Contact) -> list[Prey]:
+        """The foes that it can hit. Units of one type that stand together share the answer."""
+        type = contact.unit.type
+        if (key := (id(contact.foes), type)) not in self._choices:
+            known = self._prey.setdefault(type, {})
+            known |= {
+                foe.id: self._as_prey(type, foe) for foe in contact.foes if foe.id not in known
+            }
+            self._choices[key] = [prey for foe in contact.foes if (prey := known[foe.id])]
+        return self._choices[key]
+
+    def _as_prey(self, attacker: str, foe: Entity) -> Prey | None:
+        rules = self._rules
+        if not (dps := rules.damage(attacker, foe.type)):
+            return None
+        life = rules.types[foe.type].hp * (foe.health if self.focuses else 1)
+        worth = self.threats.get(foe.type, 1) * dps / max(life, 1e-9)
+        span = rules.span(attacker, foe.type)
+        return Prey(foe.id, foe.x, foe.z, span, dps, worth, life if self.focuses else inf)
 
     def open(self) -> list[Contact]:
         """Those for which no tactic has decided yet."""
@@ -64,19 +102,18 @@ def facing(
     if not (units and enemies):
         return
     side = radius / 3
-    theirs = _squares(enemies, radius)
+    theirs, around = _squares(enemies, radius), Squares()
     for (i, j), group in _squares(units, side).items():
         x, z = (i + 0.5) * side, (j + 0.5) * side
         column, row = int(x // radius), int(z // radius)
-        about = [
-            enemy
-            for a in (column - 1, column, column + 1)
-            for b in (row - 1, row, row + 1)
-            for enemy in theirs.get((a, b), ())
-            if hypot(enemy.x - x, enemy.z - z) <= radius
-        ]
-        if about:
-            foes = nearest_first(about, Point(x, z))[: max(MOST_FOES, ceil(len(group) / 4))]
+        if (column, row) not in around:
+            squares = product((column - 1, column, column + 1), (row - 1, row, row + 1))
+            around[column, row] = [enemy for square in squares for enemy in theirs.get(square, ())]
+        about = around[column, row]
+        gaps = [hypot(enemy.x - x, enemy.z - z) for enemy in about]
+        closest = sorted(range(len(about)), key=gaps.__getitem__)
+        most = max(MOST_FOES, ceil(len(group) / 4))
+        if foes := [about[n] for n in closest[:most] if gaps[n] <= radius]:
             yield from ((unit, group, foes) for unit in group)
 
 

@@ -22,6 +22,8 @@ from rtsai.skirmish.view.sight import View
 
 ASK_SECONDS = 3
 """The least time between two questions to the hooks."""
+MANY_FOES = 24
+"""Among more intruders than this, a defender is sent at one of the nearest."""
 _ASKED = "defence"
 
 
@@ -244,15 +246,17 @@ class Engage(SquadLeaf):
 
 def nearest_foes(foes: list[Entity], rules: Rules, view: View) -> Callable[[Entity], Entity | None]:
     """Finds the nearest foe that a unit can reach and hit. Those close together count as one."""
-    side = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5
-    some = list({(foe.type, foe.x // side, foe.z // side): foe for foe in reversed(foes)}.values())
+    square = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5 * (1 + (len(foes) > MANY_FOES))
+    some = list({(f.type, f.x // square, f.z // square): f for f in reversed(foes)}.values())
+    prey: dict[str, list[Entity]] = {}
     found: dict[tuple[str, float, float], Entity | None] = {}
 
     def foe_for(unit: Entity) -> Entity | None:
-        key = unit.type, unit.x // side, unit.z // side
+        key = unit.type, unit.x // square, unit.z // square
         if key not in found:
-            armed = rules.types[unit.type].dps
-            able = [f for f in some if armed and rules.can_hit(unit.type, f.type)]
+            if unit.type not in prey:
+                prey[unit.type] = [foe for foe in some if rules.damage(unit.type, foe.type)]
+            able = prey[unit.type]
             if view.chart:
                 able = [f for f in able if view.can_reach(unit, f, rules.span(unit.type, f.type))]
             found[key] = nearest(able, unit)

@@ -37,17 +37,17 @@ class SquadsBranch(Each):
 
     def tick(self) -> Iterator[Behaviour]:
         state = self.state
-        self._end_dismissed()
+        if ours := self.squads.of_kind("plan"):
+            self._end_dismissed(ours)
         if state.games_squads or self._games:
             self._follow_the_game()
-        ours = self.squads.of_kind("plan")
-        forming = {squad.name for squad in ours if not squad.duty.counted}
+        forming = {s.name for s in ours if s.phase != "ended" and not s.duty.counted}
         self.recruitment = Recruitment(self._plans, forming)
         self.reason = "" if self._plans else "there is none", ()
         yield from super().tick()
 
-    def _end_dismissed(self) -> None:
-        for squad in self.squads.of_kind("plan"):
+    def _end_dismissed(self, ours: list[Squad]) -> None:
+        for squad in ours:
             known = squad.name in self._listed or squad.name in self.state.games_squads
             if squad.duty.dismissed or not known:
                 self.squads.end(squad)

@@ -4,13 +4,12 @@ A tactic diverts a unit from its attack-move, and `Resume` sends it on afterward
 rest of the tree sees the attack-move, so squads need to know nothing of tactics.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
-from math import inf
+from math import hypot, inf
 
 from rtsai.core.geometry import Point, distance, nearest, point
 from rtsai.core.nodes import Each
-from rtsai.skirmish.army.battle import Battle, Contact, away_from, facing
+from rtsai.skirmish.army.battle import Battle, Contact, Prey, away_from, facing
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import BATTLE, ORDERS, RULES, STATE, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
@@ -27,6 +26,8 @@ BLOW_SECONDS = 0.5
 """The catalogue has no rate of fire, so one blow is taken to be this much of a unit's damage."""
 LOYALTY = 1.3
 """How much better a target must be to replace the one that a unit has."""
+FIRST_AIMED, AIMED_ONE_IN = 30, 6
+"""One update aims this many units, and one more for each so many that are in the fight."""
 BURST_SECONDS = 5
 """Under a cap on orders, those that are not given can be saved up for this long."""
 
@@ -163,20 +164,24 @@ class Kite(_Tactic):
 
     def act(self) -> bool:
         battle, rules, kited = self.battle, self.rules, 0
-        types = rules.types
+        types, outrun = rules.types, {id: self._outrun_by(id) for id in battle.own_types()}
         for contact in battle.open():
-            unit, kind = contact.unit, types[contact.unit.type]
+            unit = contact.unit
+            slow = outrun[unit.type]
             chasers = [
                 foe
-                for foe in contact.foes
-                if (other := types[foe.type]).range < kind.range / 2
-                and other.speed < kind.speed
-                and rules.damage(foe.type, unit.type)
-                and battle.gap(foe, unit) <= other.speed * KITE_SECONDS
+                for foe in (contact.foes if slow else ())
+                if foe.type in slow
+                and battle.gap(foe, unit) <= types[foe.type].speed * KITE_SECONDS
             ]
             if chasers:
-                kited += self._step_back(contact, chasers, kind.range / 2)
+                kited += self._step_back(contact, chasers, types[unit.type].range / 2)
         return self.succeed("{} keep their distance", kited) if kited else self.fail("none can")
+
+    def _outrun_by(self, id: str) -> set[str]:
+        rules, kind = self.rules, self.rules.types[id]
+        slower = (other for other in rules.catalogue.types if other.speed < kind.speed)
+        return {o.id for o in slower if o.range < kind.range / 2 and rules.damage(o.id, id)}
 
 
 class WeighThreats(_Tactic):
@@ -205,43 +210,49 @@ class Aim(_Tactic):
     """Gives each unit the target in reach whose death removes the most threat the soonest."""
 
     def act(self) -> bool:
-        battle, rules = self.battle, self.rules
-        coming: dict[int, float] = defaultdict(float)
+        battle = self.battle
+        coming: dict[int, float] = {}
         groups: dict[int, list[Entity]] = {}
-        for contact in battle.open():
+        # Those with no target go first. The rest keep theirs until their turn comes.
+        alive = {enemy.id for enemy in self.view.enemies}
+        contacts = battle.open()
+        most = FIRST_AIMED + len(contacts) // AIMED_ONE_IN
+        if len(contacts) > most:
+            contacts.sort(key=lambda c: (c.unit.target in alive, self._turn(c.unit)))
+        for contact in contacts[most:]:
+            if contact.march.diverted and contact.unit.target in alive:
+                battle.settled.add(contact.unit.id)
+        for contact in contacts[:most]:
             unit = contact.unit
-            if foe := self._best(contact, coming):
+            if prey := self._best(unit, battle.prey_of(contact), coming):
                 battle.settled.add(unit.id)
-                coming[foe.id] += rules.damage(unit.type, foe.type) * BLOW_SECONDS
-                if (unit.order, unit.target) != ("attack", foe.id) or not contact.march.diverted:
-                    groups.setdefault(foe.id, []).append(unit)
+                coming[prey.id] = coming.get(prey.id, 0) + prey.dps * BLOW_SECONDS
+                if (unit.order, unit.target) != ("attack", prey.id) or not contact.march.diverted:
+                    groups.setdefault(prey.id, []).append(unit)
         turned = sum(len(units) for id, units in groups.items() if self._divert(units, id))
         if not coming:
             return self.fail("no target is in reach")
         return self.succeed("{} targets, and {} units turn to a new one", len(coming), turned)
 
-    def _best(self, contact: Contact, coming: dict[int, float]) -> Entity | None:
+    def _turn(self, unit: Entity) -> int:
+        """A place in the queue that changes from one update to the next."""
+        return (unit.id + round(self.view.now * 4)) * 7919 % 101
+
+    def _best(self, unit: Entity, choice: list[Prey], coming: dict[int, float]) -> Prey | None:
         """Walking past one enemy to get at another costs more than it gains."""
-        battle, rules, unit = self.battle, self.rules, contact.unit
-        prey = [
-            (battle.gap(unit, foe), dps, foe)
-            for foe in contact.foes
-            if (dps := rules.damage(unit.type, foe.type))
-        ]
-        least = max(min((gap for gap, _, _ in prey), default=inf), 0)
+        rules, x, z = self.rules, unit.x, unit.z
+        gaps = [hypot(x - prey.x, z - prey.z) - prey.span for prey in choice]
+        least = max(min(gaps, default=inf), 0)
         if least > rules.types[unit.type].speed * STEP_SECONDS:
             return None
         best, most, reach = None, 0.0, least + rules.catalogue.cell / 2
-        for gap, dps, foe in prey:
+        for gap, prey in zip(gaps, choice, strict=True):
             if gap <= reach:
-                life = rules.types[foe.type].hp * (foe.health if battle.focuses else 1)
-                worth = battle.threats.get(foe.type, 1) * dps / max(life, 1e-9)
-                if battle.focuses and coming.get(foe.id, 0) >= life:
+                worth = prey.worth * LOYALTY if prey.id == unit.target else prey.worth
+                if worth > most and coming.get(prey.id, 0) >= prey.enough:
                     worth /= 100
-                if foe.id == unit.target:
-                    worth *= LOYALTY
                 if worth > most:
-                    best, most = foe, worth
+                    best, most = prey, worth
         return best
 
 

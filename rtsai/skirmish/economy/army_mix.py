@@ -34,14 +34,15 @@ class ChooseMix(PlanLeaf):
 
     def act(self) -> bool:
         mix: dict[str, float] = {}
-        self.mix, self.room = mix, {}
+        rooms: dict[str, float] = {}
+        self.mix, self.room = mix, rooms
         for troop in self.army:
             if troop.weight and not (troop.when and self.variables.unmet(troop.when)):
                 id = self.ledger.best(troop.unit, *UNITS).id
                 room = inf if troop.max is None else troop.max - self.variables.owned(troop.unit)
                 if room > 0:
                     mix[id] = mix.get(id, 0) + troop.weight
-                    self.room[id] = max(self.room.get(id, 0), room)
+                    rooms[id] = max(rooms.get(id, 0), room)
         return self.succeed("{} types", len(mix)) if mix else self.fail("no unit is wanted")
 
 
@@ -110,16 +111,14 @@ class TrainArmy(Trainer):
         self.save_up = save_up
 
     def act(self) -> bool:
-        army, cap = self._army(), self.roster.army_cap
+        cap = self.roster.army_cap
         room = inf if cap is None else cap - self._size()
         if room < 1:
             return self.fail("the army is at its cap of {}", cap)
         trained, passed_over = 0, None
-        types = self.rules.types
-        waiting = [b for b in self._producers() if not army.keys().isdisjoint(types[b.type].makes)]
-        mix = {
-            id: n for id, n in self.mix.items() if waiting and not self.ledger.barrier(types[id])
-        }
+        waiting, types = self._producers(self.mix), self.rules.types
+        able = (id for id in self.mix if not self.ledger.barrier(types[id]))
+        mix, army = ({id: self.mix[id] for id in able}, self._army()) if waiting else ({}, {})
         while waiting and trained < room and (choice := self._next_order(waiting, mix, army)):
             building, kind = choice
             waiting.remove(building)
@@ -160,13 +159,13 @@ class TrainArmy(Trainer):
         self, buildings: list[Entity], mix: dict[str, float], army: dict[str, int]
     ) -> tuple[Entity, EntityType] | None:
         """An empty queue goes first, and then the type that is furthest under."""
-        types = self.rules.types
+        types, room, ledger = self.rules.types, self.room, self.ledger
         weights, soldiers = sum(mix.values()), sum(army[id] for id in mix) or 1
         ranked = sorted(mix, key=lambda id: army[id] / soldiers - mix[id] / weights)
         options = [
             (bool(building.queue), rank, index)
             for rank, id in enumerate(ranked)
-            if min(self.room[id], self.ledger.room(types[id])) >= 1
+            if room[id] >= 1 and ledger.room(types[id]) >= 1
             for index, building in enumerate(buildings)
             if id in types[building.type].makes
         ]

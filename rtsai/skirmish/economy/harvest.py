@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from itertools import filterfalse
 from math import inf
 
 from rtsai.core.geometry import distance
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.army.roster import Roster
 from rtsai.skirmish.host.rules import Rules
@@ -33,25 +33,25 @@ class Harvest:
         self.passages: Passages | None = None
         self._hauls: dict[int, float] = {}
 
-    @cached_property
+    @lazy
     def hands(self) -> list[Entity]:
         return self._roster.hands()
 
-    @cached_property
+    @lazy
     def gatherers(self) -> list[Entity]:
         return [unit for unit in self._view.units if unit.order == "gather"]
 
-    @cached_property
+    @lazy
     def staff(self) -> Counter[str | None]:
         """The gatherers of each item."""
         return Counter([unit.item for unit in self.gatherers])
 
-    @cached_property
+    @lazy
     def crews(self) -> Counter[int | None]:
         """The gatherers at each node."""
         return Counter([unit.target for unit in self.gatherers])
 
-    @cached_property
+    @lazy
     def nodes(self) -> dict[str, list[ResourceNode]]:
         """The nodes that the plan would use, by item."""
         nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
@@ -95,7 +95,7 @@ class Harvest:
             self._hauls[node.id] = min((distance(node, b) - half for b, half in sites), default=inf)
         return self._hauls[node.id]
 
-    @cached_property
+    @lazy
     def _drop_sites(self) -> dict[str, list[tuple[Entity, float]]]:
         sites: dict[str, list[tuple[Entity, float]]] = {}
         for building in self._view.buildings:

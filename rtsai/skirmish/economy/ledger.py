@@ -34,7 +34,7 @@ class Ledger:
         self.ordered: Counter[str] = Counter()
         supply = view.supply
         self.supply_free = supply.capacity - supply.used if supply else inf
-        self.supply_coming = sum(rules.types[site.type].provides for site in view.sites)
+        self.supply_coming = sum([rules.types[site.type].provides for site in view.sites])
 
     def barrier(self, kind: EntityType) -> Barrier | None:
         view, makers = self._view, self._rules.makers[kind.id]
@@ -45,7 +45,7 @@ class Ledger:
         if self.room(kind) < 1:
             return Barrier(f"the limit of {kind.limit or 1} is reached")
         needs = [need for need in kind.requires if not self._rules.count(view.done, need)]
-        if not self._rules.is_workers_job(kind.id) and not any(view.done[id] for id in makers):
+        if not self._rules.is_workers_job(kind.id) and view.done.keys().isdisjoint(makers):
             ours = [id for id in makers if id in self._rules.of_race(race)]
             needs.append(max(ours or makers, key=self.owned.__getitem__))
         if needs:
@@ -64,6 +64,8 @@ class Ledger:
         If it can make none of them, it is the one that is nearest to being made.
         """
         rules = self._rules
+        if name in rules.types:
+            return rules.types[name]
         return self.best_of([rules.types[id] for id in rules.named(name, *roles) or [name]])
 
     def best_of(self, kinds: Sequence[EntityType]) -> EntityType:

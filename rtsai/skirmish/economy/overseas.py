@@ -79,7 +79,7 @@ class TrainTransport(Trainer):
         kind = self.ledger.best_of(self.passages.kinds)
         if barrier := self.ledger.barrier(kind):
             return self.fail("{}: {}", kind.id, barrier.cause)
-        yards = [b for b in self._producers() if b.type in self.rules.makers[kind.id]]
+        yards = self._producers([kind.id])
         if not yards:
             return self.fail("{}: no building is free to train it", kind.id)
         if self._train(yards[0], kind, 1, essential=True):

@@ -14,11 +14,11 @@ class TrainForSquads(Trainer):
     recruitment = RECRUITMENT.read()
 
     def act(self) -> bool:
+        if not any(self.recruitment.lacking.values()):
+            return self.fail("no squad lacks a unit")
         wanted = Counter[str]()
         for lacking in self.recruitment.lacking.values():
             wanted.update(lacking)
-        if not wanted:
-            return self.fail("no squad lacks a unit")
         coming = self.view.queued + self.ledger.ordered
         self.fail("all that they lack is in training")
         needs = unfilled(wanted, coming, self.rules)
@@ -39,8 +39,8 @@ class TrainForSquads(Trainer):
 
     def _order(self, kind: EntityType, wanted: int) -> int:
         trained = 0
-        for building in self._producers():
-            if trained < wanted and kind.id in self.rules.types[building.type].makes:
+        for building in self._producers([kind.id]):
+            if trained < wanted:
                 if count := self._train(building, kind, wanted - trained, essential=False):
                     trained += count
                 else:

@@ -1,6 +1,6 @@
 """Giving orders to train, and keeping up the workers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import filterfalse
 from operator import itemgetter
 
@@ -24,10 +24,10 @@ class Trainer(PlanLeaf):
         super().__init__(detail)
         self.batch = batch
 
-    def _producers(self) -> list[Entity]:
-        """The buildings that could take an order, the least busy first."""
-        taken, types = self.orders.taken, self.rules.types
-        able = (b for b in self.view.finished if types[b.type].makes and b.id not in taken)
+    def _producers(self, of: Iterable[str]) -> list[Entity]:
+        """The buildings that could take an order for any of these types, the least busy first."""
+        taken, makers = self.orders.taken, {m for id in of for m in self.rules.makers[id]}
+        able = [b for b in self.view.finished if b.type in makers and b.id not in taken]
         return sorted(filter(self._room, able), key=lambda building: len(building.queue))
 
     def _room(self, building: Entity) -> int:
@@ -53,7 +53,7 @@ class Trainer(PlanLeaf):
         return self.fail("{}: saving for a full batch", kind.id)
 
     def _coming(self, type: str) -> int:
-        return self.view.queued[type] + self.ledger.ordered[type]
+        return self.view.queued.get(type, 0) + self.ledger.ordered.get(type, 0)
 
     def _workers(self) -> int:
         """How many it has, counting those queued."""
@@ -66,7 +66,7 @@ class TrainWorkers(Trainer):
         if before >= wanted:
             return self.fail("{} of {}", before, wanted)
         have, passed_over = before, None
-        for building in self._producers():
+        for building in self._producers(self.rules.workers):
             kinds = (self.rules.types[id] for id in self.rules.types[building.type].makes)
             kind = next(
                 (k for k in kinds if k.role == "worker" and not self.ledger.barrier(k)), None
@@ -90,7 +90,7 @@ class TrainWorkerMix(Trainer):
 
     def act(self) -> bool:
         trained, passed_over = 0, None
-        for building in self._producers():
+        for building in self._producers(self.rules.all_named(self.mix)):
             makes = self.rules.types[building.type].makes
             if short := [(kind, n) for kind, n in self._shortages() if kind.id in makes]:
                 passed_over, wanted = short[0]

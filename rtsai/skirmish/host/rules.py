@@ -36,6 +36,7 @@ class Rules:
         self.items, self.near = catalogue.items, catalogue.near
         self.types: dict[str, EntityType] = _Types((kind.id, kind) for kind in catalogue.types)
         self.buildings = frozenset(catalogue.ids("building"))
+        self.units = frozenset(self.types) - self.buildings
         self.workers, self.soldiers = catalogue.ids("worker"), catalogue.ids("soldier")
         self.fighters = tuple(id for id in self.soldiers if self.types[id].dps)
         self.longest_range = max((kind.range for kind in catalogue.types), default=0.0)
@@ -47,14 +48,26 @@ class Rules:
             )
             for id, kind in self.types.items()
         }
+        self._workers_jobs = {id for id, by in self.makers.items() if set(by) & set(self.workers)}
         self._cannot_hit = {
             kind.id: {id for id, factor in kind.bonus.items() if factor <= 0}
             | {victim.id for victim in catalogue.types if victim.moves not in targets}
             for kind in catalogue.types
             for targets in [catalogue.targets_of(kind)]
         }
+        self.healing = {kind.id: _healing(kind) for kind in catalogue.types}
+        """The hit points that each type restores in a second."""
+        self.spells = {kind.id: _spells(kind) for kind in catalogue.types}
+        """The abilities with which each type of unit does damage."""
+        self.combatants = frozenset(
+            kind.id
+            for kind in catalogue.types
+            if kind.dps or self.healing[kind.id] or _spells(kind)
+        )
         self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
         self.of_race = cache(catalogue.of_race)
+        self._damages: dict[tuple[str, str], float] = {}
+        self._spans: dict[tuple[str, str], float] = {}
         self.charts: dict[str, Chart | None] = {}
         """Each faction's, once it has asked."""
         self._upgrades: dict[str, list[str]] = {}
@@ -72,6 +85,7 @@ class Rules:
             kind.id: sqrt(kind.hp * kind.dps) * (1 + min(kind.range / self.near, 1))
             for kind in catalogue.types
         }
+        self._found: dict[tuple[str, ...], list[str]] = {}
         self._named: dict[str, list[str]] = {}
         for kind in sorted(catalogue.types, key=self._merit, reverse=True):
             for tag in tags_of(kind, catalogue):
@@ -86,8 +100,10 @@ class Rules:
 
         That is the type of that name if there is one, and otherwise those with that tag.
         """
-        ids = self._named.get(name, ())
-        return [id for id in ids if not roles or self.types[id].role in roles]
+        if (key := (name, *roles)) not in self._found:
+            ids = self._named.get(name, ())
+            self._found[key] = [id for id in ids if not roles or self.types[id].role in roles]
+        return self._found[key].copy()
 
     def all_named(self, names: Iterable[str], *roles: Role) -> list[str]:
         return [id for name in names for id in self.named(name, *roles)]
@@ -135,7 +151,7 @@ class Rules:
         return {*self.workers, *makers, *(id for id in self.buildings if not self.makers[id])}
 
     def is_workers_job(self, id: str) -> bool:
-        return any(maker in self.workers for maker in self.makers[id])
+        return id in self._workers_jobs
 
     def strength(self, bodies: Iterable[Body]) -> float:
         power = self.power
@@ -147,8 +163,10 @@ class Rules:
 
     def damage(self, attacker: str, victim: str) -> float:
         """Damage a second, with the bonus. It is 0 against a type that it cannot hit."""
-        kind = self.types[attacker]
-        return kind.dps * kind.bonus.get(victim, 1) * self.can_hit(attacker, victim)
+        if (pair := (attacker, victim)) not in self._damages:
+            kind = self.types[attacker]
+            self._damages[pair] = kind.dps * kind.bonus.get(victim, 1) * self.can_hit(*pair)
+        return self._damages[pair]
 
     def reach(self, id: str) -> float:
         """How far from its centre a type can hit."""
@@ -157,9 +175,20 @@ class Rules:
 
     def span(self, attacker: str, victim: str) -> float:
         """The greatest distance between their centres at which it can hit."""
-        kind = self.types[victim]
-        return self.reach(attacker) + kind.size / 2 * (kind.role == "building")
+        if (pair := (attacker, victim)) not in self._spans:
+            kind = self.types[victim]
+            self._spans[pair] = self.reach(attacker) + kind.size / 2 * (kind.role == "building")
+        return self._spans[pair]
 
     def can_hit(self, attacker: str, victim: str) -> bool:
         """Whether a weapon can hurt a type at all, by its `bonus` and by how the victim moves."""
         return victim not in self._cannot_hit.get(attacker, ())
+
+
+def _healing(kind: EntityType) -> float:
+    return sum(a.amount / max(a.cooldown, 1) for a in kind.abilities if a.effect == "heal")
+
+
+def _spells(kind: EntityType) -> list[Ability]:
+    """A superweapon strikes wherever the fight is, so it is no part of any one of them."""
+    return [a for a in kind.abilities if a.effect == "damage" and kind.role != "building"]

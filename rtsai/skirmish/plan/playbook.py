@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.core.located import Problem
+from rtsai.core.located import DocumentError, Problem
 from rtsai.skirmish.plan.extending import JOINT, parts_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
@@ -20,8 +20,13 @@ class Playbook:
         check: Callable[[Plan], tuple[Plan, list[Problem]]],
         warnings: list[Problem],
         usual_race: str | None = None,
+        spare: Iterable[Plan] = (),
     ) -> None:
-        """`plans` are checked already. What is combined from `parts` is given to `check`."""
+        """`plans` are checked already. What is combined from `parts` is given to `check`.
+
+        So is a `spare` plan, once it is asked for. If it does not fit the game, it is left out.
+        """
+        self._spare = {plan.id: plan for plan in spare}
         self._usual_race = usual_race
         self._plans, self._check = {plan.id: plan for plan in plans}, check
         self._parts = {part.id: part for part in parts}
@@ -41,9 +46,17 @@ class Playbook:
         if race is None and self.has_layer(parts_of(name, self._parts)[0]):
             race = self._usual_race
         name = name_for_race(name, race, self._parts)
+        self._try_spare(name)
         if name not in self._plans:
             if JOINT not in name and not self.has_layer(name):
+                for other in list(self._spare):
+                    self._try_spare(other)
                 raise RtsaiError(unknown(what, name, self._plans))
             self._plans[name], warnings = self._check(combine(name, self._parts))
             self.warnings += warnings
         return self._plans[name]
+
+    def _try_spare(self, name: str) -> None:
+        if plan := self._spare.pop(name, None):
+            with suppress(DocumentError):
+                self._plans[name], _ = self._check(plan)

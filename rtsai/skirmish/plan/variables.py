@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
 from typing import Any
 
 from rtsai.core.conditions import Condition, look_up, unmet
 from rtsai.core.dice import Dice
 from rtsai.core.geometry import distance, within
+from rtsai.core.lazy import lazy
 from rtsai.core.settings import Seconds
 from rtsai.skirmish.economy.ledger import Ledger
 from rtsai.skirmish.host.catalogue import Catalogue
@@ -37,7 +37,7 @@ class Variables:
         self.rules, self.view, self.ledger, self.state = rules, view, ledger, state
         self.places = places
 
-    @cached_property
+    @lazy
     def outlook(self) -> Outlook:
         return Outlook(self.rules, self.view, self.state)
 
@@ -50,7 +50,7 @@ class Variables:
     def unmet(self, conditions: Collection[Condition]) -> Condition | None:
         return unmet(conditions, self)
 
-    @cached_property
+    @lazy
     def enemy_types(self) -> Counter[str]:
         return Counter([enemy.type for enemy in self.view.known])
 
@@ -75,18 +75,18 @@ class Variables:
     def _fighting_strength(self, units: Collection[Entity] | Collection[Enemy]) -> float:
         return self.rules.strength(u for u in units if u.type not in self.rules.buildings)
 
-    @cached_property
+    @lazy
     def own_strength(self) -> float:
         return self._fighting_strength(self.view.units)
 
-    @cached_property
+    @lazy
     def enemy_strength(self) -> float:
         return self._fighting_strength(self.view.known)
 
     def strength_ratio(self) -> float:
         return self.own_strength / self.enemy_strength if self.enemy_strength else HUGE_RATIO
 
-    @cached_property
+    @lazy
     def enemy_walk(self) -> float | None:
         start = self.view.enemy_start
         return start and self.view.walk(self.view.base, start)

@@ -1,11 +1,11 @@
 """Where it is dangerous, for a type of unit: known weapons, and places where units were lost."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from math import hypot
 from typing import NamedTuple
 
 from rtsai.core.geometry import Point, Spot, distance, nearest, within
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.fights import CERTAIN, outcome, outcome_in_the_open, tally
@@ -31,19 +31,19 @@ class Danger:
         self._rules, self._view, self._state = rules, view, state
         self._odds: dict[tuple[float, float], float] = {}
 
-    @cached_property
+    @lazy
     def threats(self) -> list[Threat]:
         """A soldier's radius allows for a short walk. Enemy workers are no threat."""
         rules, groups = self._rules, dict[tuple[str, float, float], list[Enemy]]()
         square, margin = rules.near / 3, rules.near / 4
         for enemy in self._view.known:
-            kind = rules.types[enemy.type]
-            if kind.dps and kind.role != "worker":
+            if enemy.type in rules.combatants and enemy.type not in rules.workers:
                 key = enemy.type, enemy.x // square, enemy.z // square
                 groups.setdefault(key, []).append(enemy)
         threats = []
         for (type, _, _), enemies in groups.items():
-            radius = rules.reach(type) + margin
+            spells = (spell.range + spell.radius for spell in rules.spells[type])
+            radius = max([rules.reach(type) + rules.types[type].splash, *spells]) + margin
             if rules.types[type].speed:
                 radius = max(radius, rules.near - margin)
             threats.append(Threat(enemies[0].x, enemies[0].z, radius, enemies))
@@ -68,7 +68,7 @@ class Danger:
             sent = {
                 id for squad in self._state.squads if squad.kind == "wave" for id in squad.units
             }
-            units = (u for u in view.units if u.type in rules.fighters or u.id in sent)
+            units = (u for u in view.units if u.type in rules.soldiers or u.id in sent)
             ours = within(units, SUPPORT * rules.near, place)
             self._odds[key] = outcome(rules, ours, foes).odds if foes else CERTAIN
         return self._odds[key]
@@ -110,4 +110,7 @@ class Danger:
                 yield threat
 
     def _may_hurt(self, threat: Threat, type: str) -> bool:
-        return not threat.enemies or self._rules.can_hit(threat.enemies[0].type, type)
+        if not threat.enemies:
+            return True
+        enemy = threat.enemies[0].type
+        return bool(self._rules.damage(enemy, type) or self._rules.spells[enemy])

@@ -23,6 +23,10 @@ SPREAD = 0.7
 """1 would be perfect focus of fire, and 0 that all fall at the same moment."""
 WALK_CELLS = 2
 """How far a melee unit walks between two victims."""
+FIGHT_SECONDS = 12
+"""A spell that takes longer than this to be ready again is taken to be cast once in a fight."""
+MOST_HEALED = 0.75
+"""The share of the damage that healers can undo, since some falls on units that die at once."""
 BANDS = 4
 """Units of one type form this many groups at most, by their distance from the enemy."""
 
@@ -66,8 +70,8 @@ class Outcome(NamedTuple):
 
 def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> Outcome:
     """If they went for each other from where they stand. Those far off arrive late."""
-    types, cell = rules.types, rules.catalogue.cell
-    ours, theirs = ([each for each in side if types[each.type].dps] for side in (ours, theirs))
+    combatants, cell = rules.combatants, rules.catalogue.cell
+    ours, theirs = ([each for each in side if each.type in combatants] for side in (ours, theirs))
     if not (ours and theirs):
         return Outcome(float(bool(ours)), float(bool(theirs)))
     our_first = nearest(ours, centre(theirs)) or ours[0]
@@ -82,7 +86,7 @@ def outcome_in_the_open(
 ) -> Outcome:
     """If so many of each type met, each side together."""
     sides = (
-        tuple(Group(id, round(n, 1)) for id, n in sorted(army.items()) if rules.types[id].dps)
+        tuple(Group(id, round(n, 1)) for id, n in sorted(army.items()) if id in rules.combatants)
         for army in (ours, theirs)
     )
     return _play_out(rules, *sides, _out_of_range(rules))
@@ -124,11 +128,14 @@ def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float) -> Outcome:
         for body in side:
             body.learn(rules, foes)
     bodies = [body for body in west + east if body.life > 0]
+    healed = [side for side in (west, east) if any(body.healing for body in side)]
     for _ in range(MOST_STEPS):
         for body in bodies:
             body.harm = 0.0
         for body in bodies:
             body.act()
+        for side in healed:
+            _heal(side)
         seconds = min((body.next_change() for body in bodies), default=inf)
         if seconds == inf:
             break
@@ -146,9 +153,17 @@ class _Body:
         kind = rules.types[group.type]
         self.type, self.count, self.at = group.type, group.units, at
         self.life = self.whole = group.units * group.health * kind.hp
-        self.power = group.units * sqrt(group.health * kind.hp * kind.dps)
-        self.range, self.speed = rules.reach(group.type), kind.speed
-        self.slack = rules.catalogue.cell
+        self.healing, self.slack = rules.healing[group.type], rules.catalogue.cell
+        spells = rules.spells[group.type]
+        self.blasts = [
+            (a.amount / min(max(a.cooldown, 1), FIGHT_SECONDS), a.radius) for a in spells
+        ]
+        """The damage a second of each of its spells, with its radius."""
+        force = kind.dps + self.healing + sum(dps * self._covers(r) for dps, r in self.blasts)
+        self.power = group.units * sqrt(group.health * kind.hp * force)
+        mending = (a for a in kind.abilities if a.effect == "heal" and not kind.dps)
+        self.range = max([rules.reach(group.type), *(a.range for a in (*spells, *mending))])
+        self.speed, self.splash = kind.speed, kind.splash
         self.velocity = self.harm = self.gap = 0.0
         self.chased: _Body | None = None
         self.prey: list[tuple[_Body, float]] = []
@@ -159,7 +174,16 @@ class _Body:
         walk = WALK_CELLS * self.slack / self.speed if melee else 0
         for foe in foes:
             dps, hp = rules.damage(self.type, foe.type), rules.types[foe.type].hp
-            self.prey.append((foe, dps and dps * hp / (hp + dps * walk)))
+            dps = dps and dps * hp / (hp + dps * walk)
+            if self.splash or self.blasts:
+                crowd = max(foe.count / 2, 1)  # It thins out as the fight goes on.
+                blows = [(dps, self.splash), *self.blasts]
+                dps = sum(each * min(self._covers(radius), crowd) for each, radius in blows)
+            self.prey.append((foe, dps))
+
+    def _covers(self, radius: float) -> float:
+        """How many units of a crowd a blast touches."""
+        return 1 + 2 * (radius / self.slack) ** 2
 
     @property
     def standing(self) -> float:
@@ -192,6 +216,14 @@ class _Body:
             if closing > 0:
                 seconds = min(seconds, self.gap / closing)
         return seconds
+
+
+def _heal(side: list[_Body]) -> None:
+    """Take what the healers restore off the harm that the side suffers."""
+    if harm := sum(body.harm for body in side):
+        healing = sum(body.healing * body.standing for body in side if body.life > 0)
+        for body in side:
+            body.harm *= 1 - min(healing / harm, MOST_HEALED)
 
 
 def _left(side: list[_Body]) -> float:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.catalogue import Role
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.state import FactionState
@@ -19,7 +19,7 @@ class Outlook:
         """How many the enemies may have, besides those that it knows of."""
         return round(sum(hidden.get(role, 0) for hidden in self._state.unseen.values()))
 
-    @cached_property
+    @lazy
     def enemy_army(self) -> dict[str, float]:
         """The enemies' soldiers by type. The unseen are taken to be like the rest."""
         army = self._count(self._view.known, "soldier")
@@ -33,13 +33,13 @@ class Outlook:
                 army[id] += round(unseen * share / total)
         return army
 
-    @cached_property
+    @lazy
     def in_attack(self) -> float:
         """The odds of its soldiers against the enemies' soldiers and towers."""
         theirs = self.enemy_army | self._count(self._view.known, "building")
         return outcome_in_the_open(self._rules, self._own_army, theirs).odds
 
-    @cached_property
+    @lazy
     def at_home(self) -> float:
         """The odds of its soldiers and towers against the enemies' soldiers."""
         if not any(self.enemy_army.values()):
@@ -47,12 +47,10 @@ class Outlook:
         ours = self._own_army | self._count(self._view.finished, "building")
         return outcome_in_the_open(self._rules, ours, self.enemy_army).odds
 
-    @cached_property
+    @lazy
     def _own_army(self) -> dict[str, float]:
         return self._count(self._view.units, "soldier")
 
     def _count(self, things: Iterable[Fighter], role: Role) -> dict[str, float]:
-        types = self._rules.types
-        return tally(
-            each for each in things if types[each.type].dps and types[each.type].role == role
-        )
+        types, fights = self._rules.types, self._rules.combatants
+        return tally(e for e in things if e.type in fights and types[e.type].role == role)

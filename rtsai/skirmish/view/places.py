@@ -1,10 +1,10 @@
 """Where the named places are in one think."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from rtsai.core.geometry import Point, nearest, point, within
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.plan.places import Place
@@ -28,7 +28,7 @@ class Places:
         """None for an ally or an enemy that is not there, or a name that the map lacks."""
         if place not in self._found:
             defined = self._named.get(place.name or "", place)
-            radius = next((p.radius for p in (place, defined) if p.radius), self._rules.near)
+            radius = place.radius or defined.radius or self._rules.near
             at = self._position(defined)
             self._found[place] = at and Circle(*self._view.on_map(*at), radius)
         return self._found[place]
@@ -40,7 +40,7 @@ class Places:
         nearby = (e for strip, enemies in strips.items() if first <= strip <= last for e in enemies)
         return within(nearby, area.radius, area)
 
-    @cached_property
+    @lazy
     def _strips(self) -> dict[float, list[Entity]]:
         strips: dict[float, list[Entity]] = {}
         for enemy in self._view.enemies:

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from copy import copy
-from functools import cached_property
 from math import inf, isfinite
 
 from rtsai.core.events import log
 from rtsai.core.geometry import Spot, distance, nearest, point
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.capabilities import (
     ALLIES,
     FOG,
@@ -21,7 +20,16 @@ from rtsai.skirmish.host.capabilities import (
 )
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
-from rtsai.skirmish.host.services import Entity, Faction, Host, Order, Point, ResourceNode, Supply
+from rtsai.skirmish.host.services import (
+    Entity,
+    Faction,
+    Host,
+    Order,
+    PermitService,
+    Point,
+    ResourceNode,
+    Supply,
+)
 from rtsai.skirmish.state import March, Passage, Sighting
 from rtsai.skirmish.view.chart import Chart
 
@@ -35,14 +43,10 @@ class View:
         self._host, self._rules, self._warn = host, rules, warn
         self._allowed: dict[str, bool] = {}
         self.faction, self.now = faction, now
-        self.units: list[Entity] = []
-        self.buildings: list[Entity] = []
+        own = with_finite(host.entities(faction.id), "entities()", warn)
+        self.units = [entity for entity in own if entity.type in rules.units]
+        self.buildings = [entity for entity in own if entity.type in rules.buildings]
         """Finished or not."""
-        for entity in with_finite(host.entities(faction.id), "entities()", warn):
-            if entity.type in rules.buildings:
-                self.buildings.append(entity)
-            elif entity.type in rules.types:
-                self.units.append(entity)
         self.finished = [building for building in self.buildings if building.progress >= 1]
         self.sites = [building for building in self.buildings if building.progress < 1]
         self.remembered: list[Sighting] = []
@@ -59,8 +63,7 @@ class View:
         for index, unit in enumerate(self.units):
             if (march := marches.get(unit.id)) and march.diverted:
                 self.diverted[unit.id] = unit
-                self.units[index] = shown = copy(unit)
-                shown.order, shown.target = "idle" if march.idle else "attackMove", None
+                self.units[index] = _with_order(unit, "idle" if march.idle else "attackMove")
 
     def hide_passages(self, passages: dict[int, Passage]) -> None:
         """Show each unit that has a passage with the order that this stands for."""
@@ -77,21 +80,21 @@ class View:
         self.by_id[unit.id] = _with_order(unit, order)
         self.units = list(self.by_id.values())
 
-    @cached_property
+    @lazy
     def by_id(self) -> dict[int, Entity]:
         return {unit.id: unit for unit in self.units}
 
-    @cached_property
+    @lazy
     def researched(self) -> frozenset[str]:
         host = RESEARCH.of(self._host)
         return frozenset(() if host is None else host.researched(self.faction.id))
 
-    @cached_property
+    @lazy
     def done(self) -> Counter[str]:
         """Units, finished buildings and finished technologies, by type."""
         return Counter([e.type for e in self.units + self.finished] + sorted(self.researched))
 
-    @cached_property
+    @lazy
     def queued(self) -> Counter[str]:
         return Counter([type for building in self.finished for type in building.queue])
 
@@ -114,63 +117,63 @@ class View:
     def stock(self) -> dict[str, float]:
         return dict(self._host.stock(self.faction.id))
 
-    @cached_property
+    @lazy
     def supply(self) -> Supply | None:
         host = SUPPLY.of(self._host)
         return None if host is None else host.supply(self.faction.id)
 
-    @cached_property
+    @lazy
     def nodes(self) -> Sequence[ResourceNode]:
         return with_finite(self._host.nodes(self.faction.id), "nodes()", self._warn)
 
-    @cached_property
+    @lazy
     def enemies(self) -> Sequence[Entity]:
         enemies = with_finite(self._host.enemies(self.faction.id), "enemies()", self._warn)
         note_unknown_types(enemies, self._rules, self._warn)
         return enemies
 
-    @cached_property
+    @lazy
     def known(self) -> list[Enemy]:
         """The enemies in sight or remembered."""
         return [*self.enemies, *self.remembered]
 
-    @cached_property
+    @lazy
     def known_by_id(self) -> dict[int | None, Enemy]:
         return {enemy.id: enemy for enemy in self.known}
 
-    @cached_property
+    @lazy
     def rivals(self) -> list[Faction]:
         return [f for f in self._host.factions() if f.team != self.faction.team and not f.defeated]
 
-    @cached_property
+    @lazy
     def allies(self) -> list[Faction]:
         us = self.faction
         mates = (f for f in self._host.factions() if f.team == us.team and f.id != us.id)
         return [mate for mate in mates if not mate.defeated]
 
-    @cached_property
+    @lazy
     def allied(self) -> Sequence[Entity]:
         """The units and buildings of its allies that it sees."""
         if not self.allies or (host := ALLIES.of(self._host)) is None:
             return []
         return with_finite(host.allied_entities(self.faction.id), "allied_entities()", self._warn)
 
-    @cached_property
+    @lazy
     def named_places(self) -> Mapping[str, Point]:
         places = {} if (host := PLACES.of(self._host)) is None else host.named_places()
         return {name: Point(*at) for name, at in places.items() if all(map(isfinite, at))}
 
-    @cached_property
+    @lazy
     def base(self) -> Point:
         """Its building that is nearest to where it started."""
         start = Point(*self.faction.start)
         return point(nearest(self.buildings, start) or start)
 
-    @cached_property
+    @lazy
     def map_size(self) -> Point:
         return Point(*self._host.map_size())
 
-    @cached_property
+    @lazy
     def enemy_start(self) -> Point | None:
         return nearest((Point(*rival.start) for rival in self.rivals), self.base)
 
@@ -212,7 +215,7 @@ class View:
             return distance(start, goal)
         return host.path_length(self.faction.id, point(start), point(goal))
 
-    @cached_property
+    @lazy
     def chart(self) -> Chart | None:
         """None on a map without water, unless something flies that could carry units over rock."""
         rules, faction = self._rules, self.faction.id
@@ -229,10 +232,15 @@ class View:
         return self.chart is None or self.chart.joins(moves, unit, goal, within)
 
     def allows(self, type: str) -> bool:
+        if (host := self._permits) is None:
+            return True
         if type not in self._allowed:
-            host = PERMITS.of(self._host)
-            self._allowed[type] = host is None or bool(host.allows(self.faction.id, type))
+            self._allowed[type] = bool(host.allows(self.faction.id, type))
         return self._allowed[type]
+
+    @lazy
+    def _permits(self) -> PermitService | None:
+        return PERMITS.of(self._host)
 
     def find_site(self, type: str, spots: Sequence[Point]) -> Point | None:
         found = self._host.find_site(self.faction.id, type, spots)
@@ -245,6 +253,5 @@ class View:
 
 
 def _with_order(unit: Entity, order: Order) -> Entity:
-    shown = copy(unit)
-    shown.order, shown.target, shown.item = order, None, None
-    return shown
+    body = unit.id, unit.type, unit.faction, unit.x, unit.z, unit.health, unit.progress
+    return Entity(*body, order, None, None, unit.queue, unit.aboard, unit.ready)

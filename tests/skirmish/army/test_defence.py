@@ -133,3 +133,18 @@ def test_a_wave_is_recalled_only_when_the_base_is_outmatched(match):
     game.play(5).squad(2, 8, 4, faction="p2")
     assert sorted(game.play(6).orders("attack_move")[-1].args[0]) == game.soldiers
     assert game.events["defend"][0]["size"] == 4
+
+
+def test_by_the_odds_too_few_defenders_wait_and_then_fight_beside_the_workers(match):
+    def raided(**guard):
+        game = match(defend=True, guard={"militia": 20} | guard)
+        game.squad(2, 12, 12)
+        game.squad(6, 8, 12, "worker")
+        game.attack_move("p2", game.squad(5, 30, 12, faction="p2"), 10, 12)
+        return game
+
+    game = raided(odds=1.1).play(6)
+    assert "too few to go out" in game.why("WaitAtPost")
+    assert max(unit.x for unit in game.find("p1", "soldier")) < 14
+    assert max(unit.x for unit in raided().play(6).find("p1", "soldier")) > 14
+    assert game.play(12).count("soldier") and game.why("MeetByOdds").startswith("12 defend")

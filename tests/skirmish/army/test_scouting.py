@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 SCOUT = {"unit": "soldier", "count": 1}
 
 
@@ -33,3 +35,9 @@ def test_enemy_units_that_it_has_seen_count_for_a_while(match):
         game.play(0.25).remove(spy, knight)
         game.play(delay).variables["go"] = True
         assert game.play(delay + 11).built() == expected
+
+
+def test_with_every_a_scout_looks_at_the_base_comes_home_and_goes_again(match):
+    game = match(fog=True, scout={"unit": "worker", "every": 60})
+    seen = [any(e.type == "hq" for e in game.play(t).enemies("p1")) for t in range(1, 140)]
+    assert sum(now and not before for before, now in pairwise(seen)) == 2
