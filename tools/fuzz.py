@@ -7,6 +7,7 @@ gets past them. Any outcome but a result or an `RtsaiError` stops the run.
 
 import json
 import logging
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,20 +20,31 @@ import atheris
 from ruamel.yaml import YAML
 
 with atheris.instrument_imports(include=["rtsai"]):
+    from scripted_engine import SCRIPT, play_script
+
     from rtsai import RtsAi, RtsaiError, load_mod, load_plans
     from rtsai.core.saves import digest
     from rtsai.grid import load_bestiary
-    from rtsai.hosts.bridge import Bridge
     from rtsai.hosts.demos.missions.game import HexGame
     from rtsai.hosts.demos.roles.document import load_town
     from rtsai.hosts.demos.roles.story import Story
     from rtsai.hosts.game import Seat, Setup
-    from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+    from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_map, read_rules
+    from rtsai.hosts.sandbox.isles import ISLES_RULES, Isles
     from rtsai.lab.demos import grid, hex, roles
+    from rtsai.lab.documents.checking import check
+    from rtsai.lab.match.players import Players, Sources
     from rtsai.lab.match.saves import resume_match
+    from rtsai.lab.plan_tests.files import load_tests
+    from rtsai.lab.plan_tests.staging import stage
+    from rtsai.lab.search.draft import Draft, playable_together, sheets_for
+    from rtsai.lab.search.survey.hosts import surveyed
+    from rtsai.lab.tournament.schedule import Terms
+    from rtsai.skirmish.plan.library import shipped_library
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
+MISSION = ROOT / "docs" / "examples" / "mission"
 ODD: list[Any] = [
     *(None, True, 0, -1, 1, 2, 7, 0.5, 1e-9, 1e9, 1e308, 2**63, 10**30, float("nan"), float("inf")),
     *("", " ", "x", "1,5", "3:30", "50%", "-0", "\0", "\ud800", "{}", "{0}", "٣", "p1", "9" * 5000),
@@ -112,7 +124,10 @@ def skirmish_save() -> Target:
     game = Sandbox(Setup(SEATS, map="arena", fog=True))
     ai = RtsAi(game)
     play(game, ai, 800)
+    return loading(ai)
 
+
+def loading(ai: RtsAi) -> Target:
     def read(data: Any) -> None:
         ai.load(data)
         ai.update()
@@ -135,10 +150,17 @@ def roles_save() -> Target:
     return story.ai.save(), story.ai.load
 
 
-def bridge() -> Target:
-    lines = list(map(json.loads, (SAMPLES / "bridge-1.jsonl").read_bytes().splitlines()))
-    sent = [line for line in lines if line["kind"] not in ("done", "question", "error")]
+def isles_save() -> Target:
+    """With a squad on its way over the water."""
+    seats = Seat("p1", 1, "hard", race="north"), Seat("p2", 2, "hard", race="south")
+    game = Isles(Setup(seats))
+    ai = RtsAi(game, shipped_library("isles"))
+    while not any(unit.aboard for seat in seats for unit in game.entities(seat.faction)):
+        play(game, ai)
+    return loading(ai)
 
+
+def bridge() -> Target:
     class Crashes(logging.Handler):
         """The bridge answers a fault of ours with an error too, and logs it."""
 
@@ -149,34 +171,66 @@ def bridge() -> Target:
     crashes: list[BaseException | None] = []
     logging.getLogger("rtsai").addHandler(Crashes())
 
-    def read(messages: Any) -> None:
-        queue = map(json.dumps, messages if isinstance(messages, list) else [messages])
-
-        def answer(question: str) -> str:
-            if (line := next(queue, None)) is None:
-                raise RtsaiError("the engine has gone")
-            return line
-
+    def read(script: Any) -> None:
         crashes.clear()
-        session = Bridge(answer)
-        for line in queue:
-            json.loads(session.tell(line))
+        play_script(script)
         for crash in filter(None, crashes):
             raise crash
 
-    return sent, read
+    return unshared(SCRIPT), read
+
+
+def unshared(path: Path) -> Any:
+    """A document's data, in which an edit changes only one of the places that an alias fills."""
+    return json.loads(json.dumps(YAML(typ="safe").load(path)))
+
+
+def catalogue(path: Path) -> None:
+    """As `check` and `draft --quick` read it."""
+    loaded = Players(Sources(str(path)))
+    check([str(path)], loaded)
+    drafts = list(map(Draft.quick, surveyed(Terms(loaded, [None], None, None))))
+    loaded.checked(sheet.plan for sheet in sheets_for(playable_together(drafts)))
+
+
+def mission(path: Path) -> None:
+    """It stands in for the file of that name in the example of a campaign's mission."""
+    folder = shutil.copytree(MISSION, path.parent / "mission", dirs_exist_ok=True)
+    shutil.copy(path, next(folder.rglob(path.name)))
+    tests = load_tests(folder / "mission.test.yaml")
+    if path.name == "mission.test.yaml":
+        for test in tests:
+            stage(test, Sources())
+    teams = {"p1": (1, None), "p2": (1, "friend"), "p3": (2, "warlord+gentle")}
+    seats = tuple(Seat(faction, *seat) for faction, seat in teams.items())
+    game = Sandbox(Setup(seats, map="valley.yaml", map_data=read_map(folder / "valley.yaml")))
+    game.variables["hornBlown"] = True
+    play(game, RtsAi(game, load_plans(folder / "plans")))
+
+
+def isles_rules(path: Path) -> None:
+    seats = Seat("p1", 1, "expert"), Seat("p2", 2, "hard")
+    game = Isles(Setup(seats, rules=read_rules(path)))
+    play(game, RtsAi(game, shipped_library("isles")))
 
 
 TARGETS: dict[str, Callable[[], Target]] = {
     "plan": lambda: (ROOT / "plans" / "expert.yaml", plans),
     "mod": lambda: (SAMPLES / "mod-1.yaml", mod),
     "rules": lambda: (EXTENDED_RULES, rules),
+    "isles-rules": lambda: (ISLES_RULES, isles_rules),
+    "squads": lambda: (MISSION / "plans" / "warlord.yaml", mission),
+    "layer": lambda: (MISSION / "plans" / "gentle.yaml", mission),
+    "map": lambda: (MISSION / "valley.yaml", mission),
+    "test": lambda: (MISSION / "mission.test.yaml", mission),
+    "catalogue": lambda: (SAMPLES / "catalogue.json", catalogue),
     "hex": lambda: (ROOT / "plans" / "hex" / "pass.yaml", hex.check),
     "grid": lambda: (ROOT / "plans" / "grid" / "bestiary.yaml", grid.check),
     "roles": lambda: (ROOT / "plans" / "roles" / "town.yaml", roles.check),
     "rpgmaker": lambda: (SAMPLES / "rpgmaker" / "Enemies.json", load_bestiary),
     "match": lambda: (SAMPLES / "match.json", match_file),
     "save": skirmish_save,
+    "isles-save": isles_save,
     "hex-save": hex_save,
     "roles-save": roles_save,
     "bridge": bridge,
@@ -188,7 +242,7 @@ def main() -> None:
         sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
     logging.getLogger("rtsai").addHandler(logging.NullHandler())
     sample, read = TARGETS[sys.argv.pop(1)]()
-    data = YAML(typ="safe").load(sample) if isinstance(sample, Path) else sample
+    data = unshared(sample) if isinstance(sample, Path) else sample
 
     def one_input(raw: bytes) -> None:
         choices = atheris.FuzzedDataProvider(raw)

@@ -13,7 +13,14 @@ from rtsai.hosts.bridge.calls import wire_name
 from rtsai.hosts.checked import catalogue_faults
 from rtsai.skirmish.events import ACCOUNT, EVENTS
 from rtsai.skirmish.hooks import HookName
-from rtsai.skirmish.host.capabilities import CAPABILITIES, REPAIR, RESEARCH, STORY, Capability
+from rtsai.skirmish.host.capabilities import (
+    CAPABILITIES,
+    REPAIR,
+    RESEARCH,
+    STORY,
+    WATER,
+    Capability,
+)
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
 
@@ -114,6 +121,8 @@ class Hello(GameDescription):
     def problems(self) -> Faults:
         yield from super().problems()
         yield from _twins(self.factions)
+        if WATER in self.offered() and not min(self.map_size):
+            yield ("mapSize",), "a map with water needs both sides above 0"
         for place, event in enumerate(self.events):
             if event not in EVENTS:
                 yield ("events", place), unknown("event", event, EVENTS)

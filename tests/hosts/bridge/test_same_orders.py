@@ -1,22 +1,34 @@
 """The sandbox played through the bridge, against the sandbox played directly."""
 
 import json
+from pathlib import Path
 
 import pytest
 from attrs import evolve
 
-from rtsai import RtsAi
+from rtsai import Point, RtsAi, load_plans
+from rtsai.core.files import shipped
+from rtsai.core.settings import fields_of
 from rtsai.hosts.bridge import Bridge
 from rtsai.hosts.bridge.calls import ORDERS
 from rtsai.hosts.bridge.engine_side import EngineSide
+from rtsai.hosts.bridge.payloads import record_of
 from rtsai.hosts.game import Seat, Setup
-from rtsai.hosts.sandbox import Sandbox
+from rtsai.hosts.sandbox import Sandbox, Scenario
+from rtsai.hosts.sandbox.isles import Isles
+from rtsai.skirmish.events import EVENTS
+
+MISSION = Path(__file__).parents[3] / "docs" / "examples" / "mission"
+HOOKS = ("ai.attack", "ai.build", "ai.defend")
 
 
 def game_of(*plans, fog=False, seed=3):
-    """A sandbox that keeps a list of the orders that it is given."""
     seats = tuple(Seat(f"p{n}", n, ai=plan) for n, plan in enumerate(plans, 1))
-    game = Sandbox(Setup(seats, seed=seed, fog=fog))
+    return logged_game(Sandbox(Setup(seats, seed=seed, fog=fog)))
+
+
+def logged_game(game):
+    """It keeps a list of the orders that it is given."""
     game.log = []
 
     def logged(name, give):
@@ -65,6 +77,78 @@ def test_the_bridge_gives_the_same_orders_and_events_as_a_direct_call(plans, fog
     assert remote.log == direct.log
     assert any("attack_move" in order for order in remote.log)
     assert [event for event in side.events if event["event"] == "rts.ai.wave"] == waves
+
+
+class Twins:
+    """One match twice over: played directly, and through a bridge."""
+
+    def __init__(self, start, plans):
+        self.direct, self.remote = logged_game(start()), logged_game(start())
+        self.ai, self.events, self.payloads = RtsAi(self.direct, load_plans(plans)), [], []
+        for name in EVENTS:
+            self.ai.on(name, lambda event, name=name: self.events.append({"event": name, **event}))
+        hooks = {name: lambda p, name=name: self.payloads.append((name, p)) for name in HOOKS}
+        self.side = bridged(self.remote, hooks, plans=[str(plans)], events=EVENTS)
+
+    def play(self, seconds):
+        play(self.direct, self.ai, seconds)
+        play(self.remote, self.side, seconds)
+
+    def orders_given(self, fits):
+        """The kinds of order, once all has been found alike and as the schema describes it."""
+        assert self.remote.log == self.direct.log
+        told = [event for event in self.side.events if event["event"] != "rts.ai.update"]
+        assert told == [event for event in self.events if event["event"] != "rts.ai.update"]
+        named = [*((event["event"], event) for event in self.side.events), *self.payloads]
+        shapes = {(name, *p, *map(type, p.values())): (record_of(name), p) for name, p in named}
+        for record, payload in shapes.values():
+            fits(record.__name__, payload)
+            assert payload.keys() - {"event"} <= {field.key for field in fields_of(record)}
+        return {json.loads(order)[1] for order in self.remote.log}
+
+
+def test_squads_places_triggers_and_allies_are_the_same_as_in_a_direct_call(fits):
+    seats = Seat("p1", 1), Seat("p2", 1, "friend"), Seat("p3", 2, "warlord+gentle")
+    twins = Twins(lambda: Scenario(seats=seats, map=MISSION / "valley.yaml"), MISSION / "plans")
+    ai, side = twins.ai, twins.side
+
+    def at(seconds):
+        twins.play(seconds)
+        ai.update()
+        side.update(due=True)
+
+    at(5)
+    for game in (twins.direct, twins.remote):
+        game.variables["hornBlown"] = True
+        game.places = {**game.places, "gate": Point(45.0, 12.0)}
+    members = [unit.id for unit in twins.direct.entities("p2") if unit.type == "soldier"][:2]
+    squad = {"name": "lookout", "do": {"hold": "south"}}
+    ai.form_squad("p2", squad, members)
+    side.send("formSquad", faction="p2", squad=squad, members=members)
+    at(20)
+    assert ai.dismiss_squad("p2", "lookout") is True
+    assert side.send("dismissSquad", faction="p2", name="lookout") is True
+    ai.ask_ally("p2", "attack", "north", 15)
+    side.send("askAlly", faction="p2", action="attack", place="north", seconds=15)
+    twins.play(60)
+    for game in (twins.direct, twins.remote):
+        game.spawn("p3", "knight", 6.0, 2.0)
+    twins.play(180)
+
+    assert "attack_move" in twins.orders_given(fits)
+    active = {event["name"] for event in side.events if event.get("phase") == "active"}
+    assert active >= {"gate guard", "north raid", "lookout", "Asked to help"}
+    assert any(event.get("ally") for event in side.events)
+    assert "rts.ai.trigger" in {event["event"] for event in side.events}
+
+
+@pytest.mark.slow
+def test_races_tactics_abilities_and_transports_are_the_same_as_in_a_direct_call(fits):
+    seats = Seat("p1", 1, "expert", race="north"), Seat("p2", 2, "hard", race="south")
+    twins = Twins(lambda: Isles(Setup(seats)), shipped("isles"))
+    twins.play(540)
+    wanted = {"attack", "board_transport", "unload_transport", "use_ability", "upgrade_building"}
+    assert twins.orders_given(fits) >= wanted
 
 
 def test_a_hook_cancels_a_building_and_sends_a_wave_elsewhere():
