@@ -140,8 +140,11 @@ def play() -> bytes:
     def arrange(page: Page) -> None:
         page.keyboard.press("o")
         page.wait_for_selector(".node")
-        page.hover("#map")
-        page.mouse.wheel(0, 250)
+        page.hover("#map", position={"x": 20, "y": 280})
+        page.mouse.wheel(0, 120)
+        page.mouse.down(button="middle")
+        page.mouse.move(200, 330)
+        page.mouse.up(button="middle")
         page.keyboard.press("f")
         page.wait_for_timeout(1000)
 

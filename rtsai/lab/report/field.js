@@ -12,6 +12,7 @@ const OUTLINES = {
 const GROUND_COLOURS = { ".": "ground", "~": "water", "=": "shallows" };
 const ORDER_WORDS = { attackMove: "attack-move" };
 const CROWD_PIXELS = 22;
+const SMALLEST_LETTER_PIXELS = 8;
 const PALE = 0.4;
 /** In place of a seat, for a piece that belongs to no faction. */
 const NEUTRAL = "muted";
@@ -250,7 +251,8 @@ class Field {
         this.ring(pen, ...stops.at(-1), 7, seat);
       }
       const text = phase === "active" ? name : `${name}, ${phase}`;
-      const spot = { x, y: y + this.radius(members[0]) + 17, half: text.length * 3.3 };
+      const lowest = Math.max(...members.map((member) => this.camera.toScreen(member.x, member.z)[1]));
+      const spot = { x, y: Math.min(lowest, y + CROWD_PIXELS) + this.radius(members[0]) + 15, half: text.length * 3.3 };
       while (written.some((other) => Math.abs(other.y - spot.y) < 12 && Math.abs(other.x - spot.x) < other.half + spot.half)) spot.y += 3;
       written.push(spot);
       this.label(pen, text, spot.x, spot.y, seat);
@@ -289,9 +291,12 @@ class Field {
     if (site) pen.setLineDash([]);
     if (radius >= (building ? 5.5 : 8)) {
       pen.fillStyle = colour(site ? piece.seat : "card");
-      pen.font = `600 ${Math.round(Math.min(12, radius * (building ? 1.2 : 1)))}px ${pageFont}`;
+      // A building has its whole name if small letters can give it, and else the first few.
+      const fitting = building ? (radius * 3.1) / piece.type.length : 0;
+      const whole = fitting >= SMALLEST_LETTER_PIXELS;
+      pen.font = `600 ${Math.round(Math.min(12, whole ? fitting : radius * (building ? 1.2 : 1)))}px ${pageFont}`;
       Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
-      const label = building ? piece.type.slice(0, Math.max(2, radius / 3)) : kind.mark;
+      const label = building ? piece.type.slice(0, whole ? undefined : Math.max(2, radius / 3)) : kind.mark;
       pen.fillText(label, x, y + (kind.shape === "soldier" ? radius / 5 : 0.5), radius * 1.8);
     }
     if (piece.load) this.label(pen, `+${piece.load}`, x + radius + 8, y, piece.seat);
