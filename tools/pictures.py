@@ -30,7 +30,7 @@ from rtsai.skirmish.host.services import Faction, Host
 from rtsai.skirmish.plan.library import shipped_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-WIDTH, MARGIN, ROW, GAP, LETTER = 760, 22, 25, 16, 7.2
+MARGIN, ROW, GAP, LETTER = 22, 25, 16, 7.2
 """The tree's measures, in pixels."""
 FILLS = {"each": "#e2e4e8", "sequence": "#f9d89c", "selector": "#b5ddf5", "leaf": "#fff"}
 MEANINGS: dict[NodeKind, str] = {
@@ -56,7 +56,7 @@ def tree() -> str:
     """The tree of `hard` in little height: a sequence of leaves is one row, read from the left."""
     hard = next(plan for plan in shipped_plans() if plan.id == "hard")
     shapes: list[str] = []
-    rows = count()
+    rows, edges = count(), []
 
     def box(name: str, kind: NodeKind, x: float, y: float) -> float:
         """Draw a node, and give its right edge."""
@@ -66,6 +66,7 @@ def tree() -> str:
             f' fill="{FILLS[kind]}" stroke="#8a919c"/>'
             f'<text x="{x + 7:g}" y="{y + 4:g}" textLength="{width - 14:g}">{escape(name)}</text>'
         )
+        edges.append(x + width)
         return x + width
 
     def line(path: str) -> None:
@@ -84,12 +85,12 @@ def tree() -> str:
             draw(child, edge + GAP, below)
 
     draw(compile_plan(hard), 12, ROW * next(rows) + MARGIN)
-    height = ROW * next(rows) + MARGIN - 6
+    width, height = round(max(edges)) + 12, ROW * next(rows) + MARGIN - 6
     for index, (kind, meaning) in enumerate(MEANINGS.items()):
-        box(meaning, kind, WIDTH - LETTER * len(meaning) - 26, ROW * index + MARGIN)
+        box(meaning, kind, width - LETTER * len(meaning) - 26, ROW * index + MARGIN)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"'
-        f' viewBox="0 0 {WIDTH} {height}" font-family="Menlo, Consolas, monospace"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}" font-family="Menlo, Consolas, monospace"'
         f' font-size="12" fill="#1b2028">\n<rect width="100%" height="100%" rx="8" fill="#fff"/>\n'
         + "\n".join([*shapes, "</svg>\n"])
     )

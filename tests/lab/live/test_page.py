@@ -133,7 +133,11 @@ def test_a_person_beats_easy_reads_the_report_and_plays_again(sit, open_page):
 
     def train(building, count):
         first, *others = you.find(building)
-        page.mouse.dblclick(*you.pixel(first.x, first.z))
+        you.click(first.x, first.z)
+        page.keyboard.down("Shift")
+        for other in others:
+            you.click(other.x, other.z)
+        page.keyboard.up("Shift")
         you.hears(f"Selected: {1 + len(others)} {building}")
         for _ in range(count):
             page.keyboard.press("q")
@@ -169,6 +173,14 @@ def test_a_person_beats_easy_reads_the_report_and_plays_again(sit, open_page):
     page.click("#again")
     page.wait_for_selector("#clock:text('0:00')")
     assert (page.inner_text("#idle b"), page.locator("#end").is_visible()) == ("4", False)
+
+
+def test_a_double_click_selects_all_of_a_type(sit):
+    you = sit(things=[mine("soldier", 9, 14), mine("soldier", 13, 10), mine("archer", 11, 12)])
+    if you.page.context.browser.browser_type.name == "firefox":
+        pytest.skip("Playwright gives a stock Firefox two single clicks")
+    you.page.mouse.dblclick(*you.pixel(9.5, 14.5))
+    you.hears("Selected: 2 soldier.")
 
 
 def test_a_saved_plan_is_applied_and_a_broken_one_is_shown_while_the_match_goes_on(sit, tmp_path):
