@@ -8,6 +8,7 @@ import sys
 import tomllib
 import venv
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -79,14 +80,24 @@ def test_the_wheel_holds_every_source_and_data_file(repository, wheel):
     assert wanted - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
+@pytest.fixture(scope="module")
+def installed(repository, wheel, tmp_path_factory):
+    """The folder of the programs of a new environment, which has rtsai from that source."""
+
+    @cache
+    def install(source):
+        venv.create(folder := tmp_path_factory.mktemp("venv"), with_pip=True)
+        package = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+        run(folder / BIN / "pip", "install", package)
+        return folder / BIN
+
+    return install
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_plays_and_draws(
-    source, repository, wheel, tmp_path, require
-):
-    venv.create(tmp_path / "venv", with_pip=True)
-    bin = tmp_path / "venv" / BIN
-    run(bin / "pip", "install", wheel if source == "wheel" else f"git+{repository.as_uri()}")
+def test_installed_outside_the_checkout_it_plays_and_draws(source, installed, tmp_path, require):
+    bin = installed(source)
     result = json.loads(run(bin / "rtsai", "play", "hard", "bot:idle", "--json", cwd=tmp_path))
     assert result["winner"] == "p1"
 
@@ -97,3 +108,26 @@ def test_installed_outside_the_checkout_it_plays_and_draws(
     (tmp_path / "mine.yaml").write_text('{id: "my:plan", extends: easy}')
     run(bin / "py-trees-render", "rtsai.trees.plan", "-k", '{"path": "mine.yaml"}', cwd=tmp_path)
     assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+GAME = """
+from rtsai import RtsAi
+from rtsai.hosts.game import Seat, Setup
+from rtsai.hosts.sandbox import Sandbox
+
+game = Sandbox(Setup((Seat("p1", 1, "hard"), Seat("p2", 2)), map="arena"))
+ai = RtsAi(game)
+while not game.over():
+    ai.update()
+    game.step()
+print(game.winner())
+"""
+
+
+@pytest.mark.slow
+def test_with_the_wheels_hooks_a_python_game_freezes_with_no_flags(installed, wheel, tmp_path):
+    bin = installed("wheel")
+    run(bin / "pip", "install", f"{wheel}[freeze]")
+    (tmp_path / "game.py").write_text(GAME)
+    run(bin / "pyinstaller", "game.py", cwd=tmp_path)
+    assert run(tmp_path / "dist" / "game" / "game") == "p1\n"

@@ -172,7 +172,7 @@ def record(name: str, schema: Schema, notes: dict[tuple[str, str], str]) -> Iter
         members += tracking(name, properties)
     access = "internal" if is_internal and name != "NodeResult" else "public"
     yield from summary(schema.get("description"))
-    head = f"{access} sealed class {title}{' : ' * bool(bases)}{', '.join(bases)}"
+    head = f"{access} sealed partial class {title}{' : ' * bool(bases)}{', '.join(bases)}"
     yield from block(head, spaced(members))
 
 

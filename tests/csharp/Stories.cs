@@ -139,6 +139,8 @@ static partial class Stories
         Is<RefusedException>(match.Play(7).Single(), "is listed twice");
         match.Game.Spoil = entities => { match.Ai.Save(); return entities; };
         Is<InvalidOperationException>(match.Play(8).Single(), "cannot call the opponent");
+        match.Game.Spoil = _ => null;
+        Is<RefusedException>(match.Play(9).Single(), "the game gave null for its entities");
         match.Game.Spoil = entities => entities.Append(new Entity(999, "peasant", "west", double.NaN, 0));
         match.PlayWell(12);
         True(match.Warnings.Single().Contains("NaN"), match.Warnings[0]);
@@ -176,7 +178,7 @@ static partial class Stories
         match.Ai.Reload();
         var rows = match.Ai.Explain();
         Equal("legion legion", string.Join(" ", rows.Select(row => row.Plan)));
-        True(rows[0].Nodes.Any(node => node.Name == "taunt"), "the node is not explained");
+        True(rows[0].ToString().StartsWith("west plays legion") && rows[0].ToString().Contains("  taunt ["), rows[0].ToString());
         Is<InvalidOperationException>(Caught(() => match.Ai.On<SkipEvent>(_ => { })), "before the start");
     }
 

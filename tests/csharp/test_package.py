@@ -108,6 +108,27 @@ def test_the_frozen_folder_is_small_and_answers_within_a_second(frozen):
     assert min(seconds) < 1
 
 
+def test_the_manual_leads_from_an_empty_folder_to_a_first_wave(tmp_path, require):
+    require(shutil.which("dotnet"), "the .NET SDK")
+    page = (ROOT / "docs" / "csharp.md").read_text("utf-8")
+    clone, mine = tmp_path / "clone", tmp_path / "mine"
+    built = shutil.ignore_patterns("bin", "obj")
+    shutil.copytree(ROOT / "tools/csharp", clone / "tools/csharp", ignore=built)
+    (mine / "plans").mkdir(parents=True)
+    path = os.pathsep.join([str(Path(RTSAI).parent), os.environ["PATH"]])
+    env = os.environ | {"PATH": path, "DOTNET_NOLOGO": "1", "DOTNET_CLI_TELEMETRY_OPTOUT": "1"}
+    for line in re.findall(r"```sh\n(.*?)```", page, re.DOTALL)[0].splitlines():
+        run(*(word.replace("CLONE", str(clone)) for word in line.split()), cwd=mine, env=env)
+    for name, text in re.findall(r"Save this as `(\S+)`.*?```\w+\n(.*?)```", page, re.DOTALL):
+        (mine / name).write_text(text, "utf-8")
+    flags = ["-p:RtsaiOffline=true", "--disable-build-servers"]
+    assert re.fullmatch(r"red sends \d+\n", run("dotnet", "run", *flags, cwd=mine, env=env))
+
+
+def test_the_examples_adapter_is_short():
+    assert len((EXAMPLE / "Adapter.cs").read_text("utf-8").splitlines()) < 150
+
+
 @on_each_runtime
 @pytest.mark.parametrize("story", STORIES)
 def test_story(stories, frozen, runtime, story):

@@ -59,6 +59,8 @@ class NodeType:
     )
 
     def problems(self) -> Faults:
+        if not self.name:
+            yield ("name",), "must not be empty"
         if len(set(filter(None, map(fold, self.settings)))) < len(self.settings):
             yield ("settings",), "each needs a name, which differs from the rest in more than case"
 

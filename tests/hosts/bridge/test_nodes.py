@@ -86,6 +86,7 @@ def test_a_node_claims_the_unit_that_it_has_just_created(bridged):
         (hello(postX="far"), "with.postX: must be a number"),
         (hello(moto="x"), "did you mean 'motto'?"),
         (hello() | {"nodes": []}, "unknown node 'sentry'"),
+        ({"nodes": [{"name": ""}]}, "name: must not be empty"),
         (hello() | {"nodes": [SENTRY] * 2}, "'sentry' is listed twice"),
         ({"nodes": [SENTRY | {"settings": {"a": "text", "A": "text"}}]}, "each needs a name"),
     ],

@@ -34,6 +34,7 @@ namespace Rtsai
 
         public object Changes<T>(string key, IEnumerable<T> records) where T : IListed<T>
         {
+            if (records is null) throw new RefusedException($"the game gave null for its {key}; give an empty list");
             if (!lists.TryGetValue(key, out var list)) lists[key] = list = new SentList<T>();
             return ((SentList<T>)list).ChangeTo(records.Where(IsSomewhere));
 

@@ -17,7 +17,7 @@ namespace Rtsai
     public enum Status { Success, Failure, Running }
 
     /// <summary>Begins the match. It is the first message, and comes once.</summary>
-    internal sealed class HelloMessage
+    internal sealed partial class HelloMessage
     {
         internal HelloMessage(Catalogue catalogue, Point mapSize, IList<Faction> factions)
         {
@@ -74,7 +74,7 @@ namespace Rtsai
     }
 
     /// <summary>A game's items and types, and the lengths in which its world is measured.</summary>
-    public sealed class Catalogue
+    public sealed partial class Catalogue
     {
         public Catalogue(IList<string> items, IList<EntityType> types, double near)
         {
@@ -100,7 +100,7 @@ namespace Rtsai
     }
 
     /// <summary>One kind of unit, building or technology. A game fills in only the fields it has.</summary>
-    public sealed class EntityType
+    public sealed partial class EntityType
     {
         public EntityType(string id, Role role)
         {
@@ -186,7 +186,7 @@ namespace Rtsai
     }
 
     /// <summary>Something that a unit or a building does on command: a spell, a skill or a superweapon.</summary>
-    public sealed class Ability
+    public sealed partial class Ability
     {
         public Ability(string id)
         {
@@ -218,7 +218,7 @@ namespace Rtsai
     }
 
     /// <summary>A side that has only part of the game's types: those that its first ones lead to.</summary>
-    public sealed class Race
+    public sealed partial class Race
     {
         public Race(string id, IList<string> starts)
         {
@@ -233,7 +233,7 @@ namespace Rtsai
     }
 
     /// <summary>A game's own node, which runs in the engine. A plan places it with <c>use</c>.</summary>
-    internal sealed class NodeType
+    internal sealed partial class NodeType
     {
         internal NodeType(string name)
         {
@@ -248,7 +248,7 @@ namespace Rtsai
     }
 
     /// <summary>A seat in the match. Factions of different teams are enemies.</summary>
-    public sealed class Faction : ITracked<Faction>
+    public sealed partial class Faction : ITracked<Faction>
     {
         public Faction(string id, int team, Point start)
         {
@@ -288,7 +288,7 @@ namespace Rtsai
 
     /// <summary>Lets the factions whose time has come think. It is due when the clock reaches
     /// <c>nextThink</c>.</summary>
-    internal sealed class UpdateMessage
+    internal sealed partial class UpdateMessage
     {
         internal UpdateMessage(double clock)
         {
@@ -317,7 +317,7 @@ namespace Rtsai
     }
 
     /// <summary>The payload of <c>combat.damaged</c>. The victim may be dead by the time it is read.</summary>
-    public sealed class Hit
+    public sealed partial class Hit
     {
         public Hit(string faction, int target, string type, int? attacker, double x, double z, double at)
         {
@@ -350,13 +350,13 @@ namespace Rtsai
     }
 
     /// <summary>Asks for the opponent's state, to be kept with the engine's own save.</summary>
-    internal sealed class SaveMessage
+    internal sealed partial class SaveMessage
     {
         [JsonProperty("kind")] public string Kind => "save";
     }
 
     /// <summary>Loads a saved state, once the engine has restored its own.</summary>
-    internal sealed class LoadMessage
+    internal sealed partial class LoadMessage
     {
         internal LoadMessage(object save, double clock)
         {
@@ -377,7 +377,7 @@ namespace Rtsai
     }
 
     /// <summary>Has a computer faction play another plan from its next think.</summary>
-    internal sealed class SetPlanMessage
+    internal sealed partial class SetPlanMessage
     {
         internal SetPlanMessage(string faction, string plan)
         {
@@ -395,7 +395,7 @@ namespace Rtsai
     }
 
     /// <summary>Gives a computer faction a squad, in place of any of that name which the game has formed.</summary>
-    internal sealed class FormSquadMessage
+    internal sealed partial class FormSquadMessage
     {
         internal FormSquadMessage(string faction, object squad)
         {
@@ -417,7 +417,7 @@ namespace Rtsai
 
     /// <summary>Frees the units of the squads of a name. The reply's <c>value</c> says whether there was
     /// one.</summary>
-    internal sealed class DismissSquadMessage
+    internal sealed partial class DismissSquadMessage
     {
         internal DismissSquadMessage(string faction, string name)
         {
@@ -435,7 +435,7 @@ namespace Rtsai
     }
 
     /// <summary>Has a computer faction's free soldiers attack or defend a place.</summary>
-    internal sealed class AskAllyMessage
+    internal sealed partial class AskAllyMessage
     {
         internal AskAllyMessage(string faction, string action, object place)
         {
@@ -460,7 +460,7 @@ namespace Rtsai
     }
 
     /// <summary>Applies edited plans to the running match.</summary>
-    internal sealed class ReloadMessage
+    internal sealed partial class ReloadMessage
     {
         /// <summary>As in <c>hello</c>. By default, the last ones are read again.</summary>
         [JsonProperty("plans")] public IList<object> Plans { get; set; }
@@ -469,13 +469,13 @@ namespace Rtsai
     }
 
     /// <summary>Asks for each computer faction's plan and progress, and what its nodes did last.</summary>
-    internal sealed class ExplainMessage
+    internal sealed partial class ExplainMessage
     {
         [JsonProperty("kind")] public string Kind => "explain";
     }
 
     /// <summary>Answers the question that is open.</summary>
-    internal sealed class AnswerMessage
+    internal sealed partial class AnswerMessage
     {
         internal AnswerMessage(object value)
         {
@@ -488,13 +488,13 @@ namespace Rtsai
     }
 
     /// <summary>Ends the work that raised the open question, for an engine that cannot answer it.</summary>
-    internal sealed class AbortMessage
+    internal sealed partial class AbortMessage
     {
         [JsonProperty("kind")] public string Kind => "abort";
     }
 
     /// <summary>A unit or a building as a player sees it. An enemy hides <c>order</c> and what follows.</summary>
-    public sealed class Entity : IListed<Entity>
+    public sealed partial class Entity : IListed<Entity>
     {
         public Entity(int id, string type, string faction, double x, double z)
         {
@@ -561,7 +561,7 @@ namespace Rtsai
     }
 
     /// <summary>A place to gather from. A finished farm is listed as one, under the building's id.</summary>
-    public sealed class ResourceNode : IListed<ResourceNode>
+    public sealed partial class ResourceNode : IListed<ResourceNode>
     {
         public ResourceNode(int id, string item, double x, double z, double amount)
         {
@@ -603,7 +603,7 @@ namespace Rtsai
             && Size == other.Size;
     }
 
-    public sealed class Supply
+    public sealed partial class Supply
     {
         public Supply(int used, int capacity, int cap)
         {
@@ -622,7 +622,7 @@ namespace Rtsai
     }
 
     /// <summary>The answer to <c>hook</c>. With null in its place, the action goes ahead.</summary>
-    public sealed class Ruling
+    public sealed partial class Ruling
     {
         /// <summary>Whether the action is cancelled.</summary>
         [JsonProperty("cancel")] public bool Cancel { get; set; }
@@ -635,7 +635,7 @@ namespace Rtsai
     }
 
     /// <summary>The answer to <c>node</c>. Units are released, then claimed, and then the orders are given.</summary>
-    public sealed class NodeResult
+    public sealed partial class NodeResult
     {
         internal NodeResult(Status status)
         {
@@ -662,7 +662,7 @@ namespace Rtsai
     }
 
     /// <summary>Stands for a list in an observation: how it differs from this faction's last one.</summary>
-    internal sealed class Changes
+    internal sealed partial class Changes
     {
         /// <summary>Whole records that are new or have changed.</summary>
         [JsonProperty("changed")] public IList<object> Changed { get; set; }
@@ -678,7 +678,7 @@ namespace Rtsai
     }
 
     /// <summary>A wave leaves.</summary>
-    public sealed class WaveEvent : OpponentEvent
+    public sealed partial class WaveEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -698,7 +698,7 @@ namespace Rtsai
     }
 
     /// <summary>Where a wave is going.</summary>
-    public sealed class Target
+    public sealed partial class Target
     {
         [JsonProperty("x")] public double X { get; set; }
 
@@ -706,7 +706,7 @@ namespace Rtsai
     }
 
     /// <summary>A strike leaves.</summary>
-    public sealed class StrikeEvent : OpponentEvent
+    public sealed partial class StrikeEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -726,7 +726,7 @@ namespace Rtsai
     }
 
     /// <summary>A wave falls back.</summary>
-    public sealed class RetreatEvent : OpponentEvent
+    public sealed partial class RetreatEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -738,7 +738,7 @@ namespace Rtsai
     }
 
     /// <summary>Defenders are sent.</summary>
-    public sealed class DefendEvent : OpponentEvent
+    public sealed partial class DefendEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -759,7 +759,7 @@ namespace Rtsai
     }
 
     /// <summary>A site is seen, or research begins.</summary>
-    public sealed class BuildEvent : OpponentEvent
+    public sealed partial class BuildEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -781,7 +781,7 @@ namespace Rtsai
     }
 
     /// <summary>A build step is skipped.</summary>
-    public sealed class SkipEvent : OpponentEvent
+    public sealed partial class SkipEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -797,7 +797,7 @@ namespace Rtsai
     }
 
     /// <summary>An opening or a stance is chosen.</summary>
-    public sealed class VariantEvent : OpponentEvent
+    public sealed partial class VariantEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -810,7 +810,7 @@ namespace Rtsai
     }
 
     /// <summary>A hook cancels.</summary>
-    public sealed class VetoEvent : OpponentEvent
+    public sealed partial class VetoEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -824,7 +824,7 @@ namespace Rtsai
     }
 
     /// <summary>A wave lapses.</summary>
-    public sealed class LapseEvent : OpponentEvent
+    public sealed partial class LapseEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -840,7 +840,7 @@ namespace Rtsai
     }
 
     /// <summary>A squad is formed or changes its phase.</summary>
-    public sealed class SquadEvent : OpponentEvent
+    public sealed partial class SquadEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -858,7 +858,7 @@ namespace Rtsai
     }
 
     /// <summary>A trigger fires.</summary>
-    public sealed class TriggerEvent : OpponentEvent
+    public sealed partial class TriggerEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -870,7 +870,7 @@ namespace Rtsai
     }
 
     /// <summary>A think has ended.</summary>
-    public sealed class ThinkEvent : OpponentEvent
+    public sealed partial class ThinkEvent : OpponentEvent
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -882,7 +882,7 @@ namespace Rtsai
     }
 
     /// <summary>An update begins.</summary>
-    public sealed class UpdateEvent : OpponentEvent
+    public sealed partial class UpdateEvent : OpponentEvent
     {
         [JsonProperty("at")] public double At { get; set; }
 
@@ -890,7 +890,7 @@ namespace Rtsai
     }
 
     /// <summary>A wave or a strike is about to leave. The ruling may send it elsewhere.</summary>
-    public sealed class AttackHook : OpponentHook
+    public sealed partial class AttackHook : OpponentHook
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -915,7 +915,7 @@ namespace Rtsai
     }
 
     /// <summary>A building is about to be placed, or research to begin.</summary>
-    public sealed class BuildHook : OpponentHook
+    public sealed partial class BuildHook : OpponentHook
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -935,7 +935,7 @@ namespace Rtsai
     }
 
     /// <summary>Defenders are about to be sent.</summary>
-    public sealed class DefendHook : OpponentHook
+    public sealed partial class DefendHook : OpponentHook
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -955,7 +955,7 @@ namespace Rtsai
     }
 
     /// <summary>One computer faction in the reply to <c>explain</c>.</summary>
-    public sealed class Explanation
+    public sealed partial class Explanation
     {
         [JsonProperty("faction")] public string Faction { get; set; }
 
@@ -973,7 +973,7 @@ namespace Rtsai
     }
 
     /// <summary>One node at the last tick. A tree is a list of these, each parent ahead of its children.</summary>
-    public sealed class NodeTrace
+    public sealed partial class NodeTrace
     {
         [JsonProperty("depth")] public int Depth { get; set; }
 
