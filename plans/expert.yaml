@@ -53,3 +53,16 @@ strikes:
 assemble: 15        # seconds that an attack waits for stragglers
 retarget: 30        # it moves on from a target that is gone, or after 30 s without progress
 retreat: 0.8        # it falls back from a fight at worse odds than these
+
+# It begins with few workers and many archers. That stops a rush, and punishes a greedy start.
+openings:
+  - name: pressure
+    until: time >= 4:00
+    set:
+      workers: 9
+      gather: {ore: 0.55, wood: 0.45}
+      supplyMargin: 2
+      build: [range, range]
+      strikes:
+        - {size: 6, when: odds >= 1.2}
+        - {size: 1, when: attacking >= 3}

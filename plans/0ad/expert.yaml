@@ -22,6 +22,16 @@ openings:
     set:
       supplyMargin: 7
       gather: {food: 55%, wood: 43%, stone: 1%, metal: 1%}
+  # Ships need the town phase and metal. The army lands together, so it needs a whole fleet.
+  - name: overseas
+    when: map.open == false
+    set:
+      gather: {food: 40%, wood: 48%, stone: 4%, metal: 8%}
+      transport: {type: warship, most: 5}
+      rally: 15%
+      retreat: null
+    add:
+      build: [{type: town, when: supply.used >= 60}]
 
 build:
   - {type: axes1, when: supply.used >= 25}
@@ -30,15 +40,19 @@ build:
   - {type: farmstead, when: supply.used >= 50}
   - {type: farming1, when: supply.used >= 50}
   - {type: barracks, keep: 3, when: supply.used >= 70}
+  # Healers pay only in a long war.
+  - {type: town, when: time >= 16:00}
+  - {type: temple, keep: 1, when: done.town >= 1 and own.soldiers >= 60}
 
 batch: 5
 army:
   - {unit: meleeInfantry, weight: 2}  # they last longest under a centre's arrows
   - {unit: rangedInfantry, weight: 1, when: stock.stone >= 30}  # a slinger costs stone
+  - {unit: healer, weight: 0.3, max: 8}
 
 defend: true
 guard: {ratio: 3, radius: 45, linger: 5}
-scout: {unit: cavalry, when: enemy.centre < 1}
+scout: {unit: cavalry, when: enemy.centre < 1 and map.open}
 
 # A full garrison undoes the capturing of about forty soldiers, so a small army achieves nothing.
 strikes:

@@ -163,7 +163,7 @@ def _sorting(plan: Plan) -> Steps:
     if plan.retreat:
         yield _at(plan, attack.SkipStrongholds(plan.retreat), "retreat")
     yield _at(plan, EachSquad("Waves", "wave", lambda: _wave_tree(plan)), "waves")
-    yield _at(plan, defence.StandDown(plan.guard.militia if plan.guard else 0), "defend")
+    yield _at(plan, defence.StandDown(plan.guard), "defend")
     if plan.army:
         yield _at(plan, reserve.EnlistSpareWorkers(plan.army), "army")
     if plan.soldiers_gather:

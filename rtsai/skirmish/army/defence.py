@@ -28,7 +28,7 @@ _ASKED = "defence"
 
 
 class StandDown(PlanLeaf):
-    """Ends the defence once the base is quiet, and frees the militia with no enemy in `reach`."""
+    """Ends the defence once the base is quiet, and frees the militia that has nobody to fight."""
 
     rules = RULES.read()
     view = VIEW.read()
@@ -36,18 +36,20 @@ class StandDown(PlanLeaf):
     squads = SQUADS.write()
     alarm = ALARM.write()
 
-    def __init__(self, reach: float) -> None:
+    def __init__(self, guard: Guard | None) -> None:
         super().__init__()
-        self.reach = reach
+        self.reach, self.linger = (guard.militia, guard.linger) if guard else (0, 0)
 
     def act(self) -> bool:
         view, squads, reach = self.view, self.squads, self.reach
         self.alarm = Alarm([], [])
+        quiet = view.now >= self.state.alarm_until - self.linger + ASK_SECONDS
         done = [
             unit.id
             for squad in squads.of_kind("militia")
             for unit in squads.members(squad)
-            if not (
+            if quiet
+            or not (
                 within(view.enemies, reach, unit) and view.at_home(unit, self.rules.near + reach)
             )
         ]

@@ -6,6 +6,7 @@ from rtsai.core.geometry import distance, nearest, nearest_first, within
 from rtsai.skirmish.army.alarms import UNSEEN
 from rtsai.skirmish.army.battle import away_from
 from rtsai.skirmish.army.defence import MeetInProportion, nearest_foes
+from rtsai.skirmish.army.roster import BUILDING
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import ALARM
@@ -41,7 +42,11 @@ class MeetByOdds(MeetInProportion):
         soldiers = able(self.roster.defenders())
         if odds(soldiers) >= least:
             return enough(soldiers, [], guard.ratio)
-        workers = able(within(self.roster.free(self.roster.workers), guard.militia, first))
+        hands = within(self.roster.workers, guard.militia, first)
+        workers = able(self.roster.free(hands))
+        if odds(soldiers + workers) < SURE_ODDS:
+            owner = self.squads.owner
+            workers += able([u for u in hands if u.order in BUILDING and not owner(u.id)])
         recalled = able(self._recallable()) if odds(soldiers + workers) < SURE_ODDS else []
         if self._is_cornered(army) or odds(soldiers + workers) >= SURE_ODDS:
             return enough(workers, soldiers + recalled, SURE_ODDS)

@@ -212,7 +212,8 @@ class View:
     def walk(self, start: Spot, goal: Spot) -> float | None:
         """How far it is on foot; None if there is no way."""
         if (host := PATHS.of(self._host)) is None:
-            return distance(start, goal)
+            joined = not self.chart or self.chart.joins("ground", start, goal, self._rules.near / 2)
+            return distance(start, goal) if joined else None
         return host.path_length(self.faction.id, point(start), point(goal))
 
     @lazy

@@ -147,4 +147,14 @@ def test_by_the_odds_too_few_defenders_wait_and_then_fight_beside_the_workers(ma
     assert "too few to go out" in game.why("WaitAtPost")
     assert max(unit.x for unit in game.find("p1", "soldier")) < 14
     assert max(unit.x for unit in raided().play(6).find("p1", "soldier")) > 14
-    assert game.play(12).count("soldier") and game.why("MeetByOdds").startswith("12 defend")
+    called = [len(event["units"]) for event in game.play(14).events["squad"][:2]]
+    assert called == [2, 9]
+
+
+def test_the_militia_goes_back_to_work_though_enemies_stand_within_its_reach(match):
+    game = match(workers=4, defend=True, guard={"militia": 30, "radius": 4})
+    game.squad(1, 34, 12, faction="p2")
+    [raider] = game.squad(1, 13, 12, faction="p2")
+    assert game.play(1).events["squad"][0]["name"] == "Militia"
+    game.remove(raider)
+    assert {unit.order for unit in game.play(6).find("p1", "worker")} == {"gather"}
