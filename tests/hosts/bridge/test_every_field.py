@@ -6,6 +6,7 @@ from operator import getitem
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
@@ -58,6 +59,28 @@ def spoiled(data, place, value):
     copy = json.loads(json.dumps(data))
     reduce(getitem, place[:-1], copy)[place[-1]] = value
     return copy
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "cause"),
+    [
+        (("messages", 0, "terrain", 0), "...", "its rows must have one length"),
+        (("messages", 0, "terrain"), ["."] * 1025, "limit of 1024 entries"),
+        (("messages", 0, "nodes"), [{"name": f"n{n}"} for n in range(257)], "limit of 256 entries"),
+        (("messages", 2, "faction"), "blue", "'blue'"),
+        (("messages", 2, "squad", "do", "patrol", 0), "gait", "did you mean 'gate'?"),
+        (("messages", 6, "action"), "flee", "must be one of attack, defend"),
+        (("answers", "findSite", 0), [41, 3], "[41.0, 3.0] is off the map"),
+        (("answers", "findSite", 0), -1, "-1 is not an index"),
+        (("answers", "inSight", 0), [], "0 answers for"),
+        (("answers", "observe", 0, "supply"), None, "observe.supply: is missing"),
+        (("answers", "waterMap", 0, 0), "~", "rows of equal length"),
+    ],
+    ids=range(11),
+)
+def test_a_wrong_value_is_refused_with_its_cause(place, value, cause):
+    replies = play_script(spoiled(WHOLE, place, value))
+    assert cause in next(reply["error"] for reply in replies if "error" in reply)
 
 
 @settings(max_examples=150, suppress_health_check=["function_scoped_fixture", "too_slow"])
