@@ -2,6 +2,7 @@
 id: adaptive
 name: Adaptive
 extends: expert     # every field that is not here is the expert's
+openings: []        # no early attack
 
 adapt:
   lead: 1.1         # it aims for a tenth more workers and soldiers than it has seen...

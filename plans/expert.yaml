@@ -13,11 +13,11 @@ supplyMargin: 4
 dropSites: {types: hq, beyond: 12, gatherers: 4}  # a new base when the home nodes run dry
 rebuild: true
 
-# A step with `when` is passed over until that holds. Archers come first, to stop a rush.
+# A step with `when` is passed over until that holds.
 build:
   - range
   - {type: range, when: own.workers >= 9}
-  - {type: barracks, when: enemy.stable >= 1 or enemy.knight >= 1}
+  - {type: barracks, when: enemy.stable >= 1 or enemy.knight >= 1 or time >= 5:00}
   - {type: forge, when: own.workers >= 18}
   - {type: stable, when: done.forge >= 1}
 surplus: 120        # and more of them whenever stock piles up
@@ -28,10 +28,10 @@ army:
   - {unit: knight, weight: 2}
 counter: 1          # the weights lean to what beats the enemy's soldiers
 saveUp: true        # or the cheap units would always get in ahead of the knights
-soldiersFirst: odds.home < 0.8  # it meets a rush with soldiers, and trains workers later
+soldiersFirst: odds.home < 0.8 and lead < 1  # it meets an army that it has seen with soldiers
 tactics: true
 
-# Under fog, it looks at the enemy's base early and often.
+# Under fog, it looks at the enemy's base often.
 scout: {unit: worker, when: time >= 0:50, every: 1:15}
 
 # Defence: soldiers wait at the base. If they are outmatched, they fight there with the workers.
@@ -63,6 +63,8 @@ openings:
       gather: {ore: 0.55, wood: 0.45}
       supplyMargin: 2
       build: [range, range]
+      army: [{unit: archer, weight: 1}]
+      scout: null   # no worker can be spared, and the archers will see the enemy's base
       strikes:
-        - {size: 6, when: odds >= 1.2}
+        - {size: 6, when: lead >= 1.2}
         - {size: 1, when: attacking >= 3}

@@ -24,7 +24,8 @@ def expert(stage):
         rows = ["".join((HOME | marks).get((x, z), ".") for x in range(64)) for z in range(28)]
         seats = Seat("p1", 1, "expert"), Seat("p2", 2)
         game = stage(rows, seats, extended=True, tweak=tweak, stock=stock, fog=fog)
-        game.attach(RtsAi(game, [plan_from(EXPERT | fields)]))
+        staged = fields and fields | {"openings": []}  # The opening would overrule the fields.
+        game.attach(RtsAi(game, [plan_from(EXPERT | staged)]))
         return game
 
     return expert

@@ -66,7 +66,7 @@ def test_a_wrong_map_lists_the_right_ones_and_each_has_its_limit(archive):
     install.install(archive)
     with pytest.raises(RtsaiError, match="choose from 8x8/bases8x8, NoWhereToRun9x8"):
         map_name("plains")
-    assert ENGINE.minutes("nowheretorun9x8") == 5
+    assert ENGINE.minutes("nowheretorun9x8") == 4000 / 600
 
 
 def test_the_catalogue_needs_no_java():

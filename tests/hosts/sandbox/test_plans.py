@@ -10,7 +10,8 @@ from rtsai.skirmish.plan.library import plan_from, shipped_plans
 
 def play(first, second, *, seconds=1800, plans=None, **options):
     game = Scenario(seats=[Seat("p1", 1, ai=first), Seat("p2", 2, ai=second)], **options)
-    ai, game.waves = RtsAi(game, plans, seed=options.get("seed", 0)), []
+    ai, game.waves, game.strikes = RtsAi(game, plans, seed=options.get("seed", 0)), [], []
+    ai.on("rts.ai.strike", game.strikes.append)
     ai.on("rts.ai.wave", game.waves.append)
     game.run_until(seconds, ai.update)
     assert not ai.warnings or plans
@@ -23,7 +24,6 @@ def play(first, second, *, seconds=1800, plans=None, **options):
         ("easy", 3, 300, 3),
         ("normal", 1.5, 210, 4),
         ("hard", 0.75, 160, 5),
-        ("expert", 0.5, 300, 10),
         ("adaptive", 0.5, 240, 5),
     ],
 )
@@ -38,6 +38,13 @@ def test_against_nobody_the_first_wave_is_on_time_at_full_size_and_it_wins(
     assert first["size"] >= size
     assert game.winner() == first["faction"]
     assert not game.refused
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_expert_strikes_an_idle_enemy_with_its_first_six_archers(fog):
+    game = play("expert", None, fog=fog)
+    assert (game.strikes[0]["size"], game.winner(), game.refused) == (6, "p1", {})
+    assert game.strikes[0]["at"] < 150
 
 
 def test_eight_workers_and_a_barracks_give_a_handful_of_soldiers_in_four_minutes():
@@ -60,7 +67,7 @@ def test_adaptive_keeps_to_the_size_of_easy_where_expert_outgrows_it():
     def lead(plan):
         game = play(plan, "easy", seconds=280)
         ours, theirs = (game.find(f, "worker", "soldier", "archer", "knight") for f in ("p1", "p2"))
-        return len(ours) / len(theirs)
+        return len(ours) / max(len(theirs), 1)
 
     assert 0.7 < lead("adaptive") < 1.4 < 2 < lead("expert")
 

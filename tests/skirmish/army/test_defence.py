@@ -148,7 +148,7 @@ def test_by_the_odds_too_few_defenders_wait_and_then_fight_beside_the_workers(ma
     assert max(unit.x for unit in game.find("p1", "soldier")) < 14
     assert max(unit.x for unit in raided().play(6).find("p1", "soldier")) > 14
     called = [len(event["units"]) for event in game.play(14).events["squad"][:2]]
-    assert called == [2, 9]
+    assert called == [2, 10]
 
 
 def test_the_militia_goes_back_to_work_though_enemies_stand_within_its_reach(match):

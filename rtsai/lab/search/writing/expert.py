@@ -78,7 +78,8 @@ class Expert:
         guard = {"ratio": 3, "radius": rounded(0.7 * survey.rules.near), "recall": True}
         if survey.gatherer and survey.types[survey.gatherer].dps:
             guard["militia"] = rounded(survey.rules.near)
-        threat = when("odds.home", "<", self.caution)
+        # Under fog the odds alone may stay low for ever, and it would never train another worker.
+        threat = [when(variable, "<", self.caution) for variable in ("odds.home", "lead")]
         yield Line("soldiersFirst", threat, "under threat, the economy waits")
         yield Line("defend", True)
         yield Line("guard", guard, "it meets intruders as they come")

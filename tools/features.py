@@ -1,0 +1,81 @@
+"""Measure what single features are worth: `python tools/features.py [ROW ...]`.
+
+In each row, a side that has the feature plays the same plans without it. Sides change seats from
+one seed to the next.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from attrs import evolve, frozen
+
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
+from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.tables import in_words
+
+LAYERS = """
+- {id: allies, layer: true, allies: {defend: true, join: true}}
+- {id: mute, layer: true, abilities: false}
+- {id: marooned, layer: true, transport: null}
+- {id: unaware, layer: true, counter: 0}
+- {id: flock, layer: true, army: [{unit: hawk, weight: 1}], add: {build: [roost, roost]}}
+"""
+
+
+@frozen
+class Row:
+    """Each seat is a player and its race."""
+
+    host: str
+    has: list[tuple[str, str]]
+    lacks: list[tuple[str, str]]
+
+
+def mirror(race: str, layer: str) -> Row:
+    return Row("isles", [("expert", race)], [(f"expert+{layer}", race)])
+
+
+ROWS = {
+    "allies": Row("sandbox", [("hard+allies", "")] * 2, [("hard", "")] * 2),
+    "abilities-north": mirror("north", "mute"),
+    "abilities-south": mirror("south", "mute"),
+    "transport-north": mirror("north", "marooned"),
+    "transport-south": mirror("south", "marooned"),
+    "counter-south": mirror("south", "unaware"),
+    "counter-hawks": Row("isles", [("expert", "north")], [("expert+flock", "south")]),
+    "unaware-hawks": Row("isles", [("expert+unaware", "north")], [("expert+flock", "south")]),
+    "north-south": Row("isles", [("expert", "north")], [("expert", "south")]),
+}
+
+
+def play(row: Row, layers: Path, seed: int) -> float:
+    """The score of the side that has the feature."""
+    seats = [(*seat, team) for team, side in enumerate((row.has, row.lacks), 1) for seat in side]
+    names, races, teams = zip(*seats[:: -1 if seed % 2 else 1], strict=True)
+    players = Players(Sources(row.host, [layers], races=",".join(filter(None, races)) or None))
+    with Match(evolve(players.fixture(players.players(names)), teams=teams, seed=seed)) as match:
+        match.run()
+        standing = {faction.team for faction in match.game.factions() if not faction.defeated}
+    return (1 in standing) / len(standing) if standing else 0.5
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--seed", type=int, default=9000)
+    parser.add_argument("--games", type=int, default=20)
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        layers = Path(folder, "layers.yaml")
+        layers.write_text(LAYERS, encoding="utf-8")
+        for name in options.rows or ROWS:
+            seeds = range(options.seed, options.seed + options.games)
+            scores = [play(ROWS[name], layers, seed) for seed in seeds]
+            print(f"{name:16}", in_words(tally(scores)), dict(Counter(scores)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
