@@ -83,7 +83,7 @@ def test_the_hooks_and_the_mod_work():
 
 def test_every_event_and_field_is_in_the_manual():
     assert [event for event in EVENTS if event not in text("hooks-and-mods.md")] == []
-    manual = text("plans.md") + text("stronger-plans.md") + text("campaigns.md")
+    manual = "".join(map(text, ["plans.md", "stronger-plans.md", "campaigns.md", "arms.md"]))
     fields = plan_schema()["$defs"]["Plan"]["properties"]
     assert [field for field in fields if field not in manual] == []
 

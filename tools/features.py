@@ -16,13 +16,19 @@ from rtsai.lab.match.playing import Match
 from rtsai.lab.tournament.standings import tally
 from rtsai.lab.tournament.tables import in_words
 
-LAYERS = """
-- {id: allies, layer: true, allies: {defend: true, join: true}}
+LAYERS = {
+    "sandbox": "{id: allies, layer: true, allies: {defend: true, join: true}}",
+    "isles": """
 - {id: mute, layer: true, abilities: false}
 - {id: marooned, layer: true, transport: null}
 - {id: unaware, layer: true, counter: 0}
-- {id: flock, layer: true, army: [{unit: hawk, weight: 1}], add: {build: [roost, roost]}}
-"""
+- id: winged
+  layer: true
+  army: [{unit: dervish, weight: 4}, {unit: slinger, weight: 1}, {unit: hawk, weight: 4}]
+  counter: 2
+  add: {build: [roost]}
+""",
+}
 
 
 @frozen
@@ -34,8 +40,8 @@ class Row:
     lacks: list[tuple[str, str]]
 
 
-def mirror(race: str, layer: str) -> Row:
-    return Row("isles", [("expert", race)], [(f"expert+{layer}", race)])
+def mirror(race: str, layer: str, plan: str = "expert") -> Row:
+    return Row("isles", [(plan, race)], [(f"{plan}+{layer}", race)])
 
 
 ROWS = {
@@ -44,9 +50,7 @@ ROWS = {
     "abilities-south": mirror("south", "mute"),
     "transport-north": mirror("north", "marooned"),
     "transport-south": mirror("south", "marooned"),
-    "counter-south": mirror("south", "unaware"),
-    "counter-hawks": Row("isles", [("expert", "north")], [("expert+flock", "south")]),
-    "unaware-hawks": Row("isles", [("expert+unaware", "north")], [("expert+flock", "south")]),
+    "anti-air": mirror("south", "unaware", "expert+winged"),
     "north-south": Row("isles", [("expert", "north")], [("expert", "south")]),
 }
 
@@ -70,8 +74,8 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         layers = Path(folder, "layers.yaml")
-        layers.write_text(LAYERS, encoding="utf-8")
         for name in options.rows or ROWS:
+            layers.write_text(LAYERS[ROWS[name].host], encoding="utf-8")
             seeds = range(options.seed, options.seed + options.games)
             scores = [play(ROWS[name], layers, seed) for seed in seeds]
             print(f"{name:16}", in_words(tally(scores)), dict(Counter(scores)), flush=True)

@@ -30,6 +30,7 @@ when = st.sampled_from(
         "enemy.closest < 15",
         "attacking > 0",
         "story.x == 1",
+        "odds > 1 or chance < 0.3",
     ]
 )
 step = record(
@@ -46,7 +47,7 @@ BASIC = {
     "supplyMargin": counts,
     "build": st.lists(st.sampled_from(BUILDABLE) | step, max_size=6),
     "army": st.lists(
-        record({"unit": UNITS, "weight": counts}, optional={"when": when}), max_size=3
+        record({"unit": UNITS, "weight": counts}, optional={"when": when, "max": counts}), max_size=3
     ),
     "waves": st.sets(st.integers(0, 60), max_size=3).map(
         lambda times: [{"at": at, "size": 1 + at % 5} for at in sorted(times)]
@@ -78,7 +79,17 @@ OPTIONAL = {
     "targets": st.just(["worker", "hq"]),
     "retarget": st.integers(1, 20),
     "retreat": st.sampled_from([0.5, 2, 10]),
-    "guard": record({"militia": counts, "recall": st.booleans(), "linger": counts}),
+    "guard": record(
+        {"militia": counts, "recall": st.booleans(), "linger": counts},
+        optional={"odds": st.sampled_from([0.5, 1.1, 20])},
+    ),
+    "holdMix": st.booleans(),
+    "tactics": st.sampled_from([True, ["focus"], ["kite", "pullBack", "together"]]),
+    "reflex": st.just(0.25),
+    "ordersAMinute": st.sampled_from([10, 200]),
+    "soldiersFirst": when,
+    "surplus": st.integers(1, 300),
+    "armySupply": st.sampled_from([0.1, 0.9]),
     "scout": record({"unit": st.sampled_from(["worker", "soldier"]), "when": when}),
     "adapt": record({"lead": st.sampled_from([0.1, 1, 10])}),
 }

@@ -28,7 +28,7 @@ buildings:
     hp: 500
     requires: [castle]
     limit: 1
-    abilities: [{id: salvo, effect: damage, amount: 90, radius: 2.5, range: 300, cooldown: 2:00}]
+    abilities: [{id: salvo, effect: damage, amount: 50, radius: 2.5, range: 300, cooldown: 2:00}]
 
   # The south
   - {id: temple, cost: {ore: 150, wood: 200}, seconds: 50, hp: 1200, size: 3, provides: 12, accepts: [ore, wood], makes: [acolyte]}
@@ -49,8 +49,8 @@ buildings:
 units:
   # The north
   - {id: serf, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [hall, cottage, barracks, abbey, foundry, dock, bombard]}
-  - {id: pikeman, cost: {ore: 70}, seconds: 16, hp: 125, damage: 9}
-  - {id: crossbow, cost: {ore: 45, wood: 30}, seconds: 16, hp: 65, damage: 10, reload: 1.5, range: 6, bonus: {hawk: 2, balloon: 1.5}}
+  - {id: pikeman, cost: {ore: 70}, seconds: 16, hp: 120, damage: 9}
+  - {id: crossbow, cost: {ore: 45, wood: 30}, seconds: 16, hp: 65, damage: 10, reload: 1.5, range: 6, bonus: {hawk: 1.5}}
   - id: monk
     cost: {ore: 50, wood: 30}
     seconds: 18
@@ -59,15 +59,15 @@ units:
     range: 5
     canHit: ground
     tags: caster
-    abilities: [{id: bless, effect: heal, amount: 30, range: 5, cooldown: 2.5}]
+    abilities: [{id: bless, effect: heal, amount: 24, range: 5, cooldown: 2.5}]
   - {id: mortar, cost: {ore: 100, wood: 60}, seconds: 24, supply: 2, hp: 90, speed: 1.6, damage: 22, reload: 3, range: 8, sight: 9, splash: 1, canHit: [ground, water]}
   - {id: ferry, cost: {wood: 70}, seconds: 12, supply: 0, hp: 350, speed: 4, moves: water, carries: 8}
   - {id: galley, cost: {ore: 90, wood: 80}, seconds: 22, supply: 2, hp: 240, speed: 3.5, moves: water, damage: 18, reload: 1.5, range: 7}
 
   # The south
   - {id: acolyte, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [temple, tent, lodge, circle, roost, obelisk]}
-  - {id: dervish, cost: {ore: 60}, seconds: 14, hp: 90, speed: 2.8, damage: 10}
-  - {id: slinger, cost: {ore: 40, wood: 25}, seconds: 14, hp: 55, damage: 6, range: 6, bonus: {hawk: 2, balloon: 1.5}}
+  - {id: dervish, cost: {ore: 60}, seconds: 14, hp: 100, speed: 2.8, damage: 10}
+  - {id: slinger, cost: {ore: 40, wood: 25}, seconds: 14, hp: 60, damage: 7, range: 6, bonus: {hawk: 2, balloon: 1.5}}
   - id: mage
     cost: {ore: 80, wood: 50}
     seconds: 24
@@ -76,6 +76,6 @@ units:
     range: 6
     canHit: ground
     tags: caster
-    abilities: [{id: storm, effect: damage, amount: 25, radius: 1.5, range: 8, cooldown: 20}]
+    abilities: [{id: storm, effect: damage, amount: 30, radius: 1.5, range: 8, cooldown: 20}]
   - {id: hawk, cost: {ore: 80, wood: 40}, seconds: 20, supply: 2, hp: 100, speed: 4, moves: air, damage: 11, range: 3}
   - {id: balloon, cost: {wood: 70}, seconds: 12, supply: 0, hp: 260, speed: 3, moves: air, carries: 6}
