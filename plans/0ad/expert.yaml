@@ -26,7 +26,7 @@ openings:
   - name: overseas
     when: map.open == false
     set:
-      gather: {food: 40%, wood: 48%, stone: 4%, metal: 8%}
+      gather: {food: 41%, wood: 47%, stone: 6%, metal: 6%}
       transport: {type: warship, most: 5}
       rally: 15%
       retreat: null
@@ -52,7 +52,7 @@ army:
 
 defend: true
 guard: {ratio: 3, radius: 45, linger: 5}
-scout: {unit: cavalry, when: enemy.centre < 1 and map.open}
+scout: {unit: cavalry, when: enemy.centre < 1}
 
 # A full garrison undoes the capturing of about forty soldiers, so a small army achieves nothing.
 strikes:

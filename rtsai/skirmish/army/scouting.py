@@ -168,7 +168,10 @@ class LookAtBase(SquadLeaf):
 
 
 class Explore(SquadLeaf):
-    """Leads scouts to the enemy's start, then to unseen ground, then to the oldest intel."""
+    """Leads scouts to the enemy's start, then to unseen ground, then to the oldest intel.
+
+    They keep to their own island, unless the enemy has been lost.
+    """
 
     survey = SURVEY.read()
 
@@ -189,6 +192,9 @@ class Explore(SquadLeaf):
             if unit.order != "idle":
                 return True
             scouting.give_up(unit.id, now + 3 * STALE_SECONDS)
+        if view.chart and not _has_lost_the_enemy(self.rules, view, self.state):
+            overseas = (a for a in squares if not view.can_reach(unit, squares.centre(a)))
+            scouting.barred |= dict.fromkeys(overseas, now + LOOK_SECONDS)
         start = view.enemy_start and squares.at(view.enemy_start)
         if (
             start is not None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from rtsai.core.geometry import Spot, nearest_first
+from rtsai.core.geometry import Spot, nearest_first, within
 from rtsai.skirmish.army.passages import Passages
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
@@ -107,6 +107,9 @@ class Targets:
         buildings = [enemy for enemy in view.known if enemy.type in rules.buildings]
         others = [enemy for enemy in view.enemies if enemy.type not in rules.buildings]
         yield worth_it(enemy for enemy in (*buildings, *others) if enemy.type in self.preferred)
+        starts = [Target(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
+        if self.preferred and self.passages:  # No scout has been over the water to find them.
+            yield [start for start in starts if not within(buildings, rules.near / 2, start)]
         yield worth_it(buildings)
         yield worth_it(others)
-        yield [Target(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
+        yield starts

@@ -108,3 +108,16 @@ def test_workers_are_carried_to_an_island_that_has_what_its_own_lacks(stage, pla
     game.play(180)
     assert [22 < hq.x < 36 for hq in game.find("p1", "hq")] == [False, True]
     assert sum(unit.order == "gather" for unit in game.find("p1", "worker")) == 4
+
+
+def test_a_scout_explores_its_own_island_and_calls_no_transport(at_sea):
+    plan = {"transport": INVADE["transport"], "scout": {"unit": "soldier"}}
+    game = at_sea([FERRY, *soldiers(1)], fog=True, **plan).play(60)
+    assert game.orders("move")
+    assert (game.orders("board_transport"), ashore(game)) == ([], [])
+
+
+def test_a_landing_that_knows_no_preferred_target_makes_for_the_enemys_start(at_sea):
+    units, outpost = [FERRY, *soldiers(3), ("hawk", 33, 2)], [("dock", 35.0, 2.0)]
+    game = at_sea(units, outpost, fog=True, targets="hq", **INVADE).play(1)
+    assert tuple(game.events["strike"][0]["target"].values()) == game.factions()[1].start
