@@ -75,14 +75,15 @@ class Expert:
 
     def _defence(self) -> Iterator[Line]:
         survey = self.outfit.survey
-        guard = {"ratio": 3, "radius": rounded(0.7 * survey.rules.near), "recall": True}
+        radius = rounded(0.7 * survey.rules.near)
+        guard = {"ratio": 3, "odds": 1.1, "radius": radius, "recall": True}
         if survey.gatherer and survey.types[survey.gatherer].dps:
-            guard["militia"] = rounded(survey.rules.near)
+            guard["militia"] = rounded(2 * survey.rules.near)
         # Under fog the odds alone may stay low for ever, and it would never train another worker.
         threat = [when(variable, "<", self.caution) for variable in ("odds.home", "lead")]
         yield Line("soldiersFirst", threat, "under threat, the economy waits")
         yield Line("defend", True)
-        yield Line("guard", guard, "it meets intruders as they come")
+        yield Line("guard", guard, "it goes out only if it would win")
         yield Line("rally", f"{self.rally:.0%}", "soldiers wait this far towards the enemy")
         if "fog" in survey.services and (unit := survey.gatherer):
             grown = survey.growing_seconds
