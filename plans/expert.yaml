@@ -45,19 +45,20 @@ waves:
 every: 60:00        # strikes take the place of a schedule
 growth: 0
 strikes:
-  - {size: 12, when: odds >= 2}
-  - {size: 30, when: odds >= 1.3}
-  - {size: 4, when: [attacking >= 10, odds >= 1.3]}  # reinforcements
+  - {size: 6, when: odds >= 1.6 or lead >= 1.3}
+  - {size: 30, when: odds >= 1.2}
+  - {size: 2, when: [attacking >= 4, odds >= 1.2]}   # reinforcements
   - {size: 10, when: supply.used >= 95}              # waiting gains nothing at the supply cap...
   - {size: 4, when: [time >= 15:00, odds >= 1.1]}    # ...nor when the ore is gone
 assemble: 15        # seconds that an attack waits for stragglers
 retarget: 30        # it moves on from a target that is gone, or after 30 s without progress
 retreat: 0.8        # it falls back from a fight at worse odds than these
 
-# It begins with few workers and many archers. That stops a rush, and punishes a greedy start.
+# It begins with few workers and many archers, which punishes a greedy start. Against an enemy
+# that arms as fast, it goes back to growing.
 openings:
   - name: pressure
-    until: time >= 4:00
+    until: time >= 4:00 or enemy.range >= 2
     set:
       workers: 9
       gather: {ore: 0.55, wood: 0.45}
@@ -66,5 +67,5 @@ openings:
       army: [{unit: archer, weight: 1}]
       scout: null   # no worker can be spared, and the archers will see the enemy's base
       strikes:
-        - {size: 6, when: lead >= 1.2}
+        - {size: 6, when: odds >= 1.2 or lead >= 1.2}  # `lead` counts only what it has seen
         - {size: 1, when: attacking >= 3}
