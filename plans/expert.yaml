@@ -54,11 +54,11 @@ assemble: 15        # seconds that an attack waits for stragglers
 retarget: 30        # it moves on from a target that is gone, or after 30 s without progress
 retreat: 0.8        # it falls back from a fight at worse odds than these
 
-# It begins with few workers and many archers, which punishes a greedy start. Against an enemy
-# that arms as fast, it goes back to growing.
+# It begins with few workers and many archers, which punishes a greedy start. If it is not
+# ahead in time, or is thrown back, it turns to growing.
 openings:
   - name: pressure
-    until: time >= 4:00 or enemy.range >= 2
+    until: time >= 4:00 or time >= 2:30 and attacking == 0
     set:
       workers: 9
       gather: {ore: 0.55, wood: 0.45}

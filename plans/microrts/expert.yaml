@@ -14,7 +14,7 @@ build:
   - {type: Barracks, keep: 3, when: stock.minerals >= 8}
 army:
   - {unit: Ranged, weight: 3}
-  - {unit: Light, weight: 4, when: enemy.Light > 0}   # too fast for archers alone
+  - {unit: Heavy, weight: 4, when: enemy.Light > 0}   # too fast for archers alone
   - {unit: Light, weight: 1, when: enemy.Ranged > 0}
   - {unit: Worker, weight: 1, when: lead < 1}
 
@@ -36,11 +36,13 @@ openings:
   - name: armed
     when: [time < 1, own.Barracks >= 1]
     set:
+      build: [{type: Barracks, keep: 1, when: own.Worker >= 2}]
       army:
-        - {unit: Light, weight: 1}
-        - {unit: Ranged, weight: 1}
-        - {unit: Light, weight: 4, when: enemy.Light > 0}
+        - {unit: Heavy, weight: 1}
+        - {unit: Heavy, weight: 4, when: enemy.Light > 0}
         - {unit: Ranged, weight: 4, when: enemy.Heavy > 0}
+        - {unit: Light, weight: 1, when: enemy.Ranged > 0}
+        - {unit: Worker, weight: 1}
 
   # Several bases face to face: it is over before a barracks pays, so workers go for the bases.
   - name: brawl
@@ -76,11 +78,13 @@ openings:
   - name: hold the wall
     when: map.open == false
     set:
+      workers: 2
+      breach: false
       build:
         - {type: Barracks, keep: 1, forward: 40%}
-        - {type: Barracks, keep: 2, when: stock.minerals >= 8}
-      army: [{unit: Ranged, weight: 1}, {unit: Light, weight: 1, when: map.open == true}]
-      guard: {radius: 3, ratio: 2, linger: 1}
+        - {type: Barracks, keep: 3, when: stock.minerals >= 10}
+      army: [{unit: Ranged, weight: 1}, {unit: Heavy, weight: 1, when: own.Ranged >= 2}]
+      guard: {radius: 3, ratio: 3, linger: 1}
       rally: 70%
       strikes: [{size: 1}]
 
@@ -99,6 +103,12 @@ openings:
         - {size: 1, when: lead >= 2.5}
         - {size: 1, when: time >= 200}
 
+  # Long hauls bring in little, so the starting stock goes to soldiers and not to barracks.
   - name: long way
     when: map.distance > 30
-    set: {workers: 5}
+    set:
+      workers: 4
+      build:
+        - {type: Barracks, keep: 1, when: own.Worker >= 2}
+        - {type: Barracks, keep: 3, when: stock.minerals >= 16}
+      targets: [Worker]
