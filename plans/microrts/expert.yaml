@@ -44,13 +44,13 @@ openings:
         - {unit: Light, weight: 1, when: enemy.Ranged > 0}
         - {unit: Worker, weight: 1}
 
-  # Several bases face to face: it is over before a barracks pays, so workers go for the bases.
+  # A few bases face to face: workers go for the bases, and only the surplus builds.
   - name: brawl
-    when: [map.distance <= 14, own.Base >= 2]
+    when: [map.distance <= 14, own.Base >= 2, own.Base <= 4]
     set:
       saveUp: false
-      build: [{type: Barracks, keep: 1, when: [enemy.Ranged > 0, stock.minerals >= 5]}]
-      army: [{unit: Worker, weight: 1}, {unit: Light, weight: 1}]
+      build: [{type: Barracks, keep: 2, when: stock.minerals >= 7}]
+      army: [{unit: Worker, weight: 1}, {unit: Heavy, weight: 1}]
       defend: false
       guard: null
       rally: null
@@ -60,7 +60,8 @@ openings:
   - name: several bases
     when: own.Base >= 2
     set:
-      workers: 6
+      workers: 10
+      army: [{unit: Worker, weight: 1}, {unit: Ranged, weight: 2}, {unit: Heavy, weight: 4, when: enemy.Light > 0}]
       build:
         - {type: Barracks, keep: 2, spread: true}
         - {type: Barracks, keep: 4, spread: true, when: stock.minerals >= 8}

@@ -50,7 +50,7 @@ units:
   # The north
   - {id: serf, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [hall, cottage, barracks, abbey, foundry, dock, bombard]}
   - {id: pikeman, cost: {ore: 70}, seconds: 16, hp: 120, damage: 9}
-  - {id: crossbow, cost: {ore: 45, wood: 30}, seconds: 16, hp: 65, damage: 10, reload: 1.5, range: 6, bonus: {hawk: 1.5}}
+  - {id: crossbow, cost: {ore: 45, wood: 30}, seconds: 17, hp: 60, damage: 10, reload: 1.5, range: 6, bonus: {hawk: 1.5}}
   - id: monk
     cost: {ore: 50, wood: 30}
     seconds: 18
