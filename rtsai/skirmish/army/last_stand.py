@@ -48,7 +48,9 @@ class MeetByOdds(MeetInProportion):
             owner = self.squads.owner
             workers += able([u for u in hands if u.order in BUILDING and not owner(u.id)])
         recalled = able(self._recallable()) if odds(soldiers + workers) < SURE_ODDS else []
-        if self._is_cornered(army) or odds(soldiers + workers) >= SURE_ODDS:
+        # Workers who wait while one of them is hunted down only make the odds worse.
+        hunted = any(within(hands, rules.reach(e.type) + rules.near / 5, e) for e in army)
+        if self._is_cornered(army) or odds(soldiers + workers) >= (1 if hunted else SURE_ODDS):
             return enough(workers, soldiers + recalled, SURE_ODDS)
         self.alarm.post = away_from(army, view.base, rules.near / 4) or view.base
         return soldiers + recalled

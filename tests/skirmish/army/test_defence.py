@@ -158,3 +158,10 @@ def test_the_militia_goes_back_to_work_though_enemies_stand_within_its_reach(mat
     assert game.play(1).events["squad"][0]["name"] == "Militia"
     game.remove(raider)
     assert {unit.order for unit in game.play(6).find("p1", "worker")} == {"gather"}
+
+
+def test_workers_who_would_win_do_not_wait_while_one_of_them_is_hunted(match):
+    game = match(workers=4, defend=True, guard={"odds": 1.1, "militia": 20})
+    prey = game.spawn("p1", "worker", 17, 12)
+    game.attack("p2", game.squad(4, 18, 12, "worker", "p2"), prey)
+    assert [len(event["units"]) for event in game.play(1.5).events["squad"]] == [5]
