@@ -79,7 +79,10 @@ class Drawable(Protocol):
     """For a game whose ground is worth drawing in a report."""
 
     def terrain(self) -> Sequence[str]:
-        """Rows of equal length that cover the map from z = 0: `.` is open and `#` is blocked."""
+        """Rows of equal length that cover the map from z = 0.
+
+        `.` is open ground, `#` is blocked, `~` is water and `=` is a ford.
+        """
 
 
 @frozen(kw_only=True)

@@ -21,7 +21,8 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of, variants_of
 from rtsai.skirmish.plan.variables import Variables
 from rtsai.skirmish.registry import NodeTypes
-from rtsai.skirmish.state import SQUADS_OWN, FactionState
+from rtsai.skirmish.squad_state import SQUADS_OWN
+from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.variants import join_waves
 from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.places import Places

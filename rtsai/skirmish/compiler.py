@@ -41,7 +41,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import variants_of
 from rtsai.skirmish.plan.parts import Scout, Stage
 from rtsai.skirmish.registry import NodeTypes, Registry
-from rtsai.skirmish.state import SquadKind
+from rtsai.skirmish.squad_state import SquadKind
 from rtsai.skirmish.triggers import Trigger
 from rtsai.skirmish.variants import ApplyVariant, ChooseOpening, Otherwise, Play, Variant
 from rtsai.skirmish.view.memory import RememberEnemies

@@ -12,7 +12,7 @@ from rtsai.core.settings import plain
 from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.host.watched import WatchedHost
 from rtsai.skirmish.keys import HOST, ORDERS, RULES, SQUAD, SQUADS, STATE, VIEW
-from rtsai.skirmish.state import SQUADS_OWN, Priority, Squad
+from rtsai.skirmish.squad_state import SQUADS_OWN, Priority, Squad
 
 
 class GameNode(Leaf):

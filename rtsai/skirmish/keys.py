@@ -20,7 +20,8 @@ from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Host, Point
 from rtsai.skirmish.plan.squads import SquadPlan
 from rtsai.skirmish.plan.variables import Variables
-from rtsai.skirmish.state import FactionState, Purpose, Squad
+from rtsai.skirmish.squad_state import Squad
+from rtsai.skirmish.state import FactionState, Purpose
 from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.places import Places
 from rtsai.skirmish.view.sight import View

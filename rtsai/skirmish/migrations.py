@@ -8,7 +8,7 @@ from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import Migrations
 from rtsai.core.settings import plain
-from rtsai.skirmish.state import Goal, Phase, Priority, Squad, SquadKind
+from rtsai.skirmish.squad_state import Goal, Phase, Priority, Squad, SquadKind
 
 _Duty = Literal["wave", "defence", "militia", "scout", "retreat", "assemble", "standby"]
 _SQUADS_BY_DUTY: dict[_Duty, tuple[SquadKind, str, Phase, Priority]] = {

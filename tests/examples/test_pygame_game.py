@@ -3,10 +3,13 @@ import importlib.util
 import json
 import subprocess
 import sys
+from math import dist
 from pathlib import Path
 
 import pytest
 
+from rtsai import RtsAi, load_plans, plan_from
+from rtsai.hosts.game import Seat, Setup
 from rtsai.testing import HostConformance
 
 GAME = Path(__file__).parents[2] / "docs/examples/pygame_game"
@@ -28,6 +31,26 @@ class TestAdapter(HostConformance):
 
 def test_the_adapter_is_under_150_lines():
     assert len((GAME / "adapter.py").read_text(encoding="utf-8").splitlines()) < 150
+
+
+def test_a_squad_of_a_mix_is_trained_and_patrols_between_places():
+    squad = {"name": "watch", "units": {"footman": 2, "archer": 1}}
+    squad |= {"do": {"patrol": ["ridge", "base"]}}
+    [hard] = load_plans(GAME / "plans/hard.yaml")
+    fields = {"places": {"ridge": {"forward": "40%"}}, "squads": [squad], "army": []}
+    game = TestAdapter.start(Setup((Seat("p1", 1, "hard"), Seat("p2", 2))))
+    ai, events, way = RtsAi(game, [plan_from(hard.document() | fields)]), [], []
+    ai.on("rts.ai.squad", events.append)
+    us, them = game.factions()
+    while game.clock() < 180:
+        ai.update()
+        game.step()
+        if events and events[-1]["phase"] == "active":
+            members = [e for e in game.entities(us.id) if e.id in events[-1]["units"]]
+            way.append(dist((members[0].x, members[0].z), us.start) / dist(us.start, them.start))
+    assert sorted(member.type for member in members) == ["archer", "footman", "footman"]
+    out = next(frame for frame, share in enumerate(way) if share > 0.33)
+    assert min(way[out:]) < 0.2
 
 
 class Player:

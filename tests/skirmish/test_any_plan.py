@@ -47,7 +47,8 @@ BASIC = {
     "supplyMargin": counts,
     "build": st.lists(st.sampled_from(BUILDABLE) | step, max_size=6),
     "army": st.lists(
-        record({"unit": UNITS, "weight": counts}, optional={"when": when, "max": counts}), max_size=3
+        record({"unit": UNITS, "weight": counts}, optional={"when": when, "max": counts}),
+        max_size=3,
     ),
     "waves": st.sets(st.integers(0, 60), max_size=3).map(
         lambda times: [{"at": at, "size": 1 + at % 5} for at in sorted(times)]

@@ -8,7 +8,7 @@ from rtsai.core.located import Faults, Located
 from rtsai.core.settings import Scalar, Seconds, origin, setting
 from rtsai.skirmish.plan.parts import Conditions, conditions, listed, not_blank
 from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.state import Phase
+from rtsai.skirmish.squad_state import Phase
 
 LONGEST_SECONDS = 7200
 MOST_TESTS = 100

@@ -8,7 +8,7 @@ from rtsai.core.nodes import Node
 from rtsai.skirmish import keys
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.state import Squad
+from rtsai.skirmish.squad_state import Squad
 
 T = TypeVar("T")
 

@@ -13,7 +13,8 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import CASTING, ORDERS, RULES, SQUADS, STATE, VARIABLES, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.arms import AbilityUse
-from rtsai.skirmish.state import Cast, Priority
+from rtsai.skirmish.squad_state import Priority
+from rtsai.skirmish.state import Cast
 from rtsai.skirmish.view.sight import Enemy
 
 CAST_SECONDS = 10

@@ -14,7 +14,8 @@ from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import EVENTS, ROSTER, RULES, SQUADS, STATE, VIEW
 from rtsai.skirmish.leaves import Clock, PlanLeaf
 from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.state import Call, Priority
+from rtsai.skirmish.squad_state import Priority
+from rtsai.skirmish.state import Call
 from rtsai.skirmish.view.places import Circle
 
 Help = Literal["relief", "support"]

@@ -8,7 +8,7 @@ from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import DANGER, EVENTS, RULES, TARGETS
 from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.state import Goal, Priority
+from rtsai.skirmish.squad_state import Goal, Priority
 from rtsai.skirmish.view.fights import CERTAIN
 
 AROUND = 2.0

@@ -12,7 +12,7 @@ from rtsai.skirmish.army.squad_trees import Disband, SquadLeaf, in_phase
 from rtsai.skirmish.army.squads import ids
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import DANGER, PASSAGES
-from rtsai.skirmish.state import Crossing
+from rtsai.skirmish.squad_state import Crossing
 from rtsai.skirmish.view.chart import Beach
 
 STILL_SECONDS, STRAGGLER_SECONDS, APPROACH_SECONDS = 8, 25, 120

@@ -17,7 +17,7 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import ALARM, EVENTS, ORDERS, ROSTER, RULES, SQUADS, STATE, VIEW, Alarm
 from rtsai.skirmish.leaves import Clock, PlanLeaf
 from rtsai.skirmish.plan.parts import Guard
-from rtsai.skirmish.state import Priority, SquadKind
+from rtsai.skirmish.squad_state import Priority, SquadKind
 from rtsai.skirmish.view.sight import View
 
 ASK_SECONDS = 3
@@ -38,7 +38,8 @@ class StandDown(PlanLeaf):
 
     def __init__(self, guard: Guard | None) -> None:
         super().__init__()
-        self.reach, self.linger = (guard.militia, guard.linger) if guard else (0, 0)
+        self.reach = guard.militia if guard else 0
+        self.linger = guard.linger if guard else 0
 
     def act(self) -> bool:
         view, squads, reach = self.view, self.squads, self.reach

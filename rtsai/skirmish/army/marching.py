@@ -7,7 +7,7 @@ from rtsai.core.geometry import Spot, centre, distance, nearest, point
 from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import PLACES
-from rtsai.skirmish.state import Goal
+from rtsai.skirmish.squad_state import Goal
 from rtsai.skirmish.view.places import Circle
 
 Progress = Literal["on the way", "there", "stuck"]

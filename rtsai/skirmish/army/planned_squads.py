@@ -13,7 +13,7 @@ from rtsai.skirmish.army.task_trees import squad_tree
 from rtsai.skirmish.keys import RECRUITMENT, SQUADS, STATE, VARIABLES, VIEW, Recruitment
 from rtsai.skirmish.plan.squads import SquadPlan
 from rtsai.skirmish.registry import Registry
-from rtsai.skirmish.state import Squad
+from rtsai.skirmish.squad_state import Squad
 
 
 class SquadsBranch(Each):

@@ -13,7 +13,7 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import PLACES, RECRUITMENT, ROSTER, RULES, SQUADS, STATE, VARIABLES, VIEW
 from rtsai.skirmish.leaves import Clock, PlanLeaf, guarded
 from rtsai.skirmish.plan.squads import ANY, SquadPlan
-from rtsai.skirmish.state import Errand, Priority, Squad
+from rtsai.skirmish.squad_state import Errand, Priority, Squad
 
 
 def types_for(name: str, rules: Rules) -> list[str]:

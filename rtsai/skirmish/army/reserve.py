@@ -8,7 +8,7 @@ from rtsai.skirmish.army.squad_trees import SquadLeaf
 from rtsai.skirmish.keys import ORDERS, ROSTER, RULES, SQUADS, STATE, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Troop
-from rtsai.skirmish.state import Priority, SquadKind
+from rtsai.skirmish.squad_state import Priority, SquadKind
 
 RALLY_SECONDS = 10
 """The pause before a soldier who has not got to the rally point is sent there again."""

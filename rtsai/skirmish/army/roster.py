@@ -6,7 +6,7 @@ from rtsai.skirmish.army.squads import Squads
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.state import Priority
+from rtsai.skirmish.squad_state import Priority
 from rtsai.skirmish.view.sight import View
 
 BUILDING = ("build", "repair")

@@ -13,7 +13,8 @@ from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import DANGER, ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
 from rtsai.skirmish.plan.parts import Scout
-from rtsai.skirmish.state import FactionState, Goal, Priority
+from rtsai.skirmish.squad_state import Goal, Priority
+from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import View
 
 LOOK_SECONDS = 2

@@ -9,7 +9,7 @@ from rtsai.core.tree import TREE
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import ORDERS, RULES, SQUAD, SQUADS, STATE, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.state import Phase, Squad, SquadKind
+from rtsai.skirmish.squad_state import Phase, Squad, SquadKind
 
 Steps = Callable[[], Iterable[Behaviour]]
 NO_SQUAD = "there is none"

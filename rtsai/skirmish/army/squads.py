@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from rtsai.skirmish.events import Events
 from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.state import FactionState, Goal, Phase, Priority, Squad, SquadKind
+from rtsai.skirmish.squad_state import Goal, Phase, Priority, Squad, SquadKind
+from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import View
 
 _AT_EASE = ("idle", "gather")

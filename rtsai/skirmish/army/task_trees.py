@@ -17,7 +17,7 @@ from rtsai.skirmish.leaves import Clock, When, guarded
 from rtsai.skirmish.plan.parts import NodeUse
 from rtsai.skirmish.plan.squads import SquadPlan, Task
 from rtsai.skirmish.registry import TASKS, Registry
-from rtsai.skirmish.state import Errand
+from rtsai.skirmish.squad_state import Errand
 
 
 def squad_tree(plan: SquadPlan, registry: Registry, document: Located, path: FieldPath) -> Node:

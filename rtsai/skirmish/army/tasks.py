@@ -10,7 +10,7 @@ from rtsai.skirmish.army.targets import Target, Targets
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.keys import DANGER, EVENTS
 from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.state import Errand
+from rtsai.skirmish.squad_state import Errand
 from rtsai.skirmish.view.places import Circle
 
 STUCK, CANCELLED = "it cannot get there", "a hook has cancelled it"

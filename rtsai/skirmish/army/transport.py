@@ -10,7 +10,8 @@ from rtsai.skirmish.host.rules import UNITS
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.keys import ORDERS, PASSAGES, ROSTER, RULES, SQUADS, STATE, TARGETS, VIEW
 from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.state import Crossing, Passage, Priority
+from rtsai.skirmish.squad_state import Crossing, Priority
+from rtsai.skirmish.state import Passage
 
 ESCORT_SECONDS = 60
 """How long fliers and ships wait for the transports that they are to go with."""
@@ -46,7 +47,7 @@ class AllowCrossings(PlanLeaf):
         for squad in state.squads:
             if squad.goal and not state.passages.keys().isdisjoint(squad.units):
                 squad.goal.progress_at, squad.goal.closest = view.now, None  # It has not stalled.
-        return self.succeed("{} transports, {} to carry", len(fleet), len(state.passages))
+        return self.succeed("{} to carry, with a fleet of {}", len(state.passages), len(fleet))
 
 
 class CanCross(PlanLeaf):

@@ -26,7 +26,7 @@ from rtsai.skirmish.keys import (
 )
 from rtsai.skirmish.leaves import Clock, PlanLeaf, guarded
 from rtsai.skirmish.plan.parts import Strike
-from rtsai.skirmish.state import Goal, Priority
+from rtsai.skirmish.squad_state import Goal, Priority
 from rtsai.skirmish.triggers import After
 
 ASSEMBLED = 0.8

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from math import dist
 from pathlib import Path
 
 import pytest
@@ -80,3 +81,24 @@ def test_ctrl_c_ends_the_real_engine(require):
         match.send_signal(signal.SIGINT)
         assert "Traceback" not in match.communicate(timeout=60)[1]
     assert [Path("/proc", pid).exists() for pid in children] == [False, False]
+
+
+@pytest.mark.slow
+def test_a_squad_of_a_mix_is_trained_and_patrols_between_places(start):
+    squad = {"name": "watch", "units": {"spearman": 3, "javelin_cavalry": 1}}
+    squad |= {"do": {"patrol": ["ridge", "base"]}}
+    fields = {"id": "hard", "places": {"ridge": {"forward": "30%"}}, "squads": [squad]}
+    game, mod = start(ai="hard"), mod_from({"rts_ai_plans": {"patch": [fields]}})
+    ai, events = RtsAi(game, shipped_plans(ENGINE.plans), mods=[mod]), []
+    ai.on("rts.ai.squad", events.append)
+    home, enemy = (faction.start for faction in game.factions())
+    way = []
+    while game.clock() < 150:
+        ai.update()
+        game.step()
+        members = [e for e in game.entities("p1") if events and e.id in events[-1]["units"]]
+        if events and events[-1]["phase"] == "active":
+            way.append(min(dist((e.x, e.z), home) for e in members) / dist(home, enemy))
+    assert sorted(member.type for member in members) == ["javelin_cavalry", *["spearman"] * 3]
+    out = next(frame for frame, share in enumerate(way) if share > 0.2)
+    assert min(way[out:]) < 0.15

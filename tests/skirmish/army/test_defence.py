@@ -165,3 +165,10 @@ def test_workers_who_would_win_do_not_wait_while_one_of_them_is_hunted(match):
     prey = game.spawn("p1", "worker", 17, 12)
     game.attack("p2", game.squad(4, 18, 12, "worker", "p2"), prey)
     assert [len(event["units"]) for event in game.play(1.5).events["squad"]] == [5]
+
+
+def test_a_flier_that_nobody_can_hit_does_not_hold_up_the_waves_of_a_basic_plan(match):
+    game = match(defend=True, extended=True, soldiers=4, waves=[{"at": 20, "size": 4}])
+    game.attack("p2", [game.spawn("p2", "balloon", 8, 8)], game.hq.id)
+    assert [wave["size"] for wave in game.play(25).events["wave"]] == [4]
+    assert (game.hq.health < 1, game.refused) == (True, {})
