@@ -28,7 +28,7 @@ army:
   - {unit: knight, weight: 2}
 counter: 1          # the weights lean to what beats the enemy's soldiers
 saveUp: true        # or the cheap units would always get in ahead of the knights
-soldiersFirst: odds.home < 0.8 and lead < 1  # it meets an army that it has seen with soldiers
+soldiersFirst: lead < 1 and odds.home < 0.8  # it meets an army that it has seen with soldiers
 tactics: true
 
 # Under fog, it looks at the enemy's base often.
@@ -45,7 +45,7 @@ waves:
 every: 60:00        # strikes take the place of a schedule
 growth: 0
 strikes:
-  - {size: 6, when: odds >= 1.6 or lead >= 1.3}
+  - {size: 6, when: lead >= 1.3 or odds >= 1.6}
   - {size: 30, when: odds >= 1.2}
   - {size: 2, when: [attacking >= 4, odds >= 1.2]}   # reinforcements
   - {size: 10, when: supply.used >= 95}              # waiting gains nothing at the supply cap...
@@ -67,5 +67,5 @@ openings:
       army: [{unit: archer, weight: 1}]
       scout: null   # no worker can be spared, and the archers will see the enemy's base
       strikes:
-        - {size: 6, when: odds >= 1.2 or lead >= 1.2}  # `lead` counts only what it has seen
+        - {size: 6, when: lead >= 1.2 or odds >= 1.2}  # `lead` counts only what it has seen
         - {size: 1, when: attacking >= 3}

@@ -110,7 +110,7 @@ def squads_vs_expert() -> dict[str, float]:
         for n, here in enumerate(places[:50])
     ]
     squads = [{"name": f"s{n}", "units": {"any": 3}, "do": do} for n, do in enumerate(tasks)]
-    peaceful = expert().document() | {"waves": False, "strikes": []}
+    peaceful = expert().document() | {"waves": False, "strikes": [], "openings": []}
     plans = plan_from(peaceful | {"squads": squads}), plan_from(peaceful)
     games = [field(204, 0, fog=False) for _ in plans]
     ais = [RtsAi(game, [plan]) for game, plan in zip(games, plans, strict=True)]

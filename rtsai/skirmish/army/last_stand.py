@@ -1,6 +1,7 @@
 """A defence that goes by the predicted fight: it waits when outmatched, then fights as one."""
 
-from bisect import bisect
+from bisect import bisect_left
+from itertools import accumulate
 
 from rtsai.core.geometry import distance, nearest, nearest_first, within
 from rtsai.skirmish.army.alarms import UNSEEN
@@ -35,23 +36,28 @@ class MeetByOdds(MeetInProportion):
         def odds(units: list[Entity]) -> float:
             return outcome(rules, posted + units, army).odds
 
-        def enough(units: list[Entity], besides: list[Entity], wanted: float) -> list[Entity]:
-            count = bisect(range(len(units)), wanted, key=lambda n: odds(besides + units[:n]))
+        def enough(units: list[Entity], besides: list[Entity], share: float) -> list[Entity]:
+            """The first of the units, up to that share of the strength of all."""
+            strengths = accumulate((rules.strength([unit]) for unit in units), initial=0.0)
+            wanted = share * rules.strength(posted + besides + units)
+            count = bisect_left(list(strengths), wanted - rules.strength(posted + besides))
             return besides + units[:count]
 
         soldiers = able(self.roster.defenders())
-        if odds(soldiers) >= least:
-            return enough(soldiers, [], guard.ratio)
+        if (alone := odds(soldiers)) >= least:
+            return enough(soldiers, [], guard.ratio / alone)
         hands = within(self.roster.workers, guard.militia, first)
         workers = able(self.roster.free(hands))
-        if odds(soldiers + workers) < SURE_ODDS:
+        if (together := odds(soldiers + workers)) < SURE_ODDS:
             owner = self.squads.owner
-            workers += able([u for u in hands if u.order in BUILDING and not owner(u.id)])
-        recalled = able(self._recallable()) if odds(soldiers + workers) < SURE_ODDS else []
+            if builders := able([u for u in hands if u.order in BUILDING and not owner(u.id)]):
+                workers += builders
+                together = odds(soldiers + workers)
+        recalled = able(self._recallable()) if together < SURE_ODDS else []
         # Workers who wait while one of them is hunted down only make the odds worse.
         hunted = any(within(hands, rules.reach(e.type) + rules.near / 5, e) for e in army)
-        if self._is_cornered(army) or odds(soldiers + workers) >= (1 if hunted else SURE_ODDS):
-            return enough(workers, soldiers + recalled, SURE_ODDS)
+        if self._is_cornered(army) or together >= (1 if hunted else SURE_ODDS):
+            return enough(workers, soldiers + recalled, SURE_ODDS / max(together, SURE_ODDS))
         self.alarm.post = away_from(army, view.base, rules.near / 4) or view.base
         return soldiers + recalled
 
