@@ -104,7 +104,15 @@ openings:
         - {size: 1, when: lead >= 2.5}
         - {size: 1, when: time >= 200}
 
-  # Long hauls bring in little, so the starting stock goes to soldiers and not to barracks.
+  # A large starting stock is no sign of a large income, so it goes to soldiers before barracks.
+  - name: rich start
+    when: [time < 1, stock.minerals >= 15]
+    set:
+      build:
+        - {type: Barracks, keep: 1, when: own.Worker >= 2}
+        - {type: Barracks, keep: 3, when: [stock.minerals >= 8, own.soldiers >= 4]}
+      rally: 10%
+
   - name: long way
     when: map.distance > 30
     set:
