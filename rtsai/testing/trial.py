@@ -73,8 +73,10 @@ class Trial:
         return Chart(host.water_map(self.us), Point(*self.game.map_size()), self.near / 3)
 
     def needs_one_island(self) -> None:
-        workers = self.worker(self.us), self.worker(self.them)
-        if (chart := self.chart()) and not chart.joins("ground", *workers):
+        starts = {faction.id: Point(*faction.start) for faction in self.game.factions()}
+        if (chart := self.chart()) and not chart.joins(
+            "ground", starts[self.us], starts[self.them]
+        ):
             raise Untried("water lies between the two seats on this map")
 
     # Time

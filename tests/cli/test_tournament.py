@@ -123,7 +123,12 @@ def test_an_interrupted_tournament_goes_on_where_it_stopped(shell, own_host, fol
     host = own_host(QUICK.format(fault="time.sleep(600)"))
     words = ["tournament", "easy", "hard", "--host", host, "--games", "4", "--jobs", "1"]
     (folder / "fault").touch()
-    with subprocess.Popen([sys.executable, "-m", "rtsai", *words], stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [sys.executable, "-m", "rtsai", *words],
+        stderr=subprocess.PIPE,
+        # A test run in the background would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
         try:
             assert [run.stderr.readline() for _ in range(2)] == [b"1/4 games\n", b"2/4 games\n"]
             run.send_signal(signal.SIGINT)

@@ -48,7 +48,8 @@ def test_the_game_keeps_the_promises_through_the_bridge(folder):
     run = cargo_run(folder, "--conformance")
     assert run.returncode == 0, run.stderr
     untried = [line.split()[1] for line in run.stderr.splitlines() if not line.startswith("kept")]
-    assert untried == ["paths", "places", "research", "repair", "allies", "saves"]
+    lacking = "paths water places research repair allies abilities transports upgrades saves"
+    assert untried == lacking.split()
 
 
 def test_a_game_that_forgets_to_charge_is_found_out_through_the_bridge(folder):
