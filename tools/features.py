@@ -27,6 +27,12 @@ LAYERS = {
   army: [{unit: dervish, weight: 4}, {unit: slinger, weight: 1}, {unit: hawk, weight: 4}]
   counter: 2
   add: {build: [roost]}
+- id: flock
+  layer: true
+  army: [{unit: dervish, weight: 1}, {unit: hawk, weight: 1}]
+  counter: 0
+  add: {build: [roost]}
+- {id: watchful, layer: true, add: {army: [{unit: slinger, weight: 2, when: enemy.hawk >= 1}]}}
 """,
 }
 
@@ -50,7 +56,8 @@ ROWS = {
     "abilities-south": mirror("south", "mute"),
     "transport-north": mirror("north", "marooned"),
     "transport-south": mirror("south", "marooned"),
-    "anti-air": mirror("south", "unaware", "expert+winged"),
+    "anti-air": Row("isles", [("expert+flock+watchful", "south")], [("expert+flock", "south")]),
+    "counter": mirror("south", "unaware", "expert+winged"),
     "north-south": Row("isles", [("expert", "north")], [("expert", "south")]),
 }
 
