@@ -76,7 +76,7 @@ def play(row: Row, layers: Path, seed: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--seed", type=int, default=9000)
+    parser.add_argument("--seed", type=int, default=9100)
     parser.add_argument("--games", type=int, default=20)
     options = parser.parse_args()
     with TemporaryDirectory() as folder:

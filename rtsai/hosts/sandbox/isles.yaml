@@ -28,7 +28,7 @@ buildings:
     hp: 500
     requires: [castle]
     limit: 1
-    abilities: [{id: salvo, effect: damage, amount: 50, radius: 2.5, range: 300, cooldown: 2:00}]
+    abilities: [{id: salvo, effect: damage, amount: 45, radius: 2.5, range: 300, cooldown: 2:00}]
 
   # The south
   - {id: temple, cost: {ore: 150, wood: 200}, seconds: 50, hp: 1200, size: 3, provides: 12, accepts: [ore, wood], makes: [acolyte]}
@@ -49,7 +49,7 @@ buildings:
 units:
   # The north
   - {id: serf, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [hall, cottage, barracks, abbey, foundry, dock, bombard]}
-  - {id: pikeman, cost: {ore: 70}, seconds: 16, hp: 120, damage: 9}
+  - {id: pikeman, cost: {ore: 70}, seconds: 16, hp: 110, damage: 9}
   - {id: crossbow, cost: {ore: 45, wood: 30}, seconds: 17, hp: 60, damage: 10, reload: 1.5, range: 6, bonus: {hawk: 1.5}}
   - id: monk
     cost: {ore: 50, wood: 30}
