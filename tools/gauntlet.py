@@ -101,7 +101,7 @@ def play(plan: Plan, name: str, rival: Plan, seed: int, map: str, fog: bool) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plan", nargs="?", default=ROOT / "plans/expert.yaml")
-    parser.add_argument("--seed", type=int, default=9100)
+    parser.add_argument("--seed", type=int, default=9200)
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--against", action="append")
     options = parser.parse_args()
