@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, strategies as st
 from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
@@ -83,7 +83,10 @@ def test_a_wrong_value_is_refused_with_its_cause(place, value, cause):
     assert cause in next(reply["error"] for reply in replies if "error" in reply)
 
 
-@settings(max_examples=150, suppress_health_check=["function_scoped_fixture", "too_slow"])
+@settings(
+    max_examples=150,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(st.sampled_from(PLACES), st.sampled_from(ODD))
 def test_any_value_in_any_place_is_no_fault_of_ours(caplog, place, value):
     caplog.clear()
