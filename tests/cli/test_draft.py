@@ -35,6 +35,14 @@ def test_a_draft_for_an_odd_game_wins_it(ask, folder, seed):
     assert ask("play", "plans/normal.yaml", "bot:idle", "--map", "arena", *game)["winner"] == "p1"
 
 
+@pytest.mark.parametrize("races", ["north,south", "south,north"])
+def test_a_draft_crosses_the_water_as_either_race(ask, races):
+    ask("draft", "--quick", "-o", "plans", "--host", "isles")
+    assert ask("check", "plans", "--host", "isles")["warnings"] == []
+    match = ask("play", "plans/hard.yaml", "bot:idle", "--host", "isles", "--races", races)
+    assert match["winner"] == "p1"
+
+
 def test_it_overwrites_nothing_and_then_writes_nothing(rtsai, folder):
     (folder / "hard.yaml").write_text("mine")
     assert "hard.yaml" in rtsai("draft", "--quick", "-o", ".", status=1).stderr

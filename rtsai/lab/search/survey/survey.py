@@ -10,6 +10,7 @@ from rtsai.lab.search.survey.prices import Prices
 from rtsai.lab.search.survey.start import Start
 from rtsai.lab.search.survey.tech import Route, TechTree
 from rtsai.lab.search.survey.worth import Worth
+from rtsai.skirmish.host.capabilities import WATER
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 
@@ -241,6 +242,18 @@ class Survey:
         kinds = (self.types[id] for id in self.tech.routes if id in self.rules.buildings)
         towers = (k.id for k in kinds if k.dps and not k.accepts and self.tech.renewable(k.id))
         return self.tech.cheapest(towers)
+
+    @cached_property
+    def transport(self) -> str | None:
+        """The ship or flier that has room for the least, with what it takes to train the first."""
+        if WATER.name not in self.services:
+            return None
+        kinds = (kind for kind in self.types.values() if kind.carries and kind.moves != "ground")
+        return min(
+            (kind.id for kind in kinds if self.tech.renewable(kind.id)),
+            key=lambda id: self.prices.of(*self.route(id), id) / self.types[id].carries,
+            default=None,
+        )
 
     @cached_property
     def house(self) -> str | None:

@@ -1,6 +1,7 @@
 """The plan that plays to win: it outgrows the enemy, and attacks when it is ahead."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Self
 
 from attrs import frozen
@@ -9,7 +10,7 @@ from rtsai.core.scalars import clock
 from rtsai.lab.search.survey.survey import Survey
 from rtsai.lab.search.writing import economy
 from rtsai.lab.search.writing.outfit import Outfit
-from rtsai.lab.search.writing.sheet import Entry, Line, Sheet, rounded, when
+from rtsai.lab.search.writing.sheet import Entry, Line, Sheet, listing, rounded, when
 
 ARMED_WORKER = 0.55
 """A worker with this share of the best soldier's strength for its price is trained to fight."""
@@ -114,14 +115,19 @@ class Expert:
         yield Line("waves", [wave], "in case it never gets ahead")
         yield Line("every", max(rounded(min(survey.growing_seconds, 600)), 10))
         yield Line("growth", 0)
-        yield from leading(self.outfit)
+        yield from leading(self.outfit, size)
         yield Line("retreat", 0.8, "it falls back from a fight that it would lose")
         yield Line("tactics", True, "in a fight, each unit chooses its target and its place")
+        if casters := [id for id in self.outfit.needs if survey.types[id].abilities]:
+            yield Line("abilities", True, f"it uses those of {listing(casters)}")
 
 
-def leading(outfit: Outfit, prey: Sequence[str] = ()) -> Iterator[Line]:
-    """How an attack is led from the rally point to the last building."""
+def leading(outfit: Outfit, size: int, prey: Sequence[str] = ()) -> Iterator[Line]:
+    """How an attack of so many is led from the rally point to the last building."""
     survey = outfit.survey
+    if carrier := survey.transport:
+        fleet = {"type": carrier, "most": ceil(size / survey.types[carrier].carries) + 1}
+        yield Line("transport", fleet, "trained only if no walk leads to the enemy")
     speed = min(survey.types[id].speed for id in outfit.army)
     crossing = survey.rules.near / speed if speed else 5
     yield Line("assemble", min(max(rounded(3 * crossing), 1), 60), "seconds to wait for stragglers")

@@ -51,7 +51,7 @@ class Level:
         every = min(max(rounded(first / 3), 10), 600)
         yield Line("every", every, "seconds between the waves after that")
         yield Line("growth", 1, "each is this many units larger")
-        yield from (line for line in leading(outfit) if line.key != "assemble")
+        yield from (line for line in leading(outfit, cap) if line.key != "assemble")
         defends = self.id != "easy"
         reason = "idle troops turn on whoever hits the base" if defends else "it only fights back"
         yield Line("defend", defends, reason)

@@ -79,4 +79,4 @@ class Ploy:
         yield Line("waves", [{"at": late, "size": size}], "in case it never has that many")
         yield Line("every", 120)
         yield Line("growth", 0)
-        yield from leading(outfit, survey.rules.workers if self.twist == "raid" else ())
+        yield from leading(outfit, size, survey.rules.workers if self.twist == "raid" else ())
