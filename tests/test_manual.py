@@ -43,6 +43,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_first_plan_is_checked_drawn_and_played():
     Path("raider.yaml").write_text(blocks("plans.md", "yaml")[0])
     for line in blocks("plans.md", "sh")[0].splitlines():

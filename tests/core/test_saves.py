@@ -33,6 +33,7 @@ def test_a_save_comes_back_exactly_from_a_json_that_keeps_14_digits():
     assert unseal("test", 1, Record, save) == RECORD
 
 
+@pytest.mark.slow
 def test_real_expert_saves_come_back_exactly_from_a_json_that_keeps_14_digits():
     seats, rounded = (Seat("p1", 1, "expert"), Seat("p2", 2, "hard")), 0
     for seed in range(3):

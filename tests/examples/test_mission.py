@@ -48,6 +48,7 @@ def test_its_tests_pass(test):
     assert (list(map(str, verdict.failures)), verdict.warnings) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("plan", "line", "test"), CUTS)
 def test_a_test_fails_without_its_line_of_the_plan(tmp_path, plan, line, test):
     folder = shutil.copytree(MISSION, tmp_path / "mission")
@@ -69,6 +70,7 @@ def test_it_is_checked_without_a_warning():
     assert check(names, Players(Sources())).warnings == []
 
 
+@pytest.mark.slow
 def test_saved_and_loaded_at_random_moments_it_ends_the_same(tmp_path):
     loaded = Players(Sources(plans=[MISSION / "plans"]))
     players = loaded.players(["friend", "friend", "warlord+cruel"])

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -129,6 +130,7 @@ def test_no_plan_raises_overspends_or_gives_an_illegal_order(first, second, seed
     assert set(game.refused) <= FORGIVEN
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(plans, plans, st.integers(0, 99), st.booleans())
 def test_each_unit_has_one_owner_at_most_and_no_squad_holds_a_dead_one(first, second, seed, fog):
@@ -147,6 +149,7 @@ def test_each_unit_has_one_owner_at_most_and_no_squad_holds_a_dead_one(first, se
         game.step()
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(plans, plans, st.integers(0, 99), st.booleans(), st.integers(0, 360))
 def test_any_plan_saved_at_any_moment_plays_on_the_same(first, second, seed, fog, frame):

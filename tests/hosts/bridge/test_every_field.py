@@ -83,6 +83,7 @@ def test_a_wrong_value_is_refused_with_its_cause(place, value, cause):
     assert cause in next(reply["error"] for reply in replies if "error" in reply)
 
 
+@pytest.mark.slow
 @settings(
     max_examples=150,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
@@ -95,6 +96,7 @@ def test_any_value_in_any_place_is_no_fault_of_ours(caplog, place, value):
     assert [record.exc_info for record in caplog.records if record.exc_info] == []
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.sampled_from(places_in(DESCRIBED)[1:]), st.sampled_from(ODD))
 def test_a_catalogues_file_with_any_value_is_refused_or_gets_plans_that_are_valid(place, value):

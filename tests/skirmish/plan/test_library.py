@@ -195,11 +195,12 @@ def test_a_plan_may_extend_the_shipped_one_that_it_replaces(load):
 
 @pytest.mark.parametrize("folder", ["", "microrts", "0ad"])
 def test_shipped_plans_fit_the_schema_and_survive_a_trip_through_plain_data(folder):
+    validator = jsonschema.Draft202012Validator(plan_schema())
     for plan in shipped_plans(folder):
         assert plan_from(json.loads(json.dumps(plain(plan)))) == plan
 
         for written in YAML(typ="safe").load_all(Path(plan.origin.place.file)):
-            jsonschema.validate(written, plan_schema())
+            validator.validate(written)
 
 
 @pytest.mark.parametrize(
