@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 IDS = ("easy", "normal", "hard", "expert")
 MOST_ROUNDS = 3
-FEWEST_GAMES_A_ROUND = 180
+FEWEST_GAMES_A_ROUND = 120
 PROBING_SHARE, IMPROVING_SHARE, SPACING_SHARE, PROOF_SHARE = 0.27, 0.55, 0.08, 0.1
 """What a draft's games are spent on."""
 MOST_TYPES = 5
