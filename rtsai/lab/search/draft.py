@@ -142,7 +142,8 @@ def _draw(expert: Expert, trial: "Trial") -> Entrant[Expert]:
         return value * trial.suggest_float(name, 1 / REACH, REACH, log=True)
 
     types = _types(survey)
-    opener = types[trial.suggest_categorical("opener", range(len(types)))]
+    # Until its opener can be had, it has nothing to meet a rush with.
+    opener = survey.early[trial.suggest_categorical("opener", range(len(survey.early)))]
     weights = {id: trial.suggest_int(f"weight {id}", 0, 4) for id in types}
     chosen = survey.completed([opener, *(id for id in types if weights[id])])
     army = {id: weights.get(id) or 1 for id in chosen}
@@ -167,8 +168,9 @@ def _draw(expert: Expert, trial: "Trial") -> Entrant[Expert]:
 def _ideas(expert: Expert) -> Iterator[Mapping[str, Any]]:
     """The trials to begin with: the expert with one change that a designer would try."""
     outfit, types = expert.outfit, _types(expert.outfit.survey)
+    early = outfit.survey.early
     same = {
-        "opener": types.index(next(iter(outfit.army))),
+        "opener": early.index(next(iter(outfit.army))),
         **{f"weight {id}": outfit.army.get(id, 0) for id in types},
         "towers": outfit.extras.count(outfit.survey.tower),
         "research": int(any(id in outfit.extras for id in outfit.studies)),
@@ -182,9 +184,10 @@ def _ideas(expert: Expert) -> Iterator[Mapping[str, Any]]:
     yield same | {"workers": 1.3, "production": 1.2}
     yield same | {"size": 0.65, "odds": 1.15}
     yield same | {"research": 1 - same["research"], "production": 1.3}
-    for number, id in enumerate(types[:3]):
+    for id in types[:3]:
         mostly = {f"weight {each}": min(outfit.army.get(each, 0), 1) for each in types}
-        yield same | mostly | {"opener": number, f"weight {id}": 4}
+        opener = early.index(id) if id in early else 0
+        yield same | mostly | {"opener": opener, f"weight {id}": 4}
 
 
 def _spaced(expert: Expert, contest: Contest, games: int) -> Iterator[Level]:

@@ -1,4 +1,4 @@
-"""The difficulties below `expert`. They attack by the clock, with ever smaller armies."""
+"""The difficulties below `expert`. They attack ever later, with ever smaller armies."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from rtsai.core.scalars import clock
 from rtsai.lab.search.writing import economy
 from rtsai.lab.search.writing.expert import Expert, leading
 from rtsai.lab.search.writing.outfit import Outfit
-from rtsai.lab.search.writing.sheet import Line, Sheet, rounded
+from rtsai.lab.search.writing.sheet import Entry, Line, Sheet, rounded, when
 
 
 @frozen
@@ -35,22 +35,21 @@ class Level:
             economy.gathering(outfit, f"the expert keeps {expert.outfit.workers}"),
             economy.building(outfit, paced=False),
             economy.training(outfit),
-            self._waves(outfit, max(expert.size, survey.workers)),
+            self._attack(outfit, max(expert.size, survey.workers)),
         )
 
-    def _waves(self, outfit: Outfit, full: int) -> Iterator[Line]:
+    def _attack(self, outfit: Outfit, full: int) -> Iterator[Line]:
+        """By strikes: a wave leaves on time even with a few, and then the idler plan wins."""
         survey, opener = outfit.survey, next(iter(outfit.army))
-        siege = survey.siege(outfit.army)
-        size = max(round(self.effort * full / 2), siege, 2)
+        size = survey.siege(outfit.army) + max(round(self.effort * full / 2), 1)
+        size = min(size, survey.most_soldiers(outfit.army))
         training = size * survey.prices.seconds([opener]) / len(outfit.producers)
         first = survey.ready_seconds(opener) + training + (1 - self.effort) * survey.growing_seconds
-        cap = max(round(2 * full * self.effort**1.5), size + siege)
+        cap = max(round(2 * full * self.effort**1.5), size)
         yield Line("armyCap", cap, "it stops training at this many")
-        wave = {"at": clock(rounded(first)), "size": size}
-        yield Line("waves", [wave], "a wave takes every idle soldier, once there are `size`")
-        every = min(max(rounded(first / 3), 10), 600)
-        yield Line("every", every, "seconds between the waves after that")
-        yield Line("growth", 1, "each is this many units larger")
+        yield Line("waves", False, "it waits for a full group, not for the clock")
+        strike = {"size": size, "when": when("time", ">=", clock(rounded(first)))}
+        yield Line("strikes", [Entry(strike, "every idle soldier goes, once there are `size`")])
         yield from (line for line in leading(outfit, cap) if line.key != "assemble")
         defends = self.id != "easy"
         reason = "idle troops turn on whoever hits the base" if defends else "it only fights back"
@@ -58,8 +57,8 @@ class Level:
 
 
 LEVELS = (
-    Level("hard", "A pressing opponent: a sound economy, and waves that keep growing.", 1, 0.6),
-    Level("normal", "A fair opponent: a modest economy, and a wave now and then.", 2, 0.35),
+    Level("hard", "A pressing opponent: a sound economy, and one attack after another.", 1, 0.6),
+    Level("normal", "A fair opponent: a modest economy, and an attack now and then.", 2, 0.35),
     Level("easy", "A gentle opponent: slow to think, late to attack, and never in force.", 3, 0.18),
 )
 """The strongest first."""
