@@ -88,11 +88,13 @@ def _notes_folder(class_name: str) -> str:
 
 @cache
 def _shared_dice(class_name: str) -> list[Any]:
-    """The static `Random`s that a bot may draw from: its class's and the engine's sampler's."""
+    """The static `Random`s that a bot may draw from: its class's, the engine's and Java's."""
+    collections = java_class("java.util.Collections")
+    collections.shuffle(java_class("java.util.ArrayList")())  # The first shuffle makes its dice.
     random = java_class("java.util.Random").class_
     is_static = java_class("java.lang.reflect.Modifier").isStatic
     dice = []
-    for owner in (_bot_class(class_name), java_class("util.Sampler")):
+    for owner in (_bot_class(class_name), java_class("util.Sampler"), collections):
         for field in owner.class_.getDeclaredFields():
             if field.getType() == random and is_static(field.getModifiers()):
                 field.setAccessible(True)

@@ -17,7 +17,12 @@ GRACE_SECONDS = 5.0
 """How long a hung call gets to handle an interrupt before the process ends."""
 
 # Tournaments run a process for each core, so the collector keeps to one thread.
-_OPTIONS = ("-XX:+UseSerialGC", "-Djava.awt.headless=true")
+# `java.util` is opened so that its shuffle can be seeded.
+_OPTIONS = (
+    "-XX:+UseSerialGC",
+    "-Djava.awt.headless=true",
+    "--add-opens=java.base/java.util=ALL-UNNAMED",
+)
 
 
 @cache

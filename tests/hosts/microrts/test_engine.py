@@ -86,6 +86,16 @@ def test_a_seed_gives_the_same_game_and_the_bots_print_nothing(start, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_seed_gives_a_bot_the_same_shuffles(start):
+    def shuffled(seed):
+        start(None, "bot:Mayari", seed=seed)
+        cards = jvm.java_class("java.util.ArrayList")(list("abcdefghijkl"))
+        jvm.java_class("java.util.Collections").shuffle(cards)
+        return list(cards)
+
+    assert shuffled(1) == shuffled(1) != shuffled(2)
+
+
 @pytest.mark.parametrize("bot", ENGINE.bots)
 def test_every_bot_starts_and_plays(start, bot):
     game = start(None, f"bot:{bot}", map="8x8/basesWorkers8x8A")
