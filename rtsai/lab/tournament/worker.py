@@ -57,7 +57,7 @@ def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) 
             decided = judge.look() if judge else None
         for warning in match.ai.warnings[about_plans:]:
             warn(warning)
-        losses = tuple(judge.losses) if judge else ()
+        losses = judge.losses if judge else ()
         if decided is not None:
             return Outcome(decided, match.game.clock(), "", losses)
         result = match.result()
