@@ -35,7 +35,7 @@ def draft(
         list[str] | None,
         typer.Option(metavar="PLAYER", help="A rival to improve against, beside those it finds."),
     ] = None,
-    games: options.SearchGames = 240,
+    games: options.SearchGames = 340,
     host: options.Host = DEFAULT_HOST,
     plans: options.Plans = None,
     rules: options.Rules = None,

@@ -31,7 +31,7 @@ def probe(
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="The plan found; its name is its id."),
     ],
-    games: options.SearchGames = 280,
+    games: options.SearchGames = 200,
     proof: Annotated[
         int,
         typer.Option(metavar="N", min=2, max=MAX_GAMES, help="Unseen games that give the score."),

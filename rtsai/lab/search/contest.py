@@ -97,7 +97,9 @@ class Contest:
 
     def _game(self, player: Player, rivals: Sequence[Player], number: int, judged: bool) -> Game:
         terms, (turn, rival) = self.referee.terms, divmod(number, len(rivals))
-        map, seat = terms.maps[turn // 2 % len(terms.maps)], (turn + rival) % 2
+        # The rivals begin far apart among the maps, so that a trial of a few games sees many.
+        ahead = rival * len(terms.maps) // len(rivals)
+        map, seat = terms.maps[(turn // 2 + ahead) % len(terms.maps)], (turn + rival) % 2
         game = terms.game(player, rivals[rival], map, self.seed + number, seat)
         fixture = game.job.fixture
         if races := tuple(filter(None, self.races)):
@@ -160,12 +162,12 @@ class Contest:
         rivals: Sequence[Player],
         games: int,
     ) -> list[Entrant[Design]]:
-        """The best plans that about so many games find. All trials meet the same seeds."""
+        """The plans that about so many games try, the best first. All meet the same seeds."""
         study, end = self.study(first), self.games + games
         heats = [self.fresh(max(len(rivals), 2)) for _ in range(HEATS)]
         met: list[Entrant[Design]] = []
         for _ in range(1 + games // TRIALS_AT_ONCE):  # A small space may run out of new plans.
-            trials = [study.ask() for _ in range(TRIALS_AT_ONCE)]
+            before, trials = self.games, [study.ask() for _ in range(TRIALS_AT_ONCE)]
             drawn = [_known(draw(trial), met) for trial in trials]
             self.race([each for each in met if not each.played], rivals, heats, met)
             for trial, entrant in zip(trials, drawn, strict=True):
@@ -173,9 +175,10 @@ class Contest:
             unbeaten = sum(
                 each.score == 1 and len(each.played) > len(heats[0]) * (HEATS - 1) for each in met
             )
-            if self.games >= end or unbeaten >= FINALISTS:
+            # It stops at whichever batch ends nearest to its budget.
+            if self.games + (self.games - before) / 2 >= end or unbeaten >= FINALISTS:
                 break
-        return best_first(met)[:FINALISTS]
+        return best_first(met)
 
 
 def best_first(entrants: Iterable[Entrant[Design]]) -> list[Entrant[Design]]:

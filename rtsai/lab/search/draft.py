@@ -1,8 +1,8 @@
 """Drafting four difficulties for a game, and improving them by play.
 
-Each round looks for the simple plans that trouble the expert most, adds them to its rivals, and
-then looks for an expert that does better against all of them. No rival is ever dropped, so an
-answer to one cannot undo the answer to another.
+The expert's first rivals are its quick draft and the usual rushes. Each round adds the simple plan
+that troubles it most, and then looks for an expert that does better against all of them. No rival
+is ever dropped, so an answer to one cannot undo the answer to another.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 
 IDS = ("easy", "normal", "hard", "expert")
 MOST_ROUNDS = 3
-FEWEST_GAMES_A_ROUND = 120
-PROBING_SHARE, IMPROVING_SHARE, SPACING_SHARE, PROOF_SHARE = 0.27, 0.55, 0.08, 0.1
+FEWEST_GAMES_A_ROUND = 170
+PROBING_SHARE, IMPROVING_SHARE, SPACING_SHARE, PROOF_SHARE = 0.22, 0.6, 0.08, 0.1
 """What a draft's games are spent on."""
+SEARCH_THINK_SECONDS = 1
+"""While it is improved, an expert thinks less often, which makes its games cheaper."""
 MOST_TYPES = 5
 REACH = 1.6
 """In one round, a number may be multiplied or divided by this."""
@@ -85,14 +87,18 @@ def improved(
     for draft, enemy in zip(playable, [*quick[1:], quick[0]], strict=False):
         own, other, share = draft.survey.race, enemy.survey.race, games / len(playable)
         rounds = min(max(int(share / FEWEST_GAMES_A_ROUND), 1), MOST_ROUNDS)
-        champion = _entrant(draft.expert)
-        rivals = [*given, Player("quick", "QUICK", enemy.expert.sheet().plan)]
+        champion, mirror = (
+            _entrant(evolve(each.expert, think=SEARCH_THINK_SECONDS)) for each in (draft, enemy)
+        )
+        ploys = Ploys(enemy.survey)
+        rivals = [*given, Player("quick", "QUICK", mirror.plan), *ploys.rushes()]
         for _ in range(rounds):
             contest.races = other, own
-            found = _troubles(champion, enemy.survey, contest, PROBING_SHARE * share / rounds)
-            rivals += (rival for rival in found if rival not in rivals)
+            tried = ploys.tried(contest, champion.player, round(PROBING_SHARE * share / rounds))
+            rivals += [ploy.player for ploy in tried if ploy.player not in rivals][:1]
             contest.races = own, other
             champion = _better(champion, contest, rivals, IMPROVING_SHARE * share / rounds)
+        champion = _entrant(evolve(champion.design, think=draft.expert.think))
         proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
         against = contest.measured(champion, rivals, contest.fresh(2 * proof))
         contest.races = own, own
@@ -105,15 +111,6 @@ def improved(
         ]:
             scores.append({"player": player, "race": own, "opponent": opponent, **tally(results)})
     return drafts, scores
-
-
-def _troubles(
-    champion: Entrant[Expert], enemy: Survey, contest: Contest, games: float
-) -> list[Player]:
-    """The best rush and the best slower plan, which fault an expert for opposite things."""
-    found = Ploys(enemy).promising(contest, champion.player, round(games))
-    best = {ploy.design.rushes: ploy for ploy in reversed(found)}
-    return [ploy.player for ploy in best.values()]
 
 
 def _entrant(expert: Expert) -> Entrant[Expert]:
@@ -160,7 +157,7 @@ def _draw(expert: Expert, trial: "Trial") -> Entrant[Expert]:
             size=max(size, survey.siege(army)),
             odds=rounded(trial.suggest_float("odds", 1, 2)),
             caution=rounded(trial.suggest_float("caution", 0.5, 2)),
-            rally=round(trial.suggest_float("rally", 0, 0.3), 2),
+            think=expert.think,
         )
     )
 
@@ -177,17 +174,16 @@ def _ideas(expert: Expert) -> Iterator[Mapping[str, Any]]:
         **dict.fromkeys(["workers", "production", "size"], 1),
         "odds": expert.odds,
         "caution": expert.caution,
-        "rally": expert.rally,
     }
-    yield same | {"caution": 1.6, "production": 1.3}
-    yield same | {"workers": 0.7, "size": 0.7}
-    yield same | {"workers": 1.3, "production": 1.2}
-    yield same | {"size": 0.65, "odds": 1.15}
-    yield same | {"research": 1 - same["research"], "production": 1.3}
-    for id in types[:3]:
+    for id in types[:3]:  # The army matters most, and a small budget tries only the first few.
         mostly = {f"weight {each}": min(outfit.army.get(each, 0), 1) for each in types}
         opener = early.index(id) if id in early else 0
         yield same | mostly | {"opener": opener, f"weight {id}": 4}
+    yield same | {"workers": 0.7, "size": 0.7}
+    yield same | {"caution": 1.6, "production": 1.3}
+    yield same | {"size": 0.65, "odds": 1.15}
+    yield same | {"workers": 1.3, "production": 1.2}
+    yield same | {"research": 1 - same["research"], "production": 1.3}
 
 
 def _spaced(expert: Expert, contest: Contest, games: int) -> Iterator[Level]:

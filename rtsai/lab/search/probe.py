@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rtsai.core.scalars import clock
 from rtsai.lab.match.playing import Player
-from rtsai.lab.search.contest import FINAL_SHARE, Contest, Entrant
+from rtsai.lab.search.contest import FINAL_SHARE, FINALISTS, Contest, Entrant
 from rtsai.lab.search.survey.survey import Survey
 from rtsai.lab.search.writing.ploys import Ploy, Twist
 from rtsai.lab.tournament.schedule import Game
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MOST_TYPES = 5
 """How many types of soldier are tried on their own."""
+RUSH = {"workers": 0.35, "size": 0.2, "production": 0.9}
+"""The usual rush. Its workers and its size are shares of a full economy's workers."""
 
 
 @frozen
@@ -28,11 +30,15 @@ class Ploys:
     id: str = "probe"
 
     def best(self, contest: Contest, target: Player, games: int) -> Entrant[Ploy]:
-        finalists = self.promising(contest, target, round((1 - FINAL_SHARE) * games))
-        return contest.final(finalists, [target], round(FINAL_SHARE * games))
+        tried = self.tried(contest, target, round((1 - FINAL_SHARE) * games))
+        return contest.final(tried[:FINALISTS], [target], round(FINAL_SHARE * games))
 
-    def promising(self, contest: Contest, target: Player, games: int) -> list[Entrant[Ploy]]:
+    def tried(self, contest: Contest, target: Player, games: int) -> list[Entrant[Ploy]]:
         return contest.search(self._draw, self._classics(), [target], games)
+
+    def rushes(self) -> list[Player]:
+        """The usual rush with each of the two best types that can be had early."""
+        return [self._entrant((id,), "none", **RUSH).player for id in self.survey.early[:2]]
 
     @property
     def _armies(self) -> list[tuple[str, ...]]:
@@ -50,18 +56,27 @@ class Ploys:
         return [*twists, "turtle", "towers"] if self.survey.tower else twists
 
     def _draw(self, trial: "Trial") -> Entrant[Ploy]:
-        survey, armies = self.survey, self._armies
-        army = armies[trial.suggest_categorical("army", range(len(armies)))]
-        workers = trial.suggest_float("workers", 0.12, 1.4)
-        size = trial.suggest_float("size", 0.05, 2, log=True)
+        armies, twists = self._armies, self._twists
+        return self._entrant(
+            army=armies[trial.suggest_categorical("army", range(len(armies)))],
+            workers=trial.suggest_float("workers", 0.12, 1.4),
+            size=trial.suggest_float("size", 0.05, 2, log=True),
+            production=trial.suggest_float("production", 0.6, 1.8),
+            twist=twists[trial.suggest_categorical("twist", range(len(twists)))],
+        )
+
+    def _entrant(
+        self, army: tuple[str, ...], twist: Twist, workers: float, size: float, production: float
+    ) -> Entrant[Ploy]:
+        survey = self.survey
         most = survey.most_soldiers(dict.fromkeys(army, 1))
         ploy = Ploy(
             survey=survey,
             army=army,
             workers=max(round(workers * survey.workers), 1),
             size=min(max(round(size * survey.workers), 1), most),
-            production=trial.suggest_float("production", 0.6, 1.8),
-            twist=self._twists[trial.suggest_categorical("twist", range(len(self._twists)))],
+            production=production,
+            twist=twist,
         )
         return Entrant(ploy, ploy.sheet(self.id).plan)
 
@@ -72,7 +87,7 @@ class Ploys:
             if army == (self.survey.gatherer,):
                 yield usual | {"army": number, "workers": 0.12, "size": 0.15}
             else:
-                yield usual | {"army": number, "workers": 0.3, "size": 0.15}
+                yield usual | RUSH | {"army": number}
                 yield usual | {"army": number, "workers": 0.8, "size": 0.8}
         for number, twist in enumerate(self._twists[1:], 1):
             workers, size = (1, 1.5) if twist == "turtle" else (0.4, 0.15)

@@ -20,6 +20,8 @@ USUAL_WORKERS = 24
 WORKERS_SHARE_OF_SUPPLY = 0.3
 MOST_PRODUCERS = 7
 """More workers than can keep this many buildings busy would only pile up stock."""
+PRODUCERS_SHARE_OF_HOME = 0.3
+"""Those buildings may cost this much of what the nodes at home hold."""
 FEWEST_TO_MASS = 5
 """A type with a lower `limit` is no backbone for an army."""
 WORKING_SOLDIER = 1.6
@@ -125,9 +127,11 @@ class Survey:
             return {"no more can be trained": self.first_workers}
         prices, kind = self.prices, self.types[self.gatherer]
         work = sum(n / prices.rates[i] for i, n in self.start.home.items() if i in prices.rates)
+        building = median(prices.of(self.producer(id)) for id in self.fighters)
+        affordable = PRODUCERS_SHARE_OF_HOME * work / building if work and building else inf
         limits = {
             "more would take too long to train": MOST_WORKERS if work else USUAL_WORKERS,
-            "more would gather faster than it can spend": MOST_PRODUCERS
+            "more would gather faster than it can spend": min(affordable, MOST_PRODUCERS)
             * median(map(self.workers_to_feed, self.fighters)),
         }
         if work:

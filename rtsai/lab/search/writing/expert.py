@@ -28,7 +28,7 @@ class Expert:
     odds: float = 1.4
     caution: float = 1
     """Soldiers come before the economy while its odds at home are below this."""
-    rally: float = 0.04
+    think: float = 0.5
 
     @classmethod
     def of(cls, survey: Survey) -> Self:
@@ -45,7 +45,7 @@ class Expert:
         return Sheet(
             id,
             "The strongest opponent: it outgrows the enemy, and attacks when it is ahead.",
-            [Line("think", 0.5, "seconds between two decisions")],
+            [Line("think", self.think, "seconds between two decisions")],
             [*economy.gathering(outfit, why), *economy.expanding(outfit)],
             [*economy.building(outfit, paced=True), Line("rebuild", True)],
             self._army(),
@@ -85,7 +85,7 @@ class Expert:
         yield Line("soldiersFirst", threat, "under threat, the economy waits")
         yield Line("defend", True)
         yield Line("guard", guard, "it goes out only if it would win")
-        yield Line("rally", f"{self.rally:.0%}", "soldiers wait this far towards the enemy")
+        yield Line("rally", "0%", "soldiers wait at the base, where the rest can help them")
         if "fog" in survey.services and (unit := survey.gatherer):
             grown = survey.growing_seconds
             ready = when("time", ">=", clock(rounded(grown / 2)))
