@@ -29,10 +29,10 @@ LEAST_PROOF_GAMES = 100
 HEAT_GAMES = 4
 PLAINLY = 1.5
 """Standard errors from the target."""
-GAMES_IN_ALL = 1.4
+GAMES_IN_ALL = 0.9
 """A search takes this many times the games that its trials would if none were dropped."""
 ENDS = 2
-"""So many trials on each side of a target are mixed with each of those on the other side..."""
+"""Up to so many trials on each side of a target are mixed with each of those on the other side..."""
 MIXES = 12
 """...in this many proportions."""
 OFFSETS = (0, -0.3, 0.3)
@@ -95,7 +95,8 @@ class Search:
 
     def _trials(self, contest: Contest) -> list[Candidate]:
         """All meet the same seeds. For a target, they stop once there are some on each side."""
-        study = contest.study([{knob.name: knob.tidied(knob.value) for knob in self.knobs}])
+        own = {knob.name: knob.tidied(knob.value) for knob in self.knobs}
+        study = contest.study([own] if self.target is None else [own, *self._corners()])
         numbers, target = contest.fresh(self.budget.games), self.target
         heats = [numbers[n : n + HEAT_GAMES] for n in range(0, len(numbers), HEAT_GAMES)]
         met: list[Candidate] = []
@@ -108,9 +109,16 @@ class Search:
                 self._sort_out(contest, list(drawn.values()), heats, target)
             for trial, each in drawn.items():
                 study.tell(trial, each.merit() if target is None else -abs(each.merit() - target))
-            if target is not None and all(len(side) == ENDS for side in _sides(met, target)):
+            if target is not None and all(_sides(met, target)):
                 break
         return met
+
+    def _corners(self) -> Iterator[dict[str, float]]:
+        """Plans at the ends of the ranges. Those in between mostly score as the original does."""
+        for ends in product((False, True), repeat=2):
+            yield {
+                knob.name: knob.high if ends[knob.kind is int] else knob.low for knob in self.knobs
+            }
 
     def _sort_out(
         self, contest: Contest, plans: list[Candidate], heats: Sequence[range], target: float
