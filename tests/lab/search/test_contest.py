@@ -1,0 +1,46 @@
+"""How a search spends its games. Each game here is a draw, and is only noted."""
+
+from collections import Counter
+
+import pytest
+
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.search.contest import Contest, Entrant
+from rtsai.lab.tournament.results import Results
+from rtsai.lab.tournament.schedule import Referee, Terms
+from rtsai.lab.tournament.worker import Outcome
+
+
+@pytest.fixture
+def played():
+    """The games of one plan against two rivals on two maps."""
+    loaded = Players(Sources())
+    hard, *rivals = loaded.players(["hard", "easy", "normal"])
+
+    def draws(jobs):
+        return ((number, Outcome(None, 60, "")) for number in range(len(jobs)))
+
+    def play(games, final=False):
+        contest = Contest(Referee(Terms(loaded, ["arena", "duel"]), draws, Results()), seed=0)
+        entrant = Entrant(None, hard.plan)
+        if final:
+            entrant = contest.measured(entrant, rivals, contest.fresh(games))
+        else:
+            contest.play([entrant], rivals, contest.fresh(games))
+        return [game for game, _ in entrant.played]
+
+    return play
+
+
+def test_a_plan_meets_each_rival_on_each_map_from_each_seat(played):
+    met = Counter((game.opponent.label, game.job.fixture.map, game.seat) for game in played(16))
+    assert list(met.values()) == [2] * 8
+
+
+def test_even_one_game_against_each_rival_sees_both_maps(played):
+    assert {game.job.fixture.map for game in played(2)} == {"arena", "duel"}
+
+
+def test_only_a_search_stops_games_that_are_decided(played):
+    assert all(game.job.judged for game in played(4))
+    assert not any(game.job.judged for game in played(4, final=True))
