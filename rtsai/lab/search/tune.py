@@ -32,7 +32,7 @@ PLAINLY = 1.5
 GAMES_IN_ALL = 0.9
 """A search takes this many times the games that its trials would if none were dropped."""
 ENDS = 2
-"""Up to so many trials on each side of a target are mixed with each of those on the other side..."""
+"""Up to so many trials on each side of a target are mixed with each on the other side..."""
 MIXES = 12
 """...in this many proportions."""
 OFFSETS = (0, -0.3, 0.3)

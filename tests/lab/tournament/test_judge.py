@@ -14,7 +14,7 @@ def judged(*looks):
 
     def entities(seat):
         workers, soldiers = game.forces[seat]
-        kinds = {n: "worker" for n in range(workers)} | {~n: "soldier" for n in range(soldiers)}
+        kinds = dict.fromkeys(range(workers), "worker") | {~n: "soldier" for n in range(soldiers)}
         return [SimpleNamespace(id=n, type=t, progress=1, health=1) for n, t in kinds.items()]
 
     game = SimpleNamespace(
