@@ -102,7 +102,8 @@ def improved(
         proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
         against = contest.measured(champion, rivals, contest.fresh(2 * proof))
         contest.races = own, own
-        levels = _spaced(champion.design, contest, max(round(SPACING_SHARE * share / 4), 2))
+        # Races do not share these. In fewer games, one unlucky loss weakens a level for good.
+        levels = _spaced(champion.design, contest, max(round(SPACING_SHARE * games / 4), 2))
         drafts.append(Draft(champion.design, list(levels)))
         everyone = f"the {len(rivals)} rivals that it was improved against"
         for player, opponent, results in [

@@ -33,10 +33,11 @@ GAMES_IN_ALL = 0.9
 """A search takes this many times the games that its trials would if none were dropped."""
 ENDS = 2
 """Up to so many trials on each side of a target are mixed with each on the other side..."""
-MIXES = 12
+MIXES = 24
 """...in this many proportions."""
-OFFSETS = (0, -0.3, 0.3)
-"""How far the numbers that are not counts run ahead of those proportions."""
+OFFSETS = (0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3)
+"""How far the numbers that are not counts run ahead of those proportions. The steps are fine,
+as one worker more can take a score from 0.25 to 0.6, and only these numbers lead between."""
 CLOSE = 0.035
 SURE = 0.85
 """The search ends once a plan is this likely to be that close to the target."""
