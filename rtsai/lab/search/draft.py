@@ -8,6 +8,8 @@ is ever dropped, so an answer to one cannot undo the answer to another.
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
+from math import ceil
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Self
 
 from attrs import evolve, frozen
@@ -82,11 +84,13 @@ def improved(
 
     Of several races, each is improved against the next, and they share the games.
     """
-    drafts, scores = [], []
+    experts, scores = [], []
     playable = playable_together(quick)
+    share = games / len(playable)
+    rounds = min(max(int(share / FEWEST_GAMES_A_ROUND), 1), MOST_ROUNDS)
+    proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
     for draft, enemy in zip(playable, [*quick[1:], quick[0]], strict=False):
-        own, other, share = draft.survey.race, enemy.survey.race, games / len(playable)
-        rounds = min(max(int(share / FEWEST_GAMES_A_ROUND), 1), MOST_ROUNDS)
+        own, other = draft.survey.race, enemy.survey.race
         champion, mirror = (
             _entrant(evolve(each.expert, think=SEARCH_THINK_SECONDS)) for each in (draft, enemy)
         )
@@ -99,19 +103,19 @@ def improved(
             contest.races = own, other
             champion = _better(champion, contest, rivals, IMPROVING_SHARE * share / rounds)
         champion = _entrant(evolve(champion.design, think=draft.expert.think))
-        proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
         against = contest.measured(champion, rivals, contest.fresh(2 * proof))
-        contest.races = own, own
-        # Races do not share these. In fewer games, one unlucky loss weakens a level for good.
-        levels = _spaced(champion.design, contest, max(round(SPACING_SHARE * games / 4), 2))
-        drafts.append(Draft(champion.design, list(levels)))
         everyone = f"the {len(rivals)} rivals that it was improved against"
-        for player, opponent, results in [
-            ("expert", everyone, against.scores),
-            *_steps(drafts[-1], contest, proof),
-        ]:
-            scores.append({"player": player, "race": own, "opponent": opponent, **tally(results)})
+        experts.append(champion.design)
+        scores.append(_score("expert", own, everyone, against.scores))
+    drafts = _spaced(experts, contest, max(ceil(SPACING_SHARE * share / 4), 2))
+    for upper, lower in pairwise(sheets_for(drafts)):
+        results = _duel(upper, lower, drafts, contest, proof, to_the_end=True)
+        scores.append(_score(upper.id, None, lower.id, results))
     return drafts, scores
+
+
+def _score(player: str, race: str | None, opponent: str, results: list[float]) -> dict[str, Any]:
+    return {"player": player, "race": race, "opponent": opponent, **tally(results)}
 
 
 def _entrant(expert: Expert) -> Entrant[Expert]:
@@ -187,24 +191,39 @@ def _ideas(expert: Expert) -> Iterator[Mapping[str, Any]]:
     yield same | {"research": 1 - same["research"], "production": 1.3}
 
 
-def _spaced(expert: Expert, contest: Contest, games: int) -> Iterator[Level]:
-    """Each level is weakened until the one above beats it clearly."""
-    above, factor = _entrant(expert).player, 1.0
+def _spaced(experts: Sequence[Expert], contest: Contest, games: int) -> list[Draft]:
+    """Each level is weakened until the one above beats it clearly.
+
+    All races are weakened alike, or one's `hard` could end up below another's `normal`.
+    """
+    drafts, factor = [Draft(expert, []) for expert in experts], 1.0
+
+    def extended(usual: Level) -> list[Draft]:
+        level = evolve(usual, effort=factor * usual.effort)
+        return [evolve(draft, levels=[*draft.levels, level]) for draft in drafts]
+
     for usual in LEVELS:
         for _ in range(MOST_WEAKENINGS):
-            level = evolve(usual, effort=factor * usual.effort)
-            entrant = Entrant(level, level.sheet(expert).plan)
-            contest.play([entrant], [above], contest.fresh(games))
-            if 1 - entrant.score >= SPACING:
+            *_, upper, lower = sheets_for(extended(usual))
+            if 1 - fmean(_duel(lower, upper, drafts, contest, games)) >= SPACING:
                 break
             factor *= WEAKER
-        level = evolve(usual, effort=factor * usual.effort)
-        yield level
-        above = Player(level.id, level.id, level.sheet(expert).plan)
+        drafts = extended(usual)
+    return drafts
 
 
-def _steps(draft: Draft, contest: Contest, games: int) -> Iterator[tuple[str, str, list[float]]]:
-    """Each difficulty, measured against the one below."""
-    for upper, lower in pairwise(Entrant(None, sheet.plan) for sheet in draft.sheets()):
-        measured = contest.measured(upper, [lower.player], contest.fresh(games))
-        yield upper.plan.id, lower.plan.id, measured.scores
+def _duel(
+    player: Sheet,
+    opponent: Sheet,
+    drafts: Sequence[Draft],
+    contest: Contest,
+    games: int,
+    *,
+    to_the_end: bool = False,
+) -> list[float]:
+    """The player's scores in so many games as each race, against the next race."""
+    entrant, rival = Entrant(None, player.plan), Entrant(None, opponent.plan).player
+    for own, other in pairwise([*drafts, drafts[0]]):
+        contest.races = own.survey.race, other.survey.race
+        contest.play([entrant], [rival], contest.fresh(games), to_the_end=to_the_end)
+    return entrant.scores
