@@ -38,7 +38,6 @@ REACH = 1.6
 """In one round, a number may be multiplied or divided by this."""
 SPACING = 0.85
 """What each difficulty should score against the one below, in the games that space them."""
-WEAKER = 0.75
 MOST_WEAKENINGS = 3
 
 
@@ -196,10 +195,10 @@ def _spaced(experts: Sequence[Expert], contest: Contest, games: int) -> list[Dra
 
     All races are weakened alike, or one's `hard` could end up below another's `normal`.
     """
-    drafts, factor = [Draft(expert, []) for expert in experts], 1.0
+    drafts, weakenings = [Draft(expert, []) for expert in experts], 0
 
     def extended(usual: Level) -> list[Draft]:
-        level = evolve(usual, effort=factor * usual.effort)
+        level = usual.weakened(weakenings)
         return [evolve(draft, levels=[*draft.levels, level]) for draft in drafts]
 
     for usual in LEVELS:
@@ -207,7 +206,7 @@ def _spaced(experts: Sequence[Expert], contest: Contest, games: int) -> list[Dra
             *_, upper, lower = sheets_for(extended(usual))
             if 1 - fmean(_duel(lower, upper, drafts, contest, games)) >= SPACING:
                 break
-            factor *= WEAKER
+            weakenings += 1
         drafts = extended(usual)
     return drafts
 

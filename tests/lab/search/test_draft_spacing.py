@@ -27,3 +27,11 @@ def test_races_meet_each_other_and_are_weakened_alike():
     assert met == {("north", "south")}
     assert north.levels == south.levels
     assert north.levels[0].effort < LEVELS[0].effort
+
+
+def test_a_level_whose_army_cannot_shrink_attacks_later():
+    [survey] = surveyed(Terms(Players(Sources("sandbox")), [None]))
+    expert = Draft.quick(survey).expert
+    [weak], [weaker] = (LEVELS[-1].weakened(n).sheet(expert).plan.strikes for n in (10, 11))
+    assert weaker.size == weak.size
+    assert weaker.when[0].value > weak.when[0].value

@@ -1,6 +1,7 @@
 """The difficulties below `expert`. They attack ever later, with ever smaller armies."""
 
 from collections.abc import Iterator
+from typing import Self
 
 from attrs import evolve, frozen
 
@@ -10,6 +11,9 @@ from rtsai.lab.search.writing.expert import Expert, leading
 from rtsai.lab.search.writing.outfit import Outfit
 from rtsai.lab.search.writing.sheet import Entry, Line, Sheet, rounded, when
 
+WEAKER, LATER = 0.75, 0.3
+"""What one weakening multiplies a level's effort by, and adds to its lateness."""
+
 
 @frozen
 class Level:
@@ -18,6 +22,13 @@ class Level:
     think: float
     effort: float
     """Its economy and its army, as a share of the expert's."""
+    lateness: float
+    """How long it puts off its first attack, as a share of `Survey.growing_seconds`."""
+
+    def weakened(self, times: int) -> Self:
+        """Later as well as smaller, since the smallest army that can win is soon reached."""
+        effort, lateness = self.effort * WEAKER**times, self.lateness + LATER * times
+        return evolve(self, effort=effort, lateness=lateness)
 
     def sheet(self, expert: Expert) -> Sheet:
         survey = expert.outfit.survey
@@ -44,7 +55,7 @@ class Level:
         size = survey.siege(outfit.army) + max(round(self.effort * full / 2), 1)
         size = min(size, survey.most_soldiers(outfit.army))
         training = size * survey.prices.seconds([opener]) / len(outfit.producers)
-        first = survey.ready_seconds(opener) + training + (1 - self.effort) * survey.growing_seconds
+        first = survey.ready_seconds(opener) + training + self.lateness * survey.growing_seconds
         cap = max(round(2 * full * self.effort**1.5), size)
         yield Line("armyCap", cap, "it stops training at this many")
         yield Line("waves", False, "it waits for a full group, not for the clock")
@@ -57,8 +68,26 @@ class Level:
 
 
 LEVELS = (
-    Level("hard", "A pressing opponent: a sound economy, and one attack after another.", 1, 0.6),
-    Level("normal", "A fair opponent: a modest economy, and an attack now and then.", 2, 0.35),
-    Level("easy", "A gentle opponent: slow to think, late to attack, and never in force.", 3, 0.18),
+    Level(
+        "hard",
+        "A pressing opponent: a sound economy, and one attack after another.",
+        think=1,
+        effort=0.6,
+        lateness=0.4,
+    ),
+    Level(
+        "normal",
+        "A fair opponent: a modest economy, and an attack now and then.",
+        think=2,
+        effort=0.35,
+        lateness=0.65,
+    ),
+    Level(
+        "easy",
+        "A gentle opponent: slow to think, late to attack, and never in force.",
+        think=3,
+        effort=0.18,
+        lateness=0.82,
+    ),
 )
 """The strongest first."""
