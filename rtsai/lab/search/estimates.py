@@ -5,7 +5,7 @@ the same numbers are taken to score nearly the same, and the more games a plan h
 less the others matter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import dist, exp, log, sqrt
 from statistics import NormalDist
 
@@ -14,16 +14,22 @@ SPREAD = 3.0
 REACH = 0.6
 """Plans whose numbers differ by this share of their ranges say little about each other."""
 ROUGHNESS = 0.15
-"""The share of the variance that is cliffs, such as one worker more, and not a smooth slope."""
+"""The share of the variance that is bumps, and not a smooth slope."""
+CLIFF = 0.8
+"""The standard deviation of the log-odds that only plans with the very same counts share."""
 NEWTON_STEPS = 8
 
 
 class Estimates:
-    def __init__(self, places: Sequence[Sequence[float]]) -> None:
-        """A place holds a plan's numbers, each from 0 to 1."""
+    def __init__(self, places: Sequence[Sequence[float]], counts: Sequence[Hashable]) -> None:
+        """A place holds a plan's numbers, each from 0 to 1. Its counts are the whole ones."""
         reach = REACH * sqrt(len(places[0]))
+        plans = list(zip(places, counts, strict=True))
         self._means = [0.0] * len(places)
-        self._covariances = [[_covariance(dist(a, b) / reach) for a in places] for b in places]
+        self._covariances = [
+            [_covariance(dist(a, b) / reach) + CLIFF**2 * (m == n) for a, m in plans]
+            for b, n in plans
+        ]
 
     def learn(self, index: int, scores: Sequence[float]) -> None:
         shared, before = self._covariances[index].copy(), self._means[index]

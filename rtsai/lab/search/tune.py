@@ -31,8 +31,8 @@ PLAINLY = 1.5
 """Standard errors from the target."""
 GAMES_IN_ALL = 0.9
 """A search takes this many times the games that its trials would if none were dropped."""
-ENDS = 2
-"""Up to so many trials on each side of a target are mixed with each on the other side..."""
+PAIRS = 4
+"""Up to so many pairs of trials, one on each side of a target, are mixed..."""
 MIXES = 24
 """...in this many proportions."""
 OFFSETS = (0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3)
@@ -110,7 +110,7 @@ class Search:
                 self._sort_out(contest, list(drawn.values()), heats, target)
             for trial, each in drawn.items():
                 study.tell(trial, each.merit() if target is None else -abs(each.merit() - target))
-            if target is not None and all(_sides(met, target)):
+            if target is not None and self._pairs(met, target):
                 break
         return met
 
@@ -135,9 +135,9 @@ class Search:
         Besides the trials there are mixes of those on either side. Each game tells something of
         all the plans near its own, and where one line of mixes has a cliff, another may not.
         """
-        mixes = (mix for ends in product(*_sides(met, target)) for mix in self._mixes(*ends))
+        mixes = (mix for ends in self._pairs(met, target) for mix in self._mixes(*ends))
         plans = [*met, *{tuple(mix.design): mix for mix in mixes}.values()]
-        estimates = Estimates([self._place(plan) for plan in plans])
+        estimates = Estimates([self._place(plan) for plan in plans], list(map(self._counts, plans)))
         for index, plan in enumerate(met):
             estimates.learn(index, plan.scores)
         while contest.games < self.budget.search():
@@ -149,6 +149,17 @@ class Search:
             contest.play([plans[index]], self.opponents, contest.fresh(games))
             estimates.learn(index, plans[index].scores[-games:])
         return plans[estimates.nearest(target)]
+
+    def _pairs(self, met: Sequence[Candidate], target: float) -> list[tuple[Candidate, Candidate]]:
+        """Trials on either side of the target. Between two with the same counts is no cliff."""
+        pairs = [(a, b) for a, b in product(met, met) if a.score < target < b.score]
+        pairs.sort(
+            key=lambda p: (self._counts(p[0]) != self._counts(p[1]), p[0].score - p[1].score)
+        )
+        return pairs[:PAIRS]
+
+    def _counts(self, plan: Candidate) -> tuple[float, ...]:
+        return tuple(n for k, n in zip(self.knobs, plan.design, strict=True) if k.kind is int)
 
     def _place(self, plan: Candidate) -> list[float]:
         """Its numbers, each as a share of its knob's range."""
@@ -183,14 +194,6 @@ class Search:
                 cause = str(error).partition("\n")[0]
                 study.tell(trial, state=TrialState.FAIL)
         raise RtsaiError(f"no valid plan was found within these pins and bounds: {cause}")
-
-
-def _sides(met: Sequence[Candidate], target: float) -> list[list[Candidate]]:
-    """The trials that are furthest below the target, and those furthest above it."""
-    ranked = sorted(met, key=lambda each: each.score)
-    below = [each for each in ranked if each.score < target]
-    above = [each for each in reversed(ranked) if each.score > target]
-    return [below[:ENDS], above[:ENDS]]
 
 
 def _suggest(trial: "Trial", knob: Knob) -> float:
