@@ -1,41 +1,20 @@
 """Behaviour-tree AI for games: an RTS opponent that a designer writes in YAML."""
 
-from rtsai.core.errors import HostError, RtsaiError, SaveError
-from rtsai.core.located import DocumentError
-from rtsai.core.settings import setting
-from rtsai.skirmish.game_nodes import GameNode
-from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
-from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
-from rtsai.skirmish.opponent import RtsAi
-from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.layers import Layer
-from rtsai.skirmish.plan.library import layer_from, load_plans, plan_from
-from rtsai.skirmish.plan.mods import Mod, load_mod
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Ability",
-    "Catalogue",
-    "DocumentError",
-    "Entity",
-    "EntityType",
-    "Faction",
-    "GameNode",
-    "Hit",
-    "Host",
-    "HostError",
-    "Layer",
-    "Mod",
-    "Plan",
-    "Point",
-    "Race",
-    "ResourceNode",
-    "RtsAi",
-    "RtsaiError",
-    "SaveError",
-    "Supply",
-    "layer_from",
-    "load_mod",
-    "load_plans",
-    "plan_from",
-    "setting",
-]
+if TYPE_CHECKING:
+    from rtsai.public import *  # noqa: F403
+else:
+    # pytest imports this package in every project on the machine, to reach our plugin. So nothing
+    # is loaded until a name is asked for.
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or not name.startswith("_"):
+            import rtsai.public
+
+            if hasattr(rtsai.public, name):
+                return getattr(rtsai.public, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *globals()]

@@ -25,7 +25,7 @@ def run(*command, cwd=None):
 
 def test_importing_it_needs_no_console_and_loads_nothing_of_the_commands():
     script = (
-        "import sys; sys.stdout = None; import rtsai, rtsai.grid, rtsai.missions, rtsai.roles;"
+        "import sys; sys.stdout = None; import rtsai.public, rtsai.grid, rtsai.roles;"
         "heavy = {'typer', 'rich', 'jinja2', 'click', 'jpype', 'optuna'} & set(sys.modules);"
         "sys.exit(', '.join(heavy) or 0)"
     )

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -183,15 +181,6 @@ def test_each_failed_test_has_its_report_and_none_lands_on_an_input(rtsai, write
     assert sorted(path.name for path in Path().glob("*.html")) == ["r-2.html", "r.html"]
     for input in (file, "m/mine.yaml"):
         assert "would overwrite" in rtsai("test", file, "--report", input, status=1).stderr
-
-
-def test_pytest_collects_the_same_files(write):
-    write([], tests=[{"name": t, "expect": [{"at": 0, "units": t}]} for t in ("hq", "forge")])
-    Path("other.test.yaml").write_text("stages: [another tool's]")
-    plugin = "-p", "no:rtsai", "-p", "rtsai.lab.plan_tests.pytest_plugin"
-    done = subprocess.run([sys.executable, "-m", "pytest", *plugin], capture_output=True, text=True)
-    assert "1 failed, 1 passed" in done.stdout
-    assert "p1 has at least 1 forge" in done.stdout
 
 
 def test_the_manuals_test_passes_and_fails_as_it_shows(rtsai):

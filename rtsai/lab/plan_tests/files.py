@@ -6,12 +6,24 @@ from attrs import evolve
 
 from rtsai.core.located import DocumentError, Located, Problem, SourceLocation, collecting
 from rtsai.core.reader import load, read
-from rtsai.core.yamlfiles import SUFFIXES, document_files
+from rtsai.core.yamlfiles import document_files
 from rtsai.lab.plan_tests.fields import MOST_TESTS, PlanTest
 
 
-def is_named_as_test(path: Path) -> bool:
-    return path.name.lower().endswith(tuple(f".test{suffix}" for suffix in SUFFIXES))
+def may_hold_tests(path: Path) -> bool:
+    """Whether it has players and timed expectations where ours do, or is too damaged to tell."""
+    try:
+        root = load(Located, path)
+    except DocumentError:
+        return True
+    tests = [root, *_items(root.at("tests"))]
+    expected = [entry for test in tests for entry in _items(test.at("expect"))]
+    timed = any(each.get(key) for each in expected for key in ("by", "at", "until", "notBefore"))
+    return timed and any(test.get("players") for test in tests)
+
+
+def _items(field: Located) -> list[Located]:
+    return field.value if isinstance(field.value, list) else [field]
 
 
 def files_of_tests(path: Path) -> list[Path]:
@@ -25,7 +37,7 @@ def files_of_tests(path: Path) -> list[Path]:
 
 def _within(folder: Path) -> list[Path]:
     inner = (each for each in sorted(folder.glob("[!.]*/")) if not each.is_symlink())
-    files = filter(is_named_as_test, document_files(folder))
+    files = (file for file in document_files(folder) if file.stem.lower().endswith(".test"))
     return [*files, *(file for each in inner for file in _within(each))]
 
 

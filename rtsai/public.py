@@ -1,0 +1,41 @@
+"""The names that `from rtsai import ...` gives."""
+
+from rtsai.core.errors import HostError, RtsaiError, SaveError
+from rtsai.core.located import DocumentError
+from rtsai.core.settings import setting
+from rtsai.skirmish.game_nodes import GameNode
+from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
+from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
+from rtsai.skirmish.opponent import RtsAi
+from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.layers import Layer
+from rtsai.skirmish.plan.library import layer_from, load_plans, plan_from
+from rtsai.skirmish.plan.mods import Mod, load_mod
+
+__all__ = [
+    "Ability",
+    "Catalogue",
+    "DocumentError",
+    "Entity",
+    "EntityType",
+    "Faction",
+    "GameNode",
+    "Hit",
+    "Host",
+    "HostError",
+    "Layer",
+    "Mod",
+    "Plan",
+    "Point",
+    "Race",
+    "ResourceNode",
+    "RtsAi",
+    "RtsaiError",
+    "SaveError",
+    "Supply",
+    "layer_from",
+    "load_mod",
+    "load_plans",
+    "plan_from",
+    "setting",
+]
