@@ -7,9 +7,10 @@ import typer
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, say
-from rtsai.cli.overwriting import check_outputs
 from rtsai.grid.library import files_read_for
 from rtsai.lab import demos
+from rtsai.lab.outputs import DEMO_REPORT
+from rtsai.lab.overwriting import Output, check_outputs
 
 
 def demo(
@@ -20,10 +21,12 @@ def demo(
     ] = None,
     seed: options.Seed = 0,
     report: options.Report = None,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Run one of the smaller brains in a little world of its own."""
-    check_outputs({"--report": report}, files_read_for(file) if file else ())
+    inputs = files_read_for(file) if file else ()
+    check_outputs([Output("--report", report, DEMO_REPORT)], inputs, force)
     world = demos.demo(brain)
     result = world.run(file, seed, report)
     if as_json:

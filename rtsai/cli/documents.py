@@ -7,7 +7,6 @@ import typer
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
-from rtsai.cli.overwriting import check_outputs
 from rtsai.core.drawing import text_tree
 from rtsai.core.settings import plain
 from rtsai.grid.library import files_read_for
@@ -18,16 +17,19 @@ from rtsai.lab.documents.sources import annotated, sources_of
 from rtsai.lab.documents.starter import write_starter
 from rtsai.lab.match.account import counted
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.outputs import TREE_PICTURE
+from rtsai.lab.overwriting import Output, check_outputs
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made if need be.")],
     host: options.Host = DEFAULT_HOST,
+    force: Annotated[bool, typer.Option("--force", help="Replace the files that exist.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the shipped plans, the sandbox's rules and the JSON Schema, overwriting nothing."""
+    """Copy the shipped plans, the rules and the JSON Schema. A file that exists is kept."""
     with hushed():
-        written, kept = write_starter(folder, host)
+        written, kept = write_starter(folder, host, force)
     if as_json:
         answer({"written": list(map(str, written)), "kept": list(map(str, kept))})
         return
@@ -98,6 +100,7 @@ def render(
     variant: Annotated[
         str, typer.Option(metavar="NAME", help="Draw the plan as this stance or opening plays it.")
     ] = "",
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Draw the tree that a plan compiles into."""
@@ -105,7 +108,8 @@ def render(
         loaded = Players(Sources(host, plans or (), rules, mods or ()))
         root = checking.tree_of(plan, loaded, variant)
     if output:
-        check_outputs({"--output": output}, [*loaded.inputs(), *files_read_for(Path(plan))])
+        inputs = [*loaded.inputs(), *files_read_for(Path(plan))]
+        check_outputs([Output("--output", output, TREE_PICTURE)], inputs, force)
         write_picture(root, output)
     if as_json:
         answer({"tree": text_tree(root), "file": output and str(output)})

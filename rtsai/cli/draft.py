@@ -1,6 +1,5 @@
 """`rtsai draft`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +13,7 @@ from rtsai.core.files import write_whole
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.overwriting import Folder, check_outputs
+from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.contest import Contest
 from rtsai.lab.search.draft import IDS, Draft, improved, playable_together, sheets_for
 from rtsai.lab.search.survey.hosts import surveyed
@@ -49,20 +48,22 @@ def draft(
     scheduler: options.Scheduler = None,
     results: options.Stored = None,
     patience: options.Patience = PATIENCE_SECONDS,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write easy, normal, hard and expert plans for a game, overwriting nothing."""
+    """Write easy, normal, hard and expert plans for a game."""
     if quick and against:
         raise typer.BadParameter("--quick plays no match, so it has no use for --against")
     if not quick:
         require_extra("tune", "optuna", "rtsai draft without --quick")
     files = {id: output / f"{id}.yaml" for id in IDS}
-    _refuse_to_overwrite(files)
+    running = Running(jobs, scheduler, patience, results)
+    # A draft is written to be edited, so not even an earlier one is replaced unasked.
+    folder = Output("--output", output, names=[file.name for file in files.values()])
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         given = loaded.players(against or ())
-        folder = Folder(output, [file.name for file in files.values()])
-        check_outputs({"--results": results, "--output": folder}, loaded.inputs(*maps or ()))
+        check_outputs([running.output, folder], loaded.inputs(*maps or ()), force)
         terms = Terms(loaded, maps or [None], minutes, fog)
         drafts = list(map(Draft.quick, surveyed(terms)))
     scores: list[dict[str, Any]] = []
@@ -70,8 +71,9 @@ def draft(
         _write(playable_together(drafts), files, scores, loaded)
     else:
         run = [host, "draft", rules and str(rules), against, seed]
-        with Running(jobs, scheduler, patience, results).referee(terms, run, games) as referee:
+        with running.referee(terms, run, games) as referee:
             drafts, scores = improved(drafts, Contest(referee, seed), given, games)
+            check_outputs([folder], (), force)  # A search takes minutes.
             _write(drafts, files, scores, loaded)
     if as_json:
         answer({"written": list(map(str, files.values())), "scores": scores})
@@ -82,11 +84,6 @@ def draft(
         say(f"{score['player']} {_verdict(score)}")
 
 
-def _refuse_to_overwrite(files: dict[str, Path]) -> None:
-    if taken := [str(file) for file in files.values() if os.path.lexists(file)]:
-        raise RtsaiError(f"draft would overwrite {', '.join(taken)}; give --output another folder")
-
-
 def _write(
     drafts: list[Draft], files: dict[str, Path], scores: list[dict[str, Any]], loaded: Players
 ) -> None:
@@ -94,7 +91,6 @@ def _write(
     loaded.checked(sheet.plan for sheet in sheets)
     for warning in loaded.warnings[known:]:
         note(f"warning: {warning}")
-    _refuse_to_overwrite(files)  # A search takes minutes.
     try:
         files["expert"].parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from rtsai.cli.output import note
 from rtsai.lab.match.account import counted
+from rtsai.lab.overwriting import Output
 from rtsai.lab.tournament.cluster import cluster_runner
 from rtsai.lab.tournament.pool import local_runner
 from rtsai.lab.tournament.results import results_for
@@ -26,6 +27,10 @@ class Running:
     scheduler: str | None
     patience: float
     results: Path | None
+
+    @property
+    def output(self) -> Output:
+        return Output("--results", self.results, appends=True)
 
     @contextmanager
     def referee(self, terms: Terms, run: object, total: int) -> Iterator[Referee]:

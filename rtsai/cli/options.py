@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rtsai.lab.overwriting import FORCE_HELP
 from rtsai.lab.tournament.schedule import MAX_GAMES
 
 MAX_MINUTES = 24 * 60
@@ -89,6 +90,7 @@ Report = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE.html", help="Write a page that works offline."),
 ]
+Force = Annotated[bool, typer.Option("--force", help=FORCE_HELP)]
 
 SearchGames = Annotated[
     int,

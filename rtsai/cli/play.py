@@ -10,7 +10,6 @@ from attrs import evolve
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
-from rtsai.cli.overwriting import Folder, check_outputs, same_file
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.match.account import account
 from rtsai.lab.match.edits import Edits
@@ -18,6 +17,8 @@ from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.match.saves import resume_match, savable, save_match
 from rtsai.lab.match.story import Cue, cue_from
+from rtsai.lab.outputs import MATCH_REPORT, REPLAY, SAVED_MATCH
+from rtsai.lab.overwriting import Output, check_outputs, same_file
 
 REPLAY_FILES = ("commands.txt", "metadata.json")
 """What 0 A.D. puts in the folder of a replay."""
@@ -75,6 +76,7 @@ def play(
     browser: Annotated[
         bool, typer.Option(help="With `you`, open the page, or only print its address.")
     ] = True,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play one match, and tell who won and how."""
@@ -87,25 +89,25 @@ def play(
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
     sides = _teams(teams, len(names)) if teams else ()
     cues = tuple(_cue(text) for text in story or ())
-    outputs = {
-        "--save": save,
-        "--report": report,
-        "--replay": replay and Folder(replay, REPLAY_FILES),
-    }
+    outputs = [
+        Output("--save", save, SAVED_MATCH),
+        Output("--report", report, MATCH_REPORT),
+        Output("--replay", replay, REPLAY, REPLAY_FILES),
+    ]
     sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or (), races)
     watched: list[Path] = []
 
     def start() -> Match:
         loaded = Players(sources)
         fixture = loaded.fixture(loaded.seated(names), fog, map)
-        check_outputs(outputs, loaded.inputs(map))
+        check_outputs(outputs, loaded.inputs(map), force)
         watched.extend(loaded.plan_files())
         return Match(evolve(fixture, teams=sides, seed=seed or 0, story=cues), minutes, replay)
 
     def go_on(saved: Path) -> Match:
         # A save may replace the match that it continues, since it holds all of that match.
         kept = [] if save and same_file(save, saved) else [saved]
-        check_outputs(outputs, [*kept, *sources_of(sources.host)])
+        check_outputs(outputs, [*kept, *sources_of(sources.host)], force)
         return resume_match(saved, minutes, host, cues)
 
     def reread() -> list[Player]:

@@ -10,14 +10,13 @@ from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, say
 from rtsai.core.errors import RtsaiError
-from rtsai.core.files import write_whole
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.overwriting import check_outputs
+from rtsai.lab.outputs import PROBED_PLAN, write_plan
+from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.contest import Contest
 from rtsai.lab.search.probe import Ploys, how_it_wins, typical_win
-from rtsai.lab.search.rewrite import as_json_file
 from rtsai.lab.search.survey.hosts import surveyed
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
 from rtsai.lab.tournament.schedule import MAX_GAMES, Terms
@@ -49,20 +48,23 @@ def probe(
     scheduler: options.Scheduler = None,
     results: options.Stored = None,
     patience: options.Patience = PATIENCE_SECONDS,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Find the simple plan that best beats a given one: a rush, a massing, a turtle or a raid."""
     require_extra("tune", "optuna", "rtsai probe")
+    running = Running(jobs, scheduler, patience, results)
+    plan_file = Output("--output", output, PROBED_PLAN)
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         [target] = loaded.players([plan])
-        check_outputs({"--results": results, "--output": output}, loaded.inputs(*maps or ()))
+        check_outputs([running.output, plan_file], loaded.inputs(*maps or ()), force)
         if not (id := output.stem.strip()):
             raise RtsaiError(f"{str(output)!r} needs a name, which becomes the plan's id")
         terms = Terms(loaded, maps or [None], minutes, fog)
         surveys = surveyed(terms)
     run = [host, "probe", plan, seed]
-    with Running(jobs, scheduler, patience, results).referee(terms, run, games + proof) as referee:
+    with running.referee(terms, run, games + proof) as referee:
         contest = Contest(referee, seed)
         contest.races = surveys[-1].race, surveys[0].race
         best = Ploys(surveys[-1], id).best(contest, target, games)
@@ -74,7 +76,8 @@ def probe(
             f" over {proof} games that the search never saw"
         )
         sheet = found.design.sheet(id)
-        write_whole(output, as_json_file(output, sheet.plan) or sheet.text(f"It {verdict}."))
+        check_outputs([plan_file], (), force)  # A search takes minutes.
+        write_plan(output, sheet.plan, sheet.text(f"It {verdict}."))
     how = how_it_wins(found.design, win)
     report = win and terms.replay(win[0], "--report", "match.html")
     if as_json:

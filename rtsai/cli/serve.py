@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from rtsai.cli import options
 from rtsai.cli.output import answer, note
 from rtsai.lab import serving
 from rtsai.lab.serving import HELP
@@ -19,6 +20,7 @@ def serve(
     catalogue: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help=HELP["catalogue"])
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """Play for an engine in another language, in JSON lines on standard input and output."""
     if schema:
@@ -26,4 +28,4 @@ def serve(
 
         answer(protocol_schema())
     else:
-        serving.serve(conformance, report, catalogue, note)
+        serving.serve(conformance, report, catalogue, force, note)

@@ -8,12 +8,13 @@ import typer
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, say
-from rtsai.cli.overwriting import Folder, check_outputs
 from rtsai.core.errors import RtsaiError
 from rtsai.core.events import log
 from rtsai.core.located import DocumentError, Problem, collecting
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Sources
+from rtsai.lab.outputs import MATCH_REPORT
+from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.plan_tests.fields import PlanTest
 from rtsai.lab.plan_tests.files import files_of_tests, load_tests
 from rtsai.lab.plan_tests.running import Verdict, run_test
@@ -42,13 +43,14 @@ def test(
             metavar="FILE.html", help="Write the match of a failed test; the next as FILE-2.html."
         ),
     ] = None,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play the tests that YAML files describe. The status is 1 if any of them fails."""
     given, every = Sources(host, plans or (), rules, mods or (), races), _tests(paths)
     if not (tests := [each for each in every if only.casefold() in each.title.casefold()]):
         raise RtsaiError(f"--only: no test has {only!r} in its name")
-    pages = iter(_pages(report, len(tests), every, given) if report else ())
+    pages = iter(_pages(report, len(tests), every, given, force) if report else ())
     verdicts: list[Verdict] = []
     warnings: dict[str, None] = {}
     for each in tests:
@@ -90,7 +92,9 @@ def _tests(paths: list[Path]) -> list[PlanTest]:
     return [each for in_file in tests.values() for each in in_file]
 
 
-def _pages(first: Path, count: int, tests: list[PlanTest], given: Sources) -> list[Path]:
+def _pages(
+    first: Path, count: int, tests: list[PlanTest], given: Sources, force: bool
+) -> list[Path]:
     """A name for each report that may be written, none of which any test reads."""
     pages = [
         first,
@@ -100,8 +104,7 @@ def _pages(first: Path, count: int, tests: list[PlanTest], given: Sources) -> li
     for each in tests:
         with hushed():
             inputs += stage(each, given).inputs
-    check_outputs({"--report": first}, inputs)
-    check_outputs({"--report": Folder(first.parent, [page.name for page in pages[1:]])}, inputs)
+    check_outputs([Output("--report", page, MATCH_REPORT) for page in pages], inputs, force)
     return pages
 
 

@@ -15,7 +15,8 @@ from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, printable, say
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.overwriting import check_outputs
+from rtsai.lab.outputs import TOURNAMENT_REPORT, TOURNAMENT_SHEET
+from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
 from rtsai.lab.tournament.schedule import Terms, schedule
 from rtsai.lab.tournament.standings import standings
@@ -61,6 +62,7 @@ def tournament(
     listed: Annotated[
         bool, typer.Option("--list", help="Print each game with the command that replays it.")
     ] = False,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play many matches, and compare the players."""
@@ -69,12 +71,17 @@ def tournament(
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         everyone = loaded.players([*players, *(against or ())])
-    outputs = {"--results": results, "--csv": csv, "--report": report}
-    check_outputs(outputs, loaded.inputs(*maps or ()))
+    running = Running(jobs, scheduler, patience, results)
+    outputs = [
+        running.output,
+        Output("--csv", csv, TOURNAMENT_SHEET),
+        Output("--report", report, TOURNAMENT_REPORT),
+    ]
+    check_outputs(outputs, loaded.inputs(*maps or ()), force)
     terms = Terms(loaded, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
     planned = schedule(terms, everyone[: len(players)], everyone[len(players) :], games, seed)
     run = [host, players, against, maps, seed]
-    with Running(jobs, scheduler, patience, results).referee(terms, run, len(planned)) as referee:
+    with running.referee(terms, run, len(planned)) as referee:
         table = standings(terms, planned, referee.outcomes(planned))
         if csv:
             write_csv(csv, table)

@@ -14,7 +14,8 @@ from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.overwriting import check_outputs
+from rtsai.lab.outputs import TUNED_PLAN
+from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.knobs import knobs_of
 from rtsai.lab.search.rewrite import write_tuned
 from rtsai.lab.search.tune import LEAST_PROOF_GAMES, Budget, Search
@@ -71,6 +72,7 @@ def tune(
     scheduler: options.Scheduler = None,
     results: options.Stored = None,
     patience: options.Patience = PATIENCE_SECONDS,
+    force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Search a plan's numbers for the highest score, or for a given one."""
@@ -81,7 +83,9 @@ def tune(
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         player, *opponents = loaded.players([plan, *against])
-    check_outputs({"--results": results, "--output": output}, loaded.inputs(*maps or ()))
+    running = Running(jobs, scheduler, patience, results)
+    plan_file = Output("--output", output, TUNED_PLAN)
+    check_outputs([running.output, plan_file], loaded.inputs(*maps or ()), force)
     if not output.stem.strip():
         raise RtsaiError(f"{str(output)!r} needs a name, which becomes the tuned plan's id")
     if (original := player.plan) is None:
@@ -89,7 +93,7 @@ def tune(
     knobs = knobs_of(original, pin or (), bound or ())
     terms = Terms(loaded, maps or [None], minutes, fog)
     run = [host, plan, against, target, seed]
-    with Running(jobs, scheduler, patience, results).referee(terms, run, total) as referee:
+    with running.referee(terms, run, total) as referee:
         found, result = Search(
             plan=original,
             knobs=knobs,
@@ -105,6 +109,7 @@ def tune(
             f" over {result['games']} games that the search never saw"
         )
         heading = f"Tuned from {original.id}: {verdict}."
+        check_outputs([plan_file], (), force)  # A search takes minutes.
         if not write_tuned(output, tuned, heading, loaded.files[plan], original.id):
             note(f"warning: {output} is written in a new layout, without the original's comments")
     if target is not None and not result["interval"][0] <= target <= result["interval"][1]:

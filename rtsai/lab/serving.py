@@ -8,6 +8,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from importlib.util import find_spec
 from math import floor
 from pathlib import Path
@@ -18,7 +19,8 @@ from rtsai.hosts.bridge.described import write_description
 from rtsai.hosts.bridge.messages import Hello, Reload, Update
 from rtsai.hosts.bridge.session import BridgedMatch, converse, paths_in
 from rtsai.hosts.bridge.wire import EngineGone, Exchange, Line, over_streams
-from rtsai.lab.overwriting import check_outputs, same_file
+from rtsai.lab.outputs import CATALOGUE, MATCH_REPORT
+from rtsai.lab.overwriting import FORCE_HELP, Output, check_outputs, same_file
 
 SUMMARY = "Play for an engine in another language, in JSON lines on standard input and output."
 HELP = {
@@ -29,14 +31,18 @@ HELP = {
 
 
 def serve(
-    conformance: bool, report: Path | None, catalogue: Path | None, note: Callable[[str], object]
+    conformance: bool,
+    report: Path | None,
+    catalogue: Path | None,
+    force: bool,
+    note: Callable[[str], object],
 ) -> None:
     """Talk to the engine until it has gone. `note` takes what is meant for a person."""
     if conformance and (report or catalogue):
         raise RtsaiError("--conformance plays no match; give it without --report and --catalogue")
     if report and not find_spec("jinja2"):
         raise RtsaiError("--report needs a package that is not installed: pip install jinja2")
-    files = _Files(report, catalogue)
+    files = _Files(report, catalogue, force)
     first, exchange = over_streams(sys.stdin.buffer, sys.stdout.buffer)
     if conformance:
         _examine(first, exchange, note)
@@ -52,9 +58,11 @@ def main(words: Sequence[str] | None = None) -> None:
     parser.add_argument("--conformance", action="store_true", help=HELP["conformance"])
     parser.add_argument("--report", type=Path, metavar="FILE.html", help=HELP["report"])
     parser.add_argument("--catalogue", type=Path, metavar="FILE.json", help=HELP["catalogue"])
+    parser.add_argument("--force", action="store_true", help=FORCE_HELP)
     given = parser.parse_args(words)
+    note = partial(print, file=sys.stderr)
     try:
-        serve(given.conformance, given.report, given.catalogue, lambda s: print(s, file=sys.stderr))
+        serve(given.conformance, given.report, given.catalogue, given.force, note)
     except RtsaiError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:  # A terminal sends it to the game and its children alike.
@@ -73,8 +81,8 @@ def _examine(first: Line | None, exchange: Exchange, note: Callable[[str], objec
 class _Files:
     """The files to write. Which files are read is known only from the engine's messages."""
 
-    def __init__(self, report: Path | None, catalogue: Path | None) -> None:
-        self.report, self._catalogue = report, catalogue
+    def __init__(self, report: Path | None, catalogue: Path | None, force: bool) -> None:
+        self.report, self._catalogue, self._force = report, catalogue, force
         self.match: _RecordedMatch | None = None
         self.refuse_overwriting(())
 
@@ -83,7 +91,11 @@ class _Files:
         for path in paths:
             with suppress(RtsaiError):  # Reading the plans will say what is wrong with it.
                 inputs += document_files(path)
-        check_outputs({"--report": self.report, "--catalogue": self._catalogue}, inputs)
+        outputs = [
+            Output("--report", self.report, MATCH_REPORT),
+            Output("--catalogue", self._catalogue, CATALOGUE),
+        ]
+        check_outputs(outputs, inputs, self._force)
         for out in filter(None, [self.report, self._catalogue]):
             if out.suffix.lower() in SUFFIXES and any(same_file(out.parent, p) for p in paths):
                 raise RtsaiError(f"{out} would be read as a plan; write it to another folder")

@@ -1,8 +1,10 @@
-"""No output lands on an input or on another output."""
+"""No output lands on an input, on another output, or unasked on a file of another kind."""
 
 import importlib.util
 import json
+import os
 import shutil
+import subprocess
 from pathlib import Path
 from typing import get_type_hints
 
@@ -13,7 +15,9 @@ from rtsai.cli import app
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import shipped
 from rtsai.hosts.sandbox import DEFAULT_RULES
-from rtsai.lab.overwriting import check_outputs
+from rtsai.lab import freezing
+from rtsai.lab.outputs import DEMO_REPORT, TUNED_PLAN
+from rtsai.lab.overwriting import Output, check_outputs
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAME = "def make(setup):\n    return Sandbox(setup)"
@@ -30,10 +34,37 @@ WRITERS = [
     "draft --against mine.yaml --minutes 0 -o new --results",
     "render mine.yaml --output",
 ]
+FAILING_TEST = "players: [easy, easy]\ntests: [{name: t, expect: [{event: wave, by: 0:01}]}]"
+SEARCH = "--minutes 0 -j 1"
+# Each command with a name for its output, and the file of that kind that the first release wrote.
+KINDS = {
+    "play easy easy --minutes 0 --save out.json": "match.json",
+    "play easy easy --minutes 0.05 --report out.html": "outputs-1/match.html",
+    "test failing.test.yaml --report out.html": "outputs-1/match.html",
+    "demo grid --report out.html": "outputs-1/grid.html",
+    "tournament easy hard --games 1 --minutes 0 --report out.html": "outputs-1/tournament.html",
+    "tournament easy hard --games 1 --minutes 0 --csv out.csv": "outputs-1/tournament.csv",
+    "render easy -o out.dot": "outputs-1/tree.dot",
+    "render easy -o out.svg": "outputs-1/tree.svg",
+    f"tune easy --against easy --trials 1 --games 1 {SEARCH} -o out.yaml": "outputs-1/tuned.yaml",
+    f"tune easy --against easy --trials 1 --games 1 {SEARCH} -o out.json": "outputs-1/tuned.json",
+    f"probe easy --games 10 --proof 2 {SEARCH} -o out.yaml": "outputs-1/probed.yaml",
+}
 
 
 @pytest.fixture
-def refused(rtsai, folder, require):
+def needs(require):
+    def check(words):
+        if words.startswith(("tune", "probe", "draft")):
+            require(importlib.util.find_spec("optuna"), "the extra tune")
+        if words.endswith((".svg", ".png")):
+            require(shutil.which("dot"), "Graphviz")
+
+    return check
+
+
+@pytest.fixture
+def refused(rtsai, folder, needs):
     """Run a command that must fail and leave every file as it was, and give its message."""
 
     def contents():
@@ -41,8 +72,7 @@ def refused(rtsai, folder, require):
         return {path: path.read_bytes() for path in files if path.is_file()}
 
     def run(words):
-        if words.startswith(("tune", "probe", "draft")):
-            require(importlib.util.find_spec("optuna"), "the extra tune")
+        needs(words)
         before = contents()
         message = rtsai(*words.split(), status=1).stderr
         assert contents() == before
@@ -59,7 +89,7 @@ def test_no_output_of_any_command_replaces_an_input(refused, plan_file, words):
     shutil.copy(DEFAULT_RULES, "rules.yaml")
     Path("mod.yaml").write_text("hooks: []")
     for file in ("mine.yaml", parent, "rules.yaml", "mod.yaml"):
-        message = refused(f"{words} {file} --plans plans --rules rules.yaml --mod mod.yaml")
+        message = refused(f"{words} {file} --plans plans --rules rules.yaml --mod mod.yaml --force")
         assert f"{words.split()[-1]} would overwrite {Path(file)}, which this command" in message
 
 
@@ -130,7 +160,7 @@ def test_a_replay_does_not_replace_a_plan(refused, plan_file):
 )
 def test_shipped_documents_and_loaded_code_are_inputs_of_every_command(file):
     with pytest.raises(RtsaiError, match="is part of the program"):
-        check_outputs({"--save": file}, ())
+        check_outputs([Output("--save", file)], (), force=True)
 
 
 def test_a_users_host_is_kept_with_what_it_imports_and_its_map(rtsai, refused, own_host):
@@ -163,12 +193,120 @@ def test_only_a_save_may_replace_the_match_that_it_continues(rtsai, ask, refused
 
 def test_an_earlier_output_is_replaced_even_in_a_folder_of_plans(rtsai, plan_file):
     plan_file("plans/mine.yaml")
-    Path("plans/tree.dot").write_text("old")
+    rtsai("render", "easy", "-o", "plans/tree.dot")
+    earlier = Path("plans/tree.dot").read_bytes()
     rtsai("render", "mine", "--plans", "plans", "-o", "plans/tree.dot")
-    assert Path("plans/tree.dot").read_text("utf-8").startswith("digraph")
+    assert Path("plans/tree.dot").read_bytes() != earlier
 
 
 @pytest.mark.parametrize(("target", "cause"), [("link", "in a circle"), ("lost/x", "no folder")])
 def test_a_link_that_leads_nowhere_is_refused_before_the_match(refused, target, cause):
     Path("link").symlink_to(target)
     assert cause in refused("play hard easy --save link")
+
+
+@pytest.mark.parametrize(
+    "words", [pytest.param(words, marks=[pytest.mark.slow] * (SEARCH in words)) for words in KINDS]
+)
+def test_an_output_replaces_its_own_kind_and_anything_else_only_by_force(
+    rtsai, refused, plan_file, words
+):
+    Path("failing.test.yaml").write_text(FAILING_TEST)
+    out, released, status = Path(words.split()[-1]), KINDS[words], int(words.startswith("test"))
+    others = {*KINDS.values(), "plan-1.yaml", "catalogue.json", "results.jsonl"}
+    others -= {KINDS[other] for other in KINDS if other.startswith("render") and "render" in words}
+    others -= {released}
+    for other in [plan_file(), *(SAMPLES / name for name in sorted(others))]:
+        shutil.copy(other, out)
+        assert "or add --force" in refused(words), other
+    before = out.read_bytes()
+    rtsai(*words.split(), "--force", status=status)
+    written = out.read_bytes()
+    assert written != before
+    # Git and Windows' editors change the ends of lines.
+    for earlier in (written.replace(b"\r", b"").replace(b"\n", b"\r\n"), SAMPLES / released):
+        out.write_bytes(earlier.read_bytes() if isinstance(earlier, Path) else earlier)
+        rtsai(*words.split(), status=status)
+        assert out.read_bytes() == written
+
+
+@pytest.mark.parametrize("brain", ["roles", "hex"])
+def test_each_demo_knows_its_own_page(rtsai, brain):
+    rtsai("demo", brain, "--report", "out.html")
+    assert DEMO_REPORT.describes(Path("out.html"))
+
+
+def test_a_picture_is_told_from_another_that_graphviz_drew(rtsai, refused, needs):
+    for name in ("out.svg", "out.png"):
+        needs(name)
+        drawing = ["dot", f"-T{name[-3:]}", "-o", name]
+        subprocess.run(drawing, input=b"digraph tree { n0 -> n1 }", check=True)
+        assert "or add --force" in refused(f"render easy -o {name}")
+        rtsai("render", "easy", "-o", name, "--force")
+        easy = Path(name).read_bytes()
+        rtsai("render", "hard", "-o", name)
+        assert Path(name).read_bytes() != easy
+
+
+def test_a_tuned_plan_is_the_designers_once_it_is_edited(rtsai, refused, needs):
+    needs("tune")
+    words = f"--against easy --trials 1 --games 1 {SEARCH} -o"
+    rtsai("tune", "easy", *words.split(), "first.yaml")
+    rtsai("tune", "first.yaml", *words.split(), "second.yaml")
+    second = Path("second.yaml")
+    assert TUNED_PLAN.describes(second)
+    second.write_text(second.read_text("utf-8").replace("name: Easy", "name: Mine"), "utf-8")
+    assert "not an unedited tuned plan" in refused(f"tune easy {words} second.yaml")
+
+
+def test_a_shells_pattern_after_report_costs_no_test(refused):
+    for name in ("a.test.yaml", "b.test.yaml"):
+        Path(name).write_text(FAILING_TEST)
+    assert "would overwrite a.test.yaml" in refused("test --report a.test.yaml b.test.yaml")
+    Path("out-2.html").write_text("<p>Mine</p>")
+    assert "would overwrite out-2.html" in refused("test . --report out.html")
+
+
+def test_results_are_added_to_and_never_replace_anything(refused, plan_file):
+    words = f"tournament easy hard --minutes 0 --force --results {plan_file()}"
+    assert "not tournament results" in refused(words)
+
+
+def test_a_replay_replaces_only_one_that_we_recorded(rtsai, refused):
+    words, ours = "play easy easy --minutes 0 --replay .", SAMPLES / "outputs-1" / "commands.txt"
+    Path("metadata.json").write_text("{}")
+    assert "would overwrite metadata.json" in refused(words)
+    Path("commands.txt").write_text(ours.read_text().replace('"p1"', '"Player 1"'))
+    assert "would overwrite commands.txt" in refused(words)
+    shutil.copy(ours, ".")
+    rtsai(*words.split())
+
+
+@pytest.mark.parametrize("file", [freezing.PROGRAM, f"{freezing.CONTENTS}/notes.txt"])
+def test_freezing_keeps_what_it_did_not_build(refused, file):
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text("mine")
+    assert "or add --force" in refused("freeze -o .")
+
+
+@pytest.mark.parametrize("words", ["init .", "draft --quick -o plans"])
+def test_plans_that_are_written_to_be_edited_are_replaced_by_force(rtsai, plan_file, words):
+    plan = Path(plan_file("plans/easy.yaml"))
+    rtsai(*words.split(), "--force")
+    assert "id: easy" in plan.read_text("utf-8")
+
+
+def test_an_empty_file_is_replaced_but_a_pipe_never_is(rtsai, refused):
+    Path("empty").touch()
+    rtsai("play", "easy", "easy", "--minutes", 0, "--save", "empty")
+    assert Path("empty").stat().st_size
+    os.mkfifo("pipe")
+    assert "not a file" in refused("play easy easy --minutes 0 --force --save pipe")
+
+
+def test_every_command_that_writes_where_it_is_told_has_force():
+    assert {
+        name
+        for name, command in get_command(app).commands.items()
+        if not any("--force" in option.opts for option in command.params)
+    } == {"check", "odds", "install"}

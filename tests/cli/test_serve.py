@@ -34,7 +34,9 @@ ELVES = {"gather": None, "supplyMargin": 0, "build": [], "army": [{"unit": "elf"
 
 
 def told(hello, *flags):
-    result = CliRunner().invoke(app, ["serve", *flags], json.dumps(hello), catch_exceptions=False)
+    result = CliRunner().invoke(
+        app, ["serve", *map(str, flags)], json.dumps(hello), catch_exceptions=False
+    )
     return json.loads(result.stdout)
 
 
@@ -88,10 +90,22 @@ def test_no_file_of_the_bridge_lands_on_a_plan_or_among_them(rtsai, plan_file):
     plan = plan_file("plans/mine.json", **ELVES)
     hello, text = HELLO | {"plans": "plans"}, Path(plan).read_text()
     for flag in ("--report", "--catalogue"):
-        assert "would overwrite" in told(hello, flag, plan)["error"]
+        assert "would overwrite" in told(hello, flag, plan, "--force")["error"]
     assert "would be read as a plan" in told(hello, "--catalogue", "plans/game.json")["error"]
     assert [file.read_text() for file in Path("plans").iterdir()] == [text]
     assert "no folder" in rtsai("serve", "--report", "lost/match.html", status=1).stderr
+
+
+def test_the_bridge_replaces_its_own_catalogue_and_another_file_only_by_force(rtsai):
+    game = Path("game.json")
+    for flag in ("--report", "--catalogue"):
+        game.write_text(json.dumps({"catalogue": HELLO["catalogue"]}))
+        assert "or add --force" in rtsai("serve", flag, game, status=1).stderr
+    told(HELLO, "--catalogue", game, "--force")
+    written = game.read_bytes()
+    game.write_bytes((Path(__file__).parents[1] / "samples" / "catalogue.json").read_bytes() + b" ")
+    told(HELLO, "--catalogue", game)
+    assert game.read_bytes() == written
 
 
 @pytest.mark.slow

@@ -17,6 +17,8 @@ from pathlib import Path
 
 import pytest
 
+from rtsai.lab.outputs import FROZEN_BRIDGE
+
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
@@ -61,6 +63,7 @@ def frozen(tmp_path_factory, require):
     folder = tmp_path_factory.mktemp("frozen")
     program = json.loads(run(RTSAI, "freeze", "-o", "built", "--json", cwd=folder))["program"]
     assert (folder / program).is_file()
+    assert all(map(FROZEN_BRIDGE.describes, (folder / "built").iterdir()))  # So it can be rebuilt.
     return (folder / "built").rename(folder / "Spel för två") / Path(program).name
 
 

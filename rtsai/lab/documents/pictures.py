@@ -9,6 +9,7 @@ from py_trees.behaviour import Behaviour
 from rtsai.core.drawing import dot_tree
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import write_whole
+from rtsai.lab.outputs import with_our_name
 
 FORMATS = ("svg", "png", "dot")
 
@@ -30,4 +31,4 @@ def _drawn(source: str, format: str) -> bytes:
     done = subprocess.run([program, f"-T{format}"], input=source.encode(), capture_output=True)
     if done.returncode:
         raise RtsaiError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()}")
-    return done.stdout
+    return with_our_name(done.stdout) if format == "png" else done.stdout

@@ -15,8 +15,8 @@ SCHEMA_POINTER = f"# yaml-language-server: $schema=../{SCHEMA}\n"
 DIFFICULTIES = ("easy", "normal", "hard")
 
 
-def write_starter(folder: Path, host: str = DEFAULT_HOST) -> tuple[list[Path], list[Path]]:
-    """Write the files that are missing. Give those, and those that were there and are kept."""
+def write_starter(folder: Path, host: str, force: bool) -> tuple[list[Path], list[Path]]:
+    """Write the missing files, or with `force` all. Give those, and those that are kept."""
     shipped = files("rtsai.plans") / find_engine(host).plans
     contents = {
         folder / "plans" / f"{id}.yaml": SCHEMA_POINTER
@@ -28,7 +28,7 @@ def write_starter(folder: Path, host: str = DEFAULT_HOST) -> tuple[list[Path], l
     contents[folder / SCHEMA] = json.dumps(plan_schema(), indent=2) + "\n"
     try:
         (folder / "plans").mkdir(parents=True, exist_ok=True)
-        kept = [path for path in contents if path.exists() or path.is_symlink()]
+        kept = [path for path in contents if not force and (path.exists() or path.is_symlink())]
     except OSError as error:
         raise RtsaiError(f"{error.filename}: cannot make this folder: {error.strerror}") from error
     written = [path for path in contents if path not in kept]

@@ -1,7 +1,6 @@
 """A tuned plan as the designer's own file with other numbers in it, comments and all."""
 
 import io
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,10 +12,10 @@ from ruamel.yaml.error import YAMLError
 
 from rtsai.core import scalars
 from rtsai.core.errors import RtsaiError
-from rtsai.core.files import write_whole
 from rtsai.core.located import fold
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import parse_yaml
+from rtsai.lab.outputs import is_json, write_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import plan_from
 
@@ -25,26 +24,15 @@ LINE_COLUMNS = 4096
 
 def write_tuned(path: Path, tuned: Plan, heading: str, source: Path, id: str) -> bool:
     """Write a plan that stands alone, and say whether it has the comments of `id` in `source`."""
-    data = plain(tuned)
-    if text := as_json_file(path, tuned):
-        write_whole(path, text)
-        return True
-    comment = f"# {' '.join(heading.split())}\n"
+    data, comment = plain(tuned), f"# {' '.join(heading.split())}\n"
+    edited = None
     # Anchors can tie two numbers together, so the edit is only kept if it reads back right.
     with suppress(RtsaiError, OSError, YAMLError, StopIteration, ValueError):
-        text = comment + _dumped(_edited(source, id, data))
+        text = _dumped(_edited(source, id, data))
         if plan_from(parse_yaml(text.encode(), str(path))[0].data()) == tuned:
-            write_whole(path, text)
-            return True
-    write_whole(path, comment + _dumped(_merged(None, data)))
-    return False
-
-
-def as_json_file(path: Path, plan: Plan) -> str | None:
-    """The plan as JSON, if the file's name asks for that."""
-    if path.suffix.lower() != ".json":
-        return None
-    return json.dumps(plain(plan), indent=2, ensure_ascii=False) + "\n"
+            edited = text
+    write_plan(path, tuned, comment + (edited or _dumped(_merged(None, data))))
+    return edited is not None or is_json(path)
 
 
 def _edited(source: Path, id: str, data: dict[str, Any]) -> Any:

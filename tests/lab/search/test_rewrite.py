@@ -44,7 +44,8 @@ def rewrite(tmp_path):
 def test_only_the_tuned_numbers_and_the_id_change(rewrite, encoding, ending):
     expected = WRITTEN.replace("mine", "tuned").replace("1.5", "2.5")
     expected = expected.replace("Margin: 3", "Margin: 5").replace("3:30", "3:20")
-    assert rewrite(WRITTEN.replace("\n", ending).encode(encoding)) == "# Tuned.\n" + expected
+    text, _, _ = rewrite(WRITTEN.replace("\n", ending).encode(encoding)).partition("# Checksum")
+    assert text == "# Tuned.\n" + expected
 
 
 def test_shares_written_as_bare_percentages_are_all_rewritten(rewrite):
