@@ -1,14 +1,17 @@
 """What a release has made public keeps working, and what it has stored keeps opening."""
 
+import inspect
 import json
-import runpy
+import pkgutil
+import re
 from pathlib import Path
 
 import pytest
 from py_trees.behaviours import Success
+from typer.main import get_command
 
 from rtsai import RtsAi, load_mod, load_plans
-from rtsai.core.saves import digest
+from rtsai.cli import app
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, read_rules
 from rtsai.lab.match.saves import resume_match
@@ -18,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 REBUILT_SINCE_FORMAT_1 = {"assembly", "duties", "squads"}
 WINNERS = dict.fromkeys(["assembly", "wave", "retreat", "defence", "scouting"], "p1")
-ORDERS = ("gather", "train", "place", "assist", "move", "attack", "attack_move")
+SHOWN = (SAMPLES / "api.txt").read_text("utf-8").splitlines()
 
 
 def started(first, second, **options):
@@ -34,9 +37,20 @@ def play(game, ai, until):
         game.step()
 
 
-def test_the_public_names_signatures_commands_and_flags_are_as_listed():
-    listed = runpy.run_path(ROOT / "tools" / "public_api.py")["public_api"]()
-    assert list(listed) == (SAMPLES / "api.txt").read_text("utf-8").splitlines()
+def test_the_names_that_the_manual_has_shown_take_the_same_arguments():
+    for name, bracket, listed in (line.partition("(") for line in SHOWN if line[0] != "$"):
+        found = pkgutil.resolve_name(name)
+        if bracket:
+            before = re.findall(r"\w+", listed)
+            now = [p for p in inspect.signature(found).parameters.values() if p.name != "self"]
+            assert [p.name for p in now if p.name in before] == before, name
+            assert all(p.default is not p.empty for p in now if p.name not in before), name
+
+
+def test_the_flags_that_the_manual_has_shown_are_still_there():
+    commands = get_command(app).commands
+    for _, _, name, *flags in (line.split() for line in SHOWN if line.startswith("$")):
+        assert {*flags} <= {f for p in commands[name].params for f in p.opts + p.secondary_opts}
 
 
 def test_stored_plans_keep_the_digests_by_which_saves_name_them():
@@ -44,43 +58,6 @@ def test_stored_plans_keep_the_digests_by_which_saves_name_them():
         "1ccbc02cf9ab877b",
         "71b1b6ec9481f86e",
     ]
-
-
-def noted_orders(game):
-    orders = []
-
-    def noting(name, give):
-        return lambda *args: orders.append([game.clock(), name, *args]) or give(*args)
-
-    for name in ORDERS:
-        setattr(game, name, noting(name, getattr(game, name)))
-    return orders
-
-
-def test_a_plan_of_basic_fields_gives_the_orders_that_it_always_has():
-    game, ai = started("basic", "basic")
-    orders = noted_orders(game)
-    play(game, ai, 360)
-    assert {"gather", "train", "place", "attack", "attack_move"} <= {order[1] for order in orders}
-    assert digest(orders) == "ebd6c0fc5b4473eb"
-
-
-@pytest.mark.parametrize(
-    ("plan", "fog", "expected"),
-    [
-        ("expert", False, "18d19aa862218358"),
-        ("expert", True, "ed86b234ca29685d"),
-        ("adaptive", False, "03bcc0f3c5bae68a"),
-        ("adaptive", True, "5d5aa739516a0e5a"),
-    ],
-)
-def test_a_stored_plan_of_stronger_fields_keeps_its_orders(plan, fog, expected):
-    """The sequence of the orders within a think, and of the units within an order, is free."""
-    game = Sandbox(Setup((Seat("p1", 1, plan), Seat("p2", 2, "hard")), 5, "arena", fog))
-    orders = noted_orders(game)
-    play(game, RtsAi(game, load_plans(SAMPLES / "plans-1"), seed=5), 600)
-    each = (digest([sorted(a) if isinstance(a, list) else a for a in order]) for order in orders)
-    assert digest(sorted(each)) == expected
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,7 @@ class RtsAi:
         saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data, MIGRATIONS)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
-            if not self._plans.get(id):
+            if not (self._plans.is_layers(id) or self._plans.get(id)):
                 raise SaveError(f"the save needs a plan that this game no longer has: {id!r}")
         for state in states:
             if (plan := self._plans.get(state.plan)) and state.digest != digest_of(plan):
@@ -232,8 +232,12 @@ class RtsAi:
         check = plan_checker(self.host, self._rules.catalogue, self._nodes, named)
         race = next((seat.race for seat in self.host.factions() if seat.ai), None)
         playbook = playable_plans(plans, self._mods, {*named, self._difficulty}, check, race)
-        if self._difficulty:
+        if self._difficulty and not playbook.is_layers(self._difficulty):
             playbook.find(self._difficulty, "difficulty")
+        for seat in self.host.factions() if self._difficulty else ():
+            if seat.ai and playbook.get(seat.ai, seat.race):
+                name = playbook.at_difficulty(self._difficulty, seat, self.host.factions())
+                playbook.find(name, "difficulty", seat.race)
         for name in sorted(in_use):
             if JOINT not in name and not playbook.get(name):
                 raise RtsaiError(f"plan {name!r} is being played, and is not among the new plans")
@@ -303,9 +307,10 @@ class RtsAi:
 
     def _plan_for(self, seat: Faction) -> Plan | None:
         state = self._states.get(seat.id)
-        id = (state and state.chosen) or self._difficulty or seat.ai
+        chosen = state and state.chosen
+        id = chosen or self._plans.at_difficulty(self._difficulty, seat, self.host.factions())
         try:
-            return self._plans.find(id or "", race=seat.race)
+            return self._plans.find(id, race=seat.race)
         except RtsaiError as error:
             self._warn(f"faction {seat.id!r} does nothing: {error}")
             return None

@@ -13,7 +13,7 @@ from rtsai.core.located import DocumentError, Edit, FieldPath, Located, Problem,
 from rtsai.core.reader import Names, read
 from rtsai.core.settings import Field, Setting, fields_of, plain
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.scaling import check_path, scaled
+from rtsai.skirmish.plan.scaling import check_factor, check_path, scaled
 
 VARIANTS = ("openings", "stances")
 _EDITS = ("scale", "add")
@@ -61,7 +61,7 @@ def laid_over(document: Located, changes: Located, path: FieldPath = ()) -> Loca
     document = document.overlaid(changes.without(*_EDITS))
     for key, factor in _factors(changes, path).items():
         steps, place = key.split("."), changes.place_of("scale", key)
-        new = _throughout(document, partial(scaled, kind=Plan, path=steps, factor=factor))
+        new = _throughout(document, partial(scaled, path=steps, factor=factor, place=place))
         edit = Edit(
             place, steps[0], f"{key} scaled by {factor:g}" if new else key, idle=new is None
         )
@@ -98,6 +98,7 @@ def _factors(changes: Located, path: FieldPath) -> dict[str, float]:
     for key in factors:
         try:
             check_path(Plan, key.split("."))
+            check_factor(changes.at("scale", key).value)
         except ValueError as error:
             place = changes.place_of("scale", key)
             problems.append(Problem(place, (*path, "scale", key), str(error)))

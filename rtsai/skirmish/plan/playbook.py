@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.located import DocumentError, Problem
+from rtsai.skirmish.host.services import Faction
 from rtsai.skirmish.plan.extending import JOINT, parts_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
@@ -35,6 +36,20 @@ class Playbook:
 
     def has_layer(self, id: str) -> bool:
         return isinstance(self._parts.get(id), Layer)
+
+    def is_layers(self, name: str) -> bool:
+        """Whether it names only layers, and so no whole plan."""
+        return all(map(self.has_layer, parts_of(name, self._parts)))
+
+    def at_difficulty(self, difficulty: str, seat: Faction, seats: Iterable[Faction]) -> str:
+        """The name that a seat plays. Layers go over its own plan, unless it is a person's ally."""
+        own = seat.ai or ""
+        if not (difficulty and self.is_layers(difficulty) and self.get(own, seat.race)):
+            return difficulty or own
+        if any(other.team == seat.team and not other.ai for other in seats):
+            return own
+        # Where its own name is only a layer over its race's plan, that is a difficulty too.
+        return difficulty if self.is_layers(own) else own + JOINT + difficulty
 
     def get(self, name: str, race: str | None = None) -> Plan | None:
         with suppress(RtsaiError):

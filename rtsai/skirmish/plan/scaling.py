@@ -7,10 +7,12 @@ from typing import Any, get_args, get_origin
 
 import attrs
 
-from rtsai.core.located import DocumentError, Located, locate
+from rtsai.core.located import DocumentError, Located, SourceLocation, locate
 from rtsai.core.reader import optional_of, read, respell
 from rtsai.core.settings import Field, Seconds, Setting, Share, fields_of
+from rtsai.skirmish.plan.fields import Plan
 
+LARGEST_BARE_FACTOR = 10
 _NUMBERS = (int, float, Seconds, Share)
 _DECIMALS = 6
 
@@ -28,14 +30,24 @@ def check_path(kind: Any, path: list[str]) -> None:
         raise ValueError("is not a number, so it cannot be scaled")
 
 
-def scaled(value: Located, kind: Any, path: list[str], factor: float) -> Located | None:
-    """The value with the numbers at a checked path multiplied; None if it has none there."""
-    return _Scale(factor).of(value, kind, path, Setting())
+def check_factor(written: object) -> None:
+    """Raise a ValueError for a whole number that may be meant as a percentage, as in `gather`."""
+    if (text := str(written).strip()).isdecimal() and int(text) > LARGEST_BARE_FACTOR:
+        raise ValueError(f"is ambiguous; write {text}% for a share, or {text}.0 for {text} times")
+
+
+def scaled(plan: Located, path: list[str], factor: float, place: SourceLocation) -> Located | None:
+    """The plan with the numbers at a checked path multiplied; None if it has none there.
+
+    Each product counts as written at `place`, so that an error in it blames the `scale`.
+    """
+    return _Scale(factor, place).of(plan, Plan, path, Setting())
 
 
 @attrs.frozen
 class _Scale:
     factor: float
+    place: SourceLocation
 
     def of(self, value: Located, kind: Any, path: list[str], setting: Setting) -> Located | None:
         kind = _entry_of(kind)
@@ -57,6 +69,8 @@ class _Scale:
             inner = attrs.evolve(inner, value=field.default)
         if not (new := self.of(inner, field.type, path[1:], field.setting)):
             return None
+        if kind is Plan:  # The field as a whole still comes from where it was written.
+            new = attrs.evolve(new, key_place=inner.place_of())
         record = record.with_key(field.key, new)
         try:
             # A default may be all that its record allows, as `count` is beside `keep`.
@@ -88,7 +102,7 @@ class _Scale:
             if low <= (number := read(kind, value)) <= high:
                 product = round(min(max(number * self.factor, low), high), _DECIMALS)
                 product = floor(product + 0.5) if kind is int else product
-                return Located(product, value.place, value.key_place)
+                return Located(product, self.place)
         return value
 
 

@@ -187,8 +187,33 @@ def test_a_name_that_makes_no_plan_changes_nothing_and_says_why(opponent):
     assert not any(ai.set_plan("p1", name) for name in ("half", "quiet+", "+", "half+quiet"))
     assert (misnamed := opponent("quiet+halff")).plan("p1") is None
     assert "unknown layer 'halff'; did you mean 'half'" in misnamed.warnings[-1]
-    with pytest.raises(RtsaiError, match="'half' is a layer, not a whole plan"):
-        opponent(difficulty="half")
+
+
+def test_a_difficulty_of_layers_goes_over_each_own_plan_but_not_a_persons_ally(stage, plan, land):
+    seats = (
+        Seat("p1", 1),
+        Seat("p2", 1, "friend"),
+        Seat("p3", 2, "warlord"),
+        Seat("p4", 2, "friend"),
+    )
+    game = stage(land(p3=(30, 4), p4=(30, 20)), seats)
+    plans = [plan(id="friend", workers=8), plan(id="warlord", workers=20), layer_from(HALF)]
+    ai, resumed = RtsAi(game, plans, difficulty="half"), RtsAi(game, plans)
+    resumed.load(ai.save())
+    for each in (ai, resumed):
+        assert [each.plan(f"p{n}").workers for n in (2, 3, 4)] == [8, 10, 4]
+
+
+def test_a_factor_that_may_be_a_percentage_is_refused(load):
+    with pytest.raises(DocumentError, match=r"workers: is ambiguous; write 60% .* or 60\.0"):
+        load("{id: p, extends: base, scale: {workers: 60}}")
+    assert load("{id: p, extends: base, scale: {workers: 60.0}}")["p"].workers == 540
+
+
+def test_an_error_that_a_scale_causes_blames_the_scale(load):
+    with pytest.raises(DocumentError, match="times must increase") as caught:
+        load("id: p\nextends: base\nscale:\n  waves.at: 0")
+    assert caught.value.problems[0].place.line == f"{BASE}\n---\n{HASTY}\n---\n".count("\n") + 4
 
 
 def test_a_save_and_a_reload_keep_the_layers(opponent, plan):

@@ -1,0 +1,5 @@
+id: cruel
+layer: true
+scale:
+  squads.units: 2
+tactics: true

@@ -1,0 +1,3 @@
+id: fair
+layer: true
+waveCap: 8
