@@ -51,6 +51,7 @@ def check(
     plans: options.Plans = None,
     rules: options.Rules = None,
     mods: options.Mods = None,
+    map: options.Map = None,
     show: Annotated[
         bool, typer.Option("--show", help="Print each plan whole, and which file gave each field.")
     ] = False,
@@ -58,8 +59,9 @@ def check(
 ) -> None:
     """Report all that is wrong with some documents, and warn of plans that cannot work."""
     with hushed():
-        checked = checking.check(paths, Players(Sources(host, plans or (), rules, mods or ())))
-    warnings = list(map(str, checked.warnings))
+        loaded = Players(Sources(host, plans or (), rules, mods or ()))
+        checked = checking.check(paths, loaded, map)
+    warnings = [str(warning) for warning in checked.warnings]
     for warning in warnings:
         note(f"warning: {warning}")
     if as_json:

@@ -10,9 +10,11 @@ from attrs import evolve
 
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
+from rtsai.core.errors import RtsaiError
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.match.account import account
 from rtsai.lab.match.edits import Edits
+from rtsai.lab.match.plan_names import squad_names
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.match.saves import resume_match, savable, save_match
@@ -115,6 +117,9 @@ def play(
 
     with hushed(), ExitStack() as stack:
         match = stack.enter_context(go_on(resume) if resume else start())
+        for cue in cues:
+            if cause := match.fixture.why_unread(cue):
+                raise RtsaiError(f"--story: {cause}")
         if save:
             savable(match)
         edits = Edits(watched, reread)
@@ -144,7 +149,7 @@ def play(
     if as_json:
         answer(result)
     else:
-        say("\n".join(account(result)))
+        say("\n".join(account(result, squad_names(match.fixture.plans))))
 
 
 def _cue(text: str) -> Cue:

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rtsai.core.errors import require_methods
-from rtsai.core.located import DocumentError, Problem, collecting
+from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
 from rtsai.skirmish.host.capabilities import CAPABILITIES, capabilities_of, places_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
-from rtsai.skirmish.plan.checking import check_plan
+from rtsai.skirmish.plan.checking import check_plan, off_the_map
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods
+from rtsai.skirmish.plan.places import BUILT_IN_PLACES
 from rtsai.skirmish.plan.playbook import Playbook
 from rtsai.skirmish.registry import NodeTypes
 
@@ -33,9 +34,17 @@ def plan_checker(
 ) -> Check:
     """Only the `named` plans must find their places, since the others may be for other maps."""
     offered, places = capabilities_of(host), places_of(host)
-    return lambda plan: check_plan(
-        plan, catalogue, nodes, offered, places if plan.id in named else None
-    )
+    cause = "is never used, since this name is built in"
+    hidden = [Problem(SourceLocation("map"), (n,), cause) for n in places if n in BUILT_IN_PLACES]
+
+    def check(plan: Plan) -> tuple[Plan, list[Problem]]:
+        is_named = plan.id in named
+        plan, warnings = check_plan(plan, catalogue, nodes, offered, places if is_named else None)
+        if is_named and host.started():
+            warnings += off_the_map(plan, host.map_size())
+        return plan, [*warnings, *hidden]
+
+    return check
 
 
 def playable_plans(

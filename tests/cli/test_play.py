@@ -28,6 +28,20 @@ def test_a_match_stops_at_the_minute_asked_for_with_no_winner(ask):
     assert {(e["event"], e["faction"]) for e in result["events"]} >= {("rts.ai.build", "p1")}
 
 
+def test_triggers_and_squads_are_told(rtsai, ask, plan_file):
+    scouts = {"name": "Scouts", "units": {"worker": 2}, "when": "since.dawn > 0", "do": {"wait": 3}}
+    plan = plan_file(triggers={"dawn": "time >= 2"}, squads=[scouts])
+    play = "play", plan, "bot:idle", "--minutes", 0.25
+    deeds = [line.partition("(p1)")[2].strip() for line in rtsai(*play).stdout.splitlines()]
+    assert [deed for deed in deeds if "dawn" in deed or "Scouts" in deed] == [
+        "fires the trigger dawn",
+        "begins to form Scouts",
+        "sends out Scouts: 2 units",
+        "ends Scouts",
+    ]
+    assert {event["event"] for event in ask(*play)["events"]} >= {"rts.ai.trigger", "rts.ai.squad"}
+
+
 def test_the_seed_decides_the_match(ask):
     hashes = [ask("play", "hard", "easy", "--seed", seed, *BRIEF)["hash"] for seed in (1, 1, 2)]
     assert hashes[0] == hashes[1] != hashes[2]

@@ -49,3 +49,32 @@ def test_its_spellings(text, cue):
 @pytest.mark.parametrize("text", ["open", "=1", "a=", "a==1", "a=1@", "a=1@2:7", "a=1@-5", "a=0,5"])
 def test_a_bad_one_is_refused(rtsai, text):
     assert "--story" in rtsai("play", "hard", "easy", "--story", text, status=2).stderr
+
+
+def test_a_variable_that_nothing_reads_is_refused(rtsai, game):
+    told = rtsai(*game, "--story", "phse=alarm", status=1).stderr
+    assert "no plan or hook of this match reads it" in told
+    assert "did you mean 'phase'" in told
+    rtsai(*game, "--minutes", 0, "--save", "m.json")
+    rtsai("play", "--resume", "m.json", "--story", "phas=alarm", status=1)
+
+
+def test_a_stance_a_comparison_or_a_hook_may_be_what_reads_it(rtsai, plan_file, folder):
+    house = {"type": "house", "when": "story.horn"}
+    wary = {"name": "wary", "when": "time > $story.dusk", "set": {"build": [house]}}
+    (folder / "truce.yaml").write_text("{hook: ai.attack, if: chapter < 3, cancel: true}")
+    story = (word for name in ("dusk", "horn", "chapter") for word in ("--story", f"{name}=1"))
+    rtsai("play", plan_file(stances=[wary]), "easy", "--mod", "truce.yaml", "--minutes", 0, *story)
+
+
+def test_a_games_own_node_may_read_any(rtsai, plan_file, own_host):
+    host = own_host("""
+        from rtsai import GameNode
+        class Bard(GameNode):
+            def act(self):
+                return self.succeed("sings")
+        NODE_TYPES, make = {"Bard": Bard}, Sandbox
+    """)
+    rest = "bot:idle", "--host", host, "--story", "song=1", "--minutes", 0
+    rtsai("play", plan_file(nodes=[{"use": "Bard"}]), *rest)
+    rtsai("play", "easy", *rest, status=1)

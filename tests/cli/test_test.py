@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from rtsai.lab.match.plan_names import BUILT_IN_SQUADS
+
 STILL = {"think": 1, "workers": 0, "supplyMargin": 0, "build": [], "army": [], "waves": False}
 GUARD = {"name": "guard", "units": {"soldier": 2}, "when": "story.go", "do": {"hold": "post"}}
 TWO = {"at": 2, "spawn": "soldier", "count": 2}
+STANCE = {"name": "wary", "when": "time > 9", "set": {"workers": 1}}
 GO = {"at": 4, "story": {"go": True}}
 
 
@@ -77,19 +80,40 @@ def test_squads_and_their_events(verdicts):
     assert re.search(r"waiting for story.go == true  \(m.mine.yaml:\d+\)", formed)
 
 
-def test_a_payload_is_compared_and_a_key_that_it_lacks_is_never_passed_over(verdicts):
+def test_a_payload_is_compared(verdicts):
     wave = {"plan": {"waves": [{"at": 3, "size": 2}]}, "happen": [TWO]}
-    small, misspelt = verdicts(
+    [small] = verdicts(
         [{"by": 4, "event": "rts.ai.wave", "with": {"size": ">= 2", "target.x": "> 0"}}],
-        [
-            {"by": 4, "event": "wave", "with": {"size": "> 2"}},
-            {"notBefore": 5, "event": "wave", "with": {"sise": 2}},
-        ],
+        [{"by": 4, "event": "wave", "with": {"size": "> 2"}}],
         **wave,
     )
     assert "others at 0:03, size 2" in small
     assert "WaveGate" in small
-    assert "did you mean 'size'" in misspelt
+
+
+def never(event, **payload):
+    return {"until": 1, "event": event, "with": payload, "atMost": 0}
+
+
+def test_every_name_that_an_event_can_have_is_accepted(rtsai, write):
+    plan = {"triggers": {"on": "time > 9"}, "stances": [STANCE]}
+    expect = [
+        never("trigger", name="on", faction="p1"),
+        never("variant", name="Wary"),
+        never("squad", name="wave 2", phase="!= ended"),
+        never("build", type="house", reason="dropSite", step=">= 1"),
+        never("veto", hook="ai.build", **{"payload.type": "house", "payload.plan": "mine"}),
+        never("wave", size="< $planned", due="1:00"),
+        never("defend", ally=True),
+    ]
+    rtsai("test", write(expect, plan=plan))
+
+
+def test_the_squads_that_the_opponent_forms_can_be_named(ask):
+    events = ask("play", "expert", "hard", "--fog", "--map", "arena", "--minutes", 5)["events"]
+    names = {event["name"] for event in events if event["event"] == "rts.ai.squad"}
+    assert len(names) >= 3
+    assert [name for name in names if not BUILT_IN_SQUADS.fullmatch(name)] == []
 
 
 def test_conditions_stock_and_a_change_of_plan(verdicts, plan_file):
@@ -97,7 +121,7 @@ def test_conditions_stock_and_a_change_of_plan(verdicts, plan_file):
     happen = [{"stock": {"ore": 7}}, {"at": 2, "plan": "busy.yaml"}]
     passing = [
         {"at": 1, "that": "stock.ore < 20"},
-        {"by": 1, "faction": "p2", "that": "own.hq == 1"},
+        {"at": 2, "faction": "p2", "that": "own.hq == 1"},
     ]
     [failure] = verdicts(passing, [{"by": 4, "that": "own.workers >= 9"}], happen)
     assert re.search(r"own.workers was \d\n +TrainWorkers.*ore short", failure)
@@ -148,12 +172,68 @@ def test_a_happening_that_comes_to_nothing_fails_the_test(rtsai, write):
         ([{"notBefore": 1, "that": "near.psot.own > 0"}], "post"),
         ([{"notBefore": 1, "that": "since.nothing > 0"}], "since.nothing"),
         ([{"by": 1, "units": "hq", "faction": "p3"}], "unknown faction 'p3'"),
+        ([never("wave", sise=3)], "did you mean 'size'"),
+        ([never("wave", **{"target.y": 3})], "key of a wave event 'target.y'"),
+        ([never("wave", size="< $planed")], "did you mean 'planned'"),
+        ([never("wave", size="three")], "must be a number, not 'three'"),
+        ([never("wave", faction="p2")], "write `faction` beside `event`"),
+        ([never("trigger", name="alertd")], "did you mean 'alerted'"),
+        ([never("trigger", name="!= alertd")], "did you mean 'alerted'"),
+        ([never("variant", name="warry")], "did you mean 'wary'"),
+        ([never("squad", name="gaurd")], "did you mean 'guard'"),
+        ([never("squad", phase="activ")], "did you mean 'active'"),
+        ([never("build", type="baracks")], "did you mean 'barracks'"),
+        ([never("build", reason="suply")], "did you mean 'supply'"),
+        ([never("think", plan="mien")], "did you mean 'mine'"),
+        ([never("veto", hook="ai.atack")], "did you mean 'ai.attack'"),
+        ([never("veto", **{"payload.tpye": "hq"})], "did you mean 'payload.type'"),
+        ([never("wave") | {"faction": "p2"}], "p2 is not played by a plan"),
+        ([{"by": 9, "event": "wave", "atMost": 0}], "is met at once"),
+        ([{"notBefore": 9, "squad": "guard", "phase": "ended"}], "an ended squad is gone"),
     ],
 )
 def test_check_and_test_both_name_a_fault_at_its_line(rtsai, write, expect, message):
     for command in ("check", "test"):
-        told = rtsai(command, write(expect), status=1).output
+        file = write(expect, plan={"triggers": {"alerted": "time > 0"}, "stances": [STANCE]})
+        told = rtsai(command, file, status=1).output
         assert re.search(rf"a.test.yaml:\d+:\d+: expect.*{re.escape(message)}", told)
+
+
+@pytest.mark.parametrize(
+    "expected", [{"notBefore": 1, "squad": "guard"}, never("squad", name="guard")]
+)
+def test_a_name_must_be_one_of_that_factions_own_plans(rtsai, write, expected):
+    players = ["easy", "mine.yaml"]
+    told = rtsai("test", write([expected], players=players), status=1).stdout
+    assert "unknown squad 'guard'; there is none to choose from (for p1)" in told
+    rtsai("test", write([expected], [{"plan": "mine.yaml"}], players=players))
+
+
+def test_a_story_variable_that_nothing_reads_fails_the_test(rtsai, write):
+    file = write([{"notBefore": 2, "squad": "guard"}], [{"story": {"goo": True}}])
+    told = rtsai("test", file, status=1).stdout
+    assert re.search(r"happen\[0\].story.goo: no plan or hook .* did you mean 'go'", told)
+
+
+def test_a_place_of_the_test_must_be_on_the_map(rtsai, write):
+    file = write([{"until": 1, "units": "hq", "near": [300, 5], "atMost": 0}])
+    assert "expect[0].near: [300, 5] is off the map" in rtsai("test", file, status=1).stdout
+
+
+def test_a_happening_that_comes_after_the_verdict_fails_the_test(rtsai, write):
+    kill, enough = [{"at": 30, "kill": "worker"}], {"by": 60, "units": "worker"}
+    told = rtsai("test", write([enough], kill), status=1).stdout
+    assert "this never happened, since every expectation was met by 0:00" in told
+    rout = [{"kill": type, "faction": "p2"} for type in ("worker", "hq")]
+    told = rtsai("test", write([{"by": 60, "winner": "p1"}], rout + kill), status=1).stdout
+    assert "this never happened, since the match was over" in told
+
+
+def test_a_test_may_end_before_a_shared_happening_that_another_test_sees(rtsai, write):
+    before = {"name": "before", "expect": [{"notBefore": 1, "units": "soldier"}]}
+    after = {"name": "after", "expect": [{"by": 3, "units": "soldier"}]}
+    rtsai("test", write([], [TWO], tests=[before, after]))
+    assert "never happened" in rtsai("test", write([], [TWO], tests=[before]), status=1).stdout
 
 
 def test_the_tests_of_a_file_share_its_top(ask, write):
@@ -189,5 +269,5 @@ def test_the_manuals_test_passes_and_fails_as_it_shows(rtsai):
     Path("sentry.yaml").write_text(plan)
     Path("sentry.test.yaml").write_text(tests)
     assert "2 passed" in rtsai("test", "sentry.test.yaml").stdout
-    Path("sentry.yaml").write_text(plan.replace("gateOpen", "gateopen"))
+    Path("sentry.yaml").write_text(plan.replace("story.gateOpen", "story.gateOpen and time >= 60"))
     assert failure in rtsai("test", "sentry.test.yaml", "-k", "gate", status=1).stdout

@@ -14,14 +14,23 @@ from rtsai.core.settings import Scalar, plain, setting
 from rtsai.hosts.sandbox.ground import Grid, Plot, cells_marked, plot_at
 from rtsai.hosts.sandbox.maps import Map, Standing, drawn_map, marks_of
 from rtsai.hosts.sandbox.rules import Building, Rules, rules_from
+from rtsai.skirmish.plan.places import BUILT_IN_PLACES
 
 LONGEST_SIDE = 256
 MOST_THINGS = 2000
 """Units and buildings, all counts added up."""
+_HOW_TO_DRAW = (
+    "Write the rows without spaces, under `rows: |`; without the bar, YAML joins the lines and"
+    " drops those that begin with `#`"
+)
 
 
 def _lines(texts: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(" ".join(texts).split())
+    rows = tuple(row for text in texts for line in text.splitlines() if (row := line.strip()))
+    for z, row in enumerate(rows):
+        if len(row.split()) > 1:
+            raise ValueError(f"row {z} has a space in it. {_HOW_TO_DRAW}")
+    return rows
 
 
 @frozen
@@ -44,8 +53,8 @@ class MapFile:
     """A map for the sandbox. A position is `[x, z]`: the column and the row, counted from 0."""
 
     rows: tuple[str, ...] = setting(
-        "The cells: `.` ground, `#` rock, `~` water, a digit the start of that seat, and an"
-        " item's initial one of its nodes.",
+        "The cells, under `rows: |`: `.` ground, `#` rock, `~` water, a digit the start of that"
+        " seat, and an item's initial one of its nodes.",
         one_or_more=True,
         convert=_lines,
     )
@@ -102,10 +111,7 @@ class MapFile:
             return f"past the limit of {LONGEST_SIDE} cells on a side"
         for z, row in enumerate(self.rows):
             if len(row) != width:
-                return (
-                    f"row {z} has {len(row)} cells, and row 0 has {width}. Write the rows without"
-                    " spaces, under `rows: |`, where `#` does not begin a comment"
-                )
+                return f"row {z} has {len(row)} cells, and row 0 has {width}. {_HOW_TO_DRAW}"
         return None
 
     def _off_the_map(self, point: Point, *path: str | int) -> Faults:
@@ -116,15 +122,16 @@ class MapFile:
 
 def read_map(path: Path, rules: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Check a map file against some rules, and return it as the plain data that a `Setup` holds."""
-    data: dict[str, Any] = plain(_read(load(Located, path), rules_from(rules)))
+    data: dict[str, Any] = plain(_read_file(path, rules_from(rules)))
     return data
 
 
 def map_from(source: Mapping[str, Any] | Path, rules: Rules) -> Map:
     """The map in a file, or in plain data."""
-    file = _read(
-        load(Located, source) if isinstance(source, Path) else locate(source, "map"), rules
-    )
+    if isinstance(source, Path):
+        file = _read_file(source, rules)
+    else:
+        file = _read(locate(source, "map"), rules)
     things = [
         Standing(thing.seat and thing.seat - 1, thing.type, _plot(file, thing, rules))
         for thing in file.things
@@ -139,6 +146,16 @@ def map_from(source: Mapping[str, Any] | Path, rules: Rules) -> Map:
         bare=tuple(seat - 1 for seat in file.bare),
         slots=tuple((int(x), int(z)) for x, z in file.slots),
     )
+
+
+def _read_file(path: Path, rules: Rules) -> MapFile:
+    """Only a file is refused for the name of a place, since a saved match must open as it is."""
+    document = load(Located, path)
+    file = _read(document, rules)
+    if taken := [name for name in file.places if name in BUILT_IN_PLACES]:
+        cause = "is built in, so no plan could name this place; choose another name"
+        raise DocumentError(document.problem(("places", name), cause) for name in taken)
+    return file
 
 
 def _read(document: Located, rules: Rules) -> MapFile:

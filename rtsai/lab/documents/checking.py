@@ -1,8 +1,9 @@
 """Any of our documents: checking it, and its tree."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from attrs import define, evolve, field
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.errors import RtsaiError
+from rtsai.core.geometry import Point
 from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import document_files
@@ -19,10 +21,12 @@ from rtsai.hosts.sandbox import read_map, read_rules
 from rtsai.lab import demos
 from rtsai.lab.documents.kinds import kind_of
 from rtsai.lab.match.players import Players, overlaid
+from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.plan_tests.files import load_tests
 from rtsai.lab.plan_tests.staging import stage
 from rtsai.skirmish.compiler import compile_plan
-from rtsai.skirmish.plan.checking import idle_scales, unknown_places
+from rtsai.skirmish.host.capabilities import places_of
+from rtsai.skirmish.plan.checking import idle_scales, off_the_map, unknown_places
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import whole_plans
@@ -53,7 +57,7 @@ class Checked:
     warnings: list[Problem] = field(factory=list)
 
 
-def check(names: Sequence[str], loaded: Players) -> Checked:
+def check(names: Sequence[str], loaded: Players, map: str | None = None) -> Checked:
     """Check files, folders and plans' ids, or raise a `DocumentError` with the faults of all."""
     checked, problems = Checked(), list[Problem]()
     plans = [p for p in loaded.library if p.id in names and not os.path.exists(p.id)]  # noqa: PTH110
@@ -93,19 +97,37 @@ def check(names: Sequence[str], loaded: Players) -> Checked:
     for layer in checked.layers:
         checked.warnings += idle_scales(layer, checked.plans or whole_plans(loaded.library))
     checked.plans += (player.plan for player in loaded.players(joined) if player.plan)
-    others = [*loaded.warnings, *_places(checked, loaded), *_passed_over(paths, list(files))]
+    others = [*loaded.warnings, *_places(checked, loaded, map), *_passed_over(paths, list(files))]
     checked.warnings = list(dict.fromkeys([*checked.warnings, *others]))
     return checked
 
 
-def _places(checked: Checked, loaded: Players) -> list[Problem]:
+def _places(checked: Checked, loaded: Players, map: str | None) -> list[Problem]:
     """A place that a plan does not define is an error beside a map, and otherwise a warning."""
-    maps = [each["data"] for each in checked.documents if each["kind"] == "map"]
-    on_maps = [name for map in maps for name in map.get("places", ())]
-    unknown = [p for plan in checked.plans for p in unknown_places(plan, loaded.catalogue, on_maps)]
-    if maps and unknown:
-        raise DocumentError(unknown)
-    return [evolve(each, message=f"{each.message} (unless the map names it)") for each in unknown]
+    drawn = [each["data"] for each in checked.documents if each["kind"] == "map"]
+    maps = [_map_named(map, loaded)] if map else [_map_drawn(data) for data in drawn]
+    on_maps = [name for names, _ in maps for name in names]
+    faults = [p for plan in checked.plans for p in unknown_places(plan, loaded.catalogue, on_maps)]
+    if not maps:
+        return [evolve(p, message=f"{p.message} (unless the map names it)") for p in faults]
+    size = Point(max(size.x for _, size in maps), max(size.z for _, size in maps))
+    faults += (problem for plan in checked.plans for problem in off_the_map(plan, size))
+    if faults:
+        raise DocumentError(faults)
+    return []
+
+
+def _map_named(name: str, loaded: Players) -> tuple[Collection[str], Point]:
+    """The places and the size of one of the host's maps, which only a started game can tell."""
+    fixture = loaded.fixture([Player("", "")] * 2, map=name)
+    with Match(fixture) as match:
+        return places_of(match.game), match.game.map_size()
+
+
+def _map_drawn(data: dict[str, Any]) -> tuple[Collection[str], Point]:
+    """A user's engine may read a file that has no rows, whose size is then not known."""
+    rows = data.get("rows")
+    return data.get("places", ()), Point(len(rows[0]), len(rows)) if rows else Point(inf, inf)
 
 
 def _kinds(paths: Sequence[Path], problems: list[Problem]) -> dict[Path, str]:

@@ -1,6 +1,6 @@
 """A match's result in words: what happened, who won and how."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from rtsai.core.events import Payload
@@ -8,10 +8,16 @@ from rtsai.core.scalars import clock
 
 RAID_SECONDS = 30.0
 """Defence orders closer together than this are told as one."""
+_SQUAD_DEEDS = {
+    "recruiting": "begins to form",
+    "gathering": "gathers",
+    "returning": "calls back",
+    "ended": "ends",
+}
 
 
-def account(result: dict[str, Any]) -> list[str]:
-    """The lines that tell of a `Match.result()`."""
+def account(result: dict[str, Any], squads: Collection[str]) -> list[str]:
+    """The lines that tell of a `Match.result()`, in which the plans have these `squads`."""
     names = {p["faction"]: f"{p['player']} ({p['faction']})" for p in result["players"]}
     width = max(map(len, names.values()))
     ground = f", {result['map']}" if result["map"] else ""
@@ -20,7 +26,7 @@ def account(result: dict[str, Any]) -> list[str]:
         "",
         *(
             f"{clock(event['at']):>6}  {names[event['faction']]:<{width}}  {_deed(event)}"
-            for event in _worth_telling(result["events"])
+            for event in _worth_telling(result["events"], squads)
         ),
         "",
         *(
@@ -35,13 +41,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _worth_telling(events: list[Payload]) -> Iterator[Payload]:
+def _worth_telling(events: list[Payload], squads: Collection[str]) -> Iterator[Payload]:
     defended: dict[str, float] = {}
     for event in events:
         if event["event"] == "rts.ai.defend":
             last, defended[event["faction"]] = defended.get(event["faction"]), event["at"]
             if last is not None and event["at"] - last < RAID_SECONDS:
                 continue
+        # Waves and defences have events of their own.
+        if event["event"] == "rts.ai.squad" and event["name"] not in squads:
+            continue
         yield event
 
 
@@ -52,6 +61,14 @@ def _deed(event: Payload) -> str:
             return f"sends wave {event['wave']}: {counted(event['size'], 'unit')}{short}"
         case "strike":
             return f"strikes with {counted(event['size'], 'unit')}"
+        case "lapse":
+            return f"drops wave {event['wave']}: {event['reason']}"
+        case "trigger":
+            return f"fires the trigger {event['name']}"
+        case "squad" if event["phase"] == "active":
+            return f"sends out {event['name']}: {counted(len(event['units']), 'unit')}"
+        case "squad":
+            return f"{_SQUAD_DEEDS[event['phase']]} {event['name']}"
         case "variant":
             return f"switches to {event['name']}" if event["name"] else "returns to its usual play"
         case "build":

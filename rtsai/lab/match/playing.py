@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, cast
@@ -11,15 +11,17 @@ from attrs import evolve, field, frozen
 
 from rtsai.core.errors import HostError
 from rtsai.core.events import Payload
-from rtsai.core.located import locate
+from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
 from rtsai.core.saves import EXACT, digest
 from rtsai.core.settings import plain, setting
 from rtsai.hosts.engines import close, find_engine, node_types
 from rtsai.hosts.game import Game, Seat, Setup
+from rtsai.lab.match.plan_names import uses_any, why_unread
 from rtsai.lab.match.story import Cue, WithStory
-from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.events import MATCH_EVENTS
 from rtsai.skirmish.opponent import RtsAi
+from rtsai.skirmish.plan.checking import off_the_map
 from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod
@@ -43,6 +45,10 @@ class Player:
     def is_person(self) -> bool:
         return self.plan is None and self.bot is None
 
+    @property
+    def plans(self) -> list[Plan]:
+        return [self.plan, *self.by_race.values()] if self.plan else []
+
 
 @frozen
 class Fixture:
@@ -60,6 +66,17 @@ class Fixture:
     map_data: Any = setting("What the file holds, if `map` names one.", default=None)
     races: tuple[str, ...] = setting("Each seat's race, or else the game decides.", default=())
     story: tuple[Cue, ...] = setting("The story variables that are set from outside.", default=())
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [plan for player in self.players for plan in player.plans]
+
+    def why_unread(self, cue: Cue, *later: Plan) -> str | None:
+        """The complaint about a cue that nothing reads. A game's own node may read any."""
+        plans = [*self.plans, *later]
+        if uses_any(plans, node_types(self.host)):
+            return None
+        return why_unread(cue.name, plans, self.mods)
 
     def text(self) -> str:
         """As one piece of text, which keeps the order of keys: `gather` favours its first item."""
@@ -79,8 +96,12 @@ class Match:
         minutes: float | None = None,
         replay: Path | None = None,
         start: Callable[[Setup], Game] | None = None,
+        resumed: bool = False,
     ) -> None:
-        """`start` makes the game, in place of the host's own engine."""
+        """`start` makes the game, in place of the host's own engine.
+
+        The plans of a match that is `resumed` are taken as they were saved.
+        """
         engine = find_engine(fixture.host)
         self.fixture = fixture
         self.events: list[Payload] = []
@@ -102,12 +123,14 @@ class Match:
         self.game = (start or engine.start)(setup)
         try:
             plans, nodes = self._plans(fixture.players), node_types(fixture.host)
+            if not resumed:
+                check_places(plans, self.game)
             host = cast(Game, WithStory(self.game, fixture.story)) if fixture.story else self.game
             self.ai = RtsAi(host, plans, fixture.mods, seed=fixture.seed, nodes=nodes)
         except BaseException:
             close(self.game)
             raise
-        for event in ACCOUNT:
+        for event in MATCH_EVENTS:
             self.ai.on(event, partial(self._note, event))
 
     def __enter__(self) -> Self:
@@ -147,7 +170,9 @@ class Match:
 
     def reload(self, players: Sequence[Player]) -> None:
         """Go on with the same players, their plans edited."""
-        self.ai.reload(self._plans(players))
+        plans = self._plans(players)
+        check_places(plans, self.game)
+        self.ai.reload(plans)
         self.fixture = evolve(self.fixture, players=tuple(players))
 
     def result(self) -> dict[str, Any]:
@@ -213,6 +238,12 @@ class Match:
 
     def _note(self, event: str, payload: Payload) -> None:
         self.events.append({"event": event, **payload})
+
+
+def check_places(plans: Iterable[Plan], game: Game) -> None:
+    size = game.map_size()
+    if problems := [problem for plan in plans for problem in off_the_map(plan, size)]:
+        raise DocumentError(problems)
 
 
 def _seat_ids(players: Sequence[Player]) -> list[str | None]:

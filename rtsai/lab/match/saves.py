@@ -58,7 +58,8 @@ def resume_match(
             raise SaveError(
                 f"the match was played on {played_on}; resume it with --host {played_on}"
             )
-        match = Match(evolve(with_lines(fixture), story=(*fixture.story, *story)), minutes)
+        fixture = evolve(with_lines(fixture), story=(*fixture.story, *story))
+        match = Match(fixture, minutes, resumed=True)
         with ExitStack() as on_failure:
             on_failure.enter_context(match)
             savable(match).load(saved.world)

@@ -10,6 +10,7 @@ from rtsai.skirmish.plan.parts import Conditions, conditions, listed, not_blank
 from rtsai.skirmish.plan.places import Place
 from rtsai.skirmish.squad_state import Phase
 
+EVENT_PREFIX = "rts.ai."
 LONGEST_SECONDS = 7200
 MOST_TESTS = 100
 MOST_SEATS = 16
@@ -121,6 +122,10 @@ class Expectation:
             yield ("atLeast",), "is always so; for none, write `atMost: 0`"
         elif self.at_most is not None and self.least > self.at_most:
             yield ("atLeast",), "is more than `atMost`"
+        elif self.event and self.by is not None and not self.least:
+            yield ("by",), "is met at once, before any event; write `until`"
+        if self.phase == "ended":
+            yield ("phase",), "an ended squad is gone; expect `event: squad` with this phase"
 
     def _times(self) -> Faults:
         given = [time is not None for time in (self.by, self.at, self.until, self.not_before)]
@@ -134,6 +139,10 @@ class Expectation:
     @property
     def deadline(self) -> float:
         return next(t for t in (self.by, self.at, self.until, self.not_before) if t is not None)
+
+    @property
+    def event_name(self) -> str:
+        return (self.event or "").removeprefix(EVENT_PREFIX)
 
     @property
     def least(self) -> int:
@@ -171,6 +180,10 @@ class PlanTest:
             yield ("expect",), "is empty, so the test could never fail"
         if sum(each.count or 1 for each in self.happen if each.spawn) > MOST_SPAWNED:
             yield ("happen",), f"past the limit of {MOST_SPAWNED} spawned units"
+
+    @property
+    def deadline(self) -> float:
+        return max(expected.deadline for expected in self.expect)
 
     @property
     def title(self) -> str:

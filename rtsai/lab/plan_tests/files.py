@@ -58,7 +58,14 @@ def load_tests(path: Path) -> list[PlanTest]:
                 problems.append(entry.problem(("name",), f"duplicate name {test.title!r}"))
     if problems:
         raise DocumentError(problems)
-    return list(tests.values())
+    shared, end = _items(root.at("happen")), max(test.deadline for test in tests.values())
+    return [_within_its_time(test, shared, end) for test in tests.values()]
+
+
+def _within_its_time(test: PlanTest, shared: list[Located], end: float) -> PlanTest:
+    """A test may end before a shared happening, provided that another test of the file does not."""
+    kept = (h for h in test.happen if not (h.origin in shared and test.deadline < h.at <= end))
+    return evolve(test, happen=tuple(kept))
 
 
 def _with_shared(test: Located, shared: Located) -> Located:

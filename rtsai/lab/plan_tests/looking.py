@@ -1,18 +1,14 @@
 """What an expectation looks for, and what is there instead."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rtsai.core.conditions import Condition, comparisons, look_up
-from rtsai.core.errors import RtsaiError, unknown
+from rtsai.core.conditions import comparisons, look_up
 from rtsai.core.events import Payload
-from rtsai.core.located import locate
-from rtsai.core.reader import read
 from rtsai.core.scalars import clock
 from rtsai.lab.plan_tests.fields import Expectation
-from rtsai.lab.plan_tests.staging import EVENT_PREFIX
+from rtsai.lab.plan_tests.payloads import conditions_of
 from rtsai.lab.plan_tests.world import World
 
 MOST_EVENTS_TOLD = 3
@@ -40,17 +36,13 @@ def wanted(expected: Expectation) -> str:
 
 def _what(expected: Expectation) -> str:
     if expected.event:
-        payload = " and ".join(map(str, _payload(expected)))
-        return f"{event_of(expected)} event{payload and ' with ' + payload}"
+        payload = " and ".join(map(str, conditions_of(expected)))
+        return f"{expected.event_name} event{payload and ' with ' + payload}"
     squad = f" in {expected.squad}" * bool(expected.squad)
     phase = f" ({expected.phase})" * bool(expected.phase)
     return f"{expected.units or 'unit'}{squad}{phase}" + f" near {expected.near}" * bool(
         expected.near
     )
-
-
-def event_of(expected: Expectation) -> str:
-    return (expected.event or "").removeprefix(EVENT_PREFIX)
 
 
 def look(expected: Expectation, world: World, events: Sequence[Payload]) -> Look:
@@ -98,10 +90,7 @@ def _units(expected: Expectation, world: World) -> tuple[int, str]:
 
 
 def _events(expected: Expectation, events: Sequence[Payload]) -> tuple[int, str]:
-    asked = _payload(expected)
-    for event in events[:1]:
-        for key in (c.var.partition(".")[0] for c in asked if c.var.partition(".")[0] not in event):
-            raise RtsaiError(unknown(f"key of a {event_of(expected)} event", key, event))
+    asked = conditions_of(expected)
     fitting = [e for e in events if all(c.holds(partial(look_up, e)) for c in asked)]
     told = [
         clock(event["at"]) + "".join(f", {c.var} {_shown(look_up(event, c.var))}" for c in asked)
@@ -109,16 +98,6 @@ def _events(expected: Expectation, events: Sequence[Payload]) -> tuple[int, str]
     ]
     when = f" ({'' if fitting else 'others '}at {'; '.join(told)})" if told else ""
     return len(fitting), f"it had had {len(fitting)}{when}"
-
-
-def _payload(expected: Expectation) -> list[Condition]:
-    """A value that begins with an operator is compared by it."""
-    return [
-        read(Condition, locate(f"{key} {value}", expected.origin.at("with", key)))
-        if isinstance(value, str) and re.match(r"[<>]|[=!]=", value)
-        else Condition(var=key, value=value)
-        for key, value in expected.payload.items()
-    ]
 
 
 def _shown(value: object) -> str:

@@ -6,7 +6,6 @@ from itertools import takewhile
 from rtsai.core.conditions import comparisons
 from rtsai.core.tree import NodeTrace
 from rtsai.lab.plan_tests.fields import Expectation
-from rtsai.lab.plan_tests.looking import event_of
 from rtsai.skirmish.host.rules import Rules
 
 MOST_REASONS = 8
@@ -38,7 +37,7 @@ _OTHERWISE = ("BuildOrderStep", "ArmyWeights", "WaveGate")
 def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) -> list[NodeTrace]:
     """The nodes, of those that ran, whose reasons bear on it. Any that it names come first."""
     names = [expected.squad, expected.payload.get("name")]
-    topics = [event_of(expected), expected.units or "", "soldier" * bool(expected.squad)]
+    topics = [expected.event_name, expected.units or "", "soldier" * bool(expected.squad)]
     for condition in comparisons(expected.that):
         family, *members = condition.var.split(".")
         names += members[:1] if family == "since" else ()

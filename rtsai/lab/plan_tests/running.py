@@ -10,19 +10,20 @@ from attrs import Factory, define, evolve, frozen
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.events import Payload
-from rtsai.core.located import Located, Problem
+from rtsai.core.located import DocumentError, Located, Problem
 from rtsai.core.scalars import clock
 from rtsai.core.tree import NodeTrace
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.hosts.game import Game, Setup
 from rtsai.hosts.sandbox import Scenario
 from rtsai.lab.match.players import Sources
-from rtsai.lab.match.playing import Match
-from rtsai.lab.plan_tests.fields import Expectation, PlanTest
-from rtsai.lab.plan_tests.looking import Look, event_of, look, wanted
+from rtsai.lab.match.playing import Match, check_places
+from rtsai.lab.plan_tests.fields import EVENT_PREFIX, Expectation, PlanTest
+from rtsai.lab.plan_tests.looking import Look, look, wanted
 from rtsai.lab.plan_tests.reasons import reasons
-from rtsai.lab.plan_tests.staging import EVENT_PREFIX, Staged, stage
+from rtsai.lab.plan_tests.staging import Staged, stage
 from rtsai.lab.plan_tests.world import World
+from rtsai.skirmish.plan.places import places_off_the_map
 
 LOOK_SECONDS = 0.5
 """The time between two looks at the game."""
@@ -100,12 +101,15 @@ def _start(staged: Staged, stack: ExitStack) -> World:
             plan = evolve(plan, id=f"{plan.id}-2")
         ids[name] = plan.id
     if ids:
+        check_places(staged.later_plans.values(), match.game)
         match.ai.reload(plans.values())
+    if faults := list(places_off_the_map(staged.test, match.game.map_size())):
+        raise DocumentError(staged.test.origin.problem(*fault) for fault in faults)
     return World(match, ids)
 
 
 def _play(test: PlanTest, world: World) -> list[Failure]:
-    """Play until every expectation is met or has failed."""
+    """Play until every expectation is met or has failed. By then, all must have happened."""
     match, coming = world.match, deque(sorted(test.happen, key=attrgetter("at")))
     watches = [_Watch(expected, world) for expected in test.expect]
     while not all(watch.settled for watch in watches):
@@ -122,7 +126,12 @@ def _play(test: PlanTest, world: World) -> list[Failure]:
             watch.check(now, over)
         if not over:
             match.advance()
-    return [watch.failure for watch in watches if watch.failure]
+    if failures := [watch.failure for watch in watches if watch.failure]:
+        return failures
+    cause = f"the match was over at {clock(now)}"
+    if not match.game.over():
+        cause = f"every expectation was met by {clock(now)}; give one `after`, to look beyond it"
+    return [_failure(each.origin, f"this never happened, since {cause}") for each in coming]
 
 
 def _failure(origin: Located, cause: str, *traces: NodeTrace) -> Failure:
@@ -143,7 +152,7 @@ class _Watch:
 
     def __attrs_post_init__(self) -> None:
         if self.expected.event:
-            self.world.match.ai.on(EVENT_PREFIX + event_of(self.expected), self._note)
+            self.world.match.ai.on(EVENT_PREFIX + self.expected.event_name, self._note)
 
     def _note(self, event: Payload) -> None:
         expected = self.expected

@@ -6,21 +6,21 @@ from attrs import evolve, frozen
 
 from rtsai.core.doubts import doubts
 from rtsai.core.errors import RtsaiError
-from rtsai.core.located import DocumentError, Problem, collecting
+from rtsai.core.located import DocumentError, FieldPath, Problem, collecting
 from rtsai.core.reader import Names, read
 from rtsai.core.yamlfiles import SUFFIXES
-from rtsai.hosts.engines import DEFAULT_HOST
+from rtsai.hosts.engines import DEFAULT_HOST, node_types
+from rtsai.lab.match.plan_names import variant_names
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture
 from rtsai.lab.match.story import Cue
-from rtsai.lab.plan_tests.fields import Expectation, Happening, PlanTest
+from rtsai.lab.plan_tests.fields import EVENT_PREFIX, Expectation, Happening, PlanTest
+from rtsai.lab.plan_tests.payloads import payload_faults
 from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import names_in
 from rtsai.skirmish.plan.own_names import with_own_names
 from rtsai.skirmish.plan.variables import variable_kind
-
-EVENT_PREFIX = "rts.ai."
 
 
 @frozen
@@ -58,13 +58,23 @@ def _staged(test: PlanTest, given: Sources) -> Staged:
     map = str(folder / test.map) if test.map and test.map.lower().endswith(SUFFIXES) else test.map
     fixture = loaded.fixture(loaded.players(test.players), test.fog, map)
     later = {each.plan: _later_plan(each.plan, loaded) for each in test.happen if each.plan}
-    plans = [*(player.plan for player in fixture.players if player.plan), *later.values()]
-    test = _respelled(test, _names(loaded, fixture, plans))
-    cues = (
-        Cue(name.removeprefix("story."), value, each.at)
-        for each in test.happen
-        for name, value in each.story.items()
-    )
+    names = _names(loaded, fixture, [*fixture.plans, *later.values()])
+    test = _respelled(test, names)
+    problems: list[Problem] = []
+    for index, expected in enumerate(test.expect):
+        seat = expected.faction
+        plans = fixture.players[int(seat[1:]) - 1].plans
+        plans += (later[each.plan] for each in test.happen if each.plan and each.faction == seat)
+        with collecting(problems):
+            _check_for_faction(expected, ("expect", index), plans, names, loaded)
+    cues = []
+    for index, each in enumerate(test.happen):
+        for key, value in each.story.items():
+            cues.append(Cue(key.removeprefix("story."), value, each.at))
+            if cause := fixture.why_unread(cues[-1], *later.values()):
+                problems.append(test.origin.problem(("happen", index, "story", key), cause))
+    if problems:
+        raise DocumentError(problems)
     doubted = [test.origin.problem(*doubt) for doubt in doubts(test, test.origin, variable_kind)]
     return Staged(
         test,
@@ -83,7 +93,7 @@ def _later_plan(name: str, loaded: Players) -> Plan:
 
 
 def _names(loaded: Players, fixture: Fixture, plans: list[Plan]) -> Names:
-    """A test may use the places, triggers and squads of any plan in its match."""
+    """Those of the game, and of every plan in the match."""
     on_map = fixture.map_data.get("places", ()) if isinstance(fixture.map_data, dict) else ()
     in_sandbox = fixture.host == DEFAULT_HOST or fixture.map_data is not None
     events = [event.removeprefix(EVENT_PREFIX) for event in EVENTS if event != "rts.ai.update"]
@@ -93,6 +103,30 @@ def _names(loaded: Players, fixture: Fixture, plans: list[Plan]) -> Names:
         "body": loaded.catalogue.ids("worker", "soldier", "building"),
         "event": [*events, *(EVENT_PREFIX + event for event in events)],
     }
+
+
+def _check_for_faction(
+    expected: Expectation, path: FieldPath, plans: list[Plan], names: Names, loaded: Players
+) -> None:
+    """What only another faction's plan has would never be seen, so `atMost: 0` could not fail."""
+    seat, origin = expected.faction, expected.origin
+    if (expected.event or expected.squad) and not plans:
+        cause = f"{seat} is not played by a plan, so it has no events or squads; give `faction`"
+        raise DocumentError([Problem(origin.place, path, cause)])
+    own = {**names, **with_own_names(names_in(loaded.catalogue), plans, names.get("place"))}
+    try:
+        read(Expectation, origin, own, path)
+    except DocumentError as error:
+        problems = (evolve(p, message=f"{p.message} (for {seat})") for p in error.problems)
+        raise DocumentError(problems) from None
+    own |= {
+        "variant": variant_names(plans),
+        "plan": [plan.id for plan in plans],
+        "node": node_types(loaded.sources.host),
+        "built type": loaded.catalogue.ids("building", "research"),
+    }
+    if faults := list(payload_faults(expected, own)):
+        raise DocumentError(Problem(origin.place_of(*at), (*path, *at), why) for at, why in faults)
 
 
 def _respelled(test: PlanTest, names: Names) -> PlanTest:

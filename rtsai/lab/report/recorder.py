@@ -20,13 +20,12 @@ from rtsai.lab.report.fights import FightLog
 from rtsai.lab.report.history import History
 from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
-from rtsai.skirmish.events import ACCOUNT
+from rtsai.skirmish.events import MATCH_EVENTS
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
 from rtsai.skirmish.opponent import RtsAi
 
 FRAME_SECONDS = 1.0
-_NOTED = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger")
 
 
 class Recorder:
@@ -53,7 +52,7 @@ class Recorder:
         self._stops = [
             on("rts.ai.update", self._updating),
             on("rts.ai.think", self._thought),
-            *(on(event, partial(self._note, event)) for event in _NOTED),
+            *(on(event, partial(self._note, event)) for event in MATCH_EVENTS),
         ]
         return self
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from rtsai.core.doubts import doubts
+from rtsai.core.geometry import Point
 from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
 from rtsai.skirmish.economy.provisions import Provisions
 from rtsai.skirmish.host.capabilities import PLACES
@@ -13,6 +14,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
 from rtsai.skirmish.plan.own_names import with_own_names
+from rtsai.skirmish.plan.places import places_off_the_map
 from rtsai.skirmish.plan.unsupported import unsupported
 from rtsai.skirmish.plan.untagged import untagged
 from rtsai.skirmish.plan.variables import variable_kind
@@ -63,6 +65,12 @@ def unknown_places(plan: Plan, catalogue: Catalogue, on_map: Collection[str]) ->
     with collecting(problems):
         read_plan(document_of(plan), with_own_names(names_in(catalogue), [plan], on_map))
     return problems
+
+
+def off_the_map(plan: Plan, size: Point) -> list[Problem]:
+    variants = variants_of(plan).values()
+    faults = (v.origin.problem(*fault) for v in variants for fault in places_off_the_map(v, size))
+    return list(dict.fromkeys(faults))
 
 
 def _idle_edits(plan: Plan) -> list[Problem]:

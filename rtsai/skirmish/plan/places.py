@@ -4,6 +4,8 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from rtsai.core.doubts import parts_of
+from rtsai.core.geometry import Point
 from rtsai.core.located import Faults
 from rtsai.core.settings import Share, setting
 
@@ -54,3 +56,9 @@ class Place:
         if self.forward is not None:
             return f"{self.forward:.0%} of the way"
         return f"{self.x:g}, {self.z:g}" if self.name is None else self.name
+
+
+def places_off_the_map(document: object, size: Point) -> Faults:
+    for path, _, place in parts_of(document, type(document), ()):
+        if isinstance(place, Place) and ((place.x or 0) > size.x or (place.z or 0) > size.z):
+            yield path, f"[{place}] is off the map, which is {size.x:g} by {size.z:g}"

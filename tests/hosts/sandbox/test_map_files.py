@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rtsai import DocumentError, RtsAi
+from rtsai import DocumentError, RtsAi, plan_from
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario, read_map
 
@@ -78,6 +78,9 @@ def test_a_save_keeps_the_places_the_slots_and_the_creeps():
     ("fields", "cause"),
     [
         ({"rows": "1..\n.2"}, "row 1 has 2 cells"),
+        ({"rows": "..1.. .....\n..... ..2.."}, "row 0 has a space in it"),
+        ({"rows": ["..1....2..", ".... ....."]}, "row 1 has a space in it"),
+        ({"places": {"base": [4, 1]}}, "places.base: is built in"),
         ({"rows": "1.1"}, "needs the starts 1, 2"),
         ({"rows": "1.x.2"}, "row 0 has the mark 'x'"),
         ({"rows": "1...2"}, "seat 1's base needs 3 by 3"),
@@ -97,3 +100,21 @@ def test_a_fault_is_named(tmp_path, fields, cause):
     (tmp_path / "map.json").write_text(json.dumps(drawn), encoding="utf-8")
     with pytest.raises(DocumentError, match=cause):
         read_map(tmp_path / "map.json")
+
+
+@pytest.mark.parametrize("head", ["rows:", "rows: >"])
+def test_rows_without_the_bar_are_never_read_as_a_smaller_map(tmp_path, head):
+    rows = ["#######", ".......", ".1...2.", ".......", "#######"]
+    (tmp_path / "map.yaml").write_text("\n  ".join([head, *rows]), encoding="utf-8")
+    with pytest.raises(DocumentError, match=r"under `rows: \|`"):
+        read_map(tmp_path / "map.yaml")
+
+
+def test_a_game_is_warned_of_places_that_cannot_mean_what_they_say():
+    plan = plan_from({"id": "far", "extends": "easy", "places": {"pass": [41, 3]}})
+    game = Scenario(
+        seats=[Seat("p1", 1, "far"), Seat("p2", 2)], map=valley(places={"ally": [1, 1]})
+    )
+    far, hidden = RtsAi(game, [plan]).warnings
+    assert "places.pass: [41, 3] is off the map, which is 40 by 14" in far
+    assert "ally: is never used, since this name is built in" in hidden
