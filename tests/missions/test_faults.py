@@ -224,3 +224,11 @@ def test_a_reason_says_which_figures_are_strengths_and_what_the_odds_need(field)
     assert reason == "strength 20 against 20; odds of 1.5 to 1 need 30"
     (call,) = field("B . b b . r . . . . . . . . R").play().events("missions.capital")
     assert call["cause"] == "calls 2 units home: strength 40 against 20, and it wants 30"
+
+
+def test_a_unit_does_not_strike_at_the_memory_of_an_enemy(field):
+    game = field("B . . . . . b . r . . . . . . . . . R", rules={"sight": 2}, odds=1).play()
+    game.put(1, 5, 0)
+    game.put(2, 17, 0)
+    assert game.play().at(1) == (7, 0)
+    assert game.reason(1, "Strike") == "no enemy is beside it"

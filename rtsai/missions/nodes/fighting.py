@@ -165,6 +165,8 @@ class Strike(UnitLeaf):
 
     def act(self) -> bool:
         view, me = self.view, self.view.own.get(self.unit)
+        if me:  # An enemy that it has just walked up to may be only a memory.
+            view.confirm(*view.enemies_beside(me.at))
         if me is None or not (beside := view.enemies_beside(me.at)):
             return self.fail("no enemy is beside it")
         enemy = min(beside, key=lambda enemy: enemy.strength)
@@ -173,5 +175,6 @@ class Strike(UnitLeaf):
         if view.enemies.get(enemy.id) == enemy:
             return self.fail("its blow at {} {} has no effect", enemy.kind, enemy.id)
         view.content.add(me.id)
-        outcome = "strikes" if enemy.id in view.enemies else "finishes"
+        # If the striker has fallen, its enemy may only be out of sight.
+        outcome = "finishes" if enemy.id not in view.enemies and me.id in view.own else "strikes"
         return self.succeed("{} {} {} at {}", outcome, enemy.kind, enemy.id, view.name(enemy.at))
