@@ -9,7 +9,7 @@ from rtsai.skirmish.host.catalogue import Ability, EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.skirmish.view.chart import Beach, Chart
-from rtsai.testing.trial import Trial, Untried, at, expect, named
+from rtsai.testing.trial import Spent, Trial, Untried, at, expect, named
 
 MOST_STEPS = 3
 """How many buildings the suite puts up to get at one type."""
@@ -136,6 +136,7 @@ def _steps_to(trial: Trial, kind: EntityType, depth: int = 0) -> list[EntityType
 
 
 def _easiest(trial: Trial, wanted: Callable[[EntityType], object], what: str) -> EntityType:
+    trial.worker(trial.us)
     ways = [(k, _steps_to(trial, k)) for k in filter(wanted, trial.catalogue.types)]
     prices = {
         kind.id: sum(sum(each.cost.values()) for each in (*steps, kind))
@@ -167,7 +168,7 @@ def _build(trial: Trial, kind: EntityType) -> Entity:
             for j in steps
         ]
         spot = trial.game.find_site(trial.us, kind.id, spots)
-        expect(spot, f"find_site() takes none of {len(spots)} spots by the water for a {kind.id}")
+        trial.needs(spot, f"find_site() takes none of {len(spots)} shore spots for a {kind.id}")
     else:
         spot = trial.site(kind)
     trial.earn(trial.us, kind)
@@ -185,6 +186,8 @@ def _obtain(trial: Trial, wanted: Callable[[EntityType], object], what: str) -> 
     if kind.role == "building":
         return _build(trial, kind)
     maker = _maker_of(trial, kind)
+    if not trial.has_supply_for(trial.us, kind):
+        raise Spent(f"{trial.us} has no supply left for a {kind.id}")
     trial.earn(trial.us, kind)
     known = trial.own(trial.us, kind.role)
     trial.game.train(trial.us, maker.id, kind.id, 1)

@@ -194,10 +194,12 @@ def _hurt(trial: Trial, victim: Entity) -> bool:
 def _fights(trial: Trial, fighter: Entity, victim: Entity) -> Entity | None:
     """Wait for a blow and for the end of the order, and return the fighter if it got that far.
 
-    A victim may hit back and win, and a fight that reaches a base is called off.
+    A victim may hit back and win, and a fight that reaches a base or its workers is called off.
     """
 
     def at_a_base() -> bool:
+        if not trial.find(victim) and any(_hurt(trial, worker) for worker in bystanders):
+            return True
         return any(trial.now(b).health < min(b.health, SPARED_HEALTH) for b in buildings)
 
     def over() -> bool:
@@ -205,9 +207,10 @@ def _fights(trial: Trial, fighter: Entity, victim: Entity) -> Entity | None:
         return now is None or now.order == "idle"
 
     buildings = trial.own(trial.them, "building")
+    bystanders = [worker for worker in trial.own(trial.them, "worker") if worker.id != victim.id]
     trial.until(lambda: over() or at_a_base(), f"{named(fighter)} is still not idle")
     if not over():
-        trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
+        trial.go_home(fighter)
         if not _hurt(trial, victim):
             raise Untried("the bases are so close that the fight went to one of them")
         return None
@@ -243,6 +246,7 @@ def hits(trial: Trial) -> None:
     trial.game.attack(trial.us, [fighter.id], victim.id)
     trial.until(lambda: _hurt(trial, victim) or not trial.find(fighter), "nobody has been hurt")
     trial.tick()
+    trial.go_home(fighter, victim)  # Or the fight would go on through the next promises.
     if not _hurt(trial, victim):
         fighter, victim = victim, fighter
     expect(trial.hits == trial.echoes, "two listeners did not hear the same hits")
@@ -260,13 +264,18 @@ def hits(trial: Trial) -> None:
 
 def repair(trial: Trial) -> None:
     """A worker who repairs shows that order, and the building's health rises."""
-    repairers = [unit for unit in trial.own(trial.them, "worker") if trial.kinds[unit.type].repairs]
+
+    def repairers() -> list[Entity]:
+        return [unit for unit in trial.own(trial.them, "worker") if trial.kinds[unit.type].repairs]
+
+    if any(kind.repairs for kind in trial.catalogue.types):
+        trial.worker(trial.them)
     buildings = trial.own(trial.them, "building")
-    if not (repairers and buildings):
+    if not (repairers() and buildings):
         raise Untried("no worker repairs")
     trial.needs_one_island()
+    trial.earn(trial.them, trial.kinds[repairers()[0].type])
     fighter, building = trial.fighter(), buildings[0]
-    trial.earn(trial.them, trial.kinds[repairers[0].type])
 
     def damaged() -> bool:
         if not trial.find(fighter):
@@ -288,9 +297,10 @@ def repair(trial: Trial) -> None:
         if trial.game.clock() > end:
             raise Untried("workers who repair unasked undo each blow at once")
         trial.tick()
-    trial.game.move(trial.us, [fighter.id], *trial.seats[0].start)
+    trial.go_home(fighter)
+    trial.needs(repairers(), f"{trial.them} has no worker to repair with")
     health = trial.now(building).health
-    trial.game.repair(trial.them, [repairer.id for repairer in repairers], building.id)
+    trial.game.repair(trial.them, [repairer.id for repairer in repairers()], building.id)
     trial.tick()
     at_work = any(unit.order == "repair" for unit in trial.own(trial.them, "worker"))
     expect(at_work or trial.now(building).health > health, "no worker has the order 'repair'")

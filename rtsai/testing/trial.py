@@ -6,7 +6,7 @@ from math import cos, dist, sin, tau
 from typing import Any, TypeVar
 
 from rtsai.hosts.game import Game
-from rtsai.skirmish.host.capabilities import PERMITS, WATER, has_method
+from rtsai.skirmish.host.capabilities import PERMITS, SUPPLY, WATER, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
 from rtsai.skirmish.view.chart import Chart
@@ -27,6 +27,10 @@ class Broken(Exception):
 
 class Untried(Exception):
     """Why a promise does not apply to this game."""
+
+
+class Spent(Untried):
+    """What a promise needs, and the earlier promises have used up or destroyed."""
 
 
 def expect(holds: object, otherwise: str) -> None:
@@ -61,7 +65,15 @@ class Trial:
         game.on("combat.damaged", self.hits.append)
         game.on("combat.damaged", self.echoes.append)
         self.watch: Callable[[], None] = lambda: None
+        self.used = False
+        """Whether earlier promises may have cost the match its units, its nodes or its room."""
         self._post: Point | None = None
+
+    def needs(self, present: object, otherwise: str) -> None:
+        """As `expect`, for something that a new match must have and a used one may have lost."""
+        if self.used and not present:
+            raise Spent(f"after the earlier promises, {otherwise}")
+        expect(present, otherwise)
 
     def offers(self, method: str) -> None:
         if not has_method(self.game, method):
@@ -85,9 +97,7 @@ class Trial:
         """Step until the clock has moved on, by when an accepted order must show."""
         before = self.game.clock()
         for _ in range(STEPS_A_TICK):
-            expect(
-                not self.game.over(), f"the match is over at {before:g} s, before the suite is done"
-            )
+            self.needs(not self.game.over(), f"the match is over at {before:g} s")
             self.game.step()
             now = self.game.clock()
             expect(now >= before, f"the clock ran backwards, from {before:g} to {now:g}")
@@ -123,17 +133,20 @@ class Trial:
     def now(self, entity: Entity) -> Entity:
         if found := self.find(entity):
             return found
+        self.needs(all(hit.target != entity.id for hit in self.hits), f"{named(entity)} is killed")
         raise Broken(f"{named(entity)} is gone from entities()")
 
     def worker(self, faction: str) -> Entity:
+        if self.used and not self.own(faction, "worker"):
+            self.recruit(faction, "worker")
         workers = self.own(faction, "worker")
-        expect(workers, f"{faction} has no worker; the suite needs a match that starts with one")
+        self.needs(workers, f"{faction} has no worker, and the suite needs one")
         return workers[0]
 
     def node(self, worker: Entity, items: Iterable[str]) -> ResourceNode:
         """The nearest node of one of these items."""
         nodes: list[ResourceNode] = [n for n in self.game.nodes(worker.faction) if n.item in items]
-        expect(nodes, f"nodes({worker.faction!r}) lists no node of {' or '.join(items)}")
+        self.needs(nodes, f"nodes({worker.faction!r}) lists no node of {' or '.join(items)}")
         return min(nodes, key=lambda node: dist(at(node), at(worker)))
 
     def options(self, faction: str, *roles: Role) -> list[tuple[Entity, EntityType]]:
@@ -194,15 +207,19 @@ class Trial:
     def _gather(self, faction: str, item: str, amount: float) -> None:
         def enough() -> bool:
             workers = [w for w in self.own(faction, "worker") if item in self.kinds[w.type].gathers]
+            if self.game.stock(faction)[item] >= amount:
+                return True
+            self.needs(self.own(faction, "worker"), f"{faction} has no worker to gather {item}")
             for worker in workers[:GATHERERS]:
                 if worker.item != item or worker.order != "gather":
                     self.game.gather(faction, [worker.id], self.node(worker, [item]).id)
-            return bool(self.game.stock(faction)[item] >= amount)
+            return False
 
         self.until(enough, f"{faction}'s gatherers have not brought in {amount:g} {item}")
 
     def building_to_try(self) -> tuple[Entity, EntityType]:
         """A source of soldiers or of research that we lack; else a house; else the cheapest."""
+        self.worker(self.us)
         options = [option for option in self.options(self.us, "building") if not option[1].shore]
         if not options:
             raise Untried("no worker can place anything at the start")
@@ -214,9 +231,8 @@ class Trial:
 
     def site(self, kind: EntityType) -> Point:
         spots = self.spots(self.us, kind)
-        spot: Point | None = self.game.find_site(self.us, kind.id, spots)
-        if spot is None:
-            raise Broken(f"find_site() takes none of {len(spots)} spots at home for a {kind.id}")
+        spot: Point = self.game.find_site(self.us, kind.id, spots)
+        self.needs(spot, f"find_site() takes none of {len(spots)} spots at home for a {kind.id}")
         return spot
 
     def standing(self, kind: EntityType, spot: Point) -> Entity | None:
@@ -236,9 +252,15 @@ class Trial:
 
         return self.until(new, f"the {kind.id} that {faction} trained has not appeared")[0]
 
+    def has_supply_for(self, faction: str, kind: EntityType) -> bool:
+        supply = self.game.supply(faction) if SUPPLY.offered_by(self.game) else None
+        return not (supply and kind.supply) or supply.used + kind.supply <= supply.capacity
+
     def recruit(self, faction: str, role: Role) -> Entity | None:
         """A newly trained unit of that role, if the faction can make one."""
         for building, kind in self.options(faction, role)[:1]:
+            if not self.has_supply_for(faction, kind):
+                break
             self.earn(faction, kind)
             known = self.own(faction, role)
             self.game.train(faction, building.id, kind.id, 1)
@@ -251,9 +273,16 @@ class Trial:
         if armed:
             return max(armed, key=lambda unit: unit.health)
         unit = self.recruit(self.us, "soldier") or self.recruit(self.us, "worker")
-        if unit is None or not self.kinds[unit.type].dps:
+        if unit is None:
+            raise Spent(f"{self.us} can train nobody to fight")
+        if not self.kinds[unit.type].dps:
             raise Untried("nothing that can be trained early has any dps")
         return unit
+
+    def go_home(self, *units: Entity) -> None:
+        starts = {seat.id: seat.start for seat in self.seats}
+        for unit in filter(self.find, units):
+            self.game.move(unit.faction, [unit.id], *starts[unit.faction])
 
     def meeting(self) -> tuple[Entity, Entity, Point]:
         """Walk a fighter and an enemy worker up to each other. The point lies behind the worker."""

@@ -1,4 +1,8 @@
-"""Trying every promise on a game, in an order in which each prepares the ground for the next."""
+"""Trying every promise on a game.
+
+They share one match, since a real engine is slow to start and to play. One that fails there is
+tried again in a match of its own, so that it is not blamed for what the others did.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +17,7 @@ from rtsai.hosts.game import Game, Setup
 from rtsai.skirmish.host.capabilities import CAPABILITIES
 from rtsai.testing import arms, orders, queries
 from rtsai.testing.queries import Standing
-from rtsai.testing.trial import Broken, Trial, Untried, expect
+from rtsai.testing.trial import Broken, Spent, Trial, Untried, expect
 
 PATIENCE_SECONDS = 300.0
 """The match time that any one thing may take, such as a walk across the map."""
@@ -49,6 +53,9 @@ SEQUEL = (
     arms.upgrades,
     queries.saves,
 )
+BUILDERS = (orders.place, orders.assist)
+"""These put up the sources of soldiers and of research, which the next list needs."""
+AFTER_BUILDERS = (orders.research, orders.attack, orders.attack_move, orders.hits, orders.repair)
 PROMISES = {
     "interface": "The host has each method of the services, and answers in their types.",
     "seats": "`factions` lists the seats of the setup, in order, with their teams and plans.",
@@ -76,6 +83,8 @@ class Verdicts(dict[str, Verdict]):
 
     def __init__(self) -> None:
         super().__init__({p: Verdict(p, "untried", "fix the interface first") for p in PROMISES})
+        self.in_doubt: set[str] = set()
+        """The promises that were broken, or that lacked something which the match once had."""
 
     @contextmanager
     def trying(self, promise: str) -> Iterator[None]:
@@ -84,16 +93,20 @@ class Verdicts(dict[str, Verdict]):
             verdict = Verdict(promise, "kept")
         except Untried as reason:
             verdict = Verdict(promise, "untried", str(reason))
+            if isinstance(reason, Spent):
+                self.in_doubt.add(promise)
         except (Broken, RtsaiError) as cause:
             verdict = Verdict(promise, "broken", str(cause))
         except Exception as error:
             verdict = Verdict(promise, "broken", f"trying it {raised(error)}")
+        if verdict.outcome == "broken":
+            self.in_doubt.add(promise)
         if self[promise].outcome != "broken":
             self[promise] = verdict
 
 
 def examine(start: Callable[[Setup], Game], setup: Setup, patience: float) -> Verdicts:
-    """Try every promise. It starts two games, one after the other; the second is short."""
+    """Try every promise. Its games run one after the other, and all but the first are short."""
     verdicts = Verdicts()
     with verdicts.trying("interface"), _running(start(setup), patience) as trial:
         with verdicts.trying("seats"):
@@ -104,7 +117,24 @@ def examine(start: Callable[[Setup], Game], setup: Setup, patience: float) -> Ve
     if verdicts["interface"].outcome == "kept":
         with verdicts.trying("repeatable"), _running(start(setup), patience) as trial:
             queries.expect_same(first, _open(trial, Verdicts()), "in a second game")
+        for promise in (*OPENING, *SEQUEL):
+            if (name := promise.__name__) in verdicts.in_doubt:
+                alone = _alone(promise, lambda: start(setup), patience)
+                # A game in which it could not be tried does not clear it.
+                if alone.outcome != "untried":
+                    verdicts[name] = alone
     return verdicts
+
+
+def _alone(promise: Callable[[Trial], None], start: Callable[[], Game], patience: float) -> Verdict:
+    verdicts = Verdicts()
+    with verdicts.trying("interface"), _running(start(), patience) as trial:
+        trial.tick()
+        for builder in BUILDERS if promise in AFTER_BUILDERS else ():
+            _try(builder, trial, verdicts)
+            trial.used = True
+        _try(promise, trial, verdicts)
+    return verdicts[promise.__name__]
 
 
 def examine_running(game: Game, patience: float) -> Verdicts:
@@ -156,6 +186,7 @@ def _play(trial: Trial, verdicts: Verdicts) -> dict[str, Any]:
 
     trial.watch = watch
     opening = _open(trial, verdicts)
+    trial.used = True
     for promise in SEQUEL:
         _try(promise, trial, verdicts)
     return opening
