@@ -52,6 +52,10 @@ class MicroRtsGame:
             for listener in self._listeners:
                 listener(hit)
 
+    def close(self) -> None:
+        """A match that is stopped with both sides standing is a draw."""
+        self.link.end()
+
     def winner(self) -> str | None:
         left = [f.id for f, units in zip(self._factions, self._world.units, strict=True) if units]
         return left[0] if len(left) == 1 else None

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -79,9 +78,11 @@ def install(archive: Path | None = None) -> Path:
 
 def _download(scratch: Path) -> Path:
     """pip knows the user's index and proxy, and checks the digest before it runs anything."""
+    if not find_spec("pip"):
+        raise RtsaiError(f"fetching {RELEASE} needs the pip that comes with rtsai[microrts]")
     wanted, into = scratch / "wanted.txt", scratch / "download"
     wanted.write_text(f"{RELEASE} --hash=sha256:{SHA256}\n", encoding="utf-8")
-    command = [*_pip(scratch), "download", "--no-deps", "--ignore-requires-python"]
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--ignore-requires-python"]
     command += ["--disable-pip-version-check", "--no-input", "-r", str(wanted), "-d", str(into)]
     try:
         run = subprocess.run(command, capture_output=True, text=True, timeout=DOWNLOAD_SECONDS)
@@ -91,19 +92,6 @@ def _download(scratch: Path) -> Path:
         cause = run.stderr.strip().rpartition("\n")[2]
         raise RtsaiError(f"pip cannot fetch {RELEASE} ({cause}); --archive takes a copy of it")
     return next(into.iterdir())
-
-
-def _pip(scratch: Path) -> list[str]:
-    """The command that runs pip. Some environments, such as those that uv makes, have none."""
-    if find_spec("pip"):
-        return [sys.executable, "-m", "pip"]
-    made = subprocess.run([sys.executable, "-m", "venv", scratch / "venv"], capture_output=True)
-    if made.returncode == 0:
-        programs = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
-        return [str(programs / "python"), "-m", "pip"]
-    if uv := shutil.which("uv"):  # Debian's Python cannot make a venv without python3-venv.
-        return [uv, "tool", "run", "--python", sys.executable, "pip"]
-    raise RtsaiError(f"fetching {RELEASE} needs pip or uv; --archive takes a copy of it")
 
 
 def _unpack(archive: Path, scratch: Path) -> None:

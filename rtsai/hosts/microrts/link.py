@@ -36,6 +36,7 @@ class Link:
         self._handles: dict[int, Any] = {}
         self._by_java_id: dict[int, Unit] = {}
         self._due: defaultdict[int, list[Unit]] = defaultdict(list)
+        self._playing = False
         # Bots keep units in hash tables, so the ids shape their play.
         self._next_java_id = FIRST_ID + seed % FIRST_ID
         with self._watchdog:
@@ -55,6 +56,7 @@ class Link:
         """Play one cycle. Neither player sees the other's choice before making its own."""
         world = self.world
         world.stirred = [0, 0]
+        self._playing = False  # A game that fails in this cycle has no result to tell.
         with self._watchdog:
             self._unit_class.next_ID = self._next_java_id
             chosen = [
@@ -71,10 +73,18 @@ class Link:
             world.time += 1
             blows = self._read_outcome(self._due.pop(world.time, []))
             self._next_java_id = self._unit_class.next_ID
-            if not all(world.units):
+        self._playing = True
+        if not all(world.units):
+            self.end()
+        return blows
+
+    def end(self) -> None:
+        """Tell the bots who has won, once. The engine's winner is -1 while both sides stand."""
+        if self._playing:
+            self._playing = False
+            with self._watchdog:
                 for bot in filter(None, self.bots):
                     bot.gameOver(self.state.winner())
-        return blows
 
     def ask(self, player: int) -> Any:
         """A bot's actions for this cycle."""

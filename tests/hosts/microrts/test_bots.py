@@ -24,7 +24,8 @@ public class Diarist extends ai.abstraction.WorkerRush {
         diary += " study " + time + " budget " + getTimeBudget() + " " + getIterationsBudget();
     }
     public void gameOver(int winner) throws Exception {
-        Files.writeString(Path.of(folder, "diary"), diary + " winner " + winner + " EDITION");
+        diary += " winner " + winner;
+        Files.writeString(Path.of(folder, "diary"), diary + " EDITION");
     }
 }
 """
@@ -38,7 +39,7 @@ def test_a_name_without_a_package_is_a_misspelled_bot():
 
 
 @pytest.mark.slow
-def test_an_own_bot_is_set_up_as_in_a_tournament_and_replayed_when_it_changes(
+def test_an_own_bot_is_treated_as_in_a_tournament_and_replayed_when_it_changes(
     installed, require, tmp_path
 ):
     require(shutil.which("javac"), "javac")
@@ -57,6 +58,10 @@ def test_an_own_bot_is_set_up_as_in_a_tournament_and_replayed_when_it_changes(
         subprocess.run(command, cwd=tmp_path, env=os.environ | settings, check=True)
         [diary] = tmp_path.rglob("diary")
         assert diary.read_text() == f"clone reset study 1000 budget 100 -1 winner 0 {edition}"
+    subprocess.run(
+        [*command, "--minutes", "0.1"], cwd=tmp_path, env=os.environ | settings, check=True
+    )
+    assert diary.read_text().endswith("100 -1 winner -1 second")
 
 
 @pytest.mark.slow

@@ -1,10 +1,8 @@
 import hashlib
 import io
-import shutil
 import subprocess
 import sys
 import tarfile
-import venv
 
 import pytest
 
@@ -77,26 +75,13 @@ def test_the_catalogue_needs_no_java():
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"Worker", b"False"]
 
 
-def test_with_no_way_to_get_pip_the_archive_is_asked_for(archive, monkeypatch):
+def test_without_pip_the_extra_is_asked_for(archive, monkeypatch):
     monkeypatch.setitem(sys.modules, "pip", None)
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(subprocess, "run", lambda words, **_: subprocess.CompletedProcess(words, 1))
-    with pytest.raises(RtsaiError, match="needs pip or uv; --archive"):
+    with pytest.raises(RtsaiError, match=r"comes with rtsai\[microrts\]"):
         install.install()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lacking", ["nothing", "pip", "pip and venv"])
-def test_the_real_release_is_fetched_and_matches_its_digest(
-    installed, tmp_path, monkeypatch, require, lacking
-):
+def test_the_real_release_is_fetched_and_matches_its_digest(installed, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    if "pip" in lacking:
-        venv.create(tmp_path / "bare", symlinks=True)
-        monkeypatch.setattr(sys, "executable", str(tmp_path / "bare/bin/python"))
-        monkeypatch.setitem(sys.modules, "pip", None)
-    if "venv" in lacking:
-        require(shutil.which("uv"), "uv")
-        (tmp_path / "venv.py").write_text("raise SystemExit(1)")
-        monkeypatch.chdir(tmp_path)  # `python -m venv` looks here first.
     assert (install.install() / "lib/bots/Coac.jar").is_file()
