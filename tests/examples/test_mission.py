@@ -58,7 +58,8 @@ def test_a_test_fails_without_its_line_of_the_plan(tmp_path, plan, line, test):
     [cut] = [each for each in load_tests(folder / "mission.test.yaml") if test in each.title]
     failures = run_test(cut).failures
     assert failures
-    assert all(failure.problem.message.startswith("expected") for failure in failures)
+    cause = "no plan or hook of this match reads it" if "story." in line else "expected"
+    assert all(failure.problem.message.startswith(cause) for failure in failures)
 
 
 def test_every_test_has_such_a_line():
