@@ -20,6 +20,7 @@ from rtsai.cli import (
     tune,
 )
 from rtsai.cli.output import guarded, say
+from rtsai.cli.repeats import NoRepeats
 
 __all__ = ["main"]
 
@@ -46,7 +47,7 @@ for _command in (
     freeze.freeze,
     install.install,
 ):
-    app.command()(guarded(_command))
+    app.command(cls=NoRepeats)(guarded(_command))
 
 
 def _show_version(asked: bool) -> None:

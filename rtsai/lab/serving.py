@@ -12,6 +12,7 @@ from functools import partial
 from importlib.util import find_spec
 from math import floor
 from pathlib import Path
+from typing import Any
 
 from rtsai.core.errors import HostError, RtsaiError
 from rtsai.core.yamlfiles import SUFFIXES, document_files
@@ -56,8 +57,8 @@ def main(words: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=SUMMARY)
     parser.add_argument("command", nargs="?", choices=["serve"], help="It may be left out.")
     parser.add_argument("--conformance", action="store_true", help=HELP["conformance"])
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help=HELP["report"])
-    parser.add_argument("--catalogue", type=Path, metavar="FILE.json", help=HELP["catalogue"])
+    for name, file in (("report", "FILE.html"), ("catalogue", "FILE.json")):
+        parser.add_argument(f"--{name}", action=_Once, type=Path, metavar=file, help=HELP[name])
     parser.add_argument("--force", action="store_true", help=FORCE_HELP)
     given = parser.parse_args(words)
     note = partial(print, file=sys.stderr)
@@ -67,6 +68,15 @@ def main(words: Sequence[str] | None = None) -> None:
         sys.exit(str(error))
     except KeyboardInterrupt:  # A terminal sends it to the game and its children alike.
         sys.exit(130)
+
+
+class _Once(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, given: Any, value: Any, option_string: Any = None
+    ) -> None:
+        if getattr(given, self.dest):
+            parser.error(f"--{self.dest} may be given only once")
+        setattr(given, self.dest, value)
 
 
 def _examine(first: Line | None, exchange: Exchange, note: Callable[[str], object]) -> None:

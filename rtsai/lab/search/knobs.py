@@ -53,11 +53,15 @@ def knobs_of(plan: Plan, pins: Sequence[str] = (), bounds: Sequence[str] = ()) -
     every = [_ranged(knob) for knob in _numbers(plan, Plan, Setting(), ())]
     pinned = {knob.name for field in pins for knob in _named(every, field, "--pin")}
     free = {knob.name: knob for knob in every if knob.name not in pinned}
+    bounded_by: dict[str, str] = {}
     for bound in bounds:
         field, _, span = bound.partition("=")
         for knob in _named(every, field, "--bound"):
+            bounded_by[knob.name] = bound
             if knob.name in free:
                 free[knob.name] = _bounded(knob, bound, span)
+    if replaced := [bound for bound in bounds if bound not in bounded_by.values()]:
+        raise RtsaiError(f"--bound {replaced[0]}: a later --bound replaces all of it")
     if not any(knob.low < knob.high for knob in free.values()):
         raise RtsaiError(f"nothing is left to tune: every number of {plan.id} is pinned")
     return list(free.values())

@@ -86,3 +86,11 @@ def test_waves_stay_in_order_and_a_pinned_share_stays_put(early, late, ore, wood
     assert [wave.at for wave in plan.waves] == [early, late]
     assert plan.gather["gold"] == 0.1
     assert plan.gather["ore"] == pytest.approx(0.9 * ore / (ore + wood), abs=0.006)
+
+
+def test_a_later_bound_may_narrow_part_of_an_earlier_one_but_not_replace_it():
+    bounds = ["waves.size=1..9", "waves[0].size=2..3"]
+    assert [ranges(bounds=bounds)[f"waves[{n}].size"] for n in (0, 1)] == [(2, 3), (1, 9)]
+    for replacing in (bounds[::-1], ["workers=1..9", "workers=2..3"]):
+        with pytest.raises(RtsaiError, match="a later --bound replaces"):
+            ranges(bounds=replacing)
