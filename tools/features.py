@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
-from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.scores import tally
 from rtsai.lab.tournament.tables import in_words
 
 LAYERS = {

@@ -34,7 +34,7 @@ def draft(
         list[str] | None,
         typer.Option(metavar="PLAYER", help="A rival to improve against, beside those it finds."),
     ] = None,
-    games: options.SearchGames = 340,
+    games: options.SearchGames = 400,
     host: options.Host = DEFAULT_HOST,
     plans: options.Plans = None,
     rules: options.Rules = None,
@@ -61,10 +61,14 @@ def draft(
     # A draft is written to be edited, so not even an earlier one is replaced unasked.
     folder = Output("--output", output, names=[file.name for file in files.values()])
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        sources = Sources(host, plans or (), rules, mods or (), races)
+        if quick:
+            terms = Terms(Players(sources), maps or [None], minutes, fog)
+        else:
+            terms = Terms.for_comparing(sources, maps, minutes, fog)
+        loaded = terms.loaded
         given = loaded.players(against or ())
         check_outputs([running.output, folder], loaded.inputs(*maps or ()), force)
-        terms = Terms(loaded, maps or [None], minutes, fog)
         drafts = list(map(Draft.quick, surveyed(terms)))
     scores: list[dict[str, Any]] = []
     if quick:

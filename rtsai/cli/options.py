@@ -95,7 +95,7 @@ Force = Annotated[bool, typer.Option("--force", help=FORCE_HELP)]
 SearchGames = Annotated[
     int,
     typer.Option(
-        "--games", metavar="N", min=10, max=MAX_GAMES, help="About how many games to search with."
+        "--games", metavar="N", min=10, max=MAX_GAMES, help="The most games to search with."
     ),
 ]
 Jobs = Annotated[

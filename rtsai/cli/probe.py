@@ -12,15 +12,14 @@ from rtsai.cli.output import AsJson, answer, hushed, say
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
-from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.players import Sources
 from rtsai.lab.outputs import PROBED_PLAN, write_plan
 from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.contest import Contest
 from rtsai.lab.search.probe import Ploys, how_it_wins, typical_win
 from rtsai.lab.search.survey.hosts import surveyed
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
-from rtsai.lab.tournament.schedule import MAX_GAMES, Terms
-from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.schedule import MAX_GAMES, Terms, tally_of
 from rtsai.lab.tournament.tables import in_words
 
 
@@ -56,12 +55,13 @@ def probe(
     running = Running(jobs, scheduler, patience, results)
     plan_file = Output("--output", output, PROBED_PLAN)
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        sources = Sources(host, plans or (), rules, mods or (), races)
+        terms = Terms.for_comparing(sources, maps, minutes, fog)
+        loaded = terms.loaded
         [target] = loaded.players([plan])
         check_outputs([running.output, plan_file], loaded.inputs(*maps or ()), force)
         if not (id := output.stem.strip()):
             raise RtsaiError(f"{str(output)!r} needs a name, which becomes the plan's id")
-        terms = Terms(loaded, maps or [None], minutes, fog)
         surveys = surveyed(terms)
     run = [host, "probe", plan, seed]
     with running.referee(terms, run, games + proof) as referee:
@@ -70,7 +70,7 @@ def probe(
         best = Ploys(surveys[-1], id).best(contest, target, games)
         numbers = contest.fresh(proof)
         found = contest.measured(evolve(best, source=str(output)), [target], numbers)
-        result, win = tally(found.scores), typical_win(found)
+        result, win = tally_of(found.played), typical_win(found)
         verdict = (
             f"scores {in_words(result)} against {plan},"
             f" over {proof} games that the search never saw"

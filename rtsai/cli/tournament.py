@@ -14,7 +14,7 @@ from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, printable, say
 from rtsai.hosts.engines import DEFAULT_HOST
-from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.players import Sources
 from rtsai.lab.outputs import TOURNAMENT_REPORT, TOURNAMENT_SHEET
 from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
@@ -29,6 +29,7 @@ from rtsai.lab.tournament.tables import (
     write_csv,
     write_html,
 )
+from rtsai.lab.tournament.verdict import verdict
 
 UNBOUNDED_COLUMNS = 10_000
 
@@ -69,7 +70,9 @@ def tournament(
     if len(players) < 2 and not against:
         raise typer.BadParameter("give two players or more, or an opponent with --against")
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        sources = Sources(host, plans or (), rules, mods or (), races)
+        terms = Terms.for_comparing(sources, maps, minutes, fog)
+        loaded = terms.loaded
         everyone = loaded.players([*players, *(against or ())])
     running = Running(jobs, scheduler, patience, results)
     outputs = [
@@ -78,7 +81,6 @@ def tournament(
         Output("--report", report, TOURNAMENT_REPORT),
     ]
     check_outputs(outputs, loaded.inputs(*maps or ()), force)
-    terms = Terms(loaded, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
     planned = schedule(terms, everyone[: len(players)], everyone[len(players) :], games, seed)
     run = [host, players, against, maps, seed]
     with running.referee(terms, run, len(planned)) as referee:
@@ -96,6 +98,7 @@ def tournament(
 def _show(standings: Standings, listed: bool) -> None:
     for table in tables(standings):
         _print(table)
+    say(verdict(standings))
     say(f"The first seat scores {in_words(standings['firstSeat'])}.")
     if listed:
         say()

@@ -13,7 +13,7 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
-from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.players import Sources
 from rtsai.lab.outputs import TUNED_PLAN
 from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.knobs import knobs_of
@@ -81,7 +81,9 @@ def tune(
     if (total := budget.total()) > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one search")
     with hushed():
-        loaded = Players(Sources(host, plans or (), rules, mods or (), races))
+        sources = Sources(host, plans or (), rules, mods or (), races)
+        terms = Terms.for_comparing(sources, maps, minutes, fog)
+        loaded = terms.loaded
         player, *opponents = loaded.players([plan, *against])
     running = Running(jobs, scheduler, patience, results)
     plan_file = Output("--output", output, TUNED_PLAN)
@@ -91,7 +93,6 @@ def tune(
     if (original := player.plan) is None:
         raise RtsaiError(f"{plan} is the engine's own opponent, and has no numbers to tune")
     knobs = knobs_of(original, pin or (), bound or ())
-    terms = Terms(loaded, maps or [None], minutes, fog)
     run = [host, plan, against, target, seed]
     with running.referee(terms, run, total) as referee:
         found, result = Search(

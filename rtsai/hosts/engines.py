@@ -90,9 +90,13 @@ def sources_of(name: str) -> list[Path]:
     return [*find_engine(name).sources(), *_modules_of(name)]
 
 
+def package_of(name: str) -> str:
+    """The top-level package or module of a user's own host. Other hosts have none."""
+    return _module_of(name).partition(".")[0] if ":" in name and not _is_file(name) else ""
+
+
 def _modules_of(name: str) -> list[Path]:
-    is_code = ":" in name and not _is_file(name)
-    module = sys.modules.get(_module_of(name).partition(".")[0]) if is_code else None
+    module = sys.modules.get(package_of(name))
     if module is None:
         return []
     folders = getattr(module, "__path__", None) or [Path(module.__file__ or "").parent]

@@ -2,11 +2,13 @@
 
 import importlib.util
 import json
+import re
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +109,48 @@ def test_an_address_with_no_scheduler_is_named(require, shell):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         assert refusal(address).startswith(f"cannot reach a Dask scheduler at {address}")
+
+
+def test_a_worker_with_another_version_of_the_game_is_refused_and_nothing_is_stored(
+    cluster, shell, folder
+):
+    for home, speed in ((folder, 1), (cluster.home, 2)):
+        (home / "world").mkdir()
+        (home / "world" / "rules.py").write_text(f"SPEED = {speed}\n")
+        (home / "adapter.py").write_text("import world.rules\nfrom rtsai.hosts.sandbox import *")
+    cluster.hire(1)
+    words = "tournament easy hard --host adapter:Sandbox --minutes 0 --results r.jsonl --scheduler"
+    message = shell(*words.split(), cluster.address, status=1).stderr.decode()
+    assert "has other code than this machine: ./world/rules.py" in message
+    assert len((folder / "r.jsonl").read_text().splitlines()) == 1
+    (cluster.home / "world" / "rules.py").write_bytes(b"SPEED = 1\r\n")
+    shell(*words.split(), cluster.address)
+
+
+def test_the_manual_s_scheduler_and_worker_listen_on_loopback_alone(require, tmp_path):
+    require(importlib.util.find_spec("distributed"), "the extra cluster")
+    import psutil
+    from distributed import Client
+
+    manual = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text("utf-8")
+    lines = re.findall(r"^\$ (dask .*) &$", manual, re.MULTILINE)
+    assert all("--dashboard-address 127.0.0.1:" in line for line in lines)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with ExitStack() as stack:
+        started = []
+        for line in lines:
+            words = line.replace("8786", str(port)).replace("8787", "0").split()
+            process = psutil.Popen(
+                [sys.executable, "-m", *words], cwd=tmp_path, stderr=subprocess.DEVNULL
+            )
+            stack.callback(lambda process=process: [p.kill() for p in family(process)])
+            started.append(process)
+        with Client(f"tcp://127.0.0.1:{port}", timeout=120) as client:
+            client.wait_for_workers(1, timeout=120)
+        sockets = [s for each in started for p in family(each) for s in p.net_connections()]
+        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def family(process):
+    return [process, *process.children(recursive=True)]

@@ -143,3 +143,60 @@ def test_an_interrupted_tournament_goes_on_where_it_stopped(shell, own_host, fol
 def test_the_list_of_games_stands_apart_from_the_scores(rtsai):
     shown = rtsai("tournament", "hard", "easy", "--games", 1, "--list", *BRIEF).stdout
     assert "\n\nGames\n" in shown
+
+
+def test_games_that_the_seed_does_not_change_count_once(ask, own_host):
+    # The seed is in this game's save, and so in its hash.
+    host = own_host(
+        QUICK.format(fault="pass").replace("__(setup)", "__(evolve(setup, seed=0))")
+        + """
+        def over(self): return True
+        def save(self): return {"seed": self.setup.seed}
+    from attrs import evolve
+    """
+    )
+    [pair] = ask("tournament", "normal", "easy", "--host", host, "--games", 8, *BRIEF)["pairs"]
+    assert (pair["wins"], pair["distinct"]) == (8, 2)
+    assert pair["interval"][0] < 0.5
+
+
+@pytest.mark.parametrize("races", [(), ("--races", "north,south")])
+def test_races_change_seats_and_have_scores_of_their_own(rtsai, ask, own_host, folder, races):
+    host = own_host("""
+        from attrs import evolve
+        from rtsai.hosts.sandbox.isles import ENGINE
+        class SouthWins(ENGINE.start):
+            def over(self): return True
+            def winner(self): return next(f.id for f in self.factions() if f.race == "south")
+        make = evolve(ENGINE, start=SouthWins)
+    """)
+    words = ("tournament", "easy", "hard", "--host", host, *races, "--results", "r.jsonl", *BRIEF)
+    table = ask(*words, "--games", 8, "--csv", "table.csv")
+    assert len({(game["seat"], game["race"]) for game in table["games"]}) == 4
+    assert {row["race"]: row["score"] for row in table["races"]} == {"north": 0, "south": 1}
+    assert {row["race"]: row["wins"] for row in table["pairs"][0]["races"]} == {
+        "north": 0,
+        "south": 4,
+    }
+    assert table["firstSeat"]["score"] == 0.5
+    assert "--races south,north" in table["games"][2]["replay"]
+    assert ",south,north" in (folder / "table.csv").read_text("utf-8").split("\nraces,")[2]
+    assert "south scores 1.00 against north, which proves" in rtsai(*words, "--games", 8).stdout
+    assert "may be due to its seat" in rtsai(*words, "--games", 2).stdout
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "tournament hard normal",
+        "tune hard --against normal -o out.yaml",
+        "probe hard -o out.yaml",
+        "draft -o out",
+    ],
+)
+def test_a_mod_that_sets_the_difficulty_is_refused_where_players_are_compared(rtsai, folder, words):
+    if not words.startswith("tournament"):
+        pytest.importorskip("optuna")
+    (folder / "mod.yaml").write_text("difficulty: easy")
+    message = rtsai(*words.split(), "--mod", "mod.yaml", status=1).stderr
+    assert message.startswith("mod.yaml: its `difficulty` would make every plan play as easy")

@@ -8,11 +8,12 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, median
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from warnings import catch_warnings
 
 from attrs import define, evolve, field
 
 from rtsai.lab.match.playing import Player
-from rtsai.lab.tournament.schedule import Game, Referee
+from rtsai.lab.tournament.schedule import Game, Played, Referee
 from rtsai.lab.tournament.worker import Job, Outcome
 from rtsai.skirmish.plan.fields import Plan
 
@@ -36,7 +37,7 @@ class Entrant(Generic[Design]):
     design: Design
     """What its plan was made from."""
     plan: Plan
-    played: list[tuple[Game, Outcome]] = field(factory=list)
+    played: list[Played] = field(factory=list)
     source: str = "TRIAL"
     """What stands for it in the command that replays a game."""
 
@@ -100,7 +101,8 @@ class Contest:
         # The rivals begin far apart among the maps, so that a trial of a few games sees many.
         ahead = rival * len(terms.maps) // len(rivals)
         map, seat = terms.maps[(turn // 2 + ahead) % len(terms.maps)], (turn + rival) % 2
-        game = terms.game(player, rivals[rival], map, self.seed + number, seat)
+        swapped = turn // (2 * len(terms.maps)) % 2 == 1
+        game = terms.game(player, rivals[rival], map, self.seed + number, seat, swapped)
         fixture = game.job.fixture
         if races := tuple(filter(None, self.races)):
             fixture = evolve(fixture, races=races[::-1] if seat else races)
@@ -120,10 +122,16 @@ class Contest:
         rivals: Sequence[Player],
         heats: Sequence[Sequence[int]],
         field: Sequence[Entrant[Any]],
+        end: int,
     ) -> None:
-        """Play heat by heat. Whoever is in the worse half of the `field` so far drops out."""
+        """Play heat by heat. Whoever is in the worse half of the `field` so far drops out.
+
+        So does whoever would take the count of games past `end`.
+        """
         games = 0
         for heat in heats:
+            if len(entrants) > (room := (end - self.games) // len(heat)):
+                entrants = best_first(entrants)[:room]
             self.play(entrants, rivals, heat)
             games += len(heat)
             merits = [each.merit(games) for each in field if len(each.played) >= games]
@@ -132,12 +140,18 @@ class Contest:
     def final(
         self, entrants: Sequence[Entrant[Design]], rivals: Sequence[Player], games: int
     ) -> Entrant[Design]:
-        """The winner of rounds on fresh seeds, in each of which the worse half drops out."""
-        rounds = math.ceil(math.log2(len(entrants)))
+        """The winner of rounds on fresh seeds, in each of which the worse half drops out.
+
+        The last entrants are left out if there are not enough games for all.
+        """
+        end = self.games + games
         # The games that chose them flatter them all.
         entrants = [evolve(entrant, played=[]) for entrant in entrants]
         while len(entrants) > 1:
-            turns = max(round(games / rounds / len(entrants) / len(rivals)), 1)
+            rounds = math.ceil(math.log2(len(entrants)))
+            if not (turns := max(end - self.games, 0) // (rounds * len(entrants) * len(rivals))):
+                entrants.pop()
+                continue
             self.play(entrants, rivals, self.fresh(turns * len(rivals)))
             entrants = sorted(entrants, key=lambda e: -e.merit())[: (len(entrants) + 1) // 2]
         return entrants[0]
@@ -147,9 +161,10 @@ class Contest:
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        sampler = optuna.samplers.TPESampler(
-            seed=(self.seed + self._unused) % 2**32, multivariate=True
-        )
+        # Optuna 4 calls `multivariate` experimental.
+        with catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+            seed = (self.seed + self._unused) % 2**32
+            sampler = optuna.samplers.TPESampler(seed=seed, multivariate=True)
         study = optuna.create_study(sampler=sampler, direction="maximize")
         for settings in first:
             study.enqueue_trial(dict(settings))
@@ -162,21 +177,21 @@ class Contest:
         rivals: Sequence[Player],
         games: int,
     ) -> list[Entrant[Design]]:
-        """The plans that about so many games try, the best first. All meet the same seeds."""
+        """The plans that so many games at most try, the best first. All meet the same seeds."""
         study, end = self.study(first), self.games + games
         heats = [self.fresh(max(len(rivals), 2)) for _ in range(HEATS)]
         met: list[Entrant[Design]] = []
         for _ in range(1 + games // TRIALS_AT_ONCE):  # A small space may run out of new plans.
-            before, trials = self.games, [study.ask() for _ in range(TRIALS_AT_ONCE)]
+            room = min((end - self.games) // len(heats[0]), TRIALS_AT_ONCE)
+            trials = [study.ask() for _ in range(room)]
             drawn = [_known(draw(trial), met) for trial in trials]
-            self.race([each for each in met if not each.played], rivals, heats, met)
+            self.race([each for each in met if not each.played], rivals, heats, met, end)
             for trial, entrant in zip(trials, drawn, strict=True):
                 study.tell(trial, entrant.merit())
             unbeaten = sum(
                 each.score == 1 and len(each.played) > len(heats[0]) * (HEATS - 1) for each in met
             )
-            # It stops at whichever batch ends nearest to its budget.
-            if self.games + (self.games - before) / 2 >= end or unbeaten >= FINALISTS:
+            if room < TRIALS_AT_ONCE or unbeaten >= FINALISTS:
                 break
         return best_first(met)
 

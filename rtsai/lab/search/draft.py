@@ -8,12 +8,11 @@ is ever dropped, so an answer to one cannot undo the answer to another.
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from math import ceil
-from statistics import fmean
 from typing import TYPE_CHECKING, Any, Self
 
 from attrs import evolve, frozen
 
+from rtsai.core.errors import RtsaiError
 from rtsai.lab.match.playing import Player
 from rtsai.lab.search.contest import FINAL_SHARE, Contest, Entrant
 from rtsai.lab.search.probe import Ploys
@@ -21,7 +20,7 @@ from rtsai.lab.search.survey.survey import Survey
 from rtsai.lab.search.writing.expert import Expert
 from rtsai.lab.search.writing.levels import LEVELS, Level
 from rtsai.lab.search.writing.sheet import Sheet, rounded, when
-from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.schedule import Played, tally_of
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -29,8 +28,12 @@ if TYPE_CHECKING:
 IDS = ("easy", "normal", "hard", "expert")
 MOST_ROUNDS = 3
 FEWEST_GAMES_A_ROUND = 170
-PROBING_SHARE, IMPROVING_SHARE, SPACING_SHARE, PROOF_SHARE = 0.22, 0.6, 0.08, 0.1
-"""What a draft's games are spent on."""
+PROOF_SHARE, SPACING_SHARE = 0.075, 0.16
+"""The most of a draft's games that go to these. The rounds have the rest."""
+PROBING_SHARE = 0.27
+"""How much of a round goes to finding a rival, before the expert is improved."""
+PROOFS = 2 + len(LEVELS)
+"""The expert's score takes twice the games that each step between two difficulties does."""
 SEARCH_THINK_SECONDS = 1
 """While it is improved, an expert thinks less often, which makes its games cheaper."""
 MOST_TYPES = 5
@@ -81,13 +84,18 @@ def improved(
 ) -> tuple[list[Draft], list[dict[str, Any]]]:
     """Better drafts, and their scores on unseen games. `given` are rivals to begin with.
 
-    Of several races, each is improved against the next, and they share the games.
+    Of several races, each is improved against the next, and they share the `games`, which is the
+    most that are played.
     """
     experts, scores = [], []
     playable = playable_together(quick)
-    share = games / len(playable)
-    rounds = min(max(int(share / FEWEST_GAMES_A_ROUND), 1), MOST_ROUNDS)
-    proof = 2 * max(round(PROOF_SHARE * share / 10), 1)
+    if (share := games // len(playable)) < PROOFS:
+        raise RtsaiError(f"--games must be at least {PROOFS * len(playable)} for so many races")
+    rounds = min(max(share // FEWEST_GAMES_A_ROUND, 1), MOST_ROUNDS)
+    proof = min(2 * max(round(PROOF_SHARE * share / PROOFS / 2), 1), share // PROOFS)
+    duels = len(LEVELS) * MOST_WEAKENINGS
+    spacing = int(SPACING_SHARE * share / duels)
+    a_round = (share - PROOFS * proof - duels * spacing) // rounds
     for draft, enemy in zip(playable, [*quick[1:], quick[0]], strict=False):
         own, other = draft.survey.race, enemy.survey.race
         champion, mirror = (
@@ -96,25 +104,25 @@ def improved(
         ploys = Ploys(enemy.survey)
         rivals = [*given, Player("quick", "QUICK", mirror.plan), *ploys.rushes()]
         for _ in range(rounds):
-            contest.races = other, own
-            tried = ploys.tried(contest, champion.player, round(PROBING_SHARE * share / rounds))
+            contest.races, end = (other, own), contest.games + a_round
+            tried = ploys.tried(contest, champion.player, round(PROBING_SHARE * a_round))
             rivals += [ploy.player for ploy in tried if ploy.player not in rivals][:1]
             contest.races = own, other
-            champion = _better(champion, contest, rivals, IMPROVING_SHARE * share / rounds)
+            champion = _better(champion, contest, rivals, end - contest.games)
         champion = _entrant(evolve(champion.design, think=draft.expert.think))
         against = contest.measured(champion, rivals, contest.fresh(2 * proof))
         everyone = f"the {len(rivals)} rivals that it was improved against"
         experts.append(champion.design)
-        scores.append(_score("expert", own, everyone, against.scores))
-    drafts = _spaced(experts, contest, max(ceil(SPACING_SHARE * share / 4), 2))
+        scores.append(_score("expert", own, everyone, against.played))
+    drafts = _spaced(experts, contest, spacing)
     for upper, lower in pairwise(sheets_for(drafts)):
-        results = _duel(upper, lower, drafts, contest, proof, to_the_end=True)
-        scores.append(_score(upper.id, None, lower.id, results))
+        duel = _duel(upper, lower, drafts, contest, proof, to_the_end=True)
+        scores.append(_score(upper.id, None, lower.id, duel.played))
     return drafts, scores
 
 
-def _score(player: str, race: str | None, opponent: str, results: list[float]) -> dict[str, Any]:
-    return {"player": player, "race": race, "opponent": opponent, **tally(results)}
+def _score(player: str, race: str | None, opponent: str, played: list[Played]) -> dict[str, Any]:
+    return {"player": player, "race": race, "opponent": opponent, **tally_of(played)}
 
 
 def _entrant(expert: Expert) -> Entrant[Expert]:
@@ -122,13 +130,13 @@ def _entrant(expert: Expert) -> Entrant[Expert]:
 
 
 def _better(
-    champion: Entrant[Expert], contest: Contest, rivals: Sequence[Player], games: float
+    champion: Entrant[Expert], contest: Contest, rivals: Sequence[Player], games: int
 ) -> Entrant[Expert]:
     """The champion is in the final, so luck in the trials cannot replace it."""
-    expert, trials = champion.design, round((1 - FINAL_SHARE) * games)
-    found = contest.search(partial(_draw, expert), _ideas(expert), rivals, trials)
+    expert, final = champion.design, max(round(FINAL_SHARE * games), 2 * len(rivals))
+    found = contest.search(partial(_draw, expert), _ideas(expert), rivals, max(games - final, 0))
     others = [entrant for entrant in found if entrant.plan != champion.plan]
-    return contest.final([champion, *others[:3]], rivals, round(FINAL_SHARE * games))
+    return contest.final([champion, *others[:3]], rivals, final)
 
 
 def _types(survey: Survey) -> list[str]:
@@ -202,9 +210,9 @@ def _spaced(experts: Sequence[Expert], contest: Contest, games: int) -> list[Dra
         return [evolve(draft, levels=[*draft.levels, level]) for draft in drafts]
 
     for usual in LEVELS:
-        for _ in range(MOST_WEAKENINGS):
+        for _ in range(MOST_WEAKENINGS if games else 0):
             *_, upper, lower = sheets_for(extended(usual))
-            if 1 - fmean(_duel(lower, upper, drafts, contest, games)) >= SPACING:
+            if 1 - _duel(lower, upper, drafts, contest, games).score >= SPACING:
                 break
             weakenings += 1
         drafts = extended(usual)
@@ -219,10 +227,10 @@ def _duel(
     games: int,
     *,
     to_the_end: bool = False,
-) -> list[float]:
-    """The player's scores in so many games as each race, against the next race."""
+) -> Entrant[None]:
+    """The player, after so many games as each race, against the next race."""
     entrant, rival = Entrant(None, player.plan), Entrant(None, opponent.plan).player
     for own, other in pairwise([*drafts, drafts[0]]):
         contest.races = own.survey.race, other.survey.race
         contest.play([entrant], [rival], contest.fresh(games), to_the_end=to_the_end)
-    return entrant.scores
+    return entrant

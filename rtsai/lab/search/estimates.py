@@ -2,7 +2,7 @@
 
 It is a Gaussian process over the log-odds of a win, updated as a Kalman filter. Plans with nearly
 the same numbers are taken to score nearly the same, and the more games a plan has of its own, the
-less the others matter.
+less the others matter. scikit-learn's classifier takes neither a draw nor games that were all won.
 """
 
 from collections.abc import Hashable, Sequence

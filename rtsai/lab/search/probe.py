@@ -30,8 +30,9 @@ class Ploys:
     id: str = "probe"
 
     def best(self, contest: Contest, target: Player, games: int) -> Entrant[Ploy]:
-        tried = self.tried(contest, target, round((1 - FINAL_SHARE) * games))
-        return contest.final(tried[:FINALISTS], [target], round(FINAL_SHARE * games))
+        final = round(FINAL_SHARE * games)
+        tried = self.tried(contest, target, games - final)
+        return contest.final(tried[:FINALISTS], [target], final)
 
     def tried(self, contest: Contest, target: Player, games: int) -> list[Entrant[Ploy]]:
         return contest.search(self._draw, self._classics(), [target], games)

@@ -13,8 +13,7 @@ from rtsai.lab.match.playing import Player
 from rtsai.lab.search.contest import TRIALS_AT_ONCE, Contest, Entrant, best_first
 from rtsai.lab.search.estimates import Estimates
 from rtsai.lab.search.knobs import Knob, settled, turned
-from rtsai.lab.tournament.schedule import Referee
-from rtsai.lab.tournament.standings import tally
+from rtsai.lab.tournament.schedule import Referee, tally_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import plan_from
 
@@ -58,7 +57,8 @@ class Budget:
         return round(self.trials * self.games * GAMES_IN_ALL)
 
     def total(self) -> int:
-        return self.search() + self.proof
+        """The most that it may play."""
+        return self.trials * self.games + self.proof
 
 
 @frozen(kw_only=True)
@@ -82,7 +82,7 @@ class Search:
             best = self._homed(contest, met, target)
         proof = contest.fresh(self.budget.proof)
         return best.plan, {
-            **tally(contest.measured(best, self.opponents, proof).scores),
+            **tally_of(contest.measured(best, self.opponents, proof).played),
             "target": target,
             "trials": len(met),
             "searchSeeds": [self.seed, self.seed + proof[0] - 1],
@@ -101,11 +101,12 @@ class Search:
         numbers, target = contest.fresh(self.budget.games), self.target
         heats = [numbers[n : n + HEAT_GAMES] for n in range(0, len(numbers), HEAT_GAMES)]
         met: list[Candidate] = []
+        end = self.budget.trials * self.budget.games
         while left := self.budget.trials - len(met):
             drawn = dict(self._draw(study) for _ in range(min(left, TRIALS_AT_ONCE)))
             met += drawn.values()
             if target is None:
-                contest.race(list(drawn.values()), self.opponents, heats, met)
+                contest.race(list(drawn.values()), self.opponents, heats, met, end)
             else:
                 self._sort_out(contest, list(drawn.values()), heats, target)
             for trial, each in drawn.items():
@@ -140,12 +141,12 @@ class Search:
         estimates = Estimates([self._place(plan) for plan in plans], list(map(self._counts, plans)))
         for index, plan in enumerate(met):
             estimates.learn(index, plan.scores)
-        while contest.games < self.budget.search():
+        while (left := self.budget.search() - contest.games) > 0:
             index, chance = estimates.likeliest(target, CLOSE)
             if chance >= SURE:
                 break
             # The first steps are short, as most of them soon show a plan to be far off.
-            games = max(min(len(plans[index].played), self.budget.games), HEAT_GAMES)
+            games = min(max(min(len(plans[index].played), self.budget.games), HEAT_GAMES), left)
             contest.play([plans[index]], self.opponents, contest.fresh(games))
             estimates.learn(index, plans[index].scores[-games:])
         return plans[estimates.nearest(target)]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ from rtsai.core.reader import read
 from rtsai.core.settings import plain
 from rtsai.hosts.checked import raised
 from rtsai.lab.extras import require_extra
+from rtsai.lab.tournament.code import OURS, Code
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS, GameFailed, Runner, WorkerPool
 from rtsai.lab.tournament.worker import Job, Outcome
 
@@ -42,7 +44,7 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise HostError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    name = uuid4().hex
+    name, code_of = uuid4().hex, cache(Code)
     executor = client.get_executor(pure=False)
 
     def staffed() -> bool:
@@ -66,12 +68,16 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
             for future in done:
                 number = waiting.pop(future)
                 try:
-                    yield number, future.result()
+                    outcome = future.result()
                 except RtsaiError as error:
                     raise GameFailed(number, error) from error
                 except Exception as error:
                     staffed()
                     raise GameFailed(number, HostError(f"Dask {raised(error)}")) from error
+                marks = getattr(outcome, "code", {OURS: "a release that gives no marks"})
+                if other := ", ".join(code_of(jobs[number].fixture.host).differences(marks)):
+                    raise HostError(f"a Dask worker has other code than this machine: {other}")
+                yield number, outcome
 
     try:
         yield run
@@ -84,6 +90,7 @@ def cluster_runner(address: str, patience: float = PATIENCE_SECONDS) -> Iterator
 
 
 def _play(run: str, patience: float, job: str) -> Outcome:
+    """Keep this name: a worker with another release shuts down if it cannot find the function."""
     return _pools.setdefault(run, WorkerPool(patience)).play(read(Job, locate(json.loads(job))))
 
 

@@ -1,4 +1,7 @@
-"""Worker processes, and telling when one has died or hangs."""
+"""Worker processes, and telling when one has died or hangs.
+
+The pools that are built on `multiprocessing` cannot start within a Dask worker, which is a daemon.
+"""
 
 import json
 import os

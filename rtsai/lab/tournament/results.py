@@ -1,13 +1,13 @@
 """Games' outcomes, stored as they arrive, so that no game is played twice.
 
-The file has a JSON line for its heading and one for each game. A game is known by a digest of all
-that decides it, our own code included, so whatever has changed is played again.
+The file has a JSON line for its heading and one for each game. A game is known by a digest of its
+fixture, and counts only while the code that played it is the same.
 """
 
-import hashlib
 import json
 import os
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -15,25 +15,16 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-import rtsai
 from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.files import cache_folder, write_whole
 from rtsai.core.saves import digest, seal, unseal
-from rtsai.hosts.engines import sources_of
+from rtsai.lab.tournament.code import Code
 from rtsai.lab.tournament.worker import Job, Outcome
 
 KIND = "tournament results"
 FORMAT = 1
 SET_ASIDE = "damaged line"
 """The kind of line that keeps a damaged one's text, so that it is reported once and never lost."""
-DECIDING_CODE = (
-    "core/**/*",
-    "hosts/**/*",
-    "missions/**/*",
-    "skirmish/**/*",
-    "lab/match/playing.py",
-    "lab/tournament/judge.py",
-)
 
 
 @frozen
@@ -49,22 +40,28 @@ class Results:
     def __init__(self, path: Path | None = None) -> None:
         """Without a path they are kept in memory alone."""
         self.path = path
-        self.entries: dict[str, Entry] = {}
+        self.entries: list[Entry] = []
+        self._outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        self._code_of = cache(Code)
         self.damaged = 0
         """Lines newly found unreadable, such as one cut short. Their games are played again."""
         if path:
             self._open(path)
 
     def get(self, job: Job) -> Outcome | None:
-        entry = self.entries.get(key_of(job))
-        return entry.outcome if entry else None
+        code, stored = self._code_of(job.fixture.host), self._outcomes.get(key_of(job), ())
+        return next((each for each in stored if code.marks(each.code) == each.code), None)
 
     def add(self, job: Job, outcome: Outcome) -> None:
         game = job.fixture
         labels = tuple(player.label for player in game.players)
         entry = Entry(key_of(job), labels, game.map, game.seed, outcome)
-        self.entries[entry.key] = entry
+        self._keep(entry)
         self._append(json.dumps(seal("game", FORMAT, entry)) + "\n")
+
+    def _keep(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._outcomes[entry.key].append(entry.outcome)
 
     def _open(self, path: Path) -> None:
         try:
@@ -87,8 +84,7 @@ class Results:
             if line.startswith(_opening(SET_ASIDE)) and line.endswith(b'"}'):
                 continue
             try:
-                entry = unseal("game", FORMAT, Entry, _json(line))
-                self.entries[entry.key] = entry
+                self._keep(unseal("game", FORMAT, Entry, _json(line)))
             except SaveError:
                 self.damaged += 1
                 text = line.decode(errors="backslashreplace")
@@ -133,18 +129,7 @@ def key_of(job: Job) -> str:
     # A plan is the same whatever path it was reached by.
     players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
     fixture = evolve(job.fixture, players=players)
-    return digest([fixture.text(), job.minutes, job.judged, _code(fixture.host)])
-
-
-@cache
-def _code(host: str) -> str:
-    package = Path(rtsai.__file__).parent
-    files = sorted(file for pattern in DECIDING_CODE for file in package.glob(pattern))
-    code = hashlib.sha256()
-    for file in [*files, *sources_of(host)]:
-        if "__pycache__" not in file.parts and file.is_file():
-            code.update(file.read_bytes())
-    return code.hexdigest()
+    return digest([fixture.text(), job.minutes, job.judged])
 
 
 def _opening(kind: str) -> bytes:

@@ -3,16 +3,18 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Sequence
-from itertools import combinations, product
+from collections.abc import Callable, Hashable, Sequence
+from itertools import combinations, product, starmap
+from typing import Self
 
 from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError
-from rtsai.lab.match.players import Players
-from rtsai.lab.match.playing import Player
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.tournament.pool import GameFailed, Runner
 from rtsai.lab.tournament.results import Results
+from rtsai.lab.tournament.scores import Tally, tally
 from rtsai.lab.tournament.worker import Job, Outcome
 
 MAX_GAMES = 100_000
@@ -32,6 +34,22 @@ class Game:
         """The player's: 1 for a win, and half for a draw."""
         return 0.5 if outcome.winner is None else float(outcome.winner == self.seat)
 
+    def seen_from(self, seat: int) -> "Game":
+        """The same game, with whoever has that seat as the player."""
+        return self if seat == self.seat else Game(self.opponent, self.player, seat, self.job)
+
+    def course(self, outcome: Outcome) -> Hashable:
+        """What two games share if the seed made no difference to them."""
+        end = outcome.winner, outcome.seconds, outcome.position
+        return self.job.fixture.map, outcome.races, end
+
+
+Played = tuple[Game, Outcome]
+
+
+def tally_of(played: Sequence[Played]) -> Tally:
+    return tally(starmap(Game.score, played), starmap(Game.course, played))
+
 
 @frozen
 class Terms:
@@ -41,10 +59,41 @@ class Terms:
     maps: Sequence[str | None] = (None,)
     minutes: float | None = None
     fog: bool | None = None
+    races: tuple[str, ...] = ()
+    """The two seats' races, if the game gives them different ones when `--races` names none."""
 
-    def game(self, player: Player, opponent: Player, map: str | None, seed: int, seat: int) -> Game:
+    @classmethod
+    def for_comparing(
+        cls, sources: Sources, maps: Sequence[str] | None, minutes: float | None, fog: bool | None
+    ) -> Self:
+        """Terms under which a score says something of the players that were named."""
+        loaded = Players(sources)
+        for path, mod in zip(sources.mods, loaded.mods, strict=True):
+            if mod.difficulty:
+                raise RtsaiError(
+                    f"{path}: its `difficulty` would make every plan play as {mod.difficulty};"
+                    " to compare players, take that out of the mod"
+                )
+        terms = cls(loaded, list(dict.fromkeys(maps or ())) or [None], minutes, fog)
+        return evolve(terms, races=terms._usual_races())
+
+    def _usual_races(self) -> tuple[str, ...]:
+        known = {race.id for race in self.loaded.catalogue.races}
+        if self.loaded.sources.races is not None or len(known) < 2:
+            return ()
+        nobody = Player("nobody", "nobody")
+        with Match(self.loaded.fixture([nobody, nobody], self.fog, self.maps[0])) as match:
+            races = tuple(f.race for f in match.game.factions()[:2] if f.race and f.race in known)
+        return races if len(set(races)) == 2 else ()
+
+    def game(
+        self, player: Player, opponent: Player, map: str | None, seed: int, seat: int, swapped: bool
+    ) -> Game:
+        """If `swapped`, the races have changed seats."""
         seated = (opponent, player) if seat else (player, opponent)
-        fixture = evolve(self.loaded.fixture(seated, self.fog, map), seed=seed)
+        fixture = self.loaded.fixture(seated, self.fog, map)
+        races = fixture.races or self.races
+        fixture = evolve(fixture, seed=seed, races=races[::-1] if swapped else races)
         return Game(player, opponent, seat, Job(fixture, self.minutes))
 
     def replay(self, game: Game, *more: str) -> str:
@@ -65,13 +114,16 @@ class Terms:
 def schedule(
     terms: Terms, players: Sequence[Player], against: Sequence[Player], games: int, seed: int
 ) -> list[Game]:
-    """`games` for each pair and map, seats alternating. Without `against`, all play all."""
+    """`games` for each pair and map. Without `against`, all play all.
+
+    The players change seats after each game, and the races after every second one.
+    """
     every = product(players, against) if against else combinations(players, 2)
     pairs = {(one.label, other.label): (one, other) for one, other in every}.values()
     if len(pairs) * len(terms.maps) * games > MAX_GAMES:
         raise RtsaiError(f"past the limit of {MAX_GAMES:,} games in one tournament")
     return [
-        terms.game(player, opponent, map, seed + number, seat=number % 2)
+        terms.game(player, opponent, map, seed + number, seat=number % 2, swapped=number % 4 >= 2)
         for (player, opponent), map, number in product(pairs, terms.maps, range(games))
     ]
 

@@ -1,18 +1,17 @@
-"""What a tournament's games add up to: scores with intervals, and ratings."""
+"""What a tournament's games add up to: scores by pair, map, seat and race, and ratings."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import Any, TypeVar
 
-from rtsai.lab.tournament.schedule import Game, Terms
+from rtsai.lab.tournament.schedule import Game, Played, Terms, tally_of
+from rtsai.lab.tournament.scores import CONFIDENCE
 from rtsai.lab.tournament.worker import Outcome
 
 K = TypeVar("K", bound=Hashable)
-Scored = tuple[Game, float]
 
-CONFIDENCE = 0.95
 MEAN_RATING = 1500
 RATING_SCALE = 400
 """The gap in rating at which the odds are ten to one."""
@@ -23,9 +22,9 @@ SEATS = ("p1", "p2")
 def standings(terms: Terms, games: Sequence[Game], outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """A tournament as JSON data, which every other form of it is made from."""
     played = list(zip(games, outcomes, strict=True))
-    scored = [(game, game.score(outcome)) for game, outcome in played]
-    pairs = _grouped(scored, lambda game: (game.player.label, game.opponent.label))
-    first_seat = [(game, 1 - score if game.seat else score) for game, score in scored]
+    both_sides = [(game.seen_from(seat), outcome) for game, outcome in played for seat in (0, 1)]
+    by_player = _grouped(both_sides, lambda game, _: game.player.label)
+    rated = ratings([(g.player.label, g.opponent.label, g.score(o)) for g, o in played])
     return {
         "host": terms.loaded.sources.host,
         "confidence": CONFIDENCE,
@@ -33,20 +32,30 @@ def standings(terms: Terms, games: Sequence[Game], outcomes: Sequence[Outcome]) 
             {
                 "player": player,
                 "opponent": opponent,
-                **tally(score for _, score in own),
-                "maps": _breakdown("map", own, lambda game: game.job.fixture.map),
-                "seats": _breakdown("seat", own, lambda game: SEATS[game.seat]),
+                **tally_of(own),
+                "maps": _breakdown("map", own, lambda game, _: game.job.fixture.map),
+                "seats": _breakdown("seat", own, lambda game, _: SEATS[game.seat]),
+                "races": _breakdown("race", own, lambda *each: _races(*each)[0]),
             }
-            for (player, opponent), own in pairs.items()
+            for (player, opponent), own in _grouped(played, _labels).items()
         ],
-        "ratings": ratings([(g.player.label, g.opponent.label, score) for g, score in scored]),
-        "firstSeat": tally(score for _, score in first_seat),
+        "races": [
+            {"race": race, "opponentRace": other, **tally_of(own)}
+            for (race, other), own in _grouped(both_sides, _races).items()
+            if race and other and race != other
+        ],
+        "ratings": [
+            {"player": player, "rating": rating, **tally_of(by_player[player])}
+            for player, rating in rated.items()
+        ],
+        "firstSeat": tally_of([(game.seen_from(0), outcome) for game, outcome in played]),
         "games": [
             {
                 "player": game.player.label,
                 "opponent": game.opponent.label,
                 "map": game.job.fixture.map,
                 "seat": SEATS[game.seat],
+                **dict(zip(("race", "opponentRace"), _races(game, outcome), strict=True)),
                 "seed": game.job.fixture.seed,
                 "score": game.score(outcome),
                 "winner": None if outcome.winner is None else SEATS[outcome.winner],
@@ -59,29 +68,7 @@ def standings(terms: Terms, games: Sequence[Game], outcomes: Sequence[Outcome]) 
     }
 
 
-def tally(scores: Iterable[float]) -> dict[str, Any]:
-    each = list(scores)
-    score = fmean(each)
-    return {
-        "games": len(each),
-        "wins": each.count(1),
-        "draws": each.count(0.5),
-        "losses": each.count(0),
-        "score": score,
-        "interval": [round(bound, 4) for bound in wilson(score, len(each))],
-    }
-
-
-def wilson(score: float, games: int) -> tuple[float, float]:
-    """Wilson's interval, which stays honest at a score of 0 or 1. Draws only make it cautious."""
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    middle = score + z * z / (2 * games)
-    spread = z * math.sqrt(score * (1 - score) / games + (z / (2 * games)) ** 2)
-    scale = 1 + z * z / games
-    return max(0.0, (middle - spread) / scale), min(1.0, (middle + spread) / scale)
-
-
-def ratings(games: Sequence[tuple[str, str, float]]) -> list[dict[str, Any]]:
+def ratings(games: Sequence[tuple[str, str, float]]) -> dict[str, int]:
     """Bradley-Terry strengths on Elo's scale, best first, from (player, opponent, score)."""
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for player, opponent, score in games:
@@ -99,26 +86,28 @@ def ratings(games: Sequence[tuple[str, str, float]]) -> list[dict[str, Any]]:
             strength[name] = points[name] / rate
     elo = {name: RATING_SCALE * math.log10(value) for name, value in strength.items()}
     shift = MEAN_RATING - fmean(elo.values())
-    rows: list[dict[str, Any]] = [
-        {
-            "player": name,
-            "rating": round(elo[name] + shift),
-            **tally(score for against in met.values() for score in against),
-        }
-        for name, met in scores.items()
-    ]
-    return sorted(rows, key=lambda row: -row["rating"])
+    rated = {name: round(value + shift) for name, value in elo.items()}
+    return dict(sorted(rated.items(), key=lambda entry: -entry[1]))
+
+
+def _labels(game: Game, _: Outcome) -> tuple[str, str]:
+    return game.player.label, game.opponent.label
+
+
+def _races(game: Game, outcome: Outcome) -> tuple[str | None, str | None]:
+    """The player's and the opponent's."""
+    races = outcome.races or (None, None)
+    return races[game.seat], races[1 - game.seat]
 
 
 def _breakdown(
-    name: str, scored: Sequence[Scored], key: Callable[[Game], K]
+    name: str, played: Iterable[Played], key: Callable[[Game, Outcome], K]
 ) -> list[dict[str, Any]]:
-    groups = _grouped(scored, key).items()
-    return [{name: value, **tally(score for _, score in own)} for value, own in groups]
+    return [{name: value, **tally_of(own)} for value, own in _grouped(played, key).items()]
 
 
-def _grouped(scored: Sequence[Scored], key: Callable[[Game], K]) -> dict[K, list[Scored]]:
-    groups: dict[K, list[Scored]] = defaultdict(list)
-    for game, score in scored:
-        groups[key(game)].append((game, score))
+def _grouped(played: Iterable[Played], key: Callable[[Game, Outcome], K]) -> dict[K, list[Played]]:
+    groups: dict[K, list[Played]] = defaultdict(list)
+    for each in played:
+        groups[key(*each)].append(each)
     return groups

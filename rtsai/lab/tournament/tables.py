@@ -12,6 +12,7 @@ from attrs import frozen
 from rtsai.core.files import write_whole
 from rtsai.core.scalars import clock
 from rtsai.lab.report.page import write_page
+from rtsai.lab.tournament.scores import Tally
 from rtsai.lab.tournament.verdict import verdict
 
 Standings = dict[str, Any]
@@ -19,6 +20,7 @@ Standings = dict[str, Any]
 CSV_COLUMNS = (
     *("kind", "player", "opponent", "map", "seat", "seed"),
     *("games", "wins", "draws", "losses", "score", "low", "high", "rating", "seconds", "replay"),
+    *("distinct", "race", "opponentRace"),
 )
 FORMULA_MARKS = ("=", "+", "-", "@")
 RESULTS = {1: "win", 0.5: "draw", 0: "loss"}
@@ -43,22 +45,29 @@ class Table:
 def tables(standings: Standings) -> list[Table]:
     """Those worth showing: one pair needs no cross-table, and one map no breakdown."""
     pairs = standings["pairs"]
-    heads = ["W-D-L", "Score", f"{standings['confidence']:.0%} interval"]
+    repeats = any(pair["distinct"] < pair["games"] for pair in pairs)
+    heads = ["W-D-L", *["Distinct"] * repeats, "Score", f"{standings['confidence']:.0%} interval"]
+
+    def figures(tally: Tally) -> list[str]:
+        record = f"{tally['wins']}-{tally['draws']}-{tally['losses']}"
+        return [record, *[str(tally["distinct"])] * repeats, *_score_and_interval(tally)]
 
     def breakdown(key: str) -> Table:
         rows = [
-            [pair["player"], pair["opponent"], part[key], *_figures(part)]
+            [pair["player"], pair["opponent"], part[key] or "", *figures(part)]
             for pair in pairs
             for part in pair[f"{key}s"]
         ]
         return Table(f"By {key}", ["Player", "Opponent", key.title()], heads, rows)
 
-    rated = [[r["player"], str(r["rating"]), *_figures(r)] for r in standings["ratings"]]
-    paired = [[pair["player"], pair["opponent"], *_figures(pair)] for pair in pairs]
+    rated = [[r["player"], str(r["rating"]), *figures(r)] for r in standings["ratings"]]
+    paired = [[pair["player"], pair["opponent"], *figures(pair)] for pair in pairs]
+    races = [[row["race"], row["opponentRace"], *figures(row)] for row in standings["races"]]
     return [
         *([_cross_table(standings)] if pairs[1:] else []),
         Table("Pairs", ["Player", "Opponent"], heads, paired),
         *([Table("Ratings", ["Player"], ["Rating", *heads], rated)] if rated[1:] else []),
+        *([Table("Races", ["Race", "Against"], heads, races), breakdown("race")] if races else []),
         *([breakdown("map")] if pairs[0]["maps"][1:] else []),
         breakdown("seat"),
     ]
@@ -72,10 +81,11 @@ def games_table(standings: Standings) -> Table:
     return Table("Games", ["Player", "Opponent", "Result", "Length", "Replay with"], [], rows)
 
 
-def in_words(tally: dict[str, Any]) -> str:
-    """`0.62 (0.52-0.71)`."""
-    _, score, interval = _figures(tally)
-    return f"{score} ({interval})"
+def in_words(tally: Tally) -> str:
+    """`0.62 (0.52-0.71)`, with the number of distinct games if some were repeats."""
+    score, interval = _score_and_interval(tally)
+    repeats = f", {tally['distinct']} distinct" * (tally["distinct"] < tally["games"])
+    return f"{score} ({interval}{repeats})"
 
 
 def write_csv(path: Path, standings: Standings) -> None:
@@ -123,18 +133,18 @@ def _cross_table(standings: Standings) -> Table:
     return Table("Each row's score against each column", ["Player"], columns, rows)
 
 
-def _figures(tally: dict[str, Any]) -> list[str]:
+def _score_and_interval(tally: Tally) -> tuple[str, str]:
     low, high = tally["interval"]
-    record = f"{tally['wins']}-{tally['draws']}-{tally['losses']}"
-    return [record, f"{tally['score']:.2f}", f"{low:.2f}-{high:.2f}"]
+    return f"{tally['score']:.2f}", f"{low:.2f}-{high:.2f}"
 
 
 def _records(standings: Standings) -> Iterator[dict[str, Any]]:
     for pair in standings["pairs"]:
         yield pair | {"kind": "pair"}
-    for key in ("map", "seat"):
+    for key in ("map", "seat", *["race"] * bool(standings["races"])):
         for pair in standings["pairs"]:
             yield from (pair | part | {"kind": key} for part in pair[f"{key}s"])
+    yield from (row | {"kind": "races"} for row in standings["races"])
     yield from (row | {"kind": "rating"} for row in standings["ratings"])
     yield from (game | {"kind": "game"} for game in standings["games"])
 

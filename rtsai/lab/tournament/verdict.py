@@ -6,9 +6,25 @@ from rtsai.lab.match.account import counted
 
 
 def verdict(standings: dict[str, Any]) -> str:
+    ahead = [_of_a_race(row, standings) for row in standings["races"] if row["score"] > 0.5]
+    return " ".join([_of_the_players(standings), *ahead])
+
+
+def _of_a_race(row: dict[str, Any], standings: dict[str, Any]) -> str:
+    if len({g["race" if g["seat"] == "p1" else "opponentRace"] for g in standings["games"]}) < 2:
+        meaning = "may be due to its seat, as the races never changed seats"
+    else:
+        meaning = "proves it the stronger" if row["interval"][0] > 0.5 else "may be chance"
+    score = f"{row['score']:.2f} against {row['opponentRace']}"
+    return f"The race {row['race']} scores {score}, which {meaning}."
+
+
+def _of_the_players(standings: dict[str, Any]) -> str:
     """A lead is proved when the leader's interval against each of the others is above 0.5."""
     leader, *others = standings["ratings"]
     name, games = leader["player"], counted(len(standings["games"]), "game")
+    if (distinct := sum(pair["distinct"] for pair in standings["pairs"])) < len(standings["games"]):
+        games = f"{counted(distinct, 'distinct game')} of {len(standings['games'])}"
     if not others:
         return f"{name} played only itself, so nobody leads."
     if level := [row["player"] for row in others if row["rating"] == leader["rating"]]:

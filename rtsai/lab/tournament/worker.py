@@ -10,15 +10,19 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.located import locate
 from rtsai.core.reader import read
+from rtsai.core.saves import digest
 from rtsai.core.settings import plain
 from rtsai.hosts.checked import raised
+from rtsai.hosts.game import Game
 from rtsai.lab.match.playing import Fixture, Match
+from rtsai.lab.tournament.code import Code, Loads
 from rtsai.lab.tournament.judge import Judge
 
 PULSE_SECONDS = 0.2
@@ -43,6 +47,12 @@ class Outcome:
     """Empty for a game that was stopped as decided."""
     losses: tuple[float, ...] = ()
     """For a game that was judged, what each seat lost."""
+    position: str = ""
+    """A digest of where everything ended. Unlike `hash`, it leaves out the seed and the dice."""
+    races: tuple[str | None, ...] = ()
+    """Each seat's race as it was played, since a game may choose for itself."""
+    code: dict[str, str] = field(factory=dict)
+    """The marks of the code that played it."""
 
 
 def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) -> Outcome:
@@ -57,12 +67,34 @@ def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) 
             decided = judge.look() if judge else None
         for warning in match.ai.warnings[about_plans:]:
             warn(warning)
-        losses = judge.losses if judge else ()
+        game, asked = match.game, job.fixture.races or (None, None)
+        stopped = Outcome(
+            winner=decided,
+            seconds=game.clock(),
+            hash="",
+            losses=judge.losses if judge else (),
+            position=_position(game),
+            races=tuple(f.race or race for f, race in zip(game.factions(), asked, strict=False)),
+        )
         if decided is not None:
-            return Outcome(decided, match.game.clock(), "", losses)
+            return stopped
         result = match.result()
     seats = {player["faction"]: seat for seat, player in enumerate(result["players"])}
-    return Outcome(seats.get(result["winner"]), result["seconds"], result["hash"], losses)
+    return evolve(stopped, winner=seats.get(result["winner"]), hash=result["hash"])
+
+
+def _position(game: Game) -> str:
+    """Without ids, which an engine may count on from one match to the next."""
+    return digest(
+        [
+            [
+                dict(game.stock(faction.id)),
+                sorted((e.type, e.x, e.z, e.health) for e in game.entities(faction.id)),
+                sorted((n.item, n.x, n.z, n.amount) for n in game.nodes(faction.id)),
+            ]
+            for faction in game.factions()
+        ]
+    )
 
 
 def main() -> None:
@@ -70,6 +102,7 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
     gc.set_threshold(YOUNG_OBJECTS)
+    loads, code_of = Loads(), cache(Code)
 
     def send(**message: object) -> None:
         print(json.dumps(message), file=answers, flush=True)
@@ -77,8 +110,10 @@ def main() -> None:
     for line in sys.stdin:
         try:
             job = read(Job, locate(json.loads(line)))
+            code = code_of(job.fixture.host)
+            loads.marks(code)  # Now, since a file may be edited while the game is played.
             outcome = play(job, lambda clock: send(clock=clock), lambda text: send(warning=text))
-            send(outcome=plain(outcome))
+            send(outcome=plain(evolve(outcome, code=loads.marks(code))))
         except RtsaiError as error:
             send(error=str(error))
         except Exception as error:

@@ -25,7 +25,7 @@ def stored(tmp_path, content):
 
 def test_the_stored_results_of_format_1_still_open(tmp_path):
     results = Results(stored(tmp_path, SAMPLE.read_bytes()))
-    assert [(e.players, e.seed, e.outcome.winner) for e in results.entries.values()] == [
+    assert [(e.players, e.seed, e.outcome.winner) for e in results.entries] == [
         (("hard", "bot:idle"), 0, 0),
         (("bot:idle", "hard"), 1, 1),
     ]

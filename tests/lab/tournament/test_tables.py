@@ -17,14 +17,14 @@ def table():
     terms = Terms(Players(Sources()))
     first, *others = terms.loaded.players(["hard", "normal", "easy"])
     games = schedule(terms, [evolve(first, label=SCRIPT), *others], [], games=4, seed=0)
-    outcomes = [Outcome(game.seat if game.job.fixture.seed else 1, 60, "") for game in games]
+    outcomes = [Outcome(g.seat if g.job.fixture.seed else 1, n, "") for n, g in enumerate(games)]
     return standings(terms, games, outcomes)
 
 
 def test_the_cross_table_shows_each_pair_from_both_sides(table):
     cross = tables(table)[0]
     assert cross.figures == [SCRIPT, "normal", "easy"]
-    assert cross.rows[1] == ["normal", "0.25 (0.05-0.70)", "", "0.75 (0.30-0.95)"]
+    assert cross.rows[1] == ["normal", "0.25 (0.01-0.81)", "", "0.75 (0.19-0.99)"]
 
 
 def test_the_first_seat_s_score_is_over_all_games(table):
@@ -40,7 +40,7 @@ def test_the_page_shows_every_pair_and_game_and_names_stay_text(table, tmp_path,
     assert page.get_by_role("cell", name="rtsai play").count() == 12
 
 
-def played(names, winner_of, games=20, against=(), maps=(None,)):
+def played(names, winner_of, games=20, against=(), maps=(None,), varied=True):
     """`winner_of(game)` gives the label of its winner, or None for a draw."""
     terms = Terms(Players(Sources()), maps)
     [plan] = terms.loaded.players(["hard"])
@@ -49,7 +49,7 @@ def played(names, winner_of, games=20, against=(), maps=(None,)):
 
     def outcome(game):
         seats = {game.player.label: game.seat, game.opponent.label: 1 - game.seat}
-        return Outcome(seats.get(winner_of(game)), 60, "")
+        return Outcome(seats.get(winner_of(game)), 60 + varied * game.job.fixture.seed, "")
 
     return standings(terms, listed, list(map(outcome, listed)))
 
@@ -72,6 +72,15 @@ def first_by_name(game):
         (
             (["a", "c"], first_by_name, 20, ["b"]),
             "a leads, but that is not proved by 40 games: it has not played c.",
+        ),
+        (
+            (["a", "b"], first_by_name, 4),
+            "a leads, but that is not proved by 4 games: it may be no better than b.",
+        ),
+        (
+            (["a", "b"], first_by_name, 20, (), (None,), False),
+            "a leads, but that is not proved by 2 distinct games of 20:"
+            " it may be no better than b.",
         ),
         ((["a", "b"], lambda game: None), "Nobody leads after 20 games: a and b are level."),
     ],
