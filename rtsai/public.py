@@ -3,7 +3,6 @@
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
 from rtsai.core.settings import setting
-from rtsai.skirmish.game_nodes import GameNode
 from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
 from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
 from rtsai.skirmish.opponent import RtsAi
@@ -11,6 +10,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import layer_from, load_plans, plan_from
 from rtsai.skirmish.plan.mods import Mod, load_mod
+from rtsai.skirmish.tree.game_nodes import GameNode
 
 __all__ = [
     "Ability",

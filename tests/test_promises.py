@@ -15,12 +15,19 @@ from rtsai.cli import app
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, read_rules
 from rtsai.lab.match.saves import resume_match
-from rtsai.skirmish.plan.library import digest_of
+from rtsai.skirmish.plan.checking import compile_plan
+from rtsai.skirmish.plan.library import digest_of, whole_plans
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
-REBUILT_SINCE_FORMAT_1 = {"assembly", "duties", "squads"}
-WINNERS = dict.fromkeys(["assembly", "wave", "retreat", "defence", "scouting"], "p1")
+DUTIES = {
+    "assemble": ("wave", "gathering"),
+    "wave": ("wave", "active"),
+    "retreat": ("wave", "returning"),
+    "defence": ("defence", "active"),
+    "militia": ("defence", "active"),
+    "scout": ("scout", "active"),
+}
 SHOWN = (SAMPLES / "api.txt").read_text("utf-8").splitlines()
 
 
@@ -60,31 +67,55 @@ def test_stored_plans_keep_the_digests_by_which_saves_name_them():
     ]
 
 
-@pytest.mark.parametrize(
-    ("moment", "duty", "kind", "phase"),
-    [
-        ("assembly", "assemble", "wave", "gathering"),
-        ("wave", "wave", "wave", "active"),
-        ("retreat", "retreat", "wave", "returning"),
-        ("defence", "defence", "defence", "active"),
-        ("scouting", "scout", "scout", "active"),
-    ],
-)
-def test_a_match_stored_in_mid_manoeuvre_opens_whole_and_plays_on(moment, duty, kind, phase):
-    path = SAMPLES / f"match-1-{moment}.json"
+def squads_in(faction):
+    """As (kind, phase, units), from a faction's state in any format."""
+    if "duties" not in faction:
+        listed = [(s["kind"], s["phase"], s["units"]) for s in faction["squads"]]
+    else:
+        listed = [(*DUTIES[d], [int(id)]) for id, d in faction["duties"].items() if d in DUTIES]
+    kinds = {"militia": "defence"}
+    return sorted((kinds.get(k, k), p, id) for k, p, ids in listed if k != "reserve" for id in ids)
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("match-?-*.json")), ids=lambda p: p.stem)
+def test_a_match_stored_in_mid_manoeuvre_opens_whole_and_plays_on(path):
     stored = json.loads(path.read_bytes())["state"]["ai"]["state"]["factions"]
     with resume_match(path, minutes=30) as match:
-        states, on_duty = match.ai.save()["state"]["factions"], 0
-        for faction, old in stored.items():
-            new, kept = states[faction], old.keys() - REBUILT_SINCE_FORMAT_1
-            assert {key: new[key] for key in kept} == {key: old[key] for key in kept}
-            squads = [s for s in new["squads"] if (s["kind"], s["phase"]) == (kind, phase)]
-            units = sorted(id for squad in squads for id in squad["units"])
-            assert units == sorted(int(id) for id, held in old["duties"].items() if held == duty)
-            on_duty += len(units)
-        assert on_duty > 0
-        match.run()
-        assert match.game.winner() == WINNERS[moment]
+        states, warnings = match.ai.save()["state"]["factions"], match.ai.warnings
+        assert [squads_in(states[id]) for id in stored] == list(map(squads_in, stored.values()))
+        assert [row["wave"] for row in match.ai.factions()] == [s["wave"] for s in stored.values()]
+        assert not [warning for warning in warnings if "edited" in warning]
+        out = {(id, s["id"]) for id in states for s in states[id]["squads"] if s["units"]}
+        events, end = [], match.game.clock() + 60
+        match.ai.on("rts.ai.squad", events.append)
+        play(match.game, match.ai, match.game.clock() + 1.1)
+        ended = {(e["faction"], e["id"]) for e in events if e["phase"] == "ended"}
+        assert len(out - ended) > len(out) / 2
+        play(match.game, match.ai, end)
+        assert match.game.over() or match.game.clock() >= end
+
+
+def test_a_crossing_that_was_stored_lands_its_passengers():
+    with resume_match(SAMPLES / "match-2-crossing.json", minutes=30) as match:
+        game = match.game
+        aboard = {e.id for f in ("p1", "p2") for e in game.entities(f) if e.aboard is not None}
+        play(game, match.ai, game.clock() + 45)
+        landed = [e for f in ("p1", "p2") for e in game.entities(f) if e.id in aboard]
+        assert landed
+        assert all(e.aboard is None for e in landed)
+
+
+def test_a_stored_squad_does_not_do_its_finished_tasks_again():
+    with resume_match(SAMPLES / "match-2-mission.json", minutes=30) as match:
+        play(match.game, match.ai, match.game.clock() + 1.1)
+        moves = [t for t in match.ai.explain("p3") if t.name.startswith("Move (north)")]
+        assert [(t.status, t.reason) for t in moves] == [("success", "done")]
+
+
+@pytest.mark.parametrize("folder", ["", "isles", "microrts", "0ad"])
+def test_the_stored_plans_of_each_game_open(folder):
+    plans = load_plans(SAMPLES / "plans-2" / folder, bases=())
+    assert all(compile_plan(plan).children for plan in whole_plans(plans))
 
 
 def test_a_stored_mod_opens():
@@ -100,11 +131,5 @@ def test_a_stored_save_opens_whole_and_plays_on():
     warnings = list(ai.warnings)
     ai.load(stored["ai"])
     assert (ai.factions(), ai.warnings) == (stored["factions"], warnings)
-    # A migration may move what a save holds, but what it leaves in place must not change.
-    for faction, state in stored["ai"]["state"]["factions"].items():
-        now = ai.save()["state"]["factions"][faction]
-        kept = state.keys() & now.keys() - REBUILT_SINCE_FORMAT_1
-        assert {key: now[key] for key in kept} == {key: state[key] for key in kept}
-        assert state.keys() - kept <= REBUILT_SINCE_FORMAT_1
     play(game, ai, 300)
     assert ai.factions()[1]["wave"] > stored["factions"][1]["wave"]

@@ -25,8 +25,8 @@ from rtsai.lab.live.session import Session
 from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
-from rtsai.skirmish.compiler import compile_plan
 from rtsai.skirmish.host.services import Faction, Host
+from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.library import shipped_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -7,7 +7,7 @@ from rtsai.core.reference import reference
 from rtsai.hosts.sandbox.map_files import MapFile
 from rtsai.hosts.sandbox.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.variables import FAMILIES, PLAIN
+from rtsai.skirmish.tree.variables import VARIABLES
 
 PAGE = Path(__file__).parents[1] / "docs" / "plan-reference.md"
 INTRODUCTION = """\
@@ -27,8 +27,7 @@ The fields of the two documents that [the sandbox](sandbox.md) reads. Lengths ar
 
 
 def page() -> str:
-    rows = [f"| `{name}` | {meaning} |" for name, (meaning, _) in PLAIN.items()]
-    rows += [f"| `{family}.{of}` | {meaning} |" for family, (of, meaning, _) in FAMILIES.items()]
+    rows = [f"| `{each.name}` | {each.about} |" for each in VARIABLES if each.about]
     variables = "\n".join(["## Variables", "", "| Variable | Meaning |", "|---|---|", *rows, ""])
     return "\n".join([INTRODUCTION, reference(Plan), variables])
 

@@ -4,7 +4,7 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.drawing import publish
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.library import load_plans, shipped_plans, whole_plans
 
 __all__ = ["easy", "expert", "hard", "normal", "plan"]

@@ -16,7 +16,7 @@ from rtsai.core.tree import NodeTrace, Outcome
 from rtsai.lab.match.edits import Edit, Edits
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.economy import read_economy
-from rtsai.skirmish.army.squad_trees import NO_SQUAD
+from rtsai.skirmish.tree.squads import NO_SQUAD
 
 REDRAW_SECONDS = 0.125
 TREE_COLUMNS = 58

@@ -13,7 +13,14 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
-Blackboard = dict[str, Any]
+
+class NotGiven(KeyError):
+    """No node has put this key on the blackboard."""
+
+
+class Blackboard(dict[str, Any]):
+    def __missing__(self, key: str) -> Any:
+        raise NotGiven(key)
 
 
 class Key(Generic[T]):
@@ -22,6 +29,11 @@ class Key(Generic[T]):
     def __init__(self, name: str) -> None:
         self.name = name
 
+    def __call__(self, board: Blackboard) -> T:
+        """Its value, for code that is no node."""
+        value: T = board[self.name]
+        return value
+
     def read(self) -> "Port[T]":
         return Port(self.name, writes=False)
 
@@ -29,13 +41,16 @@ class Key(Generic[T]):
         """For a node that replaces the value, changes it in place or gives orders through it."""
         return Port(self.name, writes=True)
 
+    def give(self) -> "Port[T]":
+        """For the node that puts the value there, for the nodes after it."""
+        return Port(self.name, writes=True, gives=True)
+
 
 class Port(Generic[T]):
     """One node class's access to one key."""
 
-    def __init__(self, key: str, *, writes: bool) -> None:
-        self.key = key
-        self.writes = writes
+    def __init__(self, key: str, *, writes: bool, gives: bool = False) -> None:
+        self.key, self.writes, self.gives = key, writes, gives
 
     def __get__(self, node: Any, owner: type | None = None) -> T:
         return self if node is None else node.tree_values[self.key]  # type: ignore[return-value]
@@ -46,7 +61,7 @@ class Port(Generic[T]):
         node.tree_values[self.key] = value
 
 
-def ports_of(node: object) -> list[Port[Any]]:
-    """The keys that a node has declared."""
-    members = {name: v for cls in reversed(type(node).__mro__) for name, v in vars(cls).items()}
+def ports_of(kind: type) -> list[Port[Any]]:
+    """The keys that a class of node has declared."""
+    members = {name: v for cls in reversed(kind.__mro__) for name, v in vars(cls).items()}
     return [member for member in members.values() if isinstance(member, Port)]

@@ -2,12 +2,14 @@
 
 import operator
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, ClassVar, Literal
 
 from attrs import frozen
 
-from rtsai.core.located import Faults
+from rtsai.core.formulas import Term, formula, value_of, variables_in
+from rtsai.core.located import MAX_DEPTH, Faults
 from rtsai.core.scalars import scalar
 from rtsai.core.settings import Scalar, setting
 
@@ -24,6 +26,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!="})
 _COMPARISON = r"(?P<var>[^\s=!<>]+)\s*+(?P<op>[=!<>]++)\s*+(?P<value>.+)"
+_OF_FORMULAS = re.compile(r"(?P<var>[^=!<>]++)(?P<op>[=!<>]++)\s*+(?P<value>.+)")
 _JOINT = re.compile(r"(?<!\s)(\s++(?:and|or|&&|\|\|)\s++)", re.IGNORECASE)
 _MOST_JOINTS = 1000
 """More than any list of conditions may hold, and few enough to be read at once."""
@@ -39,7 +42,7 @@ class Condition:
 
     shorthand: ClassVar[str] = _COMPARISON
 
-    var: str = setting("The variable to read.", default="", names="variable")
+    var: str = setting("The variable to read, or arithmetic.", default="", names="variable")
     op: Literal["==", "!=", "<", "<=", ">", ">="] = setting("How to compare it.", default="==")
     value: Scalar | None = setting(
         "What to compare it with. `$NAME` is the value of another variable.", default=None
@@ -52,13 +55,17 @@ class Condition:
     )
 
     @staticmethod
-    def entries_in(text: str, names: Mapping[str, Container[str]]) -> list[Any]:
+    def entries_in(text: str, names: Mapping[str, Container[str]], depth: int = 0) -> list[Any]:
         """The conditions, as plain data, that a line joins with `and`, which binds before `or`."""
         options: list[list[Any]] = [[]]
         for joint, part in _parts(text.strip(), names.get("variable")):
             if joint in ("or", "||"):
                 options.append([])
-            options[-1].append({"var": part, "value": True} if _NAME.fullmatch(part) else part)
+            if _is_bracketed(part) and depth < MAX_DEPTH:
+                options[-1] += Condition.entries_in(part[1:-1], names, depth + 1)
+            else:
+                lone = {"var": part, "value": True} if _NAME.fullmatch(part) else None
+                options[-1].append(lone or _of_formulas(part) or part)
         return options[0] if len(options) == 1 else [{"any": [{"all": o} for o in options]}]
 
     def problems(self) -> Faults:
@@ -67,26 +74,41 @@ class Condition:
                 yield ("any",), "a condition has `any` or a comparison, not both"
         elif not self.var or self.value is None:
             yield ("value" if self.var else "var",), "is missing"
-        elif self.op not in ("==", "!=") and isinstance(self.value, str | bool) and not self.other:
+        elif self.op not in ("==", "!=") and self.constant and not isinstance(self.value, float):
             yield ("value",), f"{self.op} needs a number or a time, not {self.value!r}"
 
     @property
-    def other(self) -> str | None:
-        """The variable on the right-hand side, if there is one."""
-        value = self.value
-        marked = isinstance(value, str) and value.startswith("$") and _NAME.fullmatch(value[1:])
-        return marked[0] if marked else None
+    def constant(self) -> bool:
+        """Whether the right-hand side is a plain value, with no variable or arithmetic in it."""
+        return self._right is None
+
+    @property
+    def variables(self) -> list[str]:
+        """Those that a comparison reads."""
+        return [*variables_in(formula(self.var) or self.var), *variables_in(self._right)]
+
+    @property
+    def _right(self) -> Term | None:
+        """Without a `$`, what is compared for equality is text, unless the other side is a sum."""
+        if not isinstance(value := self.value, str):
+            return None
+        if value.startswith("$") and _NAME.fullmatch(value[1:]):
+            return value[1:]
+        counts = "$" in value or self.op not in ("==", "!=") or formula(self.var) is not None
+        return formula(value) if counts else None
 
     def holds(self, variables: Variables) -> bool:
         if self.options:
             return any(not unmet(option.conditions, variables) for option in self.options)
-        found, wanted = variables(self.var), self.value
+        left, wanted = formula(self.var), self.value
+        found = variables(self.var) if left is None else value_of(left, variables)
         if found is None:
             return False
         try:
             actual = scalar(found)
-            if isinstance(wanted, str) and (other := self.other):
-                if (value := variables(other)) is not None:
+            if isinstance(wanted, str) and (right := self._right) is not None:
+                value = variables(right) if isinstance(right, str) else value_of(right, variables)
+                if value is not None:
                     wanted = scalar(value)
                 elif not isinstance(actual, str):  # Text may begin with a dollar sign.
                     return False
@@ -100,7 +122,7 @@ class Condition:
 
     def __str__(self) -> str:
         if self.options:
-            return " or ".join(" and ".join(map(str, o.conditions)) for o in self.options)
+            return " or ".join(text_of(option.conditions) for option in self.options)
         value = f"{self.value:g}" if isinstance(self.value, float) else self.value
         return f"{self.var} {self.op} {str(value).lower() if isinstance(value, bool) else value}"
 
@@ -119,12 +141,15 @@ def _parts(text: str, known: Container[str] | None) -> Iterator[tuple[str, str]]
 
     A word that is no variable belongs to the value before it: `story.map == Romeo and Juliet`.
     """
-    first, *rest = _JOINT.split(text, maxsplit=_MOST_JOINTS)
+    first, *rest = _outside_brackets(_JOINT.split(text, maxsplit=_MOST_JOINTS))
     joint, part = "", first.translate(_SIGNS)
     for between, following in zip(rest[::2], rest[1::2], strict=True):
         signed = following.translate(_SIGNS)
-        likely = "." in signed or not _ends_in_text(part) if known is None else signed in known
-        if (likely and _NAME.fullmatch(signed)) or re.fullmatch(_COMPARISON, signed):
+        bare = signed.strip("() ") if _is_bracketed(signed) else signed
+        likely = "." in bare or not _ends_in_text(part) if known is None else bare in known
+        grouped = _is_bracketed(signed) and (_JOINT.search(bare) or _OF_FORMULAS.fullmatch(bare))
+        compares = re.fullmatch(_COMPARISON, signed) or _of_formulas(signed)
+        if (likely and _NAME.fullmatch(bare)) or grouped or compares:
             yield joint, part
             joint, part = between.strip().lower(), signed
         else:
@@ -132,8 +157,37 @@ def _parts(text: str, known: Container[str] | None) -> Iterator[tuple[str, str]]
     yield joint, part
 
 
+def _outside_brackets(pieces: list[str]) -> list[str]:
+    """Parts and joints in turn, with those put together again that brackets hold."""
+    whole: list[str] = []
+    depth = 0
+    for piece in pieces:
+        if depth > 0:
+            whole[-1] += piece
+        else:
+            whole.append(piece)
+        if depth > 0 or piece.startswith("("):
+            depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return whole
+
+
+def _is_bracketed(part: str) -> bool:
+    """Whether its first bracket is closed at its very end."""
+    depths = accumulate((letter == "(") - (letter == ")") for letter in part)
+    closed = (index for index, depth in enumerate(depths) if depth == 0)
+    return part.startswith("(") and next(closed, None) == len(part) - 1
+
+
+def _of_formulas(part: str) -> dict[str, str] | None:
+    """A comparison that has arithmetic on its left, as plain data."""
+    found = _OF_FORMULAS.fullmatch(part)
+    if found is None or formula(left := found["var"].strip()) is None:
+        return None
+    return found.groupdict() | {"var": left}
+
+
 def _ends_in_text(part: str) -> bool:
-    comparison = re.fullmatch(_COMPARISON, part)
+    comparison = None if _is_bracketed(part) else re.fullmatch(_COMPARISON, part)
     try:
         value = scalar(comparison["value"]) if comparison else None
     except ValueError:
@@ -148,6 +202,11 @@ def comparisons(conditions: Iterable[Condition]) -> Iterator[Condition]:
             yield from comparisons(option.conditions)
         if not condition.options:
             yield condition
+
+
+def text_of(conditions: Sequence[Condition]) -> str:
+    """Some conditions as one line."""
+    return " and ".join(f"({c})" if c.options and conditions[1:] else str(c) for c in conditions)
 
 
 def unmet(conditions: Iterable[Condition], variables: Variables) -> Condition | None:

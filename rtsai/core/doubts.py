@@ -67,8 +67,9 @@ def _typed_near(origin: Located, path: FieldPath) -> str:
 def _mismatch(condition: Condition, kind_of: KindOf) -> str | None:
     var, value, kind = condition.var, condition.value, kind_of(condition.var)
     outcome = f"`{condition}` " + ("always holds" if condition.op == "!=" else "can never hold")
-    if other := condition.other:
-        return None if kind_of(other) else f"`{condition}`: there is no variable {other!r}"
+    if not condition.constant:
+        unknown = (name for name in condition.variables[1:] if not kind_of(name))
+        return next((f"`{condition}`: there is no variable {name!r}" for name in unknown), None)
     if isinstance(value, str):
         meant = _meant(value, kind)
         advice = "" if meant is None else f"; write `{var} {condition.op} {meant}`"

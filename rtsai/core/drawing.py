@@ -9,18 +9,25 @@ from py_trees.common import Access
 from rtsai.core.blackboard import ports_of
 from rtsai.core.tree import NodeKind, explain, kind_of
 
-_MARKS: dict[NodeKind, str] = {"each": "[*]", "sequence": "[>]", "selector": "[?]", "leaf": " - "}
+_MARKS: dict[NodeKind, str] = {
+    "each": "[*]",
+    "sequence": "[>]",
+    "selector": "[?]",
+    "decorator": "[^]",
+    "leaf": " - ",
+}
 _STYLES: dict[NodeKind, str] = {
     "each": 'shape=box, fillcolor="#d9d9d9"',
     "sequence": 'shape=box, fillcolor="#f9d89c"',
     "selector": 'shape=octagon, fillcolor="#b5ddf5"',
+    "decorator": 'shape=box, style="filled,rounded", fillcolor="#d5ecd0"',
     "leaf": 'shape=box, style="filled,rounded", fillcolor="#ffffff"',
 }
 _LABEL_COLUMNS = 44
 
 
 def text_tree(root: Behaviour) -> str:
-    """`[*]` runs every child, `[>]` runs them until one fails, and `[?]` until one succeeds."""
+    """`[*]` runs every child, `[>]` until one fails, `[?]` until one succeeds, and `[^]` guards."""
     return "\n".join(f"{'    ' * n.depth}{_MARKS[n.kind]} {n.name}" for n in explain(root))
 
 
@@ -50,7 +57,7 @@ def publish(root: Behaviour) -> Behaviour:
         name = re.sub(r"[\s\x00-\x1f]+", " ", node.name).strip().translate(_LOOKALIKES)
         reserved = name.casefold() in ("", "graph", "digraph", "subgraph", "node", "edge", "strict")
         node.name = f"({name})" if reserved else name
-        if ports := ports_of(node):
+        if ports := ports_of(type(node)):
             client = node.attach_blackboard_client()
             for port in ports:
                 client.register_key(port.key, Access.WRITE if port.writes else Access.READ)

@@ -2,6 +2,7 @@
 
 import os
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from rtsai.core.errors import RtsaiError
@@ -16,6 +17,13 @@ def cache_folder() -> Path:
 def shipped(*parts: str) -> Path:
     """A file or a folder among the documents that come with this library."""
     return Path(str(files("rtsai.plans")), *parts)
+
+
+def stock_trees() -> Path:
+    """The folder of the stock subtrees. Its package imports the brains, so it is not imported."""
+    package = find_spec("rtsai.trees")
+    assert package and package.submodule_search_locations
+    return Path(package.submodule_search_locations[0])
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

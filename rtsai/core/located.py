@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from attrs import define, evolve, frozen
@@ -16,6 +17,7 @@ Faults = Iterator[tuple[FieldPath, str]]
 """What is wrong with a document, by field, before it is given its places."""
 
 
+@lru_cache(4096)
 def fold(key: str) -> str:
     """What the spellings of one key have in common: `supplyMargin`, `supply_margin` and so on."""
     return key.replace("_", "").replace("-", "").replace(" ", "").casefold()
@@ -102,6 +104,8 @@ class Located:
     """Whether it comes from a document that this one extends."""
     edits: tuple[Edit, ...] = ()
     """The changes that have been made to a mapping's fields."""
+    path: FieldPath = ()
+    """Where its writer put it, if it has been moved into another document."""
 
     @property
     def text(self) -> str:
@@ -110,6 +114,8 @@ class Located:
 
     def get(self, step: str | int) -> "Located | None":
         """A list's entry by index, or a mapping's under any spelling of the key."""
+        if step == 0 and isinstance(self.value, dict):  # A list's only entry may stand alone.
+            return self
         if isinstance(step, int):
             inside = isinstance(self.value, list) and step < len(self.value)
             return self.value[step] if inside else None

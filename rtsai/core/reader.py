@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum, IntEnum, StrEnum
+from functools import cache, partial
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -12,6 +13,7 @@ from cattrs import BaseConverter
 
 from rtsai.core import scalars
 from rtsai.core.errors import unknown
+from rtsai.core.formulas import respelled
 from rtsai.core.located import (
     DocumentError,
     FieldPath,
@@ -127,7 +129,10 @@ def _scalar(spot: _Spot, kind: Any) -> Any:
     value = _SCALARS[kind](spot.value)
     low, high, names = spot.setting.minimum, spot.setting.maximum, spot.setting.names
     if isinstance(value, str):
-        return respell(names, value, spot.names[names]) if names and names in spot.names else value
+        if names is None or names not in spot.names:
+            return value
+        spelled = partial(respell, names, known=spot.names[names])
+        return respelled(value, spelled) if names == "variable" else spelled(value)
     amount = cast(float, value)
     if (low is not None and amount < low) or (high is not None and amount > high):
         raise ValueError(f"must be {allowed_range(spot.setting)}, not {spot.value}")
@@ -244,8 +249,7 @@ def _record(spot: _Spot, cls: Any) -> Any:
 
 def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Located]:
     """A record's entries under the names of its fields, however their keys were spelled."""
-    fields: dict[str, Field] = {fold(field.key): field for field in fields_of(cls)}
-    entries = spot.value
+    fields, entries = _by_folded_key(cls), spot.value
     has_shorthand = isinstance(entries, str) and hasattr(cls, "shorthand")
     if has_shorthand and (short := re.fullmatch(cls.shorthand, entries.strip())):
         entries = {k: Located(v, spot.located.place) for k, v in short.groupdict().items()}
@@ -273,6 +277,11 @@ def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Loc
             cause = unknown("key", key, (known.key for known in fields.values()))
         problems.append(Problem(child.place_of(), (*spot.path, key), cause))
     return given
+
+
+@cache
+def _by_folded_key(cls: type) -> dict[str, Field]:
+    return {fold(field.key): field for field in fields_of(cls)}
 
 
 def _is_sequence(kind: Any) -> bool:

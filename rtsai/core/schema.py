@@ -78,7 +78,7 @@ def keyed(name: str, keys: Iterable[str]) -> Schema:
 
 class _Canonical:
     def of_document(self, kind: Any) -> Schema:
-        records = {cls.__name__: self.of_record(cls) for cls in records_in(kind)}
+        records = {cls.__qualname__: self.of_record(cls) for cls in records_in(kind)}
         root = self.of(kind, Setting())
         return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": records}
 
@@ -107,7 +107,7 @@ class _Canonical:
         if choices := choices_of(kind):
             return self.of_choices(choices)
         if attrs.has(kind):
-            return {"$ref": f"#/$defs/{kind.__name__}"}
+            return {"$ref": f"#/$defs/{kind.__qualname__}"}
         if container in (dict, Mapping):
             values = self.of(args[1], setting)
             return _given(type="object", additionalProperties=values, maxProperties=setting.most)
@@ -139,7 +139,9 @@ class _Lenient(_Canonical):
     def of_record(self, cls: type) -> Schema:
         schema = super().of_record(cls)
         required = [{"anyOf": [{"type": "string"}, has_key(key)]} for key in schema.pop("required")]
-        schema = keyed(cls.__name__, schema["properties"]) | schema | _given(allOf=required or None)
+        schema = (
+            keyed(cls.__qualname__, schema["properties"]) | schema | _given(allOf=required or None)
+        )
         if hasattr(cls, "shorthand"):
             schema["type"] = _json_types(cls, "string", "number", "boolean")
             # The text begins with the record's first field.

@@ -88,6 +88,12 @@ def setting(
     return attrs.field(default=default, factory=factory, kw_only=True, metadata={Setting: spec})
 
 
+def like(cls: type, name: str) -> Any:
+    """A field that is described as one of another record is."""
+    field = attrs.fields_dict(cls)[name]
+    return attrs.field(default=field.default, kw_only=True, metadata=field.metadata)
+
+
 def origin() -> Any:
     """The field in which a document keeps the places of its values."""
     return attrs.field(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
 
 from attrs import frozen
-from py_trees import composites
+from py_trees import composites, decorators
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
@@ -13,7 +13,7 @@ from rtsai.core.nodes import Each, Node
 
 T = TypeVar("T")
 
-NodeKind = Literal["each", "sequence", "selector", "leaf"]
+NodeKind = Literal["each", "sequence", "selector", "decorator", "leaf"]
 Outcome = Literal["success", "failure", "running", "skipped"]
 
 _OUTCOMES: dict[Status, Outcome] = {
@@ -47,7 +47,7 @@ class Tree:
 
     def __init__(self, root: Behaviour) -> None:
         self.root = root
-        self._blackboard: Blackboard = {}
+        self.blackboard = Blackboard()
         self._visited: list[Behaviour] = []
         self._guests: list[Behaviour] = []
         self._within_guests: set[Behaviour] = set()
@@ -58,7 +58,7 @@ class Tree:
         """Make a branch ready to be ticked. A node calls this for a child that it makes later."""
         for node in branch.iterate():
             if isinstance(node, Node):
-                node.tree_values = self._blackboard
+                node.tree_values = self.blackboard
         for guest in _guests(branch):
             self._guests.append(guest)
             self._within_guests.update(guest.iterate())
@@ -69,11 +69,11 @@ class Tree:
         self._shut_down(list(_guests(branch)))
 
     def __getitem__(self, key: Key[T]) -> T:
-        value: T = self._blackboard[key.name]
+        value: T = self.blackboard[key.name]
         return value
 
     def __setitem__(self, key: Key[T], value: T) -> None:
-        self._blackboard[key.name] = value
+        self.blackboard[key.name] = value
 
     def tick(self) -> bool:
         """Tick once, and say whether the root succeeded. Nodes not reached are left `INVALID`."""
@@ -139,6 +139,8 @@ def explain(root: Behaviour) -> list[NodeTrace]:
 def kind_of(node: Behaviour) -> NodeKind:
     if isinstance(node, composites.Sequence):
         return "each" if isinstance(node, Each) else "sequence"
+    if isinstance(node, decorators.Decorator):
+        return "decorator"
     return "selector" if isinstance(node, composites.Selector) else "leaf"
 
 
@@ -146,6 +148,8 @@ def _reason(node: Behaviour) -> str:
     """A composite's reason is that of the child that decided it."""
     if node.status is Status.INVALID:
         return ""
-    if isinstance(node, composites.Composite) and not isinstance(node, Each):
-        return _reason(node.current_child) if node.current_child else ""
+    if isinstance(node, decorators.Decorator) and not node.feedback_message:
+        return _reason(node.decorated)
+    if isinstance(node, composites.Composite) and node.current_child:
+        return _reason(node.current_child)
     return str(node.feedback_message)

@@ -20,7 +20,7 @@ from rtsai.hosts.game import Engine, Game, Seat, Setup, winner_of
 from rtsai.skirmish.host.capabilities import capabilities_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Faction
-from rtsai.skirmish.registry import NodeTypes
+from rtsai.skirmish.tree.registry import NodeTypes
 
 DEFAULT_HOST = "sandbox"
 BUILT_IN = {

@@ -1,37 +1,87 @@
 """One computer faction: its plan, its tree and its state."""
 
+from collections.abc import Iterable
 from math import floor
+from typing import Any
 
+from rtsai.core.blackboard import Blackboard, Key
 from rtsai.core.dice import Dice
-from rtsai.core.tree import Tree
-from rtsai.skirmish import keys
-from rtsai.skirmish.army.schedule import Schedule
-from rtsai.skirmish.army.squads import Squads
-from rtsai.skirmish.army.targets import Targets
-from rtsai.skirmish.compiler import compile_plan, slots_of, tactics_of
-from rtsai.skirmish.economy.ledger import Ledger
-from rtsai.skirmish.economy.progress import join_build_order, steps_done
+from rtsai.core.errors import RtsaiError
+from rtsai.core.located import locate
+from rtsai.core.reader import read
+from rtsai.core.settings import plain
+from rtsai.core.tree import TREE, Tree
+from rtsai.skirmish import nodes
+from rtsai.skirmish.army.recruiting import Departures, count_as_set_out
+from rtsai.skirmish.command.ledger import LEDGER, Ledger
+from rtsai.skirmish.command.orders import ORDERS, Orders, Standing
+from rtsai.skirmish.command.roster import ROSTER, Roster
+from rtsai.skirmish.command.squads import SQUADS, Squads
+from rtsai.skirmish.economy.wants import WANTS
 from rtsai.skirmish.events import Events, News
 from rtsai.skirmish.hooks import Hooks
-from rtsai.skirmish.host.orders import Orders
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, with_finite
 from rtsai.skirmish.host.services import Faction, Hit, Host
+from rtsai.skirmish.nodes import Blueprint, PlanNode, Scheduled, Variables
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import digest_of, variants_of
-from rtsai.skirmish.plan.variables import Variables
-from rtsai.skirmish.registry import NodeTypes
-from rtsai.skirmish.squad_state import SQUADS_OWN
+from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.state import FactionState
-from rtsai.skirmish.variants import join_waves
+from rtsai.skirmish.tree import branches
+from rtsai.skirmish.tree.frame import SendOrders
+from rtsai.skirmish.tree.squads import GamesSquads, GivenSquad, GivenSquads
+from rtsai.skirmish.tree.variables import TABLE
+from rtsai.skirmish.tree.variants import Variants
 from rtsai.skirmish.view.danger import Danger
+from rtsai.skirmish.view.ground import Ground
+from rtsai.skirmish.view.odds import Odds
 from rtsai.skirmish.view.places import Places
 from rtsai.skirmish.view.sight import View
 
 MOST_HITS = 32
-"""How many unanswered hits are kept: the latest, one for each victim."""
+"""How many of the hits since the last think are kept: the latest, one for each victim."""
 ROUNDING = 1e-6
 """A clock that adds up frames may fall this short of a time that it has reached."""
+
+
+def fresh_state(faction: str, seed: str, *, under_way: bool) -> FactionState:
+    return FactionState("", "", Dice(f"{seed}/{faction}"), under_way=under_way)
+
+
+def look(
+    board: Blackboard,
+    host: Host,
+    rules: Rules,
+    view: View,
+    state: FactionState,
+    plan: Plan | None,
+    events: Events,
+) -> None:
+    """Fill a blackboard for one think. What the nodes gave each other at the last is gone."""
+    tree = board.get(TREE.name)
+    board.clear()
+    ledger, danger = Ledger(view, rules), Danger(rules, view, state)
+    orders = Orders(host, view, state.record(Standing), ledger)
+    squads = Squads(state, view, orders, events)
+    values: dict[Key[Any], object] = {
+        TREE: tree,
+        nodes.HOST: host,
+        nodes.RULES: rules,
+        nodes.STATE: state,
+        nodes.VIEW: view,
+        nodes.GROUND: Ground(host, rules, view),
+        nodes.PLACES: Places(rules, view, plan.places if plan else {}),
+        nodes.DANGER: danger,
+        nodes.ODDS: Odds(rules, view, state, danger),
+        nodes.EVENTS: events,
+        nodes.VARIABLES: Variables(board, TABLE),
+        LEDGER: ledger,
+        ORDERS: orders,
+        SQUADS: squads,
+        ROSTER: Roster(rules, view, squads, orders),
+        WANTS: [],
+    }
+    board.update((key.name, value) for key, value in values.items())
 
 
 class Agent:
@@ -40,113 +90,116 @@ class Agent:
         host: Host,
         rules: Rules,
         plan: Plan,
-        nodes: NodeTypes,
+        blueprint: Blueprint,
         state: FactionState,
         warn: Warn,
     ) -> None:
-        self._warn = warn
-        self.host, self.rules, self.plan, self.state = host, rules, plan, state
-        self.tree = Tree(compile_plan(plan, nodes))
-        self._variants = variants_of(plan)
+        self.host, self.rules, self.plan, self.state, self._warn = host, rules, plan, state, warn
+        self._blueprint, self.tree = blueprint, Tree(blueprint.build())
+        self.tree[nodes.RULES], self.tree[nodes.STATE] = rules, state
+        self._nodes = [node for node in self.tree.root.iterate() if isinstance(node, PlanNode)]
         self._reflexes: dict[str, Tree] = {}
-        self._slots = {slot for each in self._variants.values() for slot in slots_of(each)}
-
-    @staticmethod
-    def fresh_state(faction: str, seed: str, *, under_way: bool) -> FactionState:
-        return FactionState("", "", Dice(f"{seed}/{faction}"), under_way=under_way)
 
     def adopt_plan(self, faction: Faction) -> None:
         """Bring the state into line with the plan, if it was left by another or by an edit."""
         state, plan = self.state, self.plan
         if (state.plan, state.digest) == (plan.id, mark := digest_of(plan)):
             return
-        if state.plan != plan.id:
-            state.vetoed = []
+        if state.plan and state.plan != plan.id:
+            state.shared.pop(Variants.__name__, None)
+            for node in self._nodes:
+                node.change_plan()
+        state.plan, state.digest, state.reflex = plan.id, mark, None
         if state.under_way:
-            view = View(self.host, self.rules, faction, self.host.clock(), self._warn)
-            join_build_order(plan.build, state, view, self.rules)
-            join_waves(plan, state, view.now)
-        if state.plan != plan.id or state.opening not in self._variants:
-            state.opening, state.past_openings = None, []
-        state.plan, state.digest, state.variant = plan.id, mark, ""
+            self.tree[nodes.VIEW] = self._view(faction, self.host.clock())
+            for node in self._in_force():
+                node.follow()
 
     def summary(self) -> dict[str, object]:
-        state = self.state
-        plan = self._variants.get(state.variant, self.plan)
-        schedule = Schedule.of(plan).running(state.fired)
-        return {
-            "plan": self.plan.id,
-            "step": steps_done(plan.build, state),
-            "wave": state.wave,
-            "nextWave": schedule and schedule.wave_after(state.wave).at,
-        }
+        found: dict[str, object] = {"plan": self.plan.id, "step": 0, "wave": 0, "nextWave": None}
+        for node in reversed(self._in_force()):
+            found |= node.summary()
+        return found
 
-    def record_allys_hit(self, hit: Hit) -> None:
-        allies = self._variants.get(self.state.variant, self.plan).allies
-        if allies and allies.defend:
-            self.state.ally_hits = self._with_hit(self.state.ally_hits, hit)
+    def _in_force(self) -> list[Scheduled]:
+        """Of those that share a slot, the one that its memory is about, or else the last."""
+        by_slot: dict[str, Scheduled] = {}
+        for node in (node for node in self._nodes if isinstance(node, Scheduled)):
+            earlier = by_slot.get(node.blueprint.slot)
+            if not (earlier and earlier.mark == earlier.peek().mark):
+                by_slot[node.blueprint.slot] = node
+        return list(by_slot.values())
+
+    def form_squad(self, entry: object, members: Iterable[int]) -> None:
+        leader = next(node for node in reversed(self._nodes) if isinstance(node, GamesSquads))
+        plan = leader.settings(entry).settings
+        units = read(
+            list[int],
+            locate(
+                members
+                if isinstance(members, str) or not isinstance(members, Iterable)
+                else list(members),
+                "members",
+            ),
+        )
+        if any(node.blueprint.slot == f"squad {plan.name}" for node in self._nodes):
+            raise RtsaiError(f"the plan has a squad called {plan.name!r} already")
+        self.dismiss_squad(plan.name)
+        self.state.record(Departures).forget(plan.name)
+        self.state.record(GivenSquads).by_name[plan.name] = GivenSquad(plain(plan), units)
+
+    def dismiss_squad(self, name: str) -> bool:
+        state = self.state
+        out = [s for s in state.squads if (s.kind, s.name, s.dismissed) == ("plan", name, False)]
+        for squad in out:
+            squad.dismissed = True
+            count_as_set_out(state, squad, self.host.clock())
+        if given := state.record(GivenSquads).by_name.pop(name, None):
+            state.record(Departures).forget(name)
+        return bool(out or given)
 
     def record_hit(self, hit: Hit) -> None:
-        self.state.hits = self._with_hit(self.state.hits, hit)
-
-    def _with_hit(self, hits: list[Hit], hit: Hit) -> list[Hit]:
-        if not with_finite([hit], "combat.damaged", self._warn):
-            return hits
-        if hit.type in self.rules.buildings or hit.type in self.rules.workers:
-            others = [earlier for earlier in hits if earlier.target != hit.target]
-            return [*others[1 - MOST_HITS :], hit]
-        return hits
+        """One on the faction or on an ally."""
+        on_the_base = hit.type in self.rules.buildings or hit.type in self.rules.workers
+        if with_finite([hit], "combat.damaged", self._warn) and on_the_base:
+            others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
+            self.state.hits = [*others[1 - MOST_HITS :], hit]
 
     @property
     def due(self) -> float:
         """When it next has something to do."""
-        think, reflex = self.state.next_think or 0.0, self.state.next_reflex
-        return think if reflex is None else min(think, reflex)
+        think, reflex = self.state.next_think or 0.0, self.state.reflex
+        return min(think, reflex[0]) if reflex else think
 
-    def react(self, faction: Faction, now: float) -> None:
-        """Between two thinks, tick the tactics alone."""
-        variant = self.state.variant
-        if variant not in self._reflexes:
-            self._reflexes[variant] = Tree(tactics_of(self._variants.get(variant, self.plan)))
-        self._look(self._reflexes[variant], faction, now)
-        self._reflexes[variant].tick()
-
-    def _look(self, tree: Tree, faction: Faction, now: float) -> tuple[View, Ledger, Orders]:
-        state = self.state
-        state.next_reflex = None
-        tree[keys.HOST], tree[keys.RULES], tree[keys.STATE] = self.host, self.rules, state
-        tree[keys.VIEW] = view = View(self.host, self.rules, faction, now, self._warn)
-        tree[keys.LEDGER] = ledger = Ledger(view, self.rules)
-        tree[keys.ORDERS] = orders = Orders(self.host, faction.id, state, ledger)
-        orders.keeps_marches = bool(self._variants.get(state.variant, self.plan).tactics)
-        if not orders.keeps_marches:
-            state.marches.clear()
-        elif state.marches:
-            view.hide_tactics(state.marches)
-        if not self._variants.get(state.variant, self.plan).transport:
-            state.passages.clear()
-        elif state.passages:
-            view.hide_passages(state.passages)
-        return view, ledger, orders
+    def react(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
+        """Between two thinks, tick the subtree that has asked for it, such as the tactics."""
+        slot = self.state.reflex[1] if self.state.reflex else ""
+        if slot not in self._reflexes:
+            asked = [each for each in self._blueprint.walk() if slot and each.slot == slot][:1]
+            self._reflexes[slot] = Tree(
+                Blueprint(branches.Each, None, [*asked, Blueprint(SendOrders)]).build()
+            )
+        self._look(tree := self._reflexes[slot], faction, now, news, hooks)
+        orders = tree[ORDERS]
+        orders.still_held.update(id for id, by in orders.held.items() if by != "tactics")
+        tree.tick()
 
     def think(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
-        state, tree, interval = self.state, self.tree, self.plan.think
+        state, interval = self.state, self.plan.think
         # The clock moves first, so a host that raises is not asked again on every frame. Whole
         # intervals keep the factions apart, and a long pause gives one think.
         due = now if state.next_think is None else state.next_think
         state.next_think = due + interval * (floor((now - due + ROUNDING) / interval) + 1)
         state.expire(now + ROUNDING)
-        view, ledger, orders = self._look(tree, faction, now)
-        tree[keys.DANGER] = danger = Danger(self.rules, view, state)
-        rally = self._variants.get(state.variant, self.plan).rally or 0
-        tree[keys.PLACES] = places = Places(self.rules, view, self.plan.places, rally)
-        tree[keys.VARIABLES] = Variables(self.rules, view, ledger, state, places)
-        tree[keys.EVENTS] = events = Events(news, hooks, view, self.plan.id)
-        tree[keys.TARGETS] = Targets(self.rules, view, state, danger)
-        tree[keys.SQUADS] = squads = Squads(state, view, orders, events)
-        for claim in squads.of_kind("claim"):
-            if claim.name not in self._slots and not claim.name.startswith(SQUADS_OWN):
-                squads.end(claim)  # The node that held it has gone from the plan.
-        tree.tick()
-        state.last_think, state.under_way = now, True
-        events.tell("rts.ai.think", plan=self.plan.id)
+        self._look(self.tree, faction, now, news, hooks)
+        self.tree.tick()
+        state.last_think, state.under_way, state.hits = now, True, []
+        self.tree[nodes.EVENTS].tell("rts.ai.think", plan=self.plan.id)
+
+    def _view(self, faction: Faction, now: float) -> View:
+        return View(self.host, self.rules, faction, now, self._warn)
+
+    def _look(self, tree: Tree, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
+        self.state.reflex, view = None, self._view(faction, now)
+        events = Events(news, hooks, view, self.plan.id)
+        look(tree.blackboard, self.host, self.rules, view, self.state, self.plan, events)

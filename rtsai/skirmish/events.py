@@ -17,7 +17,7 @@ ACCOUNT = (
     "rts.ai.veto",
 )
 """The events that an engine on the bridge gets unless it asks for others."""
-MATCH_EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger")
+MATCH_EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger", "rts.ai.signal")
 """The events that tell the story of a match."""
 EVENTS = (*MATCH_EVENTS, "rts.ai.think", "rts.ai.update")
 

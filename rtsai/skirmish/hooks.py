@@ -12,7 +12,7 @@ from rtsai.core.events import Payload, log
 from rtsai.core.located import Faults
 from rtsai.core.scalars import number
 from rtsai.core.settings import Seconds, setting
-from rtsai.skirmish.plan.parts import Conditions, conditions
+from rtsai.skirmish.settings import Conditions, conditions
 
 HookName = Literal["ai.attack", "ai.build", "ai.defend"]
 HookFunction = Callable[[Payload], object]

@@ -15,9 +15,9 @@ from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import seal, unseal
+from rtsai.core.settings import Seconds
 from rtsai.core.tree import NodeTrace
-from rtsai.skirmish import games_squads
-from rtsai.skirmish.agent import ROUNDING, Agent
+from rtsai.skirmish.agent import ROUNDING, Agent, fresh_state
 from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
 from rtsai.skirmish.host.rules import Rules
@@ -29,13 +29,15 @@ from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import Mod, difficulty_of
 from rtsai.skirmish.plan.playbook import Playbook
-from rtsai.skirmish.registry import NodeTypes
 from rtsai.skirmish.setup import check_host, plan_checker, playable_plans
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.tree.registry import NodeTypes
 
 T = TypeVar("T")
 
-SAVE_KIND, SAVE_FORMAT = "skirmish", 2
+SAVE_KIND, SAVE_FORMAT = "skirmish", 3
+ASKED = "Asked to help"
+"""The name of the squad that answers an ally's request."""
 LATE_START_SECONDS = 10
 """An opponent that is made later than this in a match takes over a game in progress."""
 
@@ -72,8 +74,8 @@ class RtsAi:
         self._difficulty = difficulty_of(self._mods, difficulty)
         self._events, self._hooks = Listeners(EVENTS), Hooks()
         self._agents: dict[str, Agent] = {}
-        self._allies: dict[str, list[Agent]] = {}
-        """For each faction, the other agents of its team."""
+        self._teams: dict[str, list[Agent]] = {}
+        """For each faction, the agents of its team."""
         self._states: dict[str, FactionState] = {}
         self._seats: list[Faction] | None = None
         """The factions as last read; None when something has changed who plays what."""
@@ -85,6 +87,7 @@ class RtsAi:
         self._plans = self._playable(plans)
         for hook in (hook for mod in self._mods for hook in mod.hooks):
             self._hooks.add(hook.hook, hook)
+        self._cast()
         # The host may outlive this opponent, and must not keep it alive.
         alive = ref(self)
         host.on("combat.damaged", lambda hit: ai._record_hit(hit) if (ai := alive()) else None)
@@ -122,7 +125,7 @@ class RtsAi:
                 if now + ROUNDING >= agent.state.next_think:
                     agent.think(seat, now, news, self._hooks)
                 else:
-                    agent.react(seat, now)
+                    agent.react(seat, now, news, self._hooks)
         finally:
             self._thinking = False
             self._next_think = self._earliest_think()
@@ -183,17 +186,24 @@ class RtsAi:
 
         It takes the place of any squad of that name which the game has formed.
         """
-        games_squads.form_squad(self._playing(faction), self._nodes, squad, members)
+        self._playing(faction).form_squad(squad, members)
 
     def dismiss_squad(self, faction: str, name: str) -> bool:
         """Free the units of the squads of this name. False if there is none."""
-        return games_squads.dismiss_squad(self._playing(faction), name)
+        return self._playing(faction).dismiss_squad(name)
 
     def ask_ally(
         self, faction: str, action: str, place: str | Sequence[float], seconds: float = 120
     ) -> None:
         """Have a faction's free soldiers `attack` or `defend` a place, for this long at most."""
-        self.form_squad(faction, games_squads.request(action, place, seconds, self.host.clock()))
+        tasks = {"attack": "attack", "defend": "hold"}
+        if not isinstance(action, str) or action not in tasks:
+            raise RtsaiError(unknown("request", action, tasks))
+        end = self.host.clock() + read(Seconds, locate(seconds, "seconds"))
+        until = {"var": "time", "op": ">=", "value": end}
+        self.form_squad(
+            faction, {"name": ASKED, "do": {tasks[action]: place}, "until": until, "lend": True}
+        )
 
     def tree(self, faction: str) -> Behaviour | None:
         """The root of the faction's py_trees tree."""
@@ -272,7 +282,7 @@ class RtsAi:
 
     def _state_of(self, faction: str) -> FactionState:
         if faction not in self._states:
-            self._states[faction] = Agent.fresh_state(faction, self._seed, under_way=self._begun)
+            self._states[faction] = fresh_state(faction, self._seed, under_way=self._begun)
         return self._states[faction]
 
     def _recast(self) -> None:
@@ -290,17 +300,16 @@ class RtsAi:
             elif plan := self._plan_for(seat):
                 state, agent = self._state_of(seat.id), self._agents.get(seat.id)
                 if not (agent and agent.plan is plan and agent.state is state):
-                    agent = Agent(self.host, self._rules, plan, self._nodes, state, self._warn)
+                    blueprint = self._plans.blueprint(plan)
+                    agent = Agent(self.host, self._rules, plan, blueprint, state, self._warn)
                     agent.adopt_plan(seat)
                 agents[seat.id] = agent
         for faction, agent in self._agents.items():
             if agents.get(faction) is not agent:
                 agent.tree.close()
         self._agents, self._seats = agents, seats
-        self._allies = {
-            seat.id: [
-                agents[s.id] for s in seats if s.team == seat.team and s != seat and s.id in agents
-            ]
+        self._teams = {
+            seat.id: [agents[s.id] for s in seats if s.team == seat.team and s.id in agents]
             for seat in seats
         }
         self._next_think = self._earliest_think()
@@ -325,10 +334,8 @@ class RtsAi:
     def _record_hit(self, hit: Hit) -> None:
         if self._seats is None:
             self._cast()
-        if agent := self._agents.get(hit.faction):
+        for agent in self._teams.get(hit.faction, ()):
             agent.record_hit(hit)
-        for ally in self._allies.get(hit.faction, ()):
-            ally.record_allys_hit(hit)
 
 
 def _warn_once(warnings: list[str], message: str) -> None:

@@ -7,16 +7,16 @@ from rtsai.core.located import DocumentError, Problem, SourceLocation, collectin
 from rtsai.skirmish.host.capabilities import CAPABILITIES, capabilities_of, places_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
-from rtsai.skirmish.plan.checking import check_plan, off_the_map
+from rtsai.skirmish.plan.checking import Checked, check_plan, off_the_map
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import shipped_library, whole_plans
 from rtsai.skirmish.plan.mods import Mod, apply_mods
-from rtsai.skirmish.plan.places import BUILT_IN_PLACES
 from rtsai.skirmish.plan.playbook import Playbook
-from rtsai.skirmish.registry import NodeTypes
+from rtsai.skirmish.tree.registry import NodeTypes
+from rtsai.skirmish.view.places import BUILT_IN_PLACES
 
-Check = Callable[[Plan], tuple[Plan, list[Problem]]]
+Check = Callable[[Plan], Checked]
 
 
 def check_host(host: Host) -> Catalogue:
@@ -37,12 +37,13 @@ def plan_checker(
     cause = "is never used, since this name is built in"
     hidden = [Problem(SourceLocation("map"), (n,), cause) for n in places if n in BUILT_IN_PLACES]
 
-    def check(plan: Plan) -> tuple[Plan, list[Problem]]:
+    def check(plan: Plan) -> Checked:
         is_named = plan.id in named
-        plan, warnings = check_plan(plan, catalogue, nodes, offered, places if is_named else None)
+        checked = check_plan(plan, catalogue, nodes, offered, places if is_named else None)
         if is_named and host.started():
-            warnings += off_the_map(plan, host.map_size())
-        return plan, [*warnings, *hidden]
+            checked.warnings.extend(off_the_map(checked.plan, host.map_size()))
+        checked.warnings.extend(hidden)
+        return checked
 
     return check
 
@@ -68,8 +69,7 @@ def playable_plans(
         for index, each in enumerate(given)
         if each.id in ids[:index]
     ]
-    warnings: list[Problem] = []
-    playable: list[Plan] = []
+    playable: list[Checked] = []
     modded = apply_mods([*shipped, *given], mods)
     optional: list[Plan] = []
     for plan in whole_plans(modded):
@@ -77,11 +77,9 @@ def playable_plans(
             optional.append(plan)
             continue
         with collecting(errors):
-            checked, found = check(plan)
-            playable.append(checked)
-            warnings += found
+            playable.append(check(plan))
     if errors:
         raise DocumentError(errors)
     # As in `extends`, a part of `hard+hasty` that the game lacks is sought among the shipped plans.
     parts = [*([] if shipped else spare), *modded]
-    return Playbook(playable, parts, check, warnings, usual_race, optional)
+    return Playbook(playable, parts, check, usual_race, optional)

@@ -1,55 +1,120 @@
-"""All that one faction's opponent keeps from one think to the next. This is what a save holds."""
+"""All that one faction's opponent keeps from one think to the next. This is what a save holds.
 
-from typing import Any, Literal
+A new node adds nothing here: what it remembers is kept under it, in `memories` or in `shared`.
+"""
+
+from enum import IntEnum
+from typing import Any, Literal, TypeVar
 
 from attrs import Factory, define
 
 from rtsai.core.dice import Dice
-from rtsai.core.geometry import Spot, distance
-from rtsai.core.settings import setting
-from rtsai.missions.scouting import Scouting
-from rtsai.skirmish.host.services import Hit, Point
-from rtsai.skirmish.plan.squads import SquadPlan
-from rtsai.skirmish.squad_state import (
-    Departures,
-    Squad,
-)
+from rtsai.core.geometry import Point, Spot, distance
+from rtsai.core.located import DocumentError, locate
+from rtsai.core.reader import read
+from rtsai.skirmish.host.services import Hit
 
-Purpose = Literal[
-    "order", "supply", "rebuild", "dropSite", "farm", "surplus", "transport", "colony"
-]
+T = TypeVar("T")
+
+SquadKind = Literal["plan", "wave", "defence", "scout", "relief", "support", "transport", "claim"]
+Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
 Trouble = Literal["node", "site", "target", "loss", "beach"]
 
 SETBACK_SECONDS = 180
 """How long a place is held against something that went wrong there."""
 
 
+def recall(store: dict[str, Any], slot: str, kind: type[T]) -> T:
+    """The record under a slot. After a load it is plain data until it is first used."""
+    found = store.get(slot)
+    if not isinstance(found, kind):
+        try:
+            found = kind() if found is None else read(kind, locate(found))
+        except DocumentError:  # The slot has passed to another kind of node.
+            found = kind()
+        store[slot] = found
+    return found
+
+
+class Priority(IntEnum):
+    """A squad can take a unit only from one of lower priority."""
+
+    FREE = 0
+    GATHERING = 10
+    WAVE = 20
+    LENDING = 25
+    """A squad whose units the defence may borrow."""
+    DEFENCE = 30
+    ERRAND = 40
+    """Scouts, transports, and a wave that is falling back."""
+    DUTY = 50
+    CLAIM = 60
+    """Units that a game's own node holds."""
+
+
 @define
-class Placement:
-    """An order to build that has been given, and whose site has not been seen yet."""
+class Goal:
+    """Where a squad is going, and how it is getting on."""
 
     x: float
     z: float
-    builder: int
-    at: float
+    progress_at: float
+    """When it last made progress, or else when it was given this goal."""
+    target: int | None = None
+    """The enemy that it is sent at, if it is not sent to a place."""
+    closest: float | None = None
+    """The nearest that it has come."""
+    opposition: float = 0.0
+    """The least health that the enemies around it have had, since their number changed."""
+    opponents: int = 0
 
 
 @define
-class Project:
-    """One building or technology, from when it is first wanted until its site is seen."""
+class Task:
+    """How far a squad has got with the task in hand."""
 
-    type: str
-    purpose: Purpose
-    step: int | None
-    since: float
-    wanted: bool = True
-    """Whether a node has asked for it in this think. One that nobody asks for is dropped."""
-    short_since: float | None = None
-    verdict: bool | None = None
-    """The hooks' answer, once they have been asked."""
-    failed_searches: int = 0
+    slot: str = ""
+    """Which task of its tree that is."""
+    begun_at: float = 0.0
+    heading: Point | None = None
+    """Where its units were last sent."""
     retry_at: float = 0.0
-    placement: Placement | None = None
+    tries: int = 0
+    """How often in a row they have stopped short."""
+    leg: int = 0
+    """Which stop of its route is next."""
+    later_stops: list[Point] = Factory(list)
+    ward: int | None = None
+    """The thing that it escorts."""
+    assembled: bool = False
+    redirect: Point | None = None
+    """Where a hook has sent it instead."""
+
+
+@define(eq=False)
+class Squad:
+    """Units with one owner and a tree. Only `Squads` changes its units or its phase."""
+
+    id: int
+    owner: str
+    """The slot of the node that leads it."""
+    kind: SquadKind
+    name: str
+    phase: Phase
+    priority: int
+    formed_at: float = 0.0
+    units: list[int] = Factory(list)
+    roll: list[int] = Factory(list)
+    """The units of a squad that has recruited its own, with those that are lent out."""
+    counted: bool = False
+    """Whether it counts among those of its name that have set out."""
+    dismissed: bool = False
+    """Whether the game has asked for it to end."""
+    goal: Goal | None = None
+    task: Task = Factory(Task)
+    progress: dict[str, float] = Factory(dict)
+    memories: dict[str, Any] = Factory(dict)
+    """These two are as a faction's, for the nodes of the squad's tree."""
 
 
 @define
@@ -66,61 +131,9 @@ class Sighting:
 
 
 @define
-class GamesSquad:
-    """An entry of `squads` that the game has given from its own code."""
-
-    plan: SquadPlan
-    members: list[int]
-
-
-@define
-class Passage:
-    """A unit's order to go to another island, which waits until the unit has been carried there."""
-
-    x: float
-    z: float
-    fight: bool
-    since: float
-    called_by: int | None = None
-    """The squad of transports that has called it to a beach."""
-
-
-@define
-class Cast:
-    """An order to use an ability, from when it is given until its effect is over."""
-
-    caster: int
-    type: str
-    ability: str
-    target: int | None
-    x: float
-    z: float
-    until: float
-    marching: bool
-    """Whether the caster was on its way with its squad."""
-    pending: bool = True
-
-
-@define
-class March:
-    """Where a unit is bound for, kept so that a tactic can divert it and then send it on."""
-
-    x: float
-    z: float
-    idle: bool = False
-    """Whether it was standing there with no order."""
-    diverted: bool = False
-    health: float = 0.0
-    """At the last look, if it was near an enemy."""
-
-
-@define
-class Call:
-    """Where an ally needs help."""
-
-    x: float
-    z: float
-    until: float
+class Triggers:
+    fired: dict[str, float] = Factory(dict)
+    """When each fired."""
 
 
 @define
@@ -144,78 +157,29 @@ class FactionState:
     """The plan from `set_plan`."""
     next_think: float | None = None
     last_think: float | None = None
+    reflex: tuple[float, str] | None = None
+    """When a subtree is next ticked on its own, ahead of a think, and its slot."""
     under_way: bool = False
     """Whether the faction has played already, so that a new plan finds a game in progress."""
 
-    opening: str | None = None
-    """The opening that it plays: empty for none, and None until that has been chosen."""
-    variant: str = ""
-    """The stance or opening in force; empty for the plan itself."""
-    past_openings: list[str] = Factory(list)
-    fired: dict[str, float] = Factory(dict)
-    """When each trigger fired."""
-    built: dict[int, int] = Factory(dict)
-    """For each build step, from 1, how many of its buildings are behind it."""
-    dropped: list[int] = Factory(list)
-    """The build steps that were skipped or vetoed."""
-    banned: list[int] = Factory(list)
-    """Those that the host has not allowed so far, and that have been reported."""
-    vetoed: list[str] = Factory(list)
-    """The types of the vetoed steps, which stay dropped in every variant of the plan."""
-    projects: list[Project] = Factory(list)
-    most_owned: dict[str, int] = Factory(dict)
-    plots: list[Point] = Factory(list)
-    """Where its buildings stood at the last think."""
-    sent_to_gather: dict[int, Point] = Factory(dict)
-
-    wave: int = setting("", default=0, minimum=0)
-    """How many scheduled waves have left or lapsed."""
-    squads: list[Squad] = Factory(list)
-    formed: dict[str, int] = Factory(dict)
-    """How many squads of each sort have been formed, from which come their ids and numbers."""
-    set_out: dict[str, Departures] = Factory(dict)
-    """For the plan's squads and the game's, by name."""
-    games_squads: dict[str, GamesSquad] = Factory(dict)
-    standby: set[int] = Factory(set)
-    """The units whose present order no longer matters, so that they may be given another."""
-    passages: dict[int, Passage] = Factory(dict)
-    casts: list[Cast] = Factory(list)
     hits: list[Hit] = Factory(list)
-    """Those not yet answered."""
-    alarm_until: float = 0.0
-    defence_vetoed: bool = False
-    ally_hits: list[Hit] = Factory(list)
-    calls: dict[str, Call] = Factory(dict)
-    """The last call for each kind of help."""
-    allied_army: Point | None = None
-    """Where an ally's soldiers were at the last look, if they were out."""
-
-    marches: dict[int, March] = Factory(dict)
-    next_reflex: float | None = None
-    """When its tactics are next ticked on their own; None while no unit is near an enemy."""
-    orders_paid_until: float = 0.0
-    """Under a cap on orders, the time by which those given so far are within it."""
-
-    sightings: list[Sighting] = Factory(list)
-    unseen: dict[str, dict[str, float]] = Factory(dict)
-    """For each enemy whose base is out of sight, the workers and soldiers that it may hide."""
-    roadblock: Point | None = None
-    """Where enemies keep its gatherers from the only nodes of an item."""
-    scouting: Scouting = Factory(Scouting)
+    """On its own and its allies' buildings and workers, since the last think."""
+    squads: list[Squad] = Factory(list)
+    formed: int = 0
+    """How many squads have been formed, from which come their ids."""
     setbacks: list[Setback] = Factory(list)
     pauses: dict[str, float] = Factory(dict)
     """Things that are not to be tried again before a given time."""
+
+    progress: dict[str, float] = Factory(dict)
+    """By slot, what has been begun or finished. A branch that starts afresh forgets its part."""
     memories: dict[str, Any] = Factory(dict)
-    """The state of the game's own nodes."""
+    """By slot, the `Memory` of each node."""
+    shared: dict[str, Any] = Factory(dict)
+    """By the name of its class, each record that several nodes use."""
 
-    def project(self, purpose: Purpose, step: int | None = None) -> Project | None:
-        return next((p for p in self.projects if p.purpose == purpose and p.step == step), None)
-
-    def count_as_set_out(self, squad: Squad, now: float) -> None:
-        if not squad.duty.counted:
-            before = self.set_out.get(squad.name)
-            self.set_out[squad.name] = Departures(before.count + 1 if before else 1, now)
-            squad.duty.counted = True
+    def record(self, kind: type[T]) -> T:
+        return recall(self.shared, kind.__name__, kind)
 
     def note_setback(
         self, trouble: Trouble, place: Spot, radius: float, now: float, times: int = 1

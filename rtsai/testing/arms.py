@@ -6,9 +6,9 @@ from math import dist
 from rtsai.core.geometry import nearest_first
 from rtsai.skirmish.host.capabilities import PATHS
 from rtsai.skirmish.host.catalogue import Ability, EntityType
+from rtsai.skirmish.host.chart import Beach, Chart
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.view.chart import Beach, Chart
 from rtsai.testing.trial import Spent, Trial, Untried, at, expect, named
 
 MOST_STEPS = 3

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from rtsai.hosts.game import Game
 from rtsai.skirmish.host.capabilities import PERMITS, SUPPLY, WATER, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
+from rtsai.skirmish.host.chart import Chart
 from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
-from rtsai.skirmish.view.chart import Chart
 
 T = TypeVar("T")
 

@@ -75,7 +75,7 @@ def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
     lines = screen(View(match, []), width, height).splitlines()
     assert len(lines) <= height
     assert any("p1 hard" in line and "p2 mine" in line for line in lines) == (width >= 120)
-    assert height < 24 or any("WaveGate" in line for line in lines)
+    assert height < 24 or any("Squad Wave" in line for line in lines)
 
 
 def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):

@@ -1,9 +1,10 @@
 import pytest
+from attrs import frozen
 
-from rtsai.core.conditions import Condition, Option, look_up
+from rtsai.core.conditions import Condition, Option, look_up, text_of, unmet
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
-from rtsai.core.settings import plain
+from rtsai.core.settings import plain, setting
 
 STORY = {"time": 180.0, "side": "North", "truce": False, "act": {"scene": "2"}, "cast": [1]}
 
@@ -89,3 +90,46 @@ def test_or_and_a_variable_on_the_right(line, holds):
     [condition] = listed(line)
     assert condition.holds(lambda name: look_up(STORY | {"price": "$US"}, name)) is holds
     assert listed([plain(condition)]) == listed(str(condition)) == (condition,)
+
+
+FIGURES = {"a.x": 6, "b.y": 2, "alarm": False, "own.light-tank": 3, "story.title": "3 + 4"}
+
+
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [
+        ("a.x + 2 > $b.y * 3", True),
+        ("a.x+2*b.y == 10", True),
+        ("(a.x + 2) * b.y == 16", True),
+        ("a.x - b.y - 1 == 3 and a.x/b.y/3 == 1 and -a.x < 0", True),
+        ("a.x * 50% >= 0:01 + 2", True),
+        ("own.light-tank - 1 == $b.y", True),
+        ("a.x > 5 or b.y > 5 and alarm", True),
+        ("(a.x > 5 or b.y > 5) and alarm", False),
+        ("b.y == 2 and ((a.x + 1) / 7 < $b.y or alarm)", True),
+        ("b.y == 2 and (alarm or (a.x > 9 or b.y > 9))", False),
+        ("a.x / (b.y - 2) != 1", False),
+        ("a.x + c.missing >= 0", False),
+        ("story.title == 3 + 4", True),
+    ],
+)
+def test_brackets_and_arithmetic(text, truth):
+    conditions = read(Holder, locate({"when": text})).when
+    assert (unmet(conditions, FIGURES.get) is None) == truth
+    rewritten = read(Holder, locate({"when": text_of(conditions)})).when
+    assert (unmet(rewritten, FIGURES.get) is None) == truth
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(a.x > 1", "a.x + > 1", "a.x > 1 +", "a.x ** 2 > 1", "(" * 5000 + "a.x > 1" + ")" * 5000],
+    ids=lambda text: text[:12],
+)
+def test_what_is_no_condition_is_refused(text):
+    with pytest.raises(DocumentError):
+        read(Holder, locate({"when": text}), {"variable": FIGURES})
+
+
+@frozen
+class Holder:
+    when: tuple[Condition, ...] = setting("Conditions.", one_or_more=True)

@@ -13,8 +13,8 @@ from rtsai.core.settings import Seconds, fields_of, setting
 from rtsai.hosts.bridge.calls import ORDERS, arguments
 from rtsai.hosts.bridge.messages import NodeResult, NodeType
 from rtsai.hosts.bridge.remote import Remote
-from rtsai.skirmish.game_nodes import GameNode
-from rtsai.skirmish.registry import NodeTypes
+from rtsai.skirmish.tree.game_nodes import GameNode
+from rtsai.skirmish.tree.registry import NodeTypes
 
 _SETTING_TYPES: dict[str, Any] = {
     "text": str,

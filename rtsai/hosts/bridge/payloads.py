@@ -80,6 +80,13 @@ class TriggerEvent(_Event):
 
 
 @frozen
+class SignalEvent(_Event):
+    """A tree reaches an `emit`."""
+
+    name: str
+
+
+@frozen
 class DefendEvent(_Event):
     """Defenders are sent."""
 

@@ -21,8 +21,9 @@ from rtsai.skirmish.host.services import Host
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
-from rtsai.skirmish.plan.library import load_plans, names_in, read_plans, shipped_plans
+from rtsai.skirmish.plan.library import load_plans, read_plans, shipped_plans
 from rtsai.skirmish.plan.mods import load_mod, mod_from
+from rtsai.skirmish.plan.names import names_in
 
 Begin = Callable[[messages.Hello, Exchange], "BridgedMatch"]
 

@@ -14,7 +14,7 @@ from rtsai.core.settings import Scalar, plain, setting
 from rtsai.hosts.sandbox.ground import Grid, Plot, cells_marked, plot_at
 from rtsai.hosts.sandbox.maps import Map, Standing, drawn_map, marks_of
 from rtsai.hosts.sandbox.rules import Building, Rules, rules_from
-from rtsai.skirmish.plan.places import BUILT_IN_PLACES
+from rtsai.skirmish.view.places import BUILT_IN_PLACES
 
 LONGEST_SIDE = 256
 MOST_THINGS = 2000

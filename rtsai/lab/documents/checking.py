@@ -24,9 +24,8 @@ from rtsai.lab.match.players import Players, overlaid
 from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.plan_tests.files import load_tests
 from rtsai.lab.plan_tests.staging import stage
-from rtsai.skirmish.compiler import compile_plan
 from rtsai.skirmish.host.capabilities import places_of
-from rtsai.skirmish.plan.checking import idle_scales, off_the_map, unknown_places
+from rtsai.skirmish.plan.checking import compile_plan, idle_scales, off_the_map, unknown_places
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import whole_plans

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import rtsai
-from rtsai.core.files import shipped
+from rtsai.core.files import shipped, stock_trees
 
 DATA = (".yaml", ".json", ".js", ".css", ".jinja")
 
@@ -12,8 +12,9 @@ datas = [
     for folder, package in (
         (Path(rtsai.__file__).parent, Path("rtsai")),
         (shipped(), Path("rtsai/plans")),
+        (stock_trees(), Path("rtsai/trees")),
     )
     for file in sorted(folder.rglob("*"))
-    # The plans are a package that is imported only by its name.
-    if file.suffix in DATA or file == shipped("__init__.py")
+    # The plans and the trees are packages that are found only by their names.
+    if file.suffix in DATA or file in (shipped("__init__.py"), stock_trees() / "__init__.py")
 ]

@@ -8,11 +8,12 @@ from rtsai.core.conditions import comparisons
 from rtsai.core.errors import unknown
 from rtsai.core.settings import plain
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import variants_of
 from rtsai.skirmish.plan.mods import Mod
+from rtsai.skirmish.plan.names import squads_in
+from rtsai.skirmish.plan.variants import variants_of
 
 BUILT_IN_SQUADS = re.compile(
-    r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Militia|Scouts|Transports"
+    r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Scouts|Transports"
     r"|(Relief|Support) for an ally",
     re.IGNORECASE,
 )
@@ -20,7 +21,7 @@ BUILT_IN_SQUADS = re.compile(
 
 
 def squad_names(plans: Iterable[Plan]) -> set[str]:
-    return {s.name for plan in plans for each in variants_of(plan).values() for s in each.squads}
+    return set(squads_in([plan.document() for plan in plans]))
 
 
 def variant_names(plans: Iterable[Plan]) -> list[str]:
@@ -36,7 +37,7 @@ def why_unread(name: str, plans: Sequence[Plan], mods: Sequence[Mod]) -> str | N
     """The complaint about setting a story variable that no plan or hook reads."""
     hooks = comparisons(when for mod in mods for hook in mod.hooks for when in hook.when)
     # A hook may leave out the prefix.
-    of_hooks = [f"story.{v.removeprefix('story.')}" for c in hooks for v in (c.var, c.other) if v]
+    of_hooks = [f"story.{v.removeprefix('story.')}" for c in hooks for v in c.variables]
     text = json.dumps([plain(plans), of_hooks], ensure_ascii=False)
     if re.search(rf"\bstory\.{re.escape(name)}(?![\w.-])", text):
         return None

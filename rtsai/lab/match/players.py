@@ -199,7 +199,7 @@ class Players:
         for plan in plans:
             with collecting(problems):
                 host = self.sources.host
-                respelled, warnings = check_plan(
+                respelled, warnings, _ = check_plan(
                     plan, self.catalogue, node_types(host), host_capabilities(host)
                 )
                 result.append(respelled)

@@ -6,9 +6,9 @@ from attrs import frozen
 
 from rtsai.core.located import Faults, Located
 from rtsai.core.settings import Scalar, Seconds, origin, setting
-from rtsai.skirmish.plan.parts import Conditions, conditions, listed, not_blank
-from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.squad_state import Phase
+from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
+from rtsai.skirmish.state import Phase
+from rtsai.skirmish.view.places import Place
 
 EVENT_PREFIX = "rts.ai."
 LONGEST_SECONDS = 7200

@@ -10,6 +10,7 @@ from rtsai.core.scalars import clock
 from rtsai.lab.plan_tests.fields import Expectation
 from rtsai.lab.plan_tests.payloads import conditions_of
 from rtsai.lab.plan_tests.world import World
+from rtsai.skirmish.nodes import STATE
 
 MOST_EVENTS_TOLD = 3
 
@@ -51,7 +52,7 @@ def look(expected: Expectation, world: World, events: Sequence[Payload]) -> Look
         variables = world.variables(expected.faction)
         unmet = variables.unmet(expected.that)
         asked = comparisons([unmet] if unmet else expected.that)
-        names = dict.fromkeys(name for c in asked for name in (c.var, c.other) if name)
+        names = dict.fromkeys(name for c in asked for name in c.variables)
         return Look(not unmet, ", ".join(f"{name} was {_shown(variables(name))}" for name in names))
     if expected.winner:
         return _winner(expected.winner, world)
@@ -75,7 +76,7 @@ def _units(expected: Expectation, world: World) -> tuple[int, str]:
     ]
     notes = []
     if expected.squad:
-        state = world.variables(expected.faction).state
+        state = STATE(world.board(expected.faction))
         squads = [squad for squad in state.squads if squad.name == expected.squad]
         members = {id for s in squads if expected.phase in (None, s.phase) for id in s.units}
         everywhere = [thing for thing in everywhere if thing.id in members]

@@ -14,9 +14,9 @@ from rtsai.core.settings import fields_of
 from rtsai.hosts.bridge.payloads import record_of
 from rtsai.lab.match.plan_names import BUILT_IN_SQUADS
 from rtsai.lab.plan_tests.fields import EVENT_PREFIX, Expectation
+from rtsai.skirmish.economy.wants import Purpose
 from rtsai.skirmish.hooks import HookName
-from rtsai.skirmish.squad_state import Phase
-from rtsai.skirmish.state import Purpose
+from rtsai.skirmish.state import Phase
 
 _CHOICES = {"phase": get_args(Phase), "purpose": get_args(Purpose), "hook": get_args(HookName)}
 _NAMED = {
@@ -53,9 +53,10 @@ def payload_faults(expected: Expectation, names: Names) -> Faults:
     kinds = dict(_keys(record_of(EVENT_PREFIX + event)))
     for key, asked in zip(expected.payload, conditions_of(expected), strict=True):
         kind, value, path = kinds.get(key), asked.value, ("with", key)
-        if kind is None or asked.other not in (None, *kinds):
-            yield path, unknown(f"key of a {event} event", asked.other if kind else key, kinds)
-        elif asked.other:
+        strange = [name for name in asked.variables if name not in kinds]
+        if kind is None or strange:
+            yield path, unknown(f"key of a {event} event", strange[0] if kind else key, kinds)
+        elif not asked.constant:
             continue
         elif kind is not str and isinstance(value, str):
             yield path, f"must be {'true or false' if kind is bool else 'a number'}, not {value!r}"

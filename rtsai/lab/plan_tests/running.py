@@ -23,7 +23,7 @@ from rtsai.lab.plan_tests.looking import Look, look, wanted
 from rtsai.lab.plan_tests.reasons import reasons
 from rtsai.lab.plan_tests.staging import Staged, stage
 from rtsai.lab.plan_tests.world import World
-from rtsai.skirmish.plan.places import places_off_the_map
+from rtsai.skirmish.view.places import places_off_the_map
 
 LOOK_SECONDS = 0.5
 """The time between two looks at the game."""

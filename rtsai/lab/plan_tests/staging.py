@@ -18,9 +18,8 @@ from rtsai.lab.plan_tests.fields import EVENT_PREFIX, Expectation, Happening, Pl
 from rtsai.lab.plan_tests.payloads import payload_faults
 from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import names_in
-from rtsai.skirmish.plan.own_names import with_own_names
-from rtsai.skirmish.plan.variables import variable_kind
+from rtsai.skirmish.plan.names import with_own_names
+from rtsai.skirmish.tree.variables import variable_kind
 
 
 @frozen
@@ -98,7 +97,7 @@ def _names(loaded: Players, fixture: Fixture, plans: list[Plan]) -> Names:
     in_sandbox = fixture.host == DEFAULT_HOST or fixture.map_data is not None
     events = [event.removeprefix(EVENT_PREFIX) for event in EVENTS if event != "rts.ai.update"]
     return {
-        **with_own_names(names_in(loaded.catalogue), plans, on_map if in_sandbox else None),
+        **with_own_names(loaded.catalogue, plans, on_map if in_sandbox else None),
         "faction": [f"p{number}" for number in range(1, len(fixture.players) + 1)],
         "body": loaded.catalogue.ids("worker", "soldier", "building"),
         "event": [*events, *(EVENT_PREFIX + event for event in events)],
@@ -113,7 +112,7 @@ def _check_for_faction(
     if (expected.event or expected.squad) and not plans:
         cause = f"{seat} is not played by a plan, so it has no events or squads; give `faction`"
         raise DocumentError([Problem(origin.place, path, cause)])
-    own = {**names, **with_own_names(names_in(loaded.catalogue), plans, names.get("place"))}
+    own = {**names, **with_own_names(loaded.catalogue, plans, names.get("place"))}
     try:
         read(Expectation, origin, own, path)
     except DocumentError as error:

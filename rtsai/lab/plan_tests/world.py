@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
+from rtsai.core.blackboard import Blackboard
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.geometry import Point, nearest_first, within
 from rtsai.core.nodes import Node
 from rtsai.lab.match.playing import Match
 from rtsai.lab.plan_tests.fields import Happening
-from rtsai.skirmish.agent import Agent
-from rtsai.skirmish.economy.ledger import Ledger
+from rtsai.skirmish.agent import fresh_state, look
+from rtsai.skirmish.events import Events
+from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import STATE
-from rtsai.skirmish.plan.places import BUILT_IN_PLACES, Place
-from rtsai.skirmish.plan.variables import Variables
-from rtsai.skirmish.view.places import Circle, Places
+from rtsai.skirmish.nodes import PLACES, STATE, VARIABLES, VIEW, Variables
+from rtsai.skirmish.view.memory import Intel
+from rtsai.skirmish.view.places import BUILT_IN_PLACES, Circle, Place
 from rtsai.skirmish.view.sight import View
 
 MOST_CELLS = 12
@@ -32,27 +34,34 @@ class World:
         self.match, self.rules = match, Rules(match.game.catalogue())
         self.ids = {f"p{n}": faction.id for n, faction in enumerate(match.game.factions(), 1)}
 
-    def variables(self, faction: str) -> Variables:
-        """As a plan would read them now. Asking changes nothing in the match."""
+    def board(self, faction: str) -> Blackboard:
+        """As a plan would find it now. It is on a copy, so asking changes nothing in the match."""
         ai, rules, id = self.match.ai, self.rules, self.ids[faction]
         seat = next(each for each in ai.host.factions() if each.id == id)
-        root, plan = ai.tree(id), ai.plan(id)
-        state = root.tree_values.get(STATE.name) if isinstance(root, Node) else None
-        state = state or Agent.fresh_state(id, str(self.match.fixture.seed), under_way=False)
+        root, board = ai.tree(id), Blackboard()
+        last = root.tree_values if isinstance(root, Node) else Blackboard()
+        state = deepcopy(last.get(STATE.name)) or fresh_state(
+            id, str(self.match.fixture.seed), under_way=False
+        )
         view = View(ai.host, rules, seat, ai.host.clock())
         in_sight = {enemy.id for enemy in view.enemies}
-        view.remembered = [last for last in state.sightings if last.id not in in_sight]
-        places = Places(rules, view, plan.places if plan else {}, (plan and plan.rally) or 0)
-        return Variables(rules, view, Ledger(view, rules), state, places)
+        view.remembered = [s for s in state.record(Intel).sightings if s.id not in in_sight]
+        look(board, ai.host, rules, view, state, ai.plan(id), Events([], Hooks(), view, ""))
+        if (places := last.get(PLACES.name)) and places.has_rally:
+            PLACES(board).set_rally(Place(x=places.rally.x, z=places.rally.z))
+        return board
+
+    def variables(self, faction: str) -> Variables:
+        return VARIABLES(self.board(faction))
 
     def place(self, faction: str, place: Place) -> Circle | None:
         """As the faction means it, or else as another faction's plan names it."""
         others = () if place.name in BUILT_IN_PLACES else self.ids
-        found = (self.variables(each).places.find(place) for each in (faction, *others))
+        found = (PLACES(self.board(each)).find(place) for each in (faction, *others))
         area = next(filter(None, found), None)
         if area is None and others:
             plans = filter(None, map(self.match.ai.plan, self.ids.values()))
-            known = [*BUILT_IN_PLACES, *self.variables(faction).view.named_places]
+            known = [*BUILT_IN_PLACES, *VIEW(self.board(faction)).named_places]
             known += (name for plan in plans for name in plan.places)
             raise RtsaiError(unknown("place", place.name, known))
         return area

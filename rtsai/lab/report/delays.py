@@ -7,7 +7,7 @@ from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
 from rtsai.lab.report.evidence import Evidence, Finding, Span, seconds
-from rtsai.skirmish.army.schedule import Schedule
+from rtsai.skirmish.army.waves import Schedule
 
 LONG_WAIT_SECONDS = 180
 LATE_SECONDS = 20
@@ -60,9 +60,10 @@ def _waits(case: Evidence) -> Iterator[tuple[int, Span]]:
 def poor_waves(case: Evidence) -> Iterator[Finding]:
     """The listed waves are judged, and the first to follow: any army is outgrown in the end."""
     plan = case.plan
+    schedule = Schedule(waves=plan.waves, every=plan.every, growth=plan.growth, cap=plan.wave_cap)
     for wave in case.named("wave", "lapse"):
         index = wave["wave"] - 1
-        planned = Schedule.of(plan).wave_after(index)
+        planned = schedule.wave_after(index)
         # A wave that waits for a condition, or whose army is held down, does so by design.
         by_design = planned.when or plan.adapt or planned.size > (plan.army_cap or planned.size)
         if index > len(plan.waves) or by_design:

@@ -13,7 +13,7 @@ from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.traces import Changes, TreeLog
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.library import variants_of
+from rtsai.skirmish.plan.variants import variants_of
 
 
 @define

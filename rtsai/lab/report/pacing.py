@@ -57,7 +57,9 @@ def _cause(case: Evidence, unit: int, span: Span) -> tuple[str, str, FieldPath] 
     squad = case.history.squad_with([unit], start)
     if squad and (index := case.planned(squad)) is not None:
         tasks = [task for _, task in plan.squads[index].tasks()]
-        by_design = plan.squads[index].repeat or any(t.patrol or t.escort or t.scout for t in tasks)
+        by_design = plan.squads[index].repeat or any(
+            t.verb in ("patrol", "escort", "scout") for t in tasks
+        )
         if by_design or not any(task.selector for task in tasks):
             return None
         advice = "Its selector keeps changing tasks. In FIELD, use a trigger, which stays fired."

@@ -13,18 +13,12 @@ from attrs import define, field
 
 from rtsai.core.located import SourceLocation
 from rtsai.core.tree import NodeTrace
-from rtsai.skirmish.economy.build_order import DONE
+from rtsai.skirmish.nodes import DONE
 
 
 def statuses(traces: Sequence[NodeTrace]) -> list[str]:
-    """Each node's status for a reader. A finished step fails only to let the next have its turn."""
-    shown: list[str] = [trace.status for trace in traces]
-    for index in reversed(range(len(traces))):
-        if (trace := traces[index]).reason == DONE and trace.status == "failure":
-            after = (at for at in range(index + 1, len(traces)) if traces[at].depth <= trace.depth)
-            if "failure" not in shown[index + 1 : next(after, None)]:
-                shown[index] = "done"
-    return shown
+    """Each node's status for a reader, which marks a step or a task that is behind it."""
+    return [DONE if (t.status, t.reason) == ("success", DONE) else t.status for t in traces]
 
 
 @define

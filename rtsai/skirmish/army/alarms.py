@@ -1,93 +1,148 @@
 """Guards that raise the alarm: blows, intruders, towers, and enemies on the gatherers' road."""
 
-from math import cos, sin, tau
+from collections.abc import Sequence
+from math import sqrt
 
+from attrs import Factory, define, frozen
+
+from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, Spot, distance, within
+from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.economy.gathering import Gathering
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
-from rtsai.skirmish.keys import ALARM, DANGER, ROSTER, RULES, STATE, VIEW
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.view.fights import outcome_in_the_open, tally
+from rtsai.skirmish.nodes import DANGER, ODDS, STATE, VIEW, Variable
 from rtsai.skirmish.view.sight import Enemy, View
 
 QUIET_SECONDS = 5
 """How long after the last hit the defenders count as idle again."""
+ASK_SECONDS = 3
+"""The least time between two questions to the hooks."""
+ASKED = "defence"
 UNSEEN = -1
 """The id of an intruder that is known only by its blows."""
-BEARINGS = 6
-"""In how many directions a hidden attacker is looked for."""
 SORTIE_ODDS = 1.5
 """The odds at which defenders go out to an enemy that does not come to them."""
+_SIXTH = sqrt(3) / 2
+BEARINGS = ((1, 0), (0.5, _SIXTH), (-0.5, _SIXTH), (-1, 0), (-0.5, -_SIXTH), (0.5, -_SIXTH))
+"""The directions in which a hidden attacker is looked for."""
 
 
-def unseen(place: Spot) -> Entity:
-    return Entity(UNSEEN, "", "", place.x, place.z)
+@define
+class Alert:
+    until: float = 0.0
+    seen_at: float = 0.0
+    """When an intruder was last seen."""
+    militia: float = 0.0
+    """How close to an enemy the workers who fight must be."""
+    vetoed: bool = False
+    """The hooks' last answer."""
+    unanswered: Hit | None = None
+
+
+@define
+class Alarm:
+    """An attack on the base, on its way from the guards to the defenders' tree."""
+
+    foes: list[Entity] = Factory(list)
+    """The enemies to fight. One that is known only by its hits has the id `UNSEEN`."""
+    hit: Hit | None = None
+    """The blow that is being answered, if the alarm is for one."""
+    hidden: bool = False
+    """Whether fog hides the attacker, so that it must be searched for."""
+    recruits: list[Entity] = Factory(list)
+    called: list[Entity] = Factory(list)
+    """The defenders who need an order in this think."""
+    post: Point | None = None
+    """Where defenders who are too weak to go out wait for the enemy."""
+
+
+ALARM = Key[Alarm]("alarm")
 
 
 def search_ring(rules: Rules, view: View, victim: Spot) -> list[Point]:
     """Places from which all that could hit the victim can be seen."""
     radius = max(rules.longest_range - rules.near / 4, rules.near / 2)
-    turns = (tau * n / BEARINGS for n in range(BEARINGS))
-    return [view.on_map(victim.x + radius * cos(a), victim.z + radius * sin(a)) for a in turns]
+    return [view.on_map(victim.x + radius * x, victim.z + radius * z) for x, z in BEARINGS]
 
 
-class Ignore(PlanLeaf):
-    state = STATE.write()
+class _Watch(Commander):
+    alarm = ALARM.give()
 
-    def act(self) -> bool:
-        self.state.hits.clear()
-        return self.fail("this plan does not defend")
+    @property
+    def alert(self) -> Alert:
+        return self.state.record(Alert)
 
-
-class _Watch(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.write()
-
-    def _keep_hits_on_the_base(self) -> list[Hit]:
-        rules, state = self.rules, self.state
-        state.hits = [
-            hit
-            for hit in state.hits
-            if hit.type in rules.buildings or self.view.at_home(hit, rules.near)
-        ]
-        return state.hits
+    def _hits_on_the_base(self) -> list[Hit]:
+        rules, view = self.rules, self.view
+        own = (hit for hit in self.state.hits if hit.faction == view.faction.id)
+        return [hit for hit in own if hit.type in rules.buildings or view.at_home(hit, rules.near)]
 
 
 class BaseHit(_Watch):
     """Passes when a building, or a worker near one, has been hit and not yet answered for."""
 
+    offers = (
+        Variable(
+            "alarm",
+            "Whether it is defending its base.",
+            lambda board: STATE(board).record(Alert).until > VIEW(board).now,
+            bool,
+        ),
+    )
+
     def act(self) -> bool:
-        if not (hits := self._keep_hits_on_the_base()):
+        self.alarm, alert = Alarm(), self.alert
+        if not (hit := next(reversed(self._hits_on_the_base()), alert.unanswered)):
             return self.fail("the base is quiet")
-        self.state.alarm_until = hits[-1].at + QUIET_SECONDS
-        return self.succeed("{} hit at {:.0f}, {:.0f}", hits[-1].type, hits[-1].x, hits[-1].z)
+        alert.until, alert.unanswered = hit.at + QUIET_SECONDS, hit
+        if ASKED in self.state.pauses:
+            if not alert.vetoed:  # They are about to be called, so no wave may take them first.
+                self.orders.taken.update(ids(self.roster.free_soldiers()))
+            return self.fail("it answers once in {} s at most", ASK_SECONDS)
+        alert.unanswered, attacker = None, self.view.known_by_id.get(hit.attacker)
+        foe = attacker if isinstance(attacker, Entity) else Entity(UNSEEN, "", "", hit.x, hit.z)
+        self.alarm = Alarm([foe], hit)
+        return self.succeed("{} hit at {:.0f}, {:.0f}", hit.type, hit.x, hit.z)
 
 
-class NoteLosses(_Watch):
-    """Marks the places abroad where workers have died, which makes them dangerous for a while."""
-
-    def act(self) -> bool:
-        view, rules = self.view, self.rules
-        dead = (
-            h for h in self.state.hits if h.type in rules.workers and h.target not in view.by_id
-        )
-        abroad = [hit for hit in dead if not within(view.finished, rules.near, hit)]
-        for hit in abroad:
-            self.state.note_setback("loss", hit, rules.near / 2, view.now)
-        return self.succeed("{} workers have just died abroad", len(abroad))
+@frozen
+class Vigil:
+    radius: float | None = setting(
+        "An enemy this close to a building is an intruder. By default, the catalogue's `near`.",
+        default=None,
+        minimum=0,
+    )
+    linger: Seconds = setting(
+        "How long the defenders stay at their post afterwards.",
+        default=15.0,
+        minimum=0,
+        maximum=600,
+    )
 
 
 class _Sortie(_Watch):
-    roster = ROSTER.read()
-    alarm = ALARM.write()
+    odds = ODDS.read()
+    Settings = Vigil
+    settings: Vigil
 
-    def _can_beat(self, foes: list[Enemy]) -> bool:
+    def _can_beat(self, foes: Sequence[Enemy]) -> bool:
         """Counting the soldiers that are at home or defending."""
-        squads = (s for s in self.state.squads if s.kind == "defence")
-        posted = {id for squad in squads for id in squad.units}
-        ours = self.roster.defenders() + [u for u in self.view.units if u.id in posted]
-        return outcome_in_the_open(self.rules, tally(ours), tally(foes)).odds >= SORTIE_ODDS
+        posted = self.squads.members(*self.squads.of_kind("defence"))
+        return self.odds.in_the_open(self.roster.defenders() + posted, foes) >= SORTIE_ODDS
+
+    def _raise(self, foes: list[Entity], reason: str, *values: object) -> bool:
+        rules, now = self.rules, self.view.now
+        ours = {type for type in self.view.done if type in rules.units and rules.types[type].dps}
+        prey = {t for t in {foe.type for foe in foes} if any(rules.can_hit(id, t) for id in ours)}
+        self.alarm.foes = [foe for foe in foes if foe.type in prey]
+        if not prey:
+            return self.fail("none of its units can hit them")
+        think = now - (self.state.last_think or now)
+        self.alert.seen_at, self.alert.until = now, now + max(self.settings.linger, think)
+        return self.succeed(reason, *values)
 
 
 class IntrudersNear(_Sortie):
@@ -96,14 +151,9 @@ class IntrudersNear(_Sortie):
     A tower is an intruder too. Until it can be beaten, it is left alone with those that it covers.
     """
 
-    def __init__(self, radius: float | None) -> None:
-        super().__init__()
-        self.radius = radius
-
     def act(self) -> bool:
-        view, rules = self.view, self.rules
-        hits, self.state.hits = self._keep_hits_on_the_base(), []
-        attackers = {hit.attacker for hit in hits}
+        view, rules, hits = self.view, self.rules, self._hits_on_the_base()
+        self.alarm, attackers = Alarm(), {hit.attacker for hit in hits}
         foes = self._intruders(attackers)
         towers = [e for e in foes if e.type in rules.buildings and e.progress >= 1]
         if towers and not self._can_beat([e for e in foes if e.progress >= 1]):
@@ -111,32 +161,29 @@ class IntrudersNear(_Sortie):
             if not foes:
                 return self.fail("{} towers are near, and too strong to attack", len(towers))
         if not foes and hits and not any(enemy.id in attackers for enemy in view.enemies):
-            foes.append(unseen(hits[-1]))
+            foes.append(Entity(UNSEEN, "", "", hits[-1].x, hits[-1].z))
             # An attacker that is named in mid-fight and cannot be seen has just died.
-            unknown = hits[-1].attacker is None or self.state.alarm_until <= view.now
-            self.alarm.hidden = unknown and not all(
-                view.in_sight(search_ring(rules, view, hits[-1]))
-            )
-        self.alarm.foes = foes
+            unknown = hits[-1].attacker is None or self.alert.until <= view.now
+            ring = search_ring(rules, view, hits[-1])
+            self.alarm.hidden = unknown and not all(view.in_sight(ring))
         return (
-            self.succeed("{} near the base", len(foes)) if foes else self.fail("no enemy is near")
+            self._raise(foes, "{} near the base", len(foes))
+            if foes
+            else self.fail("no enemy is near")
         )
 
     def _intruders(self, attackers: set[int | None]) -> list[Entity]:
-        view, rules, types = self.view, self.rules, self.rules.types
-        radius = rules.near if self.radius is None else self.radius
-        extent = (distance(b, view.base) + types[b.type].size for b in view.buildings)
-        reach = max(radius, rules.longest_range) + max(extent, default=0)
-        close = {enemy.id for enemy in within(view.enemies, reach, view.base)}
-        return [
-            enemy
-            for enemy in view.enemies
-            if (types[enemy.type].dps or enemy.type not in rules.buildings)
-            and (
-                enemy.id in attackers
-                or (enemy.id in close and view.at_home(enemy, max(radius, rules.reach(enemy.type))))
-            )
-        ]
+        view, rules, types, grid = self.view, self.rules, self.rules.types, self.view.enemy_grid
+        radius = rules.near if self.settings.radius is None else self.settings.radius
+        reach = {type: max(radius, rules.reach(type)) for type in view.enemy_types}
+        found, longest = attackers.copy(), max(reach.values(), default=0)
+        for building in view.buildings if reach else ():
+            half = types[building.type].size / 2
+            for enemy in grid.within(longest + half, building):
+                if enemy.id not in found and distance(enemy, building) <= reach[enemy.type] + half:
+                    found.add(enemy.id)
+        intruders = (enemy for enemy in view.enemies if enemy.id in found)
+        return [e for e in intruders if types[e.type].dps or e.type not in rules.buildings]
 
 
 class RoadBlocked(_Sortie):
@@ -145,11 +192,14 @@ class RoadBlocked(_Sortie):
     danger = DANGER.read()
 
     def act(self) -> bool:
-        if not (place := self.state.roadblock):
+        self.alarm = Alarm()
+        if not (place := self.state.record(Gathering).roadblock):
             return self.fail("the gatherers' roads are open")
         threats = within(self.danger.threats, self.rules.near, place)
-        foes = [enemy for threat in threats for enemy in threat.enemies]
-        if not (foes and self._can_beat(foes)):
+        known = [enemy for threat in threats for enemy in threat.enemies]
+        if not (known and self._can_beat(known)):
             return self.fail("it is too weak to clear the road at {:.0f}, {:.0f}", *place)
-        self.alarm.foes = [Entity(e.id, e.type, e.faction, e.x, e.z, e.health) for e in foes]
-        return self.succeed("{} block the gatherers' road at {:.0f}, {:.0f}", len(foes), *place)
+        foes = [Entity(e.id, e.type, e.faction, e.x, e.z, e.health) for e in known]
+        return self._raise(
+            foes, "{} block the gatherers' road at {:.0f}, {:.0f}", len(foes), *place
+        )

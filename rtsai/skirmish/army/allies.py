@@ -1,110 +1,102 @@
-"""Playing in a team: relieving an ally's base, joining its attacks, and keeping off its ground.
-
-A guard that sees an ally in need leaves a `Call` in the state. Free soldiers answer it as a squad,
-which fights there until the call runs out.
-"""
+"""Playing in a team: relieving an ally's base, and joining its attacks."""
 
 from typing import Literal
 
-from rtsai.core.geometry import Spot, centre, distance, nearest, point, within
-from rtsai.core.nodes import Selector, Sequence
-from rtsai.skirmish.army.marching import Marching
-from rtsai.skirmish.army.squads import ids
-from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.keys import EVENTS, ROSTER, RULES, SQUADS, STATE, VIEW
-from rtsai.skirmish.leaves import Clock, PlanLeaf
-from rtsai.skirmish.plan.places import Place
-from rtsai.skirmish.squad_state import Priority
-from rtsai.skirmish.state import Call
-from rtsai.skirmish.view.places import Circle
+from attrs import define
 
-Help = Literal["relief", "support"]
-"""The squad that defends an ally's base, and the one that goes along with its attack."""
+from rtsai.core.blackboard import Key
+from rtsai.core.geometry import Point, Spot, centre, distance, nearest, point, within
+from rtsai.skirmish.army.marching import SquadLeaf
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.command.squads import MUSTER
+from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.nodes import EVENTS, Clock, Subtree
+from rtsai.skirmish.state import Priority, recall
+from rtsai.skirmish.view.places import Circle
 
 CALL_SECONDS = 10
 """How long help stays after the need for it was last seen."""
 ASK_SECONDS = 3
 """The pause after a hook has cancelled it."""
-LOOK_SECONDS = 2
-"""The time between two looks at where an ally's soldiers are going."""
 FEWEST = 3
 """Fewer soldiers than this are no attack."""
 HEADING = 0.8
 """An army marches on a base when this share of each step brings it closer."""
-_LOOKED = "allied army"
 
 
-class _Allied(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.write()
+@define
+class Call:
+    """Where an ally needs help."""
 
-    def _at_home(self, spot: Spot, buildings: list[Entity]) -> bool:
-        types, near = self.rules.types, self.rules.near
-        return any(distance(spot, b) <= near + types[b.type].size / 2 for b in buildings)
+    help: Literal["relief", "support"] = "relief"
+    x: float = 0.0
+    z: float = 0.0
+    until: float = 0.0
+
+
+CALL = Key[Call]("call")
+
+
+class ReliefGate(Subtree):
+    """In a `muster`: sends the free soldiers to an ally's base that is attacked."""
+
+
+class SupportGate(Subtree):
+    """In a `muster`: sends the free soldiers along with an ally's attack."""
+
+
+class HelpAlly(Subtree):
+    """Leads the help for an ally."""
+
+
+class _Watch(Commander):
+    call = CALL.give()
+    muster = MUSTER.read()
 
     def _allied(self, role: str) -> list[Entity]:
         return [thing for thing in self.view.allied if self.rules.types[thing.type].role == role]
 
-    def _call(self, help: Help, to: Spot) -> None:
-        self.state.calls[help] = Call(to.x, to.z, self.view.now + CALL_SECONDS)
+    def _call(self, help: Literal["relief", "support"], to: Spot) -> None:
+        self.call = Call(help, to.x, to.z, self.view.now + CALL_SECONDS)
+        if squad := self.squads.first(self.muster):
+            squad.memories[CALL.name] = self.call
 
 
-class RespectAllies(_Allied):
-    """Keeps gatherers and builders away from the allies' bases and drop sites."""
-
-    view = VIEW.write()
-
-    def act(self) -> bool:
-        view, types = self.view, self.rules.types
-        if not view.allies:
-            return self.fail("it has no ally")
-        depots = [point(b) for b in self._allied("building") if types[b.type].accepts]
-        view.allied_homes = list(dict.fromkeys([*(Point(*a.start) for a in view.allies), *depots]))
-        return self.succeed("{} places are left to them", len(view.allied_homes))
-
-
-class HelpGate(Sequence):
-    def __init__(self, help: Help) -> None:
-        need = AllyAttacked() if help == "relief" else AllyAttacks()
-        super().__init__(f"{help.capitalize()}Gate", [need, OwnBaseSafe(), SendHelp(help)])
-
-
-def help_tree(help: Help) -> list[Selector]:
-    return [Selector("Lead", [AnswerCall(help), GoHome()])]
-
-
-class AllyAttacked(_Allied):
+class AllyAttacked(_Watch):
     """Passes while an ally's base is being hit, or has enemy soldiers in it."""
 
     def act(self) -> bool:
-        state, view, types = self.state, self.view, self.rules.types
-        hits, state.ally_hits = state.ally_hits, []
-        buildings = self._allied("building")
+        view, rules, buildings = self.view, self.rules, self._allied("building")
         trouble: list[Spot] = [
-            hit for hit in hits if hit.type in self.rules.buildings or self._at_home(hit, buildings)
+            hit
+            for hit in self.state.hits
+            if hit.faction != view.faction.id
+            if hit.type in rules.buildings or view.at_home(hit, rules.near, buildings)
         ]
-        soldiers = (e for e in view.enemies if types[e.type].role == "soldier") if buildings else ()
-        trouble += (enemy for enemy in soldiers if self._at_home(enemy, buildings))
-        if not (place := nearest(trouble, state.calls.get("relief") or view.base)):
+        soldiers = (e for e in view.enemies if e.type in rules.soldiers) if buildings else ()
+        trouble += (enemy for enemy in soldiers if view.at_home(enemy, rules.near, buildings))
+        squad = self.squads.first(self.muster)
+        if not (place := nearest(trouble, (squad and squad.goal) or view.base)):
             return self.fail("no ally's base is under attack")
         self._call("relief", place)
         return self.succeed("at {:.0f}, {:.0f}", place.x, place.z)
 
 
-class AllyAttacks(_Allied):
-    """Passes when an ally's soldiers are marching on an enemy, or are fighting one."""
+class AllyAttacks(_Watch):
+    """Passes when an ally's soldiers have marched on an enemy since the last look, or fight one."""
+
+    @define
+    class Memory:
+        army: Point | None = None
+        """Where an ally's soldiers were at the last look, if they were out."""
 
     def act(self) -> bool:
-        state, view = self.state, self.view
-        if _LOOKED in state.pauses:
-            return self.fail("it looks every {} s", LOOK_SECONDS)
-        state.pauses[_LOOKED] = view.now + LOOK_SECONDS
-        army = self._army()
-        before, state.allied_army = state.allied_army, centre(army) if army else None
-        if not (middle := state.allied_army):
+        army, memory = self._army(), self.memory
+        before, memory.army = memory.army, centre(army) if army else None
+        if not (middle := memory.army):
             return self.fail("no ally has an army out")
-        foe = nearest(within(view.enemies, 1.5 * self.rules.near, middle), middle)
+        foe = nearest(self.view.enemy_grid.within(1.5 * self.rules.near, middle), middle)
         if not (place := foe or (before and self._ahead(before, middle))):
             return self.fail("{} allied soldiers are out, and are not attacking", len(army))
         self._call("support", place)
@@ -113,7 +105,11 @@ class AllyAttacks(_Allied):
     def _army(self) -> list[Entity]:
         """The allied soldiers who are together, away from the team's bases."""
         homes = self._allied("building") + self.view.buildings
-        out = [unit for unit in self._allied("soldier") if not self._at_home(unit, homes)]
+        out = [
+            unit
+            for unit in self._allied("soldier")
+            if not self.view.at_home(unit, self.rules.near, homes)
+        ]
         middle = nearest(out, centre(out)) if out else None
         army = within(out, 2 * self.rules.near, middle) if middle else []
         return army if len(army) >= FEWEST else []
@@ -130,69 +126,42 @@ class AllyAttacks(_Allied):
         return Point(now.x + (goal.x - now.x) * share, now.z + (goal.z - now.z) * share)
 
 
-class OwnBaseSafe(_Allied):
-    def act(self) -> bool:
-        if self.view.now < self.state.alarm_until:
-            return self.fail("its own base comes first")
-        return self.succeed("its own base is quiet")
-
-
-class SendHelp(_Allied):
+class SendHelp(Commander):
     """Asks the hooks, and calls up the free soldiers."""
 
-    roster = ROSTER.read()
-    squads = SQUADS.write()
+    call = CALL.read()
+    muster = MUSTER.read()
     events = EVENTS.write()
 
-    def __init__(self, help: Help) -> None:
-        super().__init__()
-        self.help = help
-
     def act(self) -> bool:
-        state, squads, help = self.state, self.squads, self.help
+        pauses, squads, help = self.state.pauses, self.squads, self.call.help
         units = [unit for unit in self.roster.free_soldiers() if self.rules.types[unit.type].dps]
         if not units:
             return self.fail("no soldier is free")
-        if help in state.pauses or not self._allowed(len(units), state.calls[help]):
-            state.pauses.setdefault(help, self.view.now + ASK_SECONDS)
+        if help in pauses or not self._allowed(len(units)):
+            pauses.setdefault(help, self.view.now + ASK_SECONDS)
             return self.fail("a hook has cancelled it")
-        if squad := squads.first(help):
-            squads.claim(squad, ids(units))
-            squad.errand.heading = None
-        else:
-            squads.form(help, f"{help.capitalize()} for an ally", Priority.LENDING, ids(units))
+        name, squad = f"{help.capitalize()} for an ally", squads.first(self.muster)
+        squad = squad or squads.form(self.muster, help, name, Priority.LENDING, ids(units))
+        squads.claim(squad, ids(units))
+        squad.memories[CALL.name], squad.task.heading = self.call, None
         return self.succeed("{} sent", len(units))
 
-    def _allowed(self, size: int, call: Call) -> bool:
-        events, details = self.events, {"size": size, "x": call.x, "z": call.z}
-        if self.help == "support":
+    def _allowed(self, size: int) -> bool:
+        events, details = self.events, {"size": size, "x": self.call.x, "z": self.call.z}
+        if self.call.help == "support":
             return bool(events.ask("ai.attack", wave=0, planned=size, at=self.view.now, **details))
         if allowed := bool(events.ask("ai.defend", target=None, attacker=None, **details)):
             events.tell("rts.ai.defend", attacker=None, ally=True, **details)
         return allowed
 
 
-class AnswerCall(Marching):
+class AnswerCall(SquadLeaf):
     """Fights where the ally needs it, for as long as it does."""
 
-    def __init__(self, help: Help) -> None:
-        super().__init__()
-        self.help = help
-
-    def act(self) -> bool:
-        call = self.state.calls.get(self.help)
-        if not call or self.view.now >= call.until:
+    def act(self) -> bool | None:
+        call = recall(self.squad.memories, CALL.name, Call)
+        if self.view.now >= call.until:
             return self.fail("it is needed no more")
         doing = self.guard(Circle(call.x, call.z, self.rules.near))
-        return self.succeed("{}, until {} at least", doing, Clock(call.until))
-
-
-class GoHome(Marching):
-    """Frees a squad's units, on their way to the rally point."""
-
-    def act(self) -> bool:
-        units = self.members
-        self.orders.attack_move(units, self.places.find(Place(name="rally")) or self.view.base)
-        self.squads.end(self.squad)
-        self.state.standby.update(ids(units))
-        return self.succeed("{} are free", len(units))
+        return self.wait("{}, until {} at least", doing, Clock(call.until))

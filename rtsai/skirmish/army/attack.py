@@ -1,226 +1,304 @@
-"""The tree of a wave: when it gives up, when it changes its target, and when it is over."""
+"""The one way to attack: when a squad gives up, when it changes its target, and when it is done."""
 
-from collections.abc import Collection
+from attrs import frozen
 
-from rtsai.core.geometry import distance, nearest, nearest_first, within
-from rtsai.skirmish.army.squad_trees import SquadLeaf
-from rtsai.skirmish.army.squads import ids
+from rtsai.core.geometry import centre, distance, nearest, nearest_first, point, within
+from rtsai.core.settings import setting
+from rtsai.skirmish.army.marching import CANCELLED, MOST_TRIES, STUCK, SquadLeaf, TaskLeaf
+from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party
+from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import DANGER, EVENTS, RULES, TARGETS
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.squad_state import Goal, Priority
+from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, ODDS, Subtree
+from rtsai.skirmish.state import Goal, Priority
 from rtsai.skirmish.view.fights import CERTAIN
+from rtsai.skirmish.view.places import Circle, Place
 
 AROUND = 2.0
-"""How far, in the game's `near`, the enemies are whose losses count as a wave's progress."""
-MARGIN = 1.05
-"""A wave leaves only at odds this much above those at which it would turn back."""
+"""How far, in the game's `near`, the enemies are whose losses count as progress."""
+STALL_SECONDS = 30
+AIM_SECONDS = 5
+"""The time between two looks for a better target."""
+SENT = "sent"
+"""The task of a wave that its gate has aimed and sent. The first attack of its tree takes it up."""
 
 
-class PreferTargets(PlanLeaf):
-    """Has waves go for some types ahead of any other target."""
+class Attack(Subtree):
+    """Fights its way to a place and clears it. At `enemy`, it goes on until no target is left."""
 
-    rules = RULES.read()
-    targets = TARGETS.write()
+    key = "attack"
 
-    def __init__(self, types: Collection[str]) -> None:
-        super().__init__(", ".join(types))
-        self.types = types
-
-    def act(self) -> bool:
-        self.targets.preferred = self.rules.all_named(self.types)
-        return self.succeed("waves go for these first")
+    @frozen
+    class Settings(AttackStyle):
+        attack: Place = setting("The place to clear, or `enemy`.")
 
 
-class SkipUnhittable(PlanLeaf):
-    """Keeps a wave from choosing a target that none of its units can hit."""
+class Wave(Subtree):
+    """Leads a wave or a strike that has left."""
 
-    targets = TARGETS.write()
-
-    def act(self) -> bool:
-        self.targets.only_hittable = True
-        return self.succeed("waves go only for what they can hit")
+    Settings = AttackStyle
 
 
-class SkipStrongholds(PlanLeaf):
-    """Keeps a wave from choosing a target from whose known towers it would have to fall back."""
+class BeginAttack(TaskLeaf):
+    """Asks the hooks, once for each attack."""
 
-    targets = TARGETS.write()
+    party = PARTY.give()
+    ground = GROUND.read()
+    events = EVENTS.write()
 
-    def __init__(self, odds: float) -> None:
-        super().__init__(f"under {odds:g} to 1")
-        self.odds = odds
+    @frozen
+    class Settings:
+        at: Place = setting("The place to clear, or `enemy`.")
 
-    def act(self) -> bool:
-        self.targets.least_odds = self.odds * MARGIN
-        return self.succeed("waves go only where they would not have to fall back")
+    settings: Settings
+
+    def act(self) -> bool | None:
+        if self.squad.task.slot == SENT:
+            self.squad.task.slot = self.blueprint.task
+        return super().act()
+
+    def begin(self) -> bool:
+        if not (area := self.places.find(self.settings.at)):
+            return self.fail("there is no {}", self.settings.at)
+        squad, size = self.squad, len(self.squad.units)
+        details = {"wave": 0, "squad": squad.name, "size": size, "planned": size}
+        answer = self.events.ask("ai.attack", **details, at=self.view.now, x=area.x, z=area.z)
+        if answer is None:
+            return self.give_up(CANCELLED)
+        if (answer["x"], answer["z"]) != (area.x, area.z):
+            squad.task.redirect = self.view.on_map(answer["x"], answer["z"])
+        return True
+
+    def carry_out(self) -> bool:
+        at, redirect = self.settings.at, self.squad.task.redirect
+        area = None if at.name == "enemy" else self.places.find(at)
+        if redirect:
+            area = Circle(*redirect, area.radius if area else self.rules.near)
+        members, goal = self.members, self.squad.goal
+        self.party = Party(self.ground, members, goal and nearest(members, goal), area)
+        return self.succeed("it is under way")
 
 
-class StillCalled(SquadLeaf):
-    """Passes while a gate goes on asking for a wave that is gathering."""
+class _OnTheWay(SquadLeaf):
+    Settings = AttackStyle
+    settings: AttackStyle
 
-    def act(self) -> bool:
-        wanted, self.squad.wanted = self.squad.wanted, False
-        return self.succeed("its gate is open") if wanted else self.fail("its gate has closed")
+    def label(self) -> str:
+        return type(self).__name__
+
+    def front(self, goal: Goal) -> Entity:
+        """The unit that is nearest to the goal."""
+        members = self.members
+        return nearest(members, goal) or members[0]
+
+    def abandon(self, goal: Goal) -> None:
+        self.state.note_setback("target", goal, self.rules.near / 4, self.view.now, times=2)
+
+
+class ComeTogether(_OnTheWay):
+    """Waits until four fifths of the squad are together, for as long as `assemble` allows."""
+
+    def act(self) -> bool | None:
+        squad, task = self.squad, self.squad.task
+        if not task.assembled:
+            late = self.view.now - task.begun_at >= (self.settings.assemble or 0)
+            if not late and self.go(squad.goal or centre(self.members)) == "on the way":
+                return self.wait("they are coming together")
+            task.assembled, task.tries, squad.goal = True, 0, None
+        return self.succeed("they have come together")
+
+
+class FallBack(_OnTheWay):
+    """Calls home a squad that is predicted to lose. It succeeds once that is back."""
+
+    odds = ODDS.read()
+    ground = GROUND.read()
+    events = EVENTS.write()
+
+    def label(self) -> str:
+        return f"FallBack (under {self.settings.retreat or 0:g} to 1)"
+
+    def act(self) -> bool | None:
+        squad, view, near, rally = self.squad, self.view, self.rules.near, self.places.rally
+        if squad.phase == "returning":
+            return self._go_back()
+        if not (squad.goal and squad.units):
+            return self.fail("it has not set out")
+        front = self.front(squad.goal)
+        if distance(front, rally) <= near or view.at_home(front, near):
+            return self.fail("it is still at home")
+        if not self.ground.can_reach(front, view.base) and front.aboard is None:
+            return self.fail("there is no way back over the water")
+        if (odds := self.odds.at(front)) >= (self.settings.retreat or 0):
+            safe = odds == CERTAIN
+            return self.fail("it is in no danger" if safe else "its odds are {:.1f} to 1", odds)
+        self.orders.move(nearest_first(self.members, squad.goal), rally)
+        squad.goal = Goal(*rally, view.now)
+        self.squads.set_phase(squad, "returning", max(Priority(squad.priority), Priority.ERRAND))
+        self.events.tell("rts.ai.retreat", size=len(squad.units))
+        return self.wait("{} fall back, at {:.1f} to 1", len(squad.units), odds)
+
+    def _go_back(self) -> bool | None:
+        """A wave frees each unit as it arrives, so that it can join the next."""
+        squad, rally, near, doing = (
+            self.squad,
+            self.places.rally,
+            self.rules.near,
+            self.orders.doing,
+        )
+        back = [u for u in self.members if doing[u.id] == "idle" or distance(u, rally) <= near]
+        away = len(squad.units) - len(back)
+        if squad.kind == "wave":
+            self.squads.release(ids(back))
+        elif not away:
+            self.squads.set_phase(squad, "active")
+        return (self.wait if away else self.succeed)(
+            "{} are back, and {} on the way", len(back), away
+        )
 
 
 class ReleaseIdle(SquadLeaf):
     """Frees each unit that has carried out its order."""
 
-    def act(self) -> bool:
-        idle = [unit for unit in self.members if unit.order == "idle"]
-        self.squads.release(ids(idle))
-        return self.succeed("{} have finished, and are free", len(idle))
+    def act(self) -> bool | None:
+        squad, goal = self.squad, self.squad.goal
+        self.squads.release([id for id in squad.units if self.orders.doing[id] == "idle"])
+        if not (squad.units and goal):
+            return self.succeed("all have finished, and are free")
+        target = self.view.known_by_id.get(goal.target)
+        what = f"the {target.type}" if target else "the place"
+        return self.wait("marching on {} at {:.0f}, {:.0f}", what, goal.x, goal.z)
 
 
-class ReleaseReturned(SquadLeaf):
-    """Frees each unit that is back at the rally point, or has stopped on the way."""
+class TargetGone(_OnTheWay):
+    """Passes when it has no target, or when a squad that was sent to a place is there."""
 
-    def __init__(self, rally: float) -> None:
-        super().__init__()
-        self.rally = rally
-
-    def act(self) -> bool:
-        place, near = self.view.forward(self.rally), self.rules.near
-        back = [u for u in self.members if u.order == "idle" or distance(u, place) <= near]
-        self.squads.release(ids(back))
-        return self.succeed("{} are back, and {} on the way", len(back), len(self.squad.units))
-
-
-class _OnTheWay(SquadLeaf):
-    @property
-    def goal(self) -> Goal:
-        if self.squad.goal is None:  # Only a save that has been tampered with can lack one.
-            self.squad.goal = Goal(*self.view.base, self.view.now)
-        return self.squad.goal
-
-    @property
-    def front(self) -> Entity:
-        """The unit that is nearest to the goal."""
-        members = self.members
-        return nearest(members, self.goal) or members[0]
-
-    def _avoid_goal(self) -> None:
-        self.state.note_setback("target", self.goal, self.rules.near / 4, self.view.now, times=2)
-
-
-class FallBack(_OnTheWay):
-    """Calls home a wave that is predicted to lose, so that its soldiers join the next."""
-
-    danger = DANGER.read()
-    events = EVENTS.write()
-
-    def __init__(self, ratio: float, rally: float) -> None:
-        super().__init__(f"under {ratio:g} to 1")
-        self.ratio, self.rally = ratio, rally
+    party = PARTY.read()
 
     def act(self) -> bool:
-        view, rules, front = self.view, self.rules, self.front
-        rally = view.forward(self.rally)
-        if distance(front, rally) <= rules.near or view.at_home(front, rules.near):
-            return self.fail("it is still at home")
-        if not view.can_reach(front, view.base) and front.aboard is None:
-            return self.fail("there is no way back over the water")
-        if (odds := self.danger.odds_at(front)) >= self.ratio:
-            return self.fail(
-                "it is in no danger" if odds == CERTAIN else "its odds are {:.1f} to 1", odds
-            )
-        self.orders.move(nearest_first(self.members, self.goal), rally)
-        self.squads.set_phase(self.squad, "returning", Priority.ERRAND)
-        self.events.tell("rts.ai.retreat", size=len(self.squad.units))
-        return self.succeed("{} fall back, at {:.1f} to 1", len(self.squad.units), odds)
+        view, goal, near = self.view, self.squad.goal, self.rules.near
+        if goal is None:
+            return self.succeed("it has no target")
+        if goal.target is not None:
+            target, area = view.known_by_id.get(goal.target), self.party.area
+            gone = not target or (area and distance(target, area) > area.radius)
+            return self.succeed("its target is gone") if gone else self.fail("its target stands")
+        stopped = all(self.orders.doing[id] == "idle" for id in self.squad.units)
+        if not stopped and distance(self.front(goal), goal) > near / 2:
+            return self.fail("it is not there yet")
+        if self.party.area:
+            self.squad.task.tries += stopped
+        elif not within(view.known, near, goal):
+            self.abandon(goal)
+        self.squad.goal = None
+        return self.succeed("it has arrived")
 
 
 class Stalled(_OnTheWay):
-    """Passes when a wave has long neither come closer nor worn down the enemies around it."""
+    """Passes when a squad has long neither come closer nor worn down the enemies around it."""
 
-    def __init__(self, seconds: float) -> None:
-        super().__init__(f"after {seconds:g} s")
-        self.seconds = seconds
+    ground = GROUND.read()
+
+    def label(self) -> str:
+        return f"Stalled (after {self.settings.retarget or STALL_SECONDS:g} s)"
 
     def act(self) -> bool:
-        view, goal, front, near = self.view, self.goal, self.front, self.rules.near
-        # Measuring a walk is slow, so that waits until the wave seems to be in trouble.
-        if view.now - goal.progress_at >= self.seconds / 2:
-            left = view.walk(front, goal) or 0
+        view, goal, near = self.view, self.squad.goal, self.rules.near
+        if goal is None:
+            return self.fail("it has no target")
+        front, seconds = self.front(goal), self.settings.retarget or STALL_SECONDS
+        if "transport" in map(self.orders.held.get, self.squad.units):
+            goal.progress_at, goal.closest = view.now, None
+        # Measuring a walk is slow, so that waits until the squad seems to be in trouble.
+        if view.now - goal.progress_at >= seconds / 2:
+            left = self.ground.walk(front, goal) or 0
             if goal.closest is None or left < goal.closest - near / 8:
                 goal.closest, goal.progress_at = left, view.now
         # Damage that is repaired again and again is no progress.
-        around = within(view.enemies, AROUND * near, front)
-        opposition = sum(enemy.health for enemy in around)
+        around = view.enemy_grid.within(AROUND * near, front)
+        opposition = round(sum(enemy.health for enemy in around), 6)
         if opposition < goal.opposition:
             goal.progress_at = view.now
         if opposition < goal.opposition or len(around) != goal.opponents:
             goal.opposition, goal.opponents = opposition, len(around)
-        if view.now - goal.progress_at < self.seconds:
+        if view.now - goal.progress_at < seconds:
             return self.fail("it is making progress")
-        self._avoid_goal()
-        return self.succeed("no progress in {:g} s", self.seconds)
+        self.abandon(goal)
+        self.squad.goal = None
+        self.squad.task.tries += 1
+        return self.succeed("no progress in {:g} s", seconds)
 
 
-class TargetGone(_OnTheWay):
-    """Passes when the target no longer exists, or a wave that was sent to a place is there."""
-
-    def act(self) -> bool:
-        view, goal, near = self.view, self.goal, self.rules.near
-        if goal.target is not None:
-            gone = goal.target not in view.known_by_id
-            return self.succeed("its target is gone") if gone else self.fail("its target stands")
-        stopped = all(unit.order == "idle" for unit in self.members)
-        if not stopped and distance(self.front, goal) > near / 2:
-            return self.fail("it is not there yet")
-        if not within(view.known, near, goal):
-            self._avoid_goal()
-        return self.succeed("it has arrived")
-
-
-class NextTarget(_OnTheWay):
-    """Sends the wave at another target, or ends it when none is left."""
-
-    targets = TARGETS.read()
+class BetterTarget(_OnTheWay):
+    """Passes, now and then, while it sees one of its `targets` and goes for something else."""
 
     def act(self) -> bool:
-        units = nearest_first(self.members, self.goal)
-        target = self.targets.choose(units, units[0])
+        view, task, preferred = (
+            self.view,
+            self.squad.task,
+            self.rules.all_named(self.settings.targets),
+        )
+        target = view.known_by_id.get(self.squad.goal.target if self.squad.goal else None)
+        if view.now < task.retry_at or (target and target.type in preferred):
+            return self.fail("its target will do")
+        task.retry_at = view.now + AIM_SECONDS
+        seen = any(view.enemy_types[type] for type in preferred)
+        return self.succeed("a better one is known") if seen else self.fail("none is known")
+
+
+class TakeTarget(SquadLeaf):
+    """Sends the squad at the target that has been found, or ends the attack if there is none."""
+
+    party = PARTY.read()
+
+    def act(self) -> bool | None:
+        party, squad, target = self.party, self.squad, self.party.target
+        if party.area and squad.task.tries >= MOST_TRIES:
+            return self.give_up(STUCK)
         if target is None:
-            self.squads.end(self.squad)
-            return self.succeed("no target is left, so {} are free", len(units))
-        units = self.targets.able(units, target)
-        self.squads.release(sorted(set(self.squad.units).difference(ids(units))))
-        self.orders.attack_move(units, target)
-        self.squad.goal = Goal(target.x, target.z, self.view.now, target.id)
-        return self.succeed("{} sent at {}", len(units), target.what)
+            squad.goal = None
+            waits = party.why == DEFENDED and squad.kind == "plan"
+            if waits:
+                self.halt()
+            return (self.wait if waits else self.succeed)(party.why)
+        if not (squad.goal and squad.goal.target == target.id):
+            if squad.kind == "wave":
+                self.squads.release(sorted(set(squad.units).difference(ids(party.units))))
+            self.orders.attack_move(nearest_first(party.units, target), target)
+            squad.goal = Goal(target.x, target.z, self.view.now, target.id)
+        return self.wait("{} sent at {}", len(party.units), target.what)
 
 
 class Disengage(_OnTheWay):
-    """Walks units away from a target that was given up, which an attack-move would pick again."""
+    """Walks units away from a target that was abandoned, which an attack-move would pick again."""
 
     danger = DANGER.read()
 
-    def act(self) -> bool:
-        view, goal, near = self.view, self.goal, self.rules.near
-        given_up = [s for s in self.state.setbacks if s.trouble == "target" and s.times > 1]
+    def act(self) -> bool | None:
+        view, goal, near, doing = self.view, self.squad.goal, self.rules.near, self.orders.doing
+        places = [s for s in self.state.setbacks if s.trouble == "target" and s.times > 1]
         lures = [
             enemy
-            for place in given_up
-            for enemy in within(view.enemies, place.radius, place)
-            if enemy.id != goal.target
+            for place in places
+            for enemy in view.enemy_grid.within(place.radius, place)
+            if goal and enemy.id != goal.target
         ]
-        if not given_up:
-            return self.fail("it has given up no target")
-        members = self.members
-        held = [u for u in members if within(lures, near, u) and not self._is_fighting(u, lures)]
-        leaving = set(ids(held))
-        if freed := [u for u in members if u.order in ("move", "attack") and u.id not in leaving]:
-            self.orders.attack_move(freed, goal)
-        if not held:
+        held = [
+            unit
+            for unit in (self.members if lures else ())
+            if within(lures, near, unit) and not self._is_fighting(unit, lures)
+        ]
+        if not (goal and held):
             return self.fail("nothing holds it back")
+        leaving = set(ids(held))
+        freed = [
+            u for u in self.members if doing[u.id] in ("move", "attack") and u.id not in leaving
+        ]
+        self.orders.attack_move(freed, goal)
         if isinstance(target := view.known_by_id.get(goal.target), Entity):
-            if units := [unit for unit in held if unit.target != target.id]:
-                self.orders.attack(units, target.id)
-        elif units := [unit for unit in held if unit.order != "move"]:
-            self.orders.move(units, goal)
-        return self.succeed("{} are leaving {}", len(held), lures[0].type)
+            self.orders.attack([unit for unit in held if unit.target != target.id], target)
+        else:
+            self.orders.move([unit for unit in held if doing[unit.id] != "move"], goal)
+        return self.wait("{} are leaving {}", len(held), lures[0].type)
 
     def _is_fighting(self, unit: Entity, lures: list[Entity]) -> bool:
         threats = self.danger.along(unit, unit)
@@ -230,16 +308,31 @@ class Disengage(_OnTheWay):
 class PressOn(_OnTheWay):
     """Follows a target that has moved, and sends on the units that have stopped."""
 
-    def act(self) -> bool:
-        goal, near = self.goal, self.rules.near
+    def act(self) -> bool | None:
+        if not (goal := self.squad.goal):
+            return self.fail("it has no target")
+        near, doing, units = self.rules.near, self.orders.doing, self.members
         target = self.view.known_by_id.get(goal.target)
-        units = nearest_first(self.members, goal)
-        if target and distance(target, goal) > near / 2:
-            goal.x, goal.z = target.x, target.z
+        if isinstance(target, Entity) and self._is_hunted(target):
+            goal.x, goal.z = point(target)
+            others = [u for u in units if (doing[u.id], u.target) != ("attack", target.id)]
+            self.orders.attack(others, target)
         else:
-            idle = (unit for unit in units if unit.order == "idle")
-            units = [unit for unit in idle if target or distance(unit, goal) > near / 4]
-        if units:
-            self.orders.attack_move(units, goal)
+            if target and distance(target, goal) > near / 2:
+                goal.x, goal.z = point(target)
+            else:
+                astray = [unit for unit in units if doing[unit.id] in ("move", "attack")]
+                stopped = (
+                    u for u in self.unemployed(units) if target or distance(u, goal) > near / 4
+                )
+                units = [*stopped, *astray]
+            self.orders.attack_move(nearest_first(units, goal), goal)
         what = target.type if target else "a place"
-        return self.succeed("going for {} at {:.0f}, {:.0f}", what, goal.x, goal.z)
+        return self.wait("going for {} at {:.0f}, {:.0f}", what, goal.x, goal.z)
+
+    def _is_hunted(self, target: Entity) -> bool:
+        """An order to attack one enemy ignores all others, so it is for a raid's prey, close by."""
+        prey = self.squad.kind == "plan" and target.type in self.rules.all_named(
+            self.settings.targets
+        )
+        return prey and bool(within(self.members, self.rules.near, target))

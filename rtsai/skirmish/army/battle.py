@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from math import ceil, hypot, inf
 
 from attrs import define
 
-from rtsai.core.geometry import Point, Spot
+from rtsai.core.blackboard import Key
+from rtsai.core.geometry import Point, Spot, nearest_first
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.state import March
+from rtsai.skirmish.view.grid import Grid, by_square
 
 MOST_FOES = 12
 """How many of the nearest enemies the units in one square look at."""
-Squares = dict[tuple[int, int], list[Entity]]
 
 
 @define(eq=False)
@@ -22,8 +21,6 @@ class Contact:
     """A unit that has enemies near it."""
 
     unit: Entity
-    """With the order that it really has."""
-    march: March
     friends: list[Entity]
     """Those close beside it, and itself."""
     foes: list[Entity]
@@ -47,8 +44,6 @@ class Prey:
 
 
 class Battle:
-    """Nodes ahead of `Aim` in the tree set what it looks for in a target."""
-
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.contacts: list[Contact] = []
@@ -95,25 +90,18 @@ class Battle:
         return apart - rules.span(attacker.type, victim.type)
 
 
+BATTLE = Key[Battle]("battle")
+
+
 def facing(
-    units: Sequence[Entity], enemies: Sequence[Entity], radius: float
+    units: Sequence[Entity], enemies: Grid[Entity], radius: float
 ) -> Iterator[tuple[Entity, list[Entity], list[Entity]]]:
     """Each unit that has enemies within about the radius, with its friends and the nearest foes."""
-    if not (units and enemies):
-        return
     side = radius / 3
-    theirs, around = _squares(enemies, radius), Squares()
-    for (i, j), group in _squares(units, side).items():
-        x, z = (i + 0.5) * side, (j + 0.5) * side
-        column, row = int(x // radius), int(z // radius)
-        if (column, row) not in around:
-            squares = product((column - 1, column, column + 1), (row - 1, row, row + 1))
-            around[column, row] = [enemy for square in squares for enemy in theirs.get(square, ())]
-        about = around[column, row]
-        gaps = [hypot(enemy.x - x, enemy.z - z) for enemy in about]
-        closest = sorted(range(len(about)), key=gaps.__getitem__)
-        most = max(MOST_FOES, ceil(len(group) / 4))
-        if foes := [about[n] for n in closest[:most] if gaps[n] <= radius]:
+    for group in by_square(units, side):
+        middle = Point((group[0].x // side + 0.5) * side, (group[0].z // side + 0.5) * side)
+        if foes := enemies.within(radius, middle):
+            foes = nearest_first(foes, middle)[: max(MOST_FOES, ceil(len(group) / 4))]
             yield from ((unit, group, foes) for unit in group)
 
 
@@ -126,10 +114,3 @@ def away_from(foes: Iterable[Spot], unit: Spot, length: float) -> Point | None:
     if (norm := hypot(dx, dz)) < 1e-6:
         return None
     return Point(unit.x + length * dx / norm, unit.z + length * dz / norm)
-
-
-def _squares(entities: Iterable[Entity], side: float) -> Squares:
-    squares: Squares = {}
-    for entity in entities:
-        squares.setdefault((int(entity.x // side), int(entity.z // side)), []).append(entity)
-    return squares

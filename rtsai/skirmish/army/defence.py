@@ -1,256 +1,368 @@
-"""Answering an attack on the base: the gate that calls up defenders, and their tree."""
+"""The one way to defend: who is called up against an alarm, and the tree that leads them."""
 
-from collections.abc import Callable
-from math import inf
+from collections.abc import Callable, Sequence
+from math import sqrt
+from operator import attrgetter
 
+from attrs import define, frozen
+
+from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot, distance, nearest, nearest_first, within
+from rtsai.core.lazy import lazy
+from rtsai.core.settings import setting
 from rtsai.skirmish.army.alarms import (
+    ALARM,
+    ASK_SECONDS,
+    ASKED,
     BEARINGS,
     UNSEEN,
+    Alarm,
+    Alert,
+    Vigil,
     search_ring,
-    unseen,
 )
-from rtsai.skirmish.army.squad_trees import SquadLeaf
-from rtsai.skirmish.army.squads import ids
+from rtsai.skirmish.army.battle import away_from
+from rtsai.skirmish.army.marching import SquadLeaf
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import BUILDING, Commander
+from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import ALARM, EVENTS, ORDERS, ROSTER, RULES, SQUADS, STATE, VIEW, Alarm
-from rtsai.skirmish.leaves import Clock, PlanLeaf
-from rtsai.skirmish.plan.parts import Guard
-from rtsai.skirmish.squad_state import Priority, SquadKind
-from rtsai.skirmish.view.sight import View
+from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, Clock, Subtree, Variable
+from rtsai.skirmish.state import Priority
+from rtsai.skirmish.view.grid import by_square
+from rtsai.skirmish.view.ground import Ground
 
-ASK_SECONDS = 3
-"""The least time between two questions to the hooks."""
+SURE_ODDS = 1.6
+"""Workers join a fight until its odds are this good."""
 MANY_FOES = 24
 """Among more intruders than this, a defender is sent at one of the nearest."""
-_ASKED = "defence"
 
 
-class StandDown(PlanLeaf):
-    """Ends the defence once the base is quiet, and frees the militia that has nobody to fight."""
+@frozen
+class Guard(Vigil):
+    """A defence that matches the threat. It meets enemies as they come near, before any hit."""
 
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.read()
-    squads = SQUADS.write()
+    ratio: float = setting(
+        "The strength to send, as a multiple of the intruders'.",
+        default=2.0,
+        minimum=0.1,
+        maximum=100,
+    )
+    militia: float = setting(
+        "Workers this close to an intruder fight when the soldiers are too few.",
+        default=0.0,
+        minimum=0,
+    )
+    odds: float | None = setting(
+        "The predicted odds at which soldiers go out to intruders. At worse odds they wait among"
+        " the workers, and all fight together when the enemy gets there.",
+        default=None,
+        minimum=0.1,
+        maximum=100,
+    )
+    recall: bool = setting(
+        "Whether waves come home when the intruders are stronger than all defenders.", default=False
+    )
+
+
+class DefendReaction(Subtree):
+    """In a `muster`: calls up defenders against intruders, as many as are needed."""
+
+    @frozen
+    class Settings(Guard):
+        watch: bool = setting(
+            "Whether it meets intruders on sight. Otherwise all free soldiers answer each hit.",
+            default=True,
+        )
+
+
+class Defend(Subtree):
+    """Leads the defenders of the base, until it has been quiet for a while."""
+
+
+@define(slots=False)
+class Levy:
+    """The fight that an alarm would come to, as `CallSoldiers` has weighed it."""
+
+    node: "CallSoldiers"
+    alarm: Alarm
+    first: Entity
+    army: list[Entity]
+    """The intruders, and those who are with the first of them."""
+    posted: list[Entity]
+    able: Callable[[list[Entity]], list[Entity]]
+    """Those of some units that can get at an intruder, the nearest first."""
+    odds: float = 0.0
+
+    def odds_with(self, units: list[Entity]) -> float:
+        return self.node.odds.between(self.posted + self.alarm.recruits + units, self.army)
+
+    def call(self, units: list[Entity], strength: float) -> int:
+        """Add the first of these units, until the defenders have that strength."""
+        weigh, before = self.node.rules.strength, len(self.alarm.recruits)
+        have = weigh(self.posted + self.alarm.recruits)
+        for unit in units:
+            if have >= strength:
+                break
+            self.alarm.recruits.append(unit)
+            have += weigh([unit])
+        return len(self.alarm.recruits) - before
+
+    @lazy
+    def threat(self) -> float:
+        return max(self.node.rules.strength(self.army), 1e-9)
+
+    @lazy
+    def hands(self) -> list[Entity]:
+        return within(self.node.roster.workers, self.node.settings.militia, self.first)
+
+    @lazy
+    def militia(self) -> tuple[list[Entity], float]:
+        """The workers who could join, builders only if need be, and the odds with them."""
+        node = self.node
+        workers = self.able(node.roster.free(self.hands))
+        if (odds := self.odds_with(workers)) < SURE_ODDS:
+            building = [
+                u for u in self.hands if u.order in BUILDING and not node.squads.owner(u.id)
+            ]
+            if builders := self.able(building):
+                return workers + builders, self.odds_with(workers + builders)
+        return workers, odds
+
+    def _is_in_reach(self, units: Sequence[Spot]) -> bool:
+        rules = self.node.rules
+        return any(within(units, rules.reach(e.type) + rules.near / 5, e) for e in self.army)
+
+    def hunted(self) -> bool:
+        return self._is_in_reach(self.hands)
+
+    def cornered(self) -> bool:
+        armed = not set(ids(self.node.roster.workers)).isdisjoint(ids(self.posted))
+        return armed or self._is_in_reach([self.node.view.base])
+
+
+LEVY = Key[Levy]("levy")
+
+
+class CallSoldiers(Commander):
+    """Calls up the nearest free soldiers who can hit the intruders, until they are enough."""
+
     alarm = ALARM.write()
+    levy = LEVY.give()
+    muster = MUSTER.read()
+    ground = GROUND.read()
+    odds = ODDS.read()
+    Settings = Guard
+    settings: Guard
+    offers = (
+        Variable(
+            "defence.odds",
+            "In a defence, the odds of all the soldiers at home against the intruders.",
+            lambda board: LEVY(board).odds,
+        ),
+        Variable(
+            "defence.withWorkers",
+            "The same with the workers within `militia`.",
+            lambda board: LEVY(board).militia[1],
+        ),
+        Variable(
+            "defence.hunted",
+            "Whether the intruders are about to hit one of those workers.",
+            lambda board: LEVY(board).hunted(),
+            bool,
+        ),
+        Variable(
+            "defence.cornered",
+            "Whether workers fight already, or the intruders are at the middle of the base.",
+            lambda board: LEVY(board).cornered(),
+            bool,
+        ),
+    )
 
-    def __init__(self, guard: Guard | None) -> None:
-        super().__init__()
-        self.reach = guard.militia if guard else 0
-        self.linger = guard.linger if guard else 0
+    def label(self) -> str:
+        return "CallSoldiers"
 
     def act(self) -> bool:
-        view, squads, reach = self.view, self.squads, self.reach
-        self.alarm = Alarm([], [])
-        quiet = view.now >= self.state.alarm_until - self.linger + ASK_SECONDS
-        done = [
-            unit.id
-            for squad in squads.of_kind("militia")
-            for unit in squads.members(squad)
-            if quiet
-            or not (
-                within(view.enemies, reach, unit) and view.at_home(unit, self.rules.near + reach)
-            )
-        ]
-        if view.now >= self.state.alarm_until:
-            done += (id for squad in squads.of_kind("defence") for id in squad.units)
-        if not done:
-            return self.fail("no defender has finished")
-        squads.release(done)
-        return self.succeed("{} are free again", len(done))
+        alarm, rules, view, ratio = self.alarm, self.rules, self.view, self.settings.ratio
+        if not (first := nearest(alarm.foes, view.base)):
+            return self.fail("there is no alarm")
+        foe_for = nearest_foes(alarm.foes, rules, self.ground)
+        army = {e.id: e for e in (*alarm.foes, *view.enemy_grid.within(rules.near, first))}
+        posted = self.squads.members(*self.squads.led_by(self.muster))
+
+        def able(units: list[Entity]) -> list[Entity]:
+            return nearest_first(filter(foe_for, units), first)
+
+        self.levy = levy = Levy(self, alarm, first, list(army.values()), posted, able)
+        soldiers = able(self.roster.defenders())
+        levy.odds = levy.odds_with(soldiers)
+        if alarm.hidden:
+            alarm.recruits = soldiers[: max(len(BEARINGS) - len(posted), 0)]
+        elif alarm.hit or levy.odds < max(ratio, self.settings.odds or 1):
+            alarm.recruits = soldiers
+        else:
+            levy.call(soldiers, ratio * levy.threat)
+        return self.succeed("{} more, of {} that are free", len(alarm.recruits), len(soldiers))
 
 
-class _Response(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    roster = ROSTER.read()
-    state = STATE.write()
-    squads = SQUADS.write()
-    alarm = ALARM.write()
+class _OfLevy(Commander):
+    levy = LEVY.write()
+
+
+class RecallWaves(_OfLevy):
+    """Calls up the nearest soldiers of the waves that are out."""
+
+    def act(self) -> bool:
+        levy, away = self.levy, self.squads.members(*self.squads.of_kind("wave", "active"))
+        called = levy.call(levy.able(away), levy.node.settings.ratio * levy.threat)
+        return self.succeed("{} turn back", called) if called else self.fail("no wave is out")
+
+
+class ArmWorkers(_OfLevy):
+    """Calls up the nearest workers, until the fight is safe."""
+
+    def act(self) -> bool:
+        levy, (workers, odds) = self.levy, self.levy.militia
+        self.state.record(Alert).militia = levy.node.settings.militia
+        total = self.rules.strength(levy.posted + levy.alarm.recruits + workers)
+        called = levy.call(workers, total * SURE_ODDS / max(odds, SURE_ODDS))
+        return self.succeed("{} take up arms, at {:.1f} to 1", called, odds)
+
+
+class HoldAmongWorkers(_OfLevy):
+    """Has the defenders wait behind the base, so that the enemy must come among the workers."""
+
+    def act(self) -> bool:
+        base = self.view.base
+        self.levy.alarm.post = away_from(self.levy.army, base, self.rules.near / 4) or base
+        return self.succeed("too few to go out, at {:.1f} to 1", self.levy.odds)
+
+
+class SendDefenders(_OfLevy):
+    """Asks the hooks, once in 3 s at most, and puts those who are called up in one squad."""
+
+    muster = MUSTER.read()
     events = EVENTS.write()
 
-    def _posted(self, kind: SquadKind) -> list[Entity]:
-        return self.squads.held_by(self.view.units, self.squads.of_kind(kind))
-
-    def _call_up(self, kind: SquadKind, units: list[Entity]) -> None:
-        if squad := self.squads.first(kind):
-            self.squads.claim(squad, ids(units))
-        elif units:
-            self.squads.form(kind, kind.capitalize(), Priority.DEFENCE, ids(units))
-
-    def _ask(self, size: int, attacker: int | None, target: int | None, place: Spot) -> bool:
-        state, details = self.state, {"attacker": attacker, "x": place.x, "z": place.z}
-        state.pauses[_ASKED] = self.view.now + ASK_SECONDS
-        answer = self.events.ask("ai.defend", target=target, size=size, **details)
-        state.defence_vetoed = answer is None
-        return answer is not None
-
-    def _announce(self, size: int, attacker: int | None, place: Spot) -> None:
-        self.events.tell("rts.ai.defend", size=size, attacker=attacker, x=place.x, z=place.z)
-
-
-class SendDefenders(_Response):
-    """Calls up the idle soldiers against the attacker, or to the victim."""
-
-    orders = ORDERS.write()
-
     def act(self) -> bool:
-        state, roster = self.state, self.roster
-        if _ASKED in state.pauses:
-            if not state.defence_vetoed:
-                # They are about to be called, so no wave may take them first.
-                self.orders.taken.update(unit.id for unit in roster.free_soldiers())
-            return self.fail("it answers once in {} s at most", ASK_SECONDS)
-        hit = state.hits[-1]
-        state.hits.clear()
-        attacker = next((enemy for enemy in self.view.enemies if enemy.id == hit.attacker), None)
-        fresh, posted = (
-            [unit for unit in units if not attacker or self.rules.can_hit(unit.type, attacker.type)]
-            for units in (roster.defenders(), self._posted("defence"))
-        )
-        units = fresh + [unit for unit in posted if unit.order != "attack"]
+        levy, alarm, doing = self.levy, self.levy.alarm, self.orders.doing
+        alert, review = self.state.record(Alert), ASKED not in self.state.pauses
+        busy = ("attack",) if review else ("attack", "attackMove")
+        units = alarm.recruits + [unit for unit in levy.posted if doing[unit.id] not in busy]
+        size, hit, first = len(levy.posted) + len(alarm.recruits), alarm.hit, levy.first
         if not units:
-            return self.fail("no soldier is free that can hit it")
-        if not self._ask(len(units), hit.attacker, hit.target, hit):
-            return self.fail("a hook has cancelled it")
-        self._call_up("defence", fresh)
-        self.alarm = Alarm([attacker or unseen(hit)], units)
-        self._announce(len(units), hit.attacker, hit)
-        return self.succeed("{} sent at {}", len(units), attacker.type if attacker else "the place")
-
-
-class MeetInProportion(_Response):
-    """Calls up the nearest who can hit the intruders, until they are strong enough."""
-
-    UNEMPLOYED: tuple[str, ...] = ("idle",)
-    """The orders of a defender that needs a new one at once."""
-
-    def __init__(self, guard: Guard, think: float) -> None:
-        super().__init__(f"{guard.ratio:g} to 1")
-        self.guard, self.linger = guard, max(guard.linger, think)
-
-    def act(self) -> bool:
-        state, view, rules = self.state, self.view, self.rules
-        types = {unit.type for unit in view.units if rules.types[unit.type].dps}
-        foes = [e for e in self.alarm.foes if any(rules.can_hit(type, e.type) for type in types)]
-        if not foes:
-            return self.fail("none of its units can hit them")
-        state.alarm_until = view.now + self.linger
-        posted = self._posted("defence") + self._posted("militia")
-        recruits = self._recruit(foes, posted)
-        review = _ASKED not in state.pauses
-        units = recruits + [unit for unit in posted if review or unit.order in self.UNEMPLOYED]
-        if not units:
-            return self.fail("{} defend, and no more are needed or free", len(posted))
-        first = nearest_first(foes, view.base)[0]
-        attacker = None if first.id == UNSEEN else first.id
+            return self.fail("{} defend, and no more are needed or free", size)
+        seen, place = None if first.id == UNSEEN else first.id, hit or first
+        details = {
+            "size": size,
+            "attacker": hit.attacker if hit else seen,
+            "x": place.x,
+            "z": place.z,
+        }
         if review:
-            self._ask(len(posted) + len(recruits), attacker, None, first)
-        if state.defence_vetoed:
+            self.state.pauses[ASKED] = self.view.now + ASK_SECONDS
+            alert.vetoed = not self.events.ask("ai.defend", target=hit and hit.target, **details)
+        if alert.vetoed:
+            alarm.post = None
             return self.fail("a hook has cancelled it")
-        workers = set(ids(self.roster.workers))
-        self._call_up("defence", [unit for unit in recruits if unit.id not in workers])
-        self._call_up("militia", [unit for unit in recruits if unit.id in workers])
-        self.alarm.foes, self.alarm.called = foes, units
-        if recruits and review:
-            self._announce(len(posted) + len(recruits), attacker, first)
-        return self.succeed("{} defend against {}", len(posted) + len(recruits), len(foes))
-
-    def _recruit(self, foes: list[Entity], posted: list[Entity]) -> list[Entity]:
-        """Free soldiers first; then, while the base is outmatched, waves and workers."""
-        rules, roster, guard = self.rules, self.roster, self.guard
-        threat = max(rules.strength(foes), 1e-9)
-        strength = rules.strength(posted)
-        reserves, ratio = [(roster.defenders(), inf)], guard.ratio
-        if guard.militia:
-            reserves.append((roster.free(roster.workers), guard.militia))
-        reserves.append((self._recallable(), inf))
-        recruits: list[Entity] = []
-        if self.alarm.hidden and roster.soldiers:
-            armed = (unit for unit in roster.free_soldiers() if unit.type in rules.fighters)
-            return nearest_first(armed, foes[0])[: max(BEARINGS - len(posted), 0)]
-        foe_for = nearest_foes(foes, rules, self.view)
-        for tier, (units, reach) in enumerate(reserves):
-            if strength >= threat * (min(ratio, 1) if tier else ratio):
-                break
-            distances = [(distance(u, foe), u) for u in units if (foe := foe_for(u))]
-            for away, unit in sorted(distances, key=lambda pair: pair[0]):
-                if strength < ratio * threat and away <= reach:
-                    recruits.append(unit)
-                    strength += rules.strength([unit])
-        return recruits
-
-    def _recallable(self) -> list[Entity]:
-        waves = self.squads.of_kind("wave", "active") if self.guard.recall else []
-        return self.squads.held_by(self.roster.soldiers + self.roster.workers, waves)
+        if squad := self.squads.first(self.muster):
+            self.squads.claim(squad, ids(alarm.recruits))
+        else:
+            self.squads.form(self.muster, "defence", "Defence", Priority.DEFENCE, ids(units))
+        alarm.called = units
+        if review and (alarm.recruits or hit):
+            self.events.tell("rts.ai.defend", **details)
+        return self.succeed("{} defend against {}", size, len(alarm.foes))
 
 
-class AnswerHit(SquadLeaf):
-    """Turns the defenders that have been called on the attacker, or sends them to the victim."""
-
+class _Defending(SquadLeaf):
     alarm = ALARM.read()
 
+
+class StandDown(_Defending):
+    """Passes once the base is quiet. Before that, it frees the workers who have nobody to fight."""
+
     def act(self) -> bool:
-        if not (units := self.alarm.called):
-            return self.fail("it stays until {}", Clock(self.state.alarm_until))
-        [foe] = self.alarm.foes
-        if foe.id == UNSEEN:
-            self.orders.attack_move(units, foe)
-        else:
-            self.orders.attack(units, foe.id)
-        return self.succeed("{} sent at {}", len(units), foe.type or "the place")
+        view, alert = self.view, self.state.record(Alert)
+        reach, leash = alert.militia, self.rules.near + alert.militia
+        if view.now >= alert.until and not self.alarm.foes:
+            return self.succeed("the base is quiet")
+        hands, quiet = set(ids(self.roster.workers)), view.now >= alert.seen_at + ASK_SECONDS
+        hands.difference_update(ids(self.alarm.recruits))
+        done = [
+            unit.id
+            for unit in self.members
+            if unit.id in hands
+            if quiet or not (view.enemy_grid.within(reach, unit) and view.at_home(unit, leash))
+        ]
+        self.squads.release(done)
+        if not self.squad.units:
+            return self.succeed("its workers have nobody to fight")
+        return self.fail("it stays until {}", Clock(alert.until))
 
 
-class SearchAround(SquadLeaf):
+class SearchAround(_Defending):
     """Fans the defenders out from the victim of a hidden attacker, as far as a weapon reaches."""
 
-    alarm = ALARM.read()
-
-    def act(self) -> bool:
+    def act(self) -> bool | None:
         view, rules, called = self.view, self.rules, set(ids(self.alarm.called))
         if not (self.alarm.hidden and called):
             return self.fail("no attacker is hidden")
-        [hit] = self.alarm.foes
+        hit, members = self.alarm.foes[0], self.members
         ring = search_ring(rules, view, hit)
-        first, members = ring.index(nearest(ring, view.enemy_start or hit) or ring[0]), self.members
+        first = ring.index(nearest(ring, view.enemy_start or hit) or ring[0])
+        leg = 1.5 * distance(ring[0], ring[1]) + rules.catalogue.cell
         for index, unit in enumerate(members):
             if unit.id in called:
                 # Too few to look everywhere at once go round the ring.
-                lap = int(
-                    view.now
-                    * rules.types[unit.type].speed
-                    / (1.5 * distance(ring[0], ring[1]) + rules.catalogue.cell)
+                lap = int(view.now * rules.types[unit.type].speed / leg) * (
+                    len(members) < len(ring)
                 )
-                bearing = first + index * BEARINGS // len(members) + lap * (len(members) < BEARINGS)
-                self.orders.attack_move([unit], ring[bearing % BEARINGS])
-        return self.succeed("{} look for what hits {:.0f}, {:.0f}", len(members), hit.x, hit.z)
+                bearing = first + index * len(ring) // len(members) + lap
+                self.orders.attack_move([unit], ring[bearing % len(ring)])
+        return self.wait("{} look for what hits {:.0f}, {:.0f}", len(members), hit.x, hit.z)
 
 
-class Engage(SquadLeaf):
-    """Sends each defender that has been called at the nearest intruder that it can hit."""
+class WaitAtPost(_Defending):
+    """Keeps outmatched defenders where `HoldAmongWorkers` has put them."""
 
-    alarm = ALARM.read()
+    def act(self) -> bool | None:
+        if not (post := self.alarm.post):
+            return self.fail("they need not wait")
+        near, doing = self.rules.near / 4, self.orders.doing
+        away = [u for u in self.members if doing[u.id] != "move" and distance(u, post) > near]
+        self.orders.move(away, post)
+        return self.wait("too few to go out, so they wait at {:.0f}, {:.0f}", *post)
 
-    def act(self) -> bool:
-        foes, groups = self.alarm.foes, dict[int, list[Entity]]()
-        foe_for = nearest_foes(foes, self.rules, self.view)
-        for unit in self.squads.held_by(self.alarm.called, [self.squad]):
-            if foe := foe_for(unit):
+
+class Engage(_Defending):
+    """Sends each defender that has been called at the attacker, or at the nearest intruder."""
+
+    ground = GROUND.read()
+
+    def act(self) -> bool | None:
+        alarm, groups = self.alarm, dict[int, list[Entity]]()
+        foe_for = nearest_foes(alarm.foes, self.rules, self.ground)
+        for unit in alarm.called:
+            if self.squads.owner(unit.id) is self.squad and (foe := foe_for(unit)):
                 groups.setdefault(foe.id, []).append(unit)
+        for foe in (foe for foe in alarm.foes if foe.id in groups):
+            known = alarm.hit and foe.id != UNSEEN
+            (self.orders.attack if known else self.orders.attack_move)(
+                sorted(groups[foe.id], key=attrgetter("id")), foe
+            )
         if not groups:
-            return self.fail("they all have their orders" if foes else "no intruder is near")
-        by_id = {foe.id: foe for foe in foes}
-        for id, group in groups.items():
-            self.orders.attack_move(group, by_id[id])
-        return self.succeed("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
+            return self.wait("they all have their orders" if alarm.foes else "no intruder is near")
+        return self.wait("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
 
 
-def nearest_foes(foes: list[Entity], rules: Rules, view: View) -> Callable[[Entity], Entity | None]:
+def nearest_foes(
+    foes: list[Entity], rules: Rules, ground: Ground
+) -> Callable[[Entity], Entity | None]:
     """Finds the nearest foe that a unit can reach and hit. Those close together count as one."""
-    square = rules.catalogue.cell * max(len(foes) // 8, 1) ** 0.5 * (1 + (len(foes) > MANY_FOES))
-    some = list({(f.type, f.x // square, f.z // square): f for f in reversed(foes)}.values())
+    square = rules.catalogue.cell * sqrt(max(len(foes) // 8, 1)) * (1 + (len(foes) > MANY_FOES))
+    some = [group[0] for group in by_square(foes, square, attrgetter("type"))]
     prey: dict[str, list[Entity]] = {}
     found: dict[tuple[str, float, float], Entity | None] = {}
 
@@ -260,8 +372,8 @@ def nearest_foes(foes: list[Entity], rules: Rules, view: View) -> Callable[[Enti
             if unit.type not in prey:
                 prey[unit.type] = [foe for foe in some if rules.damage(unit.type, foe.type)]
             able = prey[unit.type]
-            if view.chart:
-                able = [f for f in able if view.can_reach(unit, f, rules.span(unit.type, f.type))]
+            if ground.chart:
+                able = [f for f in able if ground.can_reach(unit, f, rules.span(unit.type, f.type))]
             found[key] = nearest(able, unit)
         return found[key]
 

@@ -1,25 +1,31 @@
-"""Scouting under fog, on the claims and the intel of `rtsai.missions`."""
+"""The one way to scout: each unit is led round danger to a spot that is worth a look."""
 
-from collections.abc import Iterator
-from math import ceil
+from math import ceil, inf
 
-from rtsai.core.geometry import Spot, distance, nearest
-from rtsai.missions.areas import Area
-from rtsai.missions.scouting import next_errand
-from rtsai.skirmish.army.squad_trees import SquadLeaf
-from rtsai.skirmish.army.squads import ids
+from attrs import Factory, define, frozen
+
+from rtsai.core.blackboard import Blackboard
+from rtsai.core.geometry import Point, Spot, distance, nearest, point
+from rtsai.core.located import Faults
+from rtsai.core.settings import Scalar, Seconds, setting
+from rtsai.skirmish.army.marching import MOST_TRIES, TaskLeaf
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.host.services import Entity, Point
-from rtsai.skirmish.keys import DANGER, ROSTER, RULES, SQUADS, STATE, SURVEY, VARIABLES, VIEW
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.plan.parts import Scout
-from rtsai.skirmish.squad_state import Goal, Priority
-from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.host.services import Entity
+from rtsai.skirmish.nodes import DANGER, GROUND, RULES, STATE, VARIABLES, VIEW, Subtree, Variable
+from rtsai.skirmish.settings import Conditions, conditions, counted
+from rtsai.skirmish.state import FactionState, Goal, Priority
+from rtsai.skirmish.view.memory import Intel
+from rtsai.skirmish.view.places import Place
 from rtsai.skirmish.view.sight import View
 
 LOOK_SECONDS = 2
 STALE_SECONDS = 60
-"""How old the intel on an area is when it is worth another look."""
+"""How long ago a square must have been seen to be worth another look."""
+BARRED_SECONDS = 180
+"""How long a square is left alone after a scout has failed to get there."""
 MOST_SQUARES = 24
 """The most squares along one side of the map."""
 MOST_SWEEPERS = 8
@@ -28,184 +34,253 @@ PATIENCE = 3
 _LOOKED = "looked"
 
 
+@define
+class Survey:
+    """By the number of each square of the map, when it was last in sight."""
+
+    seen: dict[int, float] = Factory(dict)
+    at: float | None = None
+
+
 class Squares:
-    """The map as areas, each about as wide as a unit sees."""
+    """The map in squares, each about as wide as a unit sees, and what is known of them."""
 
-    def __init__(self, size: Point, near: float) -> None:
-        self.columns, self.rows = (min(ceil(side / near), MOST_SQUARES) for side in size)
-        self.width, self.depth = size.x / self.columns, size.z / self.rows
+    def __init__(self, rules: Rules, view: View, state: FactionState) -> None:
+        size, self._rules, self._view, self._state = view.map_size, rules, view, state
+        self._columns, self._rows = (min(ceil(side / rules.near), MOST_SQUARES) for side in size)
+        self._width, self._depth = size.x / self._columns, size.z / self._rows
+        self.survey = survey = state.record(Survey)
+        if survey.at is None or not 0 <= view.now - survey.at < LOOK_SECONDS:
+            visible = view.in_sight(list(map(self.centre, self.all)))
+            survey.seen |= {square: view.now for square in self.all if visible[square]}
+            survey.at = view.now
 
-    def __iter__(self) -> Iterator[Area]:
-        return iter(range(self.columns * self.rows))
+    @property
+    def all(self) -> range:
+        return range(self._columns * self._rows)
 
-    def at(self, spot: Spot) -> Area:
-        column = min(int(spot.x / self.width), self.columns - 1)
-        return min(int(spot.z / self.depth), self.rows - 1) * self.columns + column
+    def at(self, spot: Spot) -> int:
+        column = min(int(spot.x / self._width), self._columns - 1)
+        return min(int(spot.z / self._depth), self._rows - 1) * self._columns + column
 
-    def centre(self, area: Area) -> Point:
-        row, column = divmod(area, self.columns)
-        return Point((column + 0.5) * self.width, (row + 0.5) * self.depth)
+    def centre(self, square: int) -> Point:
+        row, column = divmod(square, self._columns)
+        return Point((column + 0.5) * self._width, (row + 0.5) * self._depth)
 
-    def neighbours(self, area: Area) -> Iterator[Area]:
-        row, column = divmod(area, self.columns)
-        for r, c in ((row, column - 1), (row, column + 1), (row - 1, column), (row + 1, column)):
-            if 0 <= r < self.rows and 0 <= c < self.columns:
-                yield r * self.columns + c
+    def unseen_since(self, time: float) -> list[int]:
+        return [square for square in self.all if self.survey.seen.get(square, -inf) < time]
 
-    def cost(self, area: Area) -> int:
-        return 1
-
-
-def _has_lost_the_enemy(rules: Rules, view: View, state: FactionState) -> bool:
-    if not view.rivals or any(enemy.type in rules.buildings for enemy in view.known):
-        return False
-    squares = Squares(view.map_size, rules.near)
-    return all(
-        squares.at(start) in state.scouting.seen or state.avoids("target", start)
-        for start in (Point(*rival.start) for rival in view.rivals)
-    )
-
-
-class SendScouts(PlanLeaf):
-    """Notes what is in sight, and keeps as many units in the scouts' squad as are wanted."""
-
-    rules = RULES.read()
-    view = VIEW.read()
-    roster = ROSTER.read()
-    variables = VARIABLES.read()
-    state = STATE.write()
-    squads = SQUADS.write()
-    survey = SURVEY.write()
-
-    def __init__(self, settings: Scout) -> None:
-        super().__init__(f"{settings.count} {settings.unit}")
-        self.settings = settings
-
-    def act(self) -> bool:
-        view, state, squads = self.view, self.state, self.squads
-        scouts = squads.held_by(self.roster.soldiers + self.roster.workers, squads.of_kind("scout"))
-        self.survey = "scout" not in state.pauses
-        if not self.survey:
-            return self.succeed("{} out", len(scouts))
-        squares = Squares(view.map_size, self.rules.near)
-        visible = view.in_sight([squares.centre(area) for area in squares])
-        state.scouting.see((area for area in squares if visible[area]), view.now)
-        state.pauses["scout"] = view.now + LOOK_SECONDS
-        sweeping = _has_lost_the_enemy(self.rules, view, state)
-        wanted = [] if all(visible) else ids(self._pick(scouts, sweeping))
-        self._keep(ids(scouts), wanted)
-        if not wanted:
-            return self.fail("nothing is hidden" if all(visible) else "no scout is out")
-        return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(wanted))
-
-    def _keep(self, scouts: list[int], wanted: list[int]) -> None:
-        squads, scouting, squad = self.squads, self.state.scouting, self.squads.first("scout")
-        scouting.claims = {area: id for area, id in scouting.claims.items() if id in scouts}
-        if squad and wanted:
-            squads.claim(squad, wanted)
-            squads.release(id for id in scouts if id not in wanted)
-        elif squad:
-            squads.end(squad)
-        elif wanted:
-            squads.form("scout", "Scouts", Priority.ERRAND, wanted, "recruiting")
-
-    def _pick(self, scouts: list[Entity], sweeping: bool) -> list[Entity]:
-        roster, settings, pauses = self.roster, self.settings, self.state.pauses
-        if sweeping:
-            return (scouts + roster.free_soldiers())[:MOST_SWEEPERS]
-        resting = settings.every and not scouts and (_LOOKED in pauses or not self.state.unseen)
-        if resting or self.variables.unmet(settings.when):
-            return []
-        able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
-        types = self.rules.named(settings.unit)
-        return [unit for unit in able if unit.type in types][: settings.count]
-
-
-class LookAtBase(SquadLeaf):
-    """Leads scouts round danger to the enemy's base that may hide the most, and then home."""
-
-    danger = DANGER.read()
-
-    def __init__(self, every: float) -> None:
-        super().__init__(f"every {every:g} s")
-        self.every = every
-
-    def act(self) -> bool:
-        view, state, squad = self.view, self.state, self.squad
-        if not view.rivals or _has_lost_the_enemy(self.rules, view, state):
-            return self.fail("no enemy base is known")
-        state.pauses[_LOOKED] = view.now + self.every
-        squad.goal = goal = squad.goal or self._most_hidden()
-        if goal and not view.in_sight([goal])[0] and all(self._lead(u, goal) for u in self.members):
-            self.squads.set_phase(squad, "active")
-            return self.succeed("on the way to {:.0f}, {:.0f}", goal.x, goal.z)
-        self.orders.move(self.members, view.base, standby=True)
-        self.squads.end(squad)
-        return self.succeed("it has seen what it can")
-
-    def _most_hidden(self) -> Goal | None:
-        view, unseen, buildings = self.view, self.state.unseen, self.rules.buildings
-        if not (hidden := [rival for rival in view.rivals if rival.id in unseen]):
-            return None
-        rival = max(hidden, key=lambda rival: sum(unseen[rival.id].values()))
-        theirs = (e for e in view.known if e.faction == rival.id and e.type in buildings)
-        place = nearest(theirs, Point(*rival.start)) or Point(*rival.start)
-        return Goal(place.x, place.z, view.now)
-
-    def _lead(self, unit: Entity, goal: Goal) -> bool:
-        """Keep it going, and say whether it can. It braves the guards of the base itself."""
-        near, speed = self.rules.near, self.rules.types[unit.type].speed
-        ahead = (t for t in self.danger.along(unit, goal) if distance(t, goal) > 1.5 * near)
-        threat = nearest((t for t in ahead if distance(t, unit) < t.radius + near / 4), unit)
-        if threat and (place := self.danger.way_round(unit, goal, threat, unit.type)):
-            self.orders.move([unit], place)
-        elif threat:
+    def has_lost_the_enemy(self) -> bool:
+        view, starts = self._view, [Point(*rival.start) for rival in self._view.rivals]
+        if not starts or not self._rules.buildings.isdisjoint(view.enemy_types):
             return False
-        elif unit.order == "idle" or self.squad.phase == "recruiting":
-            self.orders.move([unit], goal)
-        return (self.view.now - goal.progress_at) * speed < PATIENCE * distance(
-            self.view.base, goal
+        return all(
+            self.at(s) in self.survey.seen or self._state.avoids("target", s) for s in starts
         )
 
 
-class Explore(SquadLeaf):
-    """Leads scouts to the enemy's start, then to unseen ground, then to the oldest intel.
+def _is_searching(board: Blackboard) -> bool:
+    return Squares(RULES(board), VIEW(board), STATE(board)).has_lost_the_enemy()
 
-    They keep to their own island, unless the enemy has been lost.
-    """
 
-    survey = SURVEY.read()
+@frozen
+class Scouting:
+    """Scouting under fog. Once no enemy building is known, free soldiers sweep the map too."""
+
+    unit: str = setting("The unit to send.", names="unit")
+    count: int = counted("How many scouts to keep on the map.", default=1)
+    when: Conditions = conditions("They scout only while these hold.")
+    every: Seconds | None = setting(
+        "They look only at the enemy's base, and go again this long after each look.",
+        default=None,
+        minimum=1,
+        maximum=3600,
+    )
+
+
+class Explore(Subtree):
+    """Leads the scouts: to the enemy's base, or over the whole map."""
+
+    @frozen
+    class Settings:
+        base_only: bool = setting("Whether they look only at the enemy's base.", default=False)
+
+
+class SendScouts(Commander):
+    """In a `muster`: keeps as many free units in the scouts' squad as are wanted."""
+
+    variables = VARIABLES.read()
+    muster = MUSTER.read()
+    Settings = Scouting
+    settings: Scouting
+    offers = (
+        Variable(
+            "searching",
+            "Whether it has seen every enemy's start, and knows of no enemy building.",
+            _is_searching,
+            bool,
+        ),
+    )
+
+    def label(self) -> str:
+        return f"SendScouts ({self.settings.count} {self.settings.unit})"
 
     def act(self) -> bool:
-        if self.survey:
-            squares = Squares(self.view.map_size, self.rules.near)
-            self.squads.release([u.id for u in self.members if not self._lead(u, squares)])
-        if not self.squad.units:
-            return self.fail("no place needs a look")
-        self.squads.set_phase(self.squad, "active")
-        return self.succeed("{} on the way to look", len(self.squad.units))
+        squads, now, squad = self.squads, self.view.now, self.squads.first(self.muster)
+        scouts, squares = (
+            squads.members(squad) if squad else [],
+            Squares(self.rules, self.view, self.state),
+        )
+        if scouts and self.settings.every:
+            self.state.pauses[_LOOKED] = now + self.settings.every
+        if squares.survey.at != now:
+            return self.succeed("{} out", len(scouts))
+        hidden, sweeping = squares.unseen_since(now), squares.has_lost_the_enemy()
+        wanted = ids(self._pick(scouts, sweeping, squares)) if hidden else []
+        if squad:
+            squads.claim(squad, wanted)
+            squads.release(id for id in ids(scouts) if id not in wanted)
+        elif wanted:
+            squads.form(self.muster, "scout", "Scouts", Priority.ERRAND, wanted)
+        if not wanted:
+            return self.fail("no scout is out" if hidden else "nothing is hidden")
+        return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(wanted))
 
-    def _lead(self, unit: Entity, squares: Squares) -> bool:
-        """Keep the unit on an errand, and say whether there is one."""
-        view, scouting, now = self.view, self.state.scouting, self.view.now
-        area = scouting.claim_of(unit.id)
-        if area is not None and scouting.seen.get(area) != now:
-            if unit.order != "idle":
-                return True
-            scouting.give_up(unit.id, now + 3 * STALE_SECONDS)
-        if view.chart and not _has_lost_the_enemy(self.rules, view, self.state):
-            overseas = (a for a in squares if not view.can_reach(unit, squares.centre(a)))
-            scouting.barred |= dict.fromkeys(overseas, now + LOOK_SECONDS)
-        start = view.enemy_start and squares.at(view.enemy_start)
-        if (
-            start is not None
-            and start not in scouting.seen
-            and scouting.is_open(start, unit.id, now)
-        ):
-            scouting.claim(unit.id, start)
-        else:
-            next_errand(scouting, squares, unit.id, squares.at(unit), now, STALE_SECONDS)
-        if (area := scouting.claim_of(unit.id)) is None:
-            return False
-        self.orders.move([unit], squares.centre(area))
+    def _pick(self, scouts: list[Entity], sweeping: bool, squares: Squares) -> list[Entity]:
+        settings, resting = self.settings, not scouts and "explored" in self.state.pauses
+        if sweeping:
+            return [] if resting else (scouts + self.roster.free_soldiers())[:MOST_SWEEPERS]
+        if settings.every and not scouts:
+            resting = _LOOKED in self.state.pauses or not self.state.record(Intel).unseen
+        if resting or self.variables.unmet(settings.when):
+            return []
+        types = self.rules.named(settings.unit)
+        able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
+        return [unit for unit in able if unit.type in types][: settings.count]
+
+
+@define
+class Trip:
+    x: float
+    z: float
+    since: float
+    length: float
+    orders: int = 0
+    """How often in a row its scout has been sent straight there."""
+
+
+class Scout(TaskLeaf):
+    """Looks round a place, or with `true` the whole map, without fighting."""
+
+    key = "scout"
+    danger = DANGER.read()
+    ground = GROUND.read()
+
+    @frozen
+    class Settings:
+        scout: Scalar = setting("The name of a place, or `true`.", names="place")
+
+        def problems(self) -> Faults:
+            if not (self.scout is True or isinstance(self.scout, str)):
+                yield ("scout",), "must be the name of a place, or true for the whole map"
+
+    @define
+    class Memory:
+        goals: dict[int, Trip] = Factory(dict)
+        """Where each unit is going."""
+        done: list[Point] = Factory(list)
+
+    settings: Settings
+    memory: Memory
+
+    def label(self) -> str:
+        return f"Scout ({'the whole map' if self.settings.scout is True else self.settings.scout})"
+
+    def begin(self) -> bool:
+        self.memory.goals, self.memory.done = {}, []
         return True
+
+    def carry_out(self) -> bool | None:
+        memory, members, now = self.memory, self.members, self.view.now
+        goals = {u.id: memory.goals[u.id] for u in members if u.id in memory.goals}
+        memory.goals = {id: g for id, g in goals.items() if self._lead(self.view.by_id[id], g)}
+        for unit in members:
+            while unit.id not in memory.goals and (spot := self._next_spot(unit)):
+                if self._lead(unit, goal := Trip(*spot, now, distance(unit, spot))):
+                    memory.goals[unit.id] = goal
+        if first := next((memory.goals[u.id] for u in members if u.id in memory.goals), None):
+            self.squad.goal = Goal(first.x, first.z, first.since)
+            return self.wait("on the way to {:.0f}, {:.0f}", first.x, first.z)
+        self.state.pauses["explored"] = now + STALE_SECONDS / 4
+        return self.succeed("it has seen what it can")
+
+    def _next_spot(self, unit: Entity) -> Point | None:
+        view, name, done = self.view, self.settings.scout, self.memory.done
+        if name is True:
+            return self._next_square(unit)
+        if name == "enemy":
+            spots = [self._most_hidden_base()]
+        else:
+            area, sides = (
+                self.places.find(Place(name=str(name))),
+                ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)),
+            )
+            spots = [
+                area and view.on_map(area.x + i * area.radius, area.z + j * area.radius)
+                for i, j in sides
+            ]
+        return next(
+            (s for s in spots if s and s not in done and not (name == "enemy" and done)), None
+        )
+
+    def _next_square(self, unit: Entity) -> Point | None:
+        """The enemy's start, then the nearest unseen ground, then what was seen longest ago.
+
+        It keeps to its own island, unless the enemy has been lost.
+        """
+        view, memory, squares = self.view, self.memory, Squares(self.rules, self.view, self.state)
+        seen, anywhere = squares.survey.seen, squares.has_lost_the_enemy()
+        taken = {*memory.done, *map(point, memory.goals.values())}
+        start = view.enemy_start and squares.at(view.enemy_start)
+        ranked = [
+            (seen.get(square, -inf), square != start, distance(unit, spot), spot)
+            for square in squares.unseen_since(self.squad.task.begun_at - STALE_SECONDS)
+            if (spot := squares.centre(square)) not in taken
+            and f"square {square}" not in self.state.pauses
+            and (anywhere or self.ground.can_reach(unit, spot))
+        ]
+        return min(ranked)[-1] if ranked else None
+
+    def _most_hidden_base(self) -> Point | None:
+        view, unseen = self.view, self.state.record(Intel).unseen
+        rivals = sorted(view.rivals, key=lambda rival: distance(Point(*rival.start), view.base))
+        rival = max(rivals, key=lambda rival: sum(unseen.get(rival.id, {}).values()), default=None)
+        if rival is None:
+            return None
+        theirs = (e for e in view.known if e.faction == rival.id and e.type in self.rules.buildings)
+        return point(nearest(theirs, Point(*rival.start)) or Point(*rival.start))
+
+    def _lead(self, unit: Entity, goal: Trip) -> bool:
+        """Keep it going, and say whether it still is. It braves the guards of the goal itself."""
+        view, near, speed = self.view, self.rules.near, self.rules.types[unit.type].speed
+        by_sight = self.settings.scout in (True, "enemy")
+        if distance(unit, goal) > near / 4 and not (by_sight and view.in_sight([goal])[0]):
+            ahead = (t for t in self.danger.along(unit, goal) if distance(t, goal) > 1.5 * near)
+            threat = nearest((t for t in ahead if distance(t, unit) < t.radius + near / 4), unit)
+            way = self.danger.way_round(unit, goal, threat, unit.type) if threat else goal
+            fresh, idle = goal.since == view.now, self.orders.doing[unit.id] == "idle"
+            goal.orders = 0 if threat else goal.orders + (fresh or idle)
+            walked = (view.now - goal.since) * speed
+            carried = unit.id in self.orders.held
+            if (
+                way
+                and goal.orders < MOST_TRIES
+                and (carried or walked < PATIENCE * (goal.length + near))
+            ):
+                if threat or fresh or idle:
+                    self.orders.move([unit], way)
+                return True
+            square = Squares(self.rules, view, self.state).at(goal)
+            self.state.pauses[f"square {square}"] = view.now + BARRED_SECONDS
+        self.memory.done.append(point(goal))
+        return False

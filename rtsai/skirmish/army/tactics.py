@@ -1,20 +1,24 @@
 """What single units do in a fight: whom they hit, when they step back, and when they wait.
 
-A tactic diverts a unit from its attack-move, and `Resume` sends it on afterwards. In between, the
-rest of the tree sees the attack-move, so squads need to know nothing of tactics.
+A tactic holds a unit that is idle or on an attack-move. Once none does, the unit is sent on.
 """
 
-from collections.abc import Collection, Iterator
 from math import hypot, inf
+from typing import Literal
+
+from attrs import Factory, define, frozen
 
 from rtsai.core.geometry import Point, distance, nearest, point
-from rtsai.core.nodes import Each
-from rtsai.skirmish.army.battle import Battle, Contact, Prey, away_from, facing
+from rtsai.core.settings import setting
+from rtsai.skirmish.army.battle import BATTLE, Battle, Contact, Prey, away_from, facing
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.keys import BATTLE, ORDERS, RULES, STATE, VIEW
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.plan.parts import Tactic
-from rtsai.skirmish.state import March
+from rtsai.skirmish.nodes import Subtree
+from rtsai.skirmish.settings import counted
+from rtsai.skirmish.view.grid import Grid
+
+Tactic = Literal["focus", "threat", "kite", "pullBack", "together"]
 
 BADLY_HURT = 0.4
 """The health below which a unit is pulled back."""
@@ -32,33 +36,50 @@ BURST_SECONDS = 5
 """Under a cap on orders, those that are not given can be saved up for this long."""
 
 
-class Tactics(Each):
-    def __init__(self, chosen: Collection[Tactic], reflex: float | None, cap: int | None) -> None:
-        super().__init__("Tactics", _steps(chosen, reflex, cap))
+@frozen(slots=False)
+class Pace:
+    reflex: float | None = setting(
+        "Seconds between two decisions of the tactics while a unit is near an enemy.",
+        default=None,
+        minimum=0.05,
+        maximum=30,
+    )
+    orders_a_minute: int | None = counted(
+        "Tactics give an order only while all of the plan's orders stay under this rate.",
+        1,
+        default=None,
+    )
 
 
-def _steps(chosen: Collection[Tactic], reflex: float | None, cap: int | None) -> Iterator[PlanLeaf]:
-    yield FindContacts(reflex)
-    if cap:
-        yield AllowOrders(cap)
-    for name, node in _NODES.items():
-        if name in chosen:
-            yield node()
-    if "focus" in chosen or "threat" in chosen:
-        yield Aim()
-    if "together" in chosen:
-        yield KeepTogether()
-    yield Resume()
-    if cap:
-        yield CountOrders(cap)
+@frozen(slots=False)
+class Aiming:
+    focus: bool = setting(
+        "Whether units hit the enemy nearest to death, with no more than it takes.", default=True
+    )
+    threat: bool = setting("Whether they prefer the enemies that do the most damage.", default=True)
 
 
-class _Tactic(PlanLeaf):
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.write()
+class Tactics(Subtree):
+    """Leads single units in a fight. Place it after the squads."""
+
+    @frozen(slots=False)
+    class Settings(Pace, Aiming):
+        kite: bool = setting("Whether units keep away from those they outrange.", default=True)
+        pull_back: bool = setting("Whether badly hurt units step out of reach.", default=True)
+        together: bool = setting("Whether a squad's quick units wait for the rest.", default=True)
+
+
+@define
+class Skirmishing:
+    health: dict[int, float] = Factory(dict)
+    """Of each unit that was near an enemy at the last look."""
+    paid_until: float = 0.0
+    """Under a cap on orders, the time by which those that have been counted are within it."""
+    counted: int | None = None
+
+
+class _Tactic(Commander):
     battle = BATTLE.write()
-    orders = ORDERS.write()
 
     def _step_back(self, contact: Contact, foes: list[Entity], length: float) -> bool:
         unit = contact.unit
@@ -66,78 +87,77 @@ class _Tactic(PlanLeaf):
             place = away_from([self.view.enemy_start or unit], unit, length)
         if place is None or distance(place := self.view.on_map(*place), unit) < length / 2:
             return False
-        self.battle.settled.add(unit.id)
+        self._settle([unit])
         return self._divert([unit], place)
 
+    def _settle(self, units: list[Entity]) -> None:
+        """Decide for some units. Those that a tactic holds already stay held."""
+        self.battle.settled.update(ids(units))
+        self.orders.hold([unit for unit in units if unit.id in self.orders.held], "tactics")
+
     def _divert(self, units: list[Entity], to: Point | int) -> bool:
-        if allowed := self.orders.given < self.battle.most_orders:
-            self.orders.divert(units, to)
+        """Turn them aside with a move, or with an attack on the enemy of that id."""
+        if allowed := self.orders.standing.given < self.battle.most_orders:
+            self.orders.tell(
+                *(("attack", ids(units), to) if isinstance(to, int) else ("move", ids(units), *to))
+            )
+            self.orders.hold(units, "tactics")
         return allowed
 
 
 class FindContacts(_Tactic):
     """Finds the armed units that are idle or on an attack-move, and have an enemy near."""
 
-    def __init__(self, reflex: float | None) -> None:
-        super().__init__(f"every {reflex:g} s in a fight" if reflex else "")
-        self.reflex = reflex
+    battle = BATTLE.give()
+    Settings = Pace
+    settings: Pace
 
     def act(self) -> bool:
-        rules, view, state, types = self.rules, self.view, self.state, self.rules.types
+        rules, view, types, memory = (
+            self.rules,
+            self.view,
+            self.rules.types,
+            self.state.record(Skirmishing),
+        )
         self.battle = battle = Battle(rules)
-        earlier, units = state.marches, self._available()
-        state.marches = {
-            unit.id: march
-            for unit in units
-            if (march := earlier.get(unit.id)) and (march.diverted or not self._stands(unit))
-        }
-        enemies = [e for e in view.enemies if types[e.type].dps or e.type not in rules.buildings]
-        for unit, friends, foes in facing(units, enemies, rules.near):
-            march = state.marches.setdefault(unit.id, March(unit.x, unit.z, idle=True))
-            wound = max(earlier.get(unit.id, march).health - unit.health, 0)
-            march.health = unit.health
-            really = view.diverted.get(unit.id, unit)
-            battle.contacts.append(Contact(really, march, friends, foes, wound))
+        self._allow_orders(memory)
+        harmless = {id for id in rules.buildings if not types[id].dps}
+        enemies = Grid([e for e in view.enemies if e.type not in harmless], rules.near / 2)
+        before, memory.health = memory.health, {}
+        for unit, friends, foes in facing(
+            self._available() if view.enemies else (), enemies, rules.near
+        ):
+            memory.health[unit.id] = unit.health
+            wound = max(before.get(unit.id, 0) - unit.health, 0)
+            battle.contacts.append(Contact(unit, friends, foes, wound))
         if not battle.contacts:
             return self.fail("no unit is near an enemy")
-        state.next_reflex = self.reflex and view.now + self.reflex
+        if reflex := self.settings.reflex:
+            self.state.reflex = view.now + reflex, self.blueprint.task
         return self.succeed("{} are near an enemy", len(battle.contacts))
 
-    def _stands(self, unit: Entity) -> bool:
-        return unit.order == "idle" and unit.id not in self.orders.taken
+    def _allow_orders(self, memory: Skirmishing) -> None:
+        given, now, cap = self.orders.standing.given, self.view.now, self.settings.orders_a_minute
+        new, memory.counted = given - (given if memory.counted is None else memory.counted), given
+        if cap:
+            each = 60 / cap
+            memory.paid_until = max(memory.paid_until + new * each, now - BURST_SECONDS - each)
+            self.battle.most_orders = given + (now - memory.paid_until) // each
 
     def _available(self) -> list[Entity]:
         """A game's own node keeps full control of the units that it has claimed."""
-        state, fighters = self.state, self.rules.fighters
-        claimed = {id for s in state.squads if s.kind in ("claim", "transport") for id in s.units}
+        orders, fighters, doing = self.orders, self.rules.fighters, self.orders.doing
+        others = {
+            id for s in self.state.squads if s.kind in ("claim", "transport") for id in s.units
+        }
+        others.update(id for id, by in orders.held.items() if by != "tactics")
+        marching = {id for id, at in orders.standing.orders.items() if at.order == "attackMove"}
         return [
             unit
             for unit in self.view.units
-            if (unit.id in state.marches or (unit.type in fighters and self._stands(unit)))
-            and unit.id not in claimed
-            and unit.aboard is None
+            if unit.id in marching or (doing[unit.id] == "idle" and unit.type in fighters)
+            if unit.id not in others and unit.aboard is None
         ]
-
-
-class AllowOrders(_Tactic):
-    """Works out how many orders the cap leaves."""
-
-    def __init__(self, cap: int) -> None:
-        super().__init__(f"{cap} a minute")
-        self.each = 60 / cap
-
-    def act(self) -> bool:
-        state, now = self.state, self.view.now
-        state.orders_paid_until = max(state.orders_paid_until, now - BURST_SECONDS - self.each)
-        self.battle.most_orders = (now - state.orders_paid_until) // self.each
-        left = self.battle.most_orders - self.orders.given
-        return self.succeed("{:g} are left", left) if left > 0 else self.fail("none is left")
-
-
-class CountOrders(AllowOrders):
-    def act(self) -> bool:
-        self.state.orders_paid_until += self.orders.given * self.each
-        return self.succeed("{} given", self.orders.given)
 
 
 class PullBack(_Tactic):
@@ -184,55 +204,47 @@ class Kite(_Tactic):
         return {o.id for o in slower if o.range < kind.range / 2 and rules.damage(o.id, id)}
 
 
-class WeighThreats(_Tactic):
-    """Has units prefer the enemies that do the most damage to those in the fight."""
-
-    def act(self) -> bool:
-        battle, damage = self.battle, self.rules.damage
-        if not battle.contacts:
-            return self.fail("there is no fight")
-        ours, theirs = battle.own_types(), sorted({enemy.type for enemy in self.view.enemies})
-        harm = {foe: sum(n * damage(foe, id) for id, n in ours.items()) for foe in theirs}
-        most = max(harm.values()) or 1
-        battle.threats = {foe: max(each / most, 0.05) for foe, each in harm.items()}
-        return self.succeed("{} is the greatest threat", max(harm, key=harm.__getitem__))
-
-
-class FocusFire(_Tactic):
-    """Has units prefer the enemies that are nearest to death, and send no more than it takes."""
-
-    def act(self) -> bool:
-        self.battle.focuses = True
-        return self.succeed("the weakest go first")
-
-
 class Aim(_Tactic):
     """Gives each unit the target in reach whose death removes the most threat the soonest."""
 
+    Settings = Aiming
+    settings: Aiming
+
     def act(self) -> bool:
-        battle = self.battle
-        coming: dict[int, float] = {}
-        groups: dict[int, list[Entity]] = {}
+        battle, held = self.battle, self.orders.held
+        if not (battle.contacts and (self.settings.focus or self.settings.threat)):
+            return self.fail("there is no fight" if not battle.contacts else "it is switched off")
+        battle.focuses = self.settings.focus
+        battle.threats = self._threats() if self.settings.threat else {}
         # Those with no target go first. The rest keep theirs until their turn comes.
-        alive = {enemy.id for enemy in self.view.enemies}
-        contacts = battle.open()
+        alive, contacts = self.view.known_by_id, battle.open()
         most = FIRST_AIMED + len(contacts) // AIMED_ONE_IN
         if len(contacts) > most:
             contacts.sort(key=lambda c: (c.unit.target in alive, self._turn(c.unit)))
-        for contact in contacts[most:]:
-            if contact.march.diverted and contact.unit.target in alive:
-                battle.settled.add(contact.unit.id)
+        settled = [c.unit for c in contacts[most:] if c.unit.id in held and c.unit.target in alive]
+        coming: dict[int, float] = {}
+        groups: dict[int, list[Entity]] = {}
         for contact in contacts[:most]:
             unit = contact.unit
             if prey := self._best(unit, battle.prey_of(contact), coming):
-                battle.settled.add(unit.id)
+                settled.append(unit)
                 coming[prey.id] = coming.get(prey.id, 0) + prey.dps * BLOW_SECONDS
-                if (unit.order, unit.target) != ("attack", prey.id) or not contact.march.diverted:
+                if (unit.order, unit.target) != ("attack", prey.id):
                     groups.setdefault(prey.id, []).append(unit)
+                else:
+                    self.orders.hold([unit], "tactics")
+        self._settle(settled)
         turned = sum(len(units) for id, units in groups.items() if self._divert(units, id))
         if not coming:
             return self.fail("no target is in reach")
         return self.succeed("{} targets, and {} units turn to a new one", len(coming), turned)
+
+    def _threats(self) -> dict[str, float]:
+        ours, damage = self.battle.own_types(), self.rules.damage
+        theirs = {enemy.type for enemy in self.view.enemies}
+        harm = {foe: sum(n * damage(foe, id) for id, n in ours.items()) for foe in theirs}
+        most = max(harm.values()) or 1
+        return {foe: max(each / most, 0.05) for foe, each in harm.items()}
 
     def _turn(self, unit: Entity) -> int:
         """A place in the queue that changes from one update to the next."""
@@ -260,43 +272,27 @@ class KeepTogether(_Tactic):
     """Holds back the quick units of a squad that have run ahead of its slowest."""
 
     def act(self) -> bool:
-        rules, view, marches, held = self.rules, self.view, self.state.marches, 0
+        types, orders, waiting = self.rules.types, self.orders, list[Entity]()
         fighting = {contact.unit.id for contact in self.battle.contacts}
         for squad in self.state.squads:
             if squad.phase != "active" or squad.goal is None or fighting.intersection(squad.units):
                 continue
-            units = [view.by_id[id] for id in squad.units if id in marches and id in view.by_id]
-            slowest = min((rules.types[unit.type].speed for unit in units), default=inf)
-            slow = [unit for unit in units if rules.types[unit.type].speed == slowest]
-            if len(slow) == len(units) or not (pace := nearest(slow, squad.goal)):
-                continue
-            left = distance(pace, squad.goal) - rules.near / 4
-            for unit in units:
-                if rules.types[unit.type].speed > slowest and distance(unit, squad.goal) < left:
-                    self.battle.settled.add(unit.id)
-                    held += 1
-                    if not marches[unit.id].diverted:
-                        self._divert([unit], point(unit))
-        return self.succeed("{} wait for the rest", held) if held else self.fail("none is ahead")
-
-
-class Resume(_Tactic):
-    """Sends on the units that a tactic has finished with."""
-
-    def act(self) -> bool:
-        view, groups = self.view, dict[Point, list[Entity]]()
-        for id, march in self.state.marches.items():
-            if march.diverted and id not in self.battle.settled:
-                groups.setdefault(point(march), []).append(view.by_id[id])
-        for place, units in groups.items():
-            self.orders.resume(units, place)
-        sent = sum(map(len, groups.values()))
-        return self.succeed("{} go on", sent) if sent else self.fail("none has been diverted")
-
-
-_NODES: dict[Tactic, type[_Tactic]] = {
-    "pullBack": PullBack,
-    "kite": Kite,
-    "threat": WeighThreats,
-    "focus": FocusFire,
-}
+            units = [
+                unit
+                for unit in self.squads.members(squad)
+                if orders.doing[unit.id] == "attackMove" and orders.held.get(unit.id) != "transport"
+            ]
+            slowest = min((types[unit.type].speed for unit in units), default=inf)
+            slow = [unit for unit in units if types[unit.type].speed == slowest]
+            if len(slow) < len(units) and (pace := nearest(slow, squad.goal)):
+                left = distance(pace, squad.goal) - self.rules.near / 4
+                quick = (unit for unit in units if types[unit.type].speed > slowest)
+                waiting += (unit for unit in quick if distance(unit, squad.goal) < left)
+        self._settle(waiting)
+        for unit in (unit for unit in waiting if unit.id not in orders.held):
+            self._divert([unit], point(unit))
+        return (
+            self.succeed("{} wait for the rest", len(waiting))
+            if waiting
+            else self.fail("none is ahead")
+        )

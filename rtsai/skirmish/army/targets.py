@@ -1,115 +1,179 @@
-"""What a wave should go for."""
+"""What an attack goes for. The stock subtree `Target` tries one kind of target after another."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from rtsai.core.geometry import Spot, nearest_first, within
-from rtsai.skirmish.army.passages import Passages
-from rtsai.skirmish.host.rules import Rules
+from attrs import define, frozen
+
+from rtsai.core.blackboard import Key
+from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, within
+from rtsai.core.lazy import lazy
+from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.state import FactionState
-from rtsai.skirmish.view.danger import Danger
-from rtsai.skirmish.view.fights import tally
-from rtsai.skirmish.view.sight import Enemy, View
+from rtsai.skirmish.nodes import GROUND, ODDS, Subtree
+from rtsai.skirmish.settings import listed
+from rtsai.skirmish.view.ground import Ground
+from rtsai.skirmish.view.places import Circle
+from rtsai.skirmish.view.sight import Enemy
 
 NO_TARGET = "no enemy is left that can be reached"
+DEFENDED = "every target is too well defended for these soldiers"
 MOST_TRIED = 32
 """How many targets of one kind are tested for a way there."""
+MARGIN = 1.05
+"""An attack leaves only at odds this much above those at which it would turn back."""
 
 
-class Target(NamedTuple):
+@frozen
+class AttackStyle:
+    """Written on a branch, these hold for each attack within it that does not give its own."""
+
+    targets: tuple[str, ...] = listed(
+        "Enemy types to go for before any other target.", default=(), names="type", one_or_more=True
+    )
+    retreat: float | None = setting(
+        "It falls back from a fight whose predicted odds are worse than this.",
+        default=None,
+        minimum=0,
+        maximum=10,
+    )
+    assemble: Seconds | None = setting(
+        "The longest that it waits for its soldiers to come together first.",
+        default=None,
+        minimum=1,
+        maximum=600,
+    )
+    retarget: Seconds | None = setting(
+        "It leaves a target after this long without progress. A wave without this stops at its"
+        " first target, and a squad waits 30 s.",
+        default=None,
+        minimum=1,
+        maximum=3600,
+    )
+
+
+class Aim(NamedTuple):
     x: float
     z: float
     what: str
     id: int | None = None
 
 
-class Targets:
-    """The choice of targets in one think. Nodes early in the tree set its preferences."""
+@define(slots=False)
+class Party:
+    """Units for which a target is sought."""
 
-    def __init__(self, rules: Rules, view: View, state: FactionState, danger: Danger) -> None:
-        self._rules, self._view, self._state, self._danger = rules, view, state, danger
-        self.preferred: Collection[str] = ()
-        self.only_hittable = False
-        self.least_odds = 0.0
-        self.passages: Passages | None = None
-        self.why_none = NO_TARGET
-        """Why the last choice found nothing."""
+    ground: Ground
+    units: list[Entity]
+    start: Spot | None = None
+    """The nearest target to this is chosen; by default, to the unit in their middle."""
+    area: Circle | None = None
+    """The place that they are to clear, if they are not to go for any enemy."""
+    target: Aim | None = None
+    why: str = NO_TARGET
+    """Why they have none."""
 
-    def choose(self, units: Sequence[Entity], origin: Spot) -> Target | None:
-        """The nearest that can be reached, of the first kind that has one.
+    @lazy
+    def origin(self) -> Spot:
+        return self.start or nearest(self.units, centre(self.units)) or self.units[0]
 
-        A target that a wave gave up lately comes last. An empty start is not chosen again.
-        """
-        given_up, self.why_none = None, NO_TARGET
-        army = self._army(units) if self.least_odds else {}
-        for kind in self._kinds(units):
-            for target in islice(nearest_first(kind, origin), MOST_TRIED):
-                avoided = self._state.avoids("target", target)
-                if avoided and (given_up or target.id is None):
-                    continue
-                if army and self._danger.odds_of_attack(army, origin, target) < self.least_odds:
-                    self.why_none = "every target is too well defended for these soldiers"
-                elif self._is_open(units, origin, target):
-                    if not avoided:
-                        return target
-                    given_up = target
-        return given_up
+    @lazy
+    def groups(self) -> list[list[Entity]]:
+        return self.ground.groups(nearest_first(self.units, self.origin))
 
-    def able(self, units: Sequence[Entity], target: Target) -> list[Entity]:
-        """Those of the units that no shore keeps from the target."""
-        return [
-            unit for unit in units if self._is_carried(unit, target) or self._gets(unit, target)
-        ]
 
-    def reaches(self, unit: Entity, target: Target) -> bool:
-        """Whether a unit can get in range: on foot, by air, by sea or in a transport."""
-        if self._is_carried(unit, target):
-            return True
-        chart, walks = self._view.chart, self._rules.types[unit.type].moves == "ground"
-        if walks and (chart is None or chart.island(unit) == chart.island(target)):
-            return self._view.walk(unit, target) is not None
-        return self._gets(unit, target)
+PARTY = Key[Party]("party")
 
-    def _gets(self, unit: Entity, target: Target) -> bool:
-        return self._view.can_reach(unit, target, self._rules.span(unit.type, target.what))
 
-    def _is_carried(self, unit: Entity, target: Target) -> bool:
-        passages = self.passages
-        return bool(passages and passages.chart.island(target) and passages.carries(unit, target))
+class Target(Subtree):
+    """Chooses the nearest target that an attack can reach, of the first kind that has one."""
 
-    def _is_open(self, units: Sequence[Entity], origin: Spot, target: Target) -> bool:
-        """Whether any of the units can both reach it and hit it."""
-        rules, chart = self._rules, self._view.chart
-        if chart is None and rules.all_walk:
-            return self._view.walk(origin, target) is not None
-        sorts = {(unit.type, chart and chart.island(unit)): unit for unit in reversed(units)}
-        armed = (unit for unit in sorts.values() if rules.can_hit(unit.type, target.what))
-        return any(self.reaches(unit, target) for unit in armed)
+    Settings = AttackStyle
 
-    def _army(self, units: Sequence[Entity]) -> dict[str, float]:
-        """These units, and the waves that are out already."""
-        waves = (s for s in self._state.squads if (s.kind, s.phase) == ("wave", "active"))
-        ids = {id for wave in waves for id in wave.units} | {unit.id for unit in units}
-        return tally(unit for unit in self._view.units if unit.id in ids)
 
-    def _kinds(self, units: Sequence[Entity]) -> Iterator[list[Target]]:
-        rules, view, types = self._rules, self._view, {unit.type for unit in units}
+class FindTarget(Commander):
+    """Passes when it finds a target of one kind. The units that cannot get there are left out."""
 
-        def worth_it(enemies: Iterable[Enemy]) -> list[Target]:
-            return [
-                Target(enemy.x, enemy.z, enemy.type, enemy.id)
-                for enemy in enemies
-                if not self.only_hittable or any(rules.can_hit(id, enemy.type) for id in types)
-            ]
+    party = PARTY.write()
+    ground = GROUND.read()
+    odds = ODDS.read()
 
-        buildings = [enemy for enemy in view.known if enemy.type in rules.buildings]
-        others = [enemy for enemy in view.enemies if enemy.type not in rules.buildings]
-        yield worth_it(enemy for enemy in (*buildings, *others) if enemy.type in self.preferred)
-        starts = [Target(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
-        if self.preferred and self.passages:  # No scout has been over the water to find them.
-            yield [start for start in starts if not within(buildings, rules.near / 2, start)]
-        yield worth_it(buildings)
-        yield worth_it(others)
-        yield starts
+    @frozen
+    class Settings(AttackStyle):
+        among: Literal["preferred", "buildings", "units", "place", "abandoned"] = setting(
+            "The kind. A `place` is the one to be cleared, or else an enemy's start."
+        )
+
+    settings: Settings
+
+    def label(self) -> str:
+        return f"FindTarget ({self.settings.among})"
+
+    def act(self) -> bool:
+        party, avoids, abandoned = self.party, self.state.avoids, self.settings.among == "abandoned"
+        aims = (
+            aim
+            for aim in self._aims()
+            if (party.area and not aim.id) or avoids("target", aim) == abandoned
+        )
+        for aim in nearest_first(aims, party.area or party.origin)[:MOST_TRIED]:
+            if self._is_a_stronghold(aim):
+                party.why = DEFENDED
+            elif units := self._able(aim):
+                party.target, party.units = aim, units
+                return self.succeed("{} at {:.0f}, {:.0f}", aim.what, aim.x, aim.z)
+        return self.fail(party.why)
+
+    def _aims(self) -> list[Aim]:
+        rules, view, area = self.rules, self.view, self.party.area
+        known: Sequence[Enemy] = view.enemy_grid.within(area.radius, area) if area else view.known
+        buildings = [enemy for enemy in known if enemy.type in rules.buildings]
+        starts = [Aim(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
+        match self.settings.among:
+            case "place" if area:
+                there = any(distance(u, area) <= area.radius / 2 for u in self.party.units)
+                return [] if there else [Aim(area.x, area.z, "the place")]
+            case "place":
+                return starts
+            case "buildings":
+                return self._hittable(buildings)
+            case "units":
+                return self._hittable([e for e in known if isinstance(e, Entity)])
+        seen = [*buildings, *(e for e in known if isinstance(e, Entity))]
+        if self.settings.among == "abandoned":
+            return self._hittable(seen)
+        preferred = rules.all_named(self.settings.targets)
+        found = self._hittable([enemy for enemy in seen if enemy.type in preferred])
+        if preferred and self.ground.transports and not (found or area):
+            # No scout has been over the water to find them.
+            return [start for start in starts if not within(buildings, rules.near / 2, start)]
+        return found
+
+    def _hittable(self, enemies: Sequence[Enemy]) -> list[Aim]:
+        ours, can_hit = {unit.type for unit in self.party.units}, self.rules.can_hit
+        types = {t for t in {e.type for e in enemies} if any(can_hit(id, t) for id in ours)}
+        return [*{e.id: Aim(e.x, e.z, e.type, e.id) for e in enemies if e.type in types}.values()]
+
+    def _is_a_stronghold(self, aim: Aim) -> bool:
+        """Whether its towers would make these units fall back, with the waves that are out."""
+        party, least = self.party, self.settings.retreat
+        if not least or party.area:
+            return False
+        waves = self.squads.members(*self.squads.of_kind("wave", "active"))
+        army = list({unit.id: unit for unit in waves + party.units}.values())
+        return self.odds.of_attack(army, party.origin, aim) < least * MARGIN
+
+    def _able(self, aim: Aim) -> list[Entity]:
+        """Those who can get there, if any of them can hit it."""
+        rules, party = self.rules, self.party
+        if party.area and aim.id is None:
+            return party.units
+        able = {
+            unit.id
+            for group in party.groups
+            if self.ground.gets_to(group[0], aim, rules.span(group[0].type, aim.what))
+            for unit in group
+        }
+        units = [unit for unit in party.units if unit.id in able]
+        return units if any(rules.can_hit(unit.type, aim.what) for unit in units) else []

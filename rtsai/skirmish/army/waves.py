@@ -1,302 +1,334 @@
-"""The gates that form waves: on the schedule, or whenever a strike's chance comes."""
+"""The gates that form waves: on a schedule, or whenever a strike's chance comes."""
 
-from collections.abc import Iterator
+from math import floor
 
-from attrs import frozen
-from py_trees.behaviour import Behaviour
+from attrs import define, frozen
 
-from rtsai.core.geometry import centre, distance, nearest_first
-from rtsai.core.nodes import Sequence
+from rtsai.core.blackboard import Blackboard, Key
+from rtsai.core.geometry import centre, distance
+from rtsai.core.located import Faults
+from rtsai.core.saves import digest
 from rtsai.core.scalars import clock
-from rtsai.skirmish.army.schedule import GRACE_SECONDS, Schedule
-from rtsai.skirmish.army.squads import ids
-from rtsai.skirmish.army.targets import Target
-from rtsai.skirmish.keys import (
-    DEPARTURE,
+from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.army.attack import SENT
+from rtsai.skirmish.army.targets import PARTY, Aim, AttackStyle, Party
+from rtsai.skirmish.command.orders import ids
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.command.squads import MUSTER
+from rtsai.skirmish.nodes import (
     EVENTS,
-    ORDERS,
-    ROSTER,
-    RULES,
-    SQUADS,
+    GROUND,
+    PLACES,
     STATE,
-    TARGETS,
     VARIABLES,
-    VIEW,
-    Departure,
+    Blueprint,
+    Clock,
+    Scheduled,
+    Subtree,
+    Variable,
 )
-from rtsai.skirmish.leaves import Clock, PlanLeaf, guarded
-from rtsai.skirmish.plan.parts import Strike
-from rtsai.skirmish.squad_state import Goal, Priority
-from rtsai.skirmish.triggers import After
+from rtsai.skirmish.settings import LONGEST_SECONDS, Conditions, conditions, counted, listed
+from rtsai.skirmish.state import Goal, Priority, Task, Triggers, recall
 
+GRACE_SECONDS = 30
+"""How long a due wave waits to reach its size."""
 ASSEMBLED = 0.8
 """The share of a wave that must have come together."""
 STRIKE_PAUSE_SECONDS = 3
 """The pause after a strike has been cancelled, or has found no target."""
 MOST_LAPSES_TOLD = 100
 """In one think, so that a clock that leaps by years does not hold up the game."""
+FIRST_GATE = "WaveGate 0"
 
 
 @frozen
-class Assembly:
-    """How a wave comes together before it leaves."""
+class ListedWave:
+    """An entry of `waves`."""
 
-    seconds: float
-    rally: float | None
-    """Where, as a share of the way to the enemy; None for the middle of its soldiers."""
-
-
-class WaveGate(Sequence):
-    """Its line in the plan is the next wave's entry, or `every` and `growth` after the last."""
-
-    state = STATE.read()
-
-    def __init__(self, schedule: Schedule, assembly: Assembly | None) -> None:
-        self._ready = WaveReady(schedule)
-        steps = [WaveDue(schedule), self._ready, *_assembling(assembly)]
-        super().__init__(
-            "WaveGate", [*_after(schedule.after), *steps, AimWave(schedule), SendWave()]
-        )
-        place_of = schedule.origin.place_of
-        entries = (place_of("waves", index) for index in range(len(schedule.listed)))
-        self._places = [*((at, at) for at in entries), (place_of("every"), place_of("growth"))]
-
-    def tick(self) -> Iterator[Behaviour]:
-        self.place, self._ready.place = self._places[min(self.state.wave, len(self._places) - 1)]
-        yield from super().tick()
+    at: Seconds = setting("The match time when it is due.", minimum=0, maximum=LONGEST_SECONDS)
+    size: int = counted("The soldiers that it waits for, for up to 30 seconds.", 1)
+    when: Conditions = conditions("It waits for these too, and is dropped if they never hold.")
 
 
-class StrikeGate(Sequence):
-    def __init__(self, strike: Strike, schedule: Schedule, assembly: Assembly | None) -> None:
-        steps = [
-            *guarded(strike.when),
-            StrikeReady(strike.size, schedule.cap),
-            *_assembling(assembly),
-        ]
-        super().__init__("StrikeGate", [*_after(schedule.after), *steps, AimStrike(), SendWave()])
+def out_of_order(waves: tuple[ListedWave, ...]) -> Faults:
+    for index, wave in enumerate(waves[1:]):
+        if wave.at <= waves[index].at:
+            cause = f"times must increase, and the wave before is at {waves[index].at:g}"
+            yield ("waves", index + 1, "at"), cause
 
 
-def _after(trigger: str | None) -> Iterator[PlanLeaf]:
-    if trigger is not None:
-        yield After(trigger)
+@frozen
+class Schedule:
+    waves: tuple[ListedWave, ...] = listed(
+        "The opening waves, in order of time. By default, 3 at 5:00.", default=()
+    )
+    every: Seconds = setting("The time between the waves that follow.", minimum=10, maximum=3600)
+    growth: int = counted("How many units larger each of those is than the one before.", default=0)
+    cap: int | None = counted("The most units that one wave takes.", 1, default=None)
+    after: str | None = setting(
+        "The trigger from which times count.", default=None, names="trigger"
+    )
 
-
-def _assembling(assembly: Assembly | None) -> Iterator[PlanLeaf]:
-    if assembly:
-        yield Assemble(assembly)
-
-
-class _Scheduled(PlanLeaf):
-    view = VIEW.read()
-    state = STATE.write()
-    events = EVENTS.write()
-
-    def __init__(self, schedule: Schedule, detail: str = "") -> None:
-        super().__init__(detail)
-        self._planned = schedule
+    def problems(self) -> Faults:
+        return out_of_order(self.waves)
 
     @property
-    def schedule(self) -> Schedule:
-        """In match time. The gate lets no node get this far before the schedule is running."""
-        return self._planned.running(self.state.fired) or self._planned
+    def listed(self) -> tuple[ListedWave, ...]:
+        return self.waves or (ListedWave(at=300.0, size=3),)
 
-    def _hold(self, reason: str, *values: object) -> bool:
-        """The due wave cannot leave. If its time is up, it lapses."""
-        if self.view.now >= self.schedule.wave_after(self.state.wave).at + GRACE_SECONDS:
-            self._lapse(reason.format(*values))
-            return self.fail("lapsed: " + reason, *values)
-        return self.fail(reason, *values)
+    def wave_after(self, count: int, start: float = 0) -> ListedWave:
+        """The wave that follows that many others, no larger than the cap."""
+        last = self.listed[min(count, len(self.listed) - 1)]
+        repeats = max(count - len(self.listed) + 1, 0)
+        size, at = (
+            last.size + repeats * self.growth,
+            round(start + last.at + repeats * self.every, 6),
+        )
+        return ListedWave(
+            at=at, size=min(size, self.cap or size), when=() if repeats else last.when
+        )
 
-    def _lapse(self, reason: str) -> None:
-        state = self.state
-        planned = self.schedule.wave_after(state.wave).size
-        state.wave += 1
-        self.events.tell("rts.ai.lapse", wave=state.wave, planned=planned, reason=reason)
-
-
-class WaveDue(_Scheduled):
-    """Passes when a wave's time has come. One that a later wave has overtaken lapses."""
-
-    def __init__(self, schedule: Schedule) -> None:
-        first, others = schedule.wave_after(0), len(schedule.listed) - 1
-        listed = f"{first.size} at {clock(first.at)}" + bool(others) * f", {others} more listed"
-        super().__init__(schedule, f"{listed}, then every {schedule.every:g} s")
-
-    def act(self) -> bool:
-        schedule, state, now = self.schedule, self.state, self.view.now
-        overtaken = schedule.due_by(now - GRACE_SECONDS) - 1
-        state.wave = max(state.wave, overtaken - MOST_LAPSES_TOLD)
-        while state.wave < overtaken:
-            self._lapse("a later wave is overdue too")
-        wave = schedule.wave_after(state.wave)
-        report = self.succeed if now >= wave.at else self.fail
-        return report("wave {} ({} units) is due at {}", state.wave + 1, wave.size, Clock(wave.at))
+    def due_by(self, time: float) -> int:
+        repeats = max(floor((time - self.listed[-1].at) / self.every), 0)
+        return sum(wave.at <= time for wave in self.listed) + repeats
 
 
-class WaveReady(_Scheduled):
-    """Passes when enough soldiers are free, or when the wave has waited long enough."""
+@define
+class WaveCount:
+    mark: str | None = None
+    """Which schedule it counts."""
+    behind: int = setting("", default=0, minimum=0)
+    """How many waves have left or lapsed."""
+    ticked_at: float | None = None
 
-    roster = ROSTER.read()
-    variables = VARIABLES.read()
+
+@define
+class Departure:
+    """The wave that is about to leave. A strike has no `count`."""
+
+    size: int
+    due: float
+    count: WaveCount | None = None
+    number: int = 0
+
+
+DEPARTURE = Key[Departure]("departure")
+
+
+def _waves_behind(board: Blackboard) -> int:
+    return recall({"": STATE(board).memories.get(FIRST_GATE)}, "", WaveCount).behind
+
+
+def _attacking(board: Blackboard) -> int:
+    squads = STATE(board).squads
+    return sum(len(s.units) for s in squads if (s.kind, s.phase) == ("wave", "active"))
+
+
+class Depart(Subtree):
+    """After a gate in a `muster`: gathers its soldiers, aims them, and sends them."""
+
+    Settings = AttackStyle
+
+
+class _OfDeparture(Commander):
     departure = DEPARTURE.write()
+    party = PARTY.write()
+    muster = MUSTER.read()
+    events = EVENTS.write()
+
+    def _hold(self, why: str) -> bool:
+        """The due wave cannot leave. If its time is up, it lapses."""
+        departure, count = self.departure, self.departure.count
+        late = self.view.now >= departure.due + GRACE_SECONDS
+        if not (count and count.behind < departure.number and late):
+            return self.fail("{}", why)
+        count.behind += 1
+        self.events.tell("rts.ai.lapse", wave=count.behind, planned=departure.size, reason=why)
+        return self.fail("lapsed: {}", why)
+
+
+class _Gate(_OfDeparture):
+    departure = DEPARTURE.give()
+    party = PARTY.give()
+    ground = GROUND.read()
+
+
+class WaveGate(_Gate, Scheduled):
+    """Passes when a scheduled wave is due and has its size, or has waited 30 s for that."""
+
+    headed = True
+    variables = VARIABLES.read()
+    offers = (Variable("wave", "The waves that have left or lapsed.", _waves_behind),)
+    Settings = Schedule
+    settings: Schedule
+    Memory = WaveCount
+    memory: WaveCount
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        self.mark = digest([self.settings.waves, self.settings.every, self.settings.after])
+
+    def label(self) -> str:
+        first, others = self.settings.wave_after(0), len(self.settings.listed) - 1
+        listed = f"{first.size} at {clock(first.at)}" + bool(others) * f", {others} more listed"
+        return f"WaveDue ({listed}, then every {self.settings.every:g} s)"
 
     def act(self) -> bool:
-        wave = self.schedule.wave_after(self.state.wave)
+        schedule, count, now = self.settings, self.memory, self.view.now
+        if (count.ticked_at or 0) < (self.state.last_think or 0):  # It has been away.
+            count.mark = None
+        self.follow()
+        count.ticked_at = now
+        if (start := self._start()) is None:
+            return self.fail("waiting for the trigger {}", schedule.after)
+        overtaken = schedule.due_by(now - start - GRACE_SECONDS) - 1
+        count.behind = max(count.behind, overtaken - MOST_LAPSES_TOLD)
+        while count.behind < overtaken:
+            planned, reason = schedule.wave_after(count.behind).size, "a later wave is overdue too"
+            count.behind += 1
+            self.events.tell("rts.ai.lapse", wave=count.behind, planned=planned, reason=reason)
+        wave, number = schedule.wave_after(count.behind, start), count.behind + 1
+        entry = ("waves", count.behind) if count.behind < len(schedule.waves) else ("every",)
+        self.place = self.blueprint.origin.place_of(*entry)
+        if now < wave.at:
+            return self.fail("wave {} ({} units) is due at {}", number, wave.size, Clock(wave.at))
+        self.departure = Departure(wave.size, wave.at, count, number)
+        return self._is_ready(wave)
+
+    def _is_ready(self, wave: ListedWave) -> bool:
         if unmet := self.variables.unmet(wave.when):
-            return self._hold("waiting for {}", unmet)
-        free = self.roster.free_soldiers()
-        late = self.view.now >= wave.at + GRACE_SECONDS
+            return self._hold(f"waiting for {unmet}")
+        free, late = self.roster.free_soldiers(), self.view.now >= wave.at + GRACE_SECONDS
         if not free or (len(free) < wave.size and not late):
-            return self._hold("{} of {} soldiers are free", len(free), wave.size)
-        number = self.state.wave + 1
-        self.departure = Departure(number, wave.size, wave.at, free[: self.schedule.cap])
+            return self._hold(f"{len(free)} of {wave.size} soldiers are free")
+        self.party = Party(self.ground, free[: self.settings.cap], self.view.base)
         if len(free) < wave.size:
             reason = "it has waited {} s, and leaves with the {} of {} that it has"
             return self.succeed(reason, GRACE_SECONDS, len(free), wave.size)
         return self.succeed("{} of {} soldiers are free", len(free), wave.size)
 
+    def _start(self) -> float | None:
+        after = self.settings.after
+        return 0 if after is None else self.state.record(Triggers).fired.get(after)
 
-class StrikeReady(PlanLeaf):
-    """Passes when enough soldiers are free."""
+    def change_plan(self) -> None:
+        self.memory.mark = None
 
-    view = VIEW.read()
-    roster = ROSTER.read()
-    state = STATE.read()
-    departure = DEPARTURE.write()
+    def join(self) -> None:
+        """The waves whose time has passed are not made up."""
+        start = self._start()
+        self.memory.behind = 0 if start is None else self.settings.due_by(self.view.now - start)
 
-    def __init__(self, size: int, cap: int | None) -> None:
-        super().__init__(f"{size} soldiers")
-        self.size, self.cap = size, cap
+    def summary(self) -> dict[str, object]:
+        behind, start = self.peek().behind, self._start()
+        due = None if start is None else self.settings.wave_after(behind, start).at
+        return {"wave": behind, "nextWave": due}
+
+
+class StrikeGate(_Gate):
+    """Passes whenever enough soldiers are free."""
+
+    offers = (Variable("attacking", "Its units that are out in waves and strikes.", _attacking),)
+
+    @frozen
+    class Settings:
+        size: int = counted("How many free soldiers it needs. It takes all of them.", 1)
+        cap: int | None = counted("The most units that it takes.", 1, default=None)
+
+    settings: Settings
 
     def act(self) -> bool:
-        free = self.roster.free_soldiers()
-        if len(free) < self.size:
-            return self.fail("{} of {} soldiers are free", len(free), self.size)
+        free, size = self.roster.free_soldiers(), self.settings.size
+        if len(free) < size:
+            return self.fail("{} of {} soldiers are free", len(free), size)
         if "strike" in self.state.pauses:
             return self.fail("the last strike was cancelled or had no target")
-        self.departure = Departure(0, self.size, self.view.now, free[: self.cap])
+        self.departure = Departure(size, self.view.now)
+        self.party = Party(self.ground, free[: self.settings.cap])
         return self.succeed("{} soldiers are free", len(free))
 
 
-class Assemble(PlanLeaf):
+class Assemble(_OfDeparture):
     """Forms the wave as a gathering squad, and passes once that has come together."""
 
-    rules = RULES.read()
-    view = VIEW.read()
-    departure = DEPARTURE.read()
-    squads = SQUADS.write()
-    orders = ORDERS.write()
+    places = PLACES.read()
+    Settings = AttackStyle
+    settings: AttackStyle
 
-    def __init__(self, settings: Assembly) -> None:
-        super().__init__(f"up to {settings.seconds:g} s")
-        self.settings = settings
+    def label(self) -> str:
+        return f"Assemble (up to {self.settings.assemble or 0:g} s)"
 
     def act(self) -> bool | None:
-        view, squads, units, rally = (
-            self.view,
-            self.squads,
-            self.departure.units,
-            self.settings.rally,
+        squads, units, now = self.squads, self.party.units, self.view.now
+        squad = squads.first(self.muster, "gathering")
+        squad = squad or squads.form(
+            self.muster, "wave", "Next wave", Priority.GATHERING, (), "gathering"
         )
-        squad = squads.first("wave", "gathering")
-        if squad is None or squad.goal is None:
-            place = Goal(*(centre(units) if rally is None else view.forward(rally)), view.now)
-            squad = squads.form("wave", "Next wave", Priority.GATHERING, (), "gathering", place)
-        else:
-            place, squad.wanted = squad.goal, True
-        there = sum(distance(unit, place) <= self.rules.crowd(len(units)) for unit in units)
+        squads.tended.add(squad)
+        meeting = self.places.rally if self.places.has_rally else centre(units)
+        place = squad.goal = squad.goal or Goal(*meeting, now)
+        crowd = self.rules.crowd(len(units))
+        there = sum(distance(unit, place) <= crowd for unit in units)
         if there >= ASSEMBLED * len(units):
             return self.succeed("{} of {} are together", there, len(units))
-        if view.now - place.progress_at >= self.settings.seconds:
+        if now - place.progress_at >= (self.settings.assemble or 0):
             return self.succeed("time is up, with {} of {} together", there, len(units))
-        if uncalled := [unit for unit in units if squads.owner(unit.id) is not squad]:
-            self.orders.attack_move(uncalled, place, standby=True)
-            squads.claim(squad, ids(uncalled))
+        uncalled = [unit for unit in units if squads.owner(unit.id) is not squad]
+        self.orders.attack_move(uncalled, place, standby=True)
+        squads.claim(squad, ids(uncalled))
         self.orders.taken.update(ids(units))
         return self.wait("{} of {} are together", there, len(units))
 
 
-class AimWave(_Scheduled):
-    """Chooses the target that is nearest to the base."""
-
-    targets = TARGETS.read()
-    departure = DEPARTURE.write()
-
-    def act(self) -> bool:
-        departure, targets = self.departure, self.targets
-        if not (target := targets.choose(departure.units, self.view.base)):
-            return self._hold(targets.why_none)
-        departure.target, departure.units = target, targets.able(departure.units, target)
-        return self.succeed("at {}", target.what)
-
-
-class AimStrike(PlanLeaf):
-    """Chooses the target that is nearest to the soldiers, and leaves out those who are cut off."""
-
-    view = VIEW.read()
-    targets = TARGETS.read()
-    state = STATE.write()
-    departure = DEPARTURE.write()
-
-    def act(self) -> bool:
-        departure, walk = self.departure, self.view.walk
-        units = nearest_first(departure.units, centre(departure.units))
-        while units:
-            if target := self.targets.choose(units, units[0]):
-                departure.units = [unit for unit in units if self.targets.reaches(unit, target)]
-                departure.target = target
-                return self.succeed("at {}", target.what)
-            units = [unit for unit in units[1:] if walk(units[0], unit) is None]
-        self.state.pauses["strike"] = self.view.now + STRIKE_PAUSE_SECONDS
-        return self.fail(self.targets.why_none)
-
-
-class SendWave(PlanLeaf):
+class SendWave(_OfDeparture):
     """Asks the hooks, gives the order, and hands the wave over to its own tree."""
 
-    view = VIEW.read()
-    departure = DEPARTURE.read()
-    state = STATE.write()
-    squads = SQUADS.write()
-    orders = ORDERS.write()
-    events = EVENTS.write()
-
     def act(self) -> bool:
-        departure, view, state = self.departure, self.view, self.state
-        units, target, number = departure.units, departure.target, departure.number
-        assert target is not None
-        details = {"wave": number, "size": len(units), "planned": departure.planned}
+        departure, view, units, target = (
+            self.departure,
+            self.view,
+            self.party.units,
+            self.party.target,
+        )
+        if target is None:
+            return self.fail("it has no target")
+        if departure.count:
+            departure.count.behind = departure.number
+        details = {"wave": departure.number, "size": len(units), "planned": departure.size}
         answer = self.events.ask("ai.attack", **details, at=view.now, x=target.x, z=target.z)
         if answer is None:
-            self._cancel()
-            return self.fail("a hook has cancelled it")
+            if squad := self.squads.first(self.muster, "gathering"):
+                self.squads.end(squad)
+            self.party.why = "a hook has cancelled it"
+            return self.fail(self.party.why)
         if (answer["x"], answer["z"]) != (target.x, target.z):
-            target = Target(*view.on_map(answer["x"], answer["z"]), "a hook's target")
+            target = Aim(*view.on_map(answer["x"], answer["z"]), "a hook's target")
         self.orders.attack_move(units, target)
         self._set_out(Goal(target.x, target.z, view.now, target.id))
-        state.wave = number or state.wave
-        event = "rts.ai.wave" if number else "rts.ai.strike"
+        event = "rts.ai.wave" if departure.count else "rts.ai.strike"
         self.events.tell(event, **details, due=departure.due, target={"x": target.x, "z": target.z})
-        if number and len(units) < departure.planned:
+        if departure.count and len(units) < departure.size:
             reason = "it waited {:.0f} s, and left with what it had: {} sent at {}"
             return self.succeed(reason, view.now - departure.due, len(units), target.what)
         return self.succeed("{} sent at {}", len(units), target.what)
 
     def _set_out(self, goal: Goal) -> None:
-        squads, units, number = self.squads, ids(self.departure.units), self.departure.number
+        squads, units, number = self.squads, ids(self.party.units), self.departure.number
         name = f"Wave {number}" if number else f"Strike at {clock(self.view.now)}"
-        if squad := squads.first("wave", "gathering"):
+        if squad := squads.first(self.muster, "gathering"):
             squads.release(sorted(set(squad.units).difference(units)))
             squads.claim(squad, units)
-            squad.name, squad.goal = name, goal
+            squad.name = name
             squads.set_phase(squad, "active", Priority.WAVE)
         else:
-            squads.form("wave", name, Priority.WAVE, units, goal=goal)
+            squad = squads.form(self.muster, "wave", name, Priority.WAVE, units)
+        squad.goal, squad.task = goal, Task(SENT, self.view.now, assembled=True)
 
-    def _cancel(self) -> None:
-        if squad := self.squads.first("wave", "gathering"):
-            self.squads.end(squad)
-        if self.departure.number:
-            self.state.wave = self.departure.number
-        else:
+
+class HoldBack(_OfDeparture):
+    """Deals with a wave that cannot leave. Once its time is up, it lapses."""
+
+    def act(self) -> bool:
+        if not self.departure.count:
             self.state.pauses["strike"] = self.view.now + STRIKE_PAUSE_SECONDS
+        return self._hold(self.party.why)

@@ -1,1 +1,1 @@
-"""Stock, gathering, building and training, and their nodes."""
+"""Wants, the one producer that grants them, and gathering."""

@@ -1,12 +1,18 @@
 """Sending workers to nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from rtsai.core.geometry import distance, nearest, nearest_first, point
-from rtsai.skirmish.economy.harvest import Harvest
-from rtsai.skirmish.keys import HARVEST, LEDGER, ORDERS, ROSTER, RULES, STATE, VIEW
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.plan.parts import Farms
+from attrs import Factory, define, frozen
+
+from rtsai.core.geometry import Point, distance, nearest, nearest_first, point, within
+from rtsai.core.settings import Share, setting
+from rtsai.skirmish.command.ledger import LEDGER
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.economy.harvest import HARVEST, Harvest
+from rtsai.skirmish.economy.wants import Books
+from rtsai.skirmish.host.services import Entity, ResourceNode
+from rtsai.skirmish.nodes import DANGER, GROUND
+from rtsai.skirmish.settings import counted, listed
 
 BACK_OFF_SECONDS = 5
 """The pause after a search has found no node that anyone can get to."""
@@ -14,174 +20,184 @@ MOVE_SECONDS = 4
 """The pause after busy gatherers have been moved, for the stock to show the effect."""
 HANDS_PER_MOVE = 15
 """One more gatherer is moved at a time for each this many."""
-BREACH_SECONDS = 4
-"""The pause between two looks for an enemy that is walled off."""
 
 
-class ShareWork(PlanLeaf):
-    """Starts the harvest of this think from the plan's shares."""
+def as_shares(written: Mapping[str, float]) -> dict[str, float]:
+    """Fractions that add up to 1, from fractions or percentages."""
+    in_percent = any(share > 1 for share in written.values())
+    if in_percent and sum(written.values()) <= 10:
+        raise ValueError("must be shares such as 0.65 or 65%, not a ratio")
+    found = {item: n / 100 if in_percent and n >= 1 else n for item, n in written.items()}
+    rest = round(1 - sum(found.values()), 9)
+    if rest < 0:
+        raise ValueError(f"the shares add up to {100 - 100 * rest:g}%; at most 100% is allowed")
+    if found:
+        found[next(iter(found))] += rest
+    return {item: round(share, 9) for item, share in found.items()}
 
-    rules = RULES.read()
-    view = VIEW.read()
-    state = STATE.read()
-    roster = ROSTER.read()
-    orders = ORDERS.read()
+
+@frozen
+class Farmland:
+    """Which item is farmed."""
+
+    type: str = setting("The building that yields the item.", names="building")
+    within: float = setting("Wild nodes are used only this close to a drop site.", minimum=0)
+
+
+@define
+class Gathering:
+    sent: dict[int, Point] = Factory(dict)
+    """Where each worker was sent at the last think."""
+    roadblock: Point | None = None
+    """Where enemies keep its gatherers from the only nodes of an item."""
+
+
+class _Sending(Commander):
     harvest = HARVEST.write()
 
-    def __init__(self, shares: Mapping[str, float], per_node: int | None) -> None:
-        super().__init__(", ".join(f"{share:.0%} {item}" for item, share in shares.items()))
-        self.shares, self.per_node = shares, per_node
+    def _send(self, unit: Entity, node: ResourceNode) -> None:
+        self.orders.gather([unit], node)
+        self.harvest.book(unit, node)
+
+
+class Gather(_Sending):
+    """Sends each idle worker to the nearest node of the item that is furthest under its share."""
+
+    harvest = HARVEST.give()
+    ledger = LEDGER.read()
+    ground = GROUND.read()
+    danger = DANGER.read()
+
+    @frozen
+    class Settings:
+        shares: dict[str, Share] | None = listed(
+            "Each item's share of the workers. The first item takes what is left over."
+            " By default, the shares follow what the wants lack, and busy workers are moved too.",
+            default=None,
+            minimum=0,
+            names="item",
+            convert=as_shares,
+        )
+        rebalance: float | None = setting(
+            "The stock at which an item's share is halved. Busy workers are moved too.",
+            default=None,
+            minimum=1,
+        )
+        per_node: int | None = counted("The most gatherers to send to one node.", 1, default=None)
+        soldiers: tuple[str, ...] = listed(
+            "The items that free soldiers gather, if they can.",
+            default=(),
+            names="item",
+            one_or_more=True,
+        )
+        farms: Farmland | None = setting("Prefer farms to distant wild nodes.", default=None)
+        short_hauls: bool = setting("Whether nodes near a drop site come first.", default=True)
+        wary: bool = setting("Whether it keeps away from towers and known danger.", default=True)
+        spare_allies: bool = setting("Whether it leaves its allies their nodes.", default=True)
+
+    settings: Settings
+
+    def label(self) -> str:
+        listed = ", ".join(f"{n:.0%} {item}" for item, n in (self.settings.shares or {}).items())
+        return f"Gather ({listed})" if listed else "Gather"
 
     def act(self) -> bool:
-        view = self.view
-        self.harvest = harvest = Harvest(self.rules, view, self.state, self.roster)
-        harvest.shares, harvest.per_node = self.shares, self.per_node
-        harvest.passages = self.orders.passages
+        settings, view = self.settings, self.view
+        self.roster.soldiers_gather = settings.soldiers
+        if settings.wary:
+            self._note_losses()
+        self.harvest = harvest = Harvest(
+            *(self.rules, view, self.ground, self.state, self.roster),
+            self.danger if settings.wary else None,
+            *(self._shares(), settings.per_node, settings.short_hauls),
+        )
+        harvest.filters += self._filters(harvest)
         for unit, sent_to in self.orders.sent_to_gather.items():  # By a game's own node.
             node = next((node for node in view.nodes if node.id == sent_to), None)
             if node and unit in view.by_id:
                 harvest.book(view.by_id[unit], node)
-        return self.succeed("{} hands", len(harvest.hands))
+        self.state.record(Gathering).roadblock = self._roadblock() if settings.wary else None
+        moved = self._move_busy() if settings.shares is None or settings.rebalance else 0
+        return self._send_idle() or (moved > 0 and self.succeed("{} moved to another item", moved))
 
+    def _note_losses(self) -> None:
+        """A place abroad where workers have died is dangerous for a while."""
+        view, rules = self.view, self.rules
+        for hit in self.state.hits:
+            dead = hit.faction == view.faction.id and hit.target not in view.by_id
+            if dead and hit.type in rules.workers and not within(view.finished, rules.near, hit):
+                self.state.note_setback("loss", hit, rules.near / 2, view.now)
 
-class PreferFarms(PlanLeaf):
-    """Leaves out the wild nodes of the farms' item that lie far from a drop site."""
+    def _shares(self) -> dict[str, float]:
+        books, written, pile = (
+            self.state.record(Books),
+            self.settings.shares,
+            self.settings.rebalance,
+        )
+        if written is None:
+            weights = {item: books.demand.get(item, 0) for item in self.rules.items}
+        elif pile:
+            spare = dict(self.ledger.stock)
+            for project in books.projects:
+                if project.short_since is not None and not project.placement:
+                    for item, cost in self.rules.types[project.type].cost.items():
+                        spare[item] = spare.get(item, 0) - cost
+            piles = {item: max(spare.get(item, 0), 0) / pile for item in written}
+            weights = {item: n / (1 + piles[item] * piles[item]) for item, n in written.items()}
+        else:
+            return written
+        total = sum(weights.values())
+        return {item: weight / total for item, weight in weights.items()} if total else {}
 
-    rules = RULES.read()
-    view = VIEW.read()
-    ledger = LEDGER.read()
-    harvest = HARVEST.write()
+    def _filters(self, harvest: Harvest) -> Iterator[Callable[[ResourceNode], bool]]:
+        rules, view, farms = self.rules, self.view, self.settings.farms
+        if self.settings.spare_allies and view.allies:
+            yield lambda node: not view.left_to_an_ally(node)
+        armed = {id for id in rules.buildings if rules.types[id].dps} if self.settings.wary else ()
+        if armed and (towers := [enemy for enemy in view.known if enemy.type in armed]):
+            margin = rules.near / 4
+            yield lambda n: all(distance(n, t) > rules.reach(t.type) + margin for t in towers)
+        if farms and (kinds := rules.farms(farms.type)):
+            crop, own = self.ledger.best_of(kinds).yields, {b.id for b in view.buildings}
+            yield lambda n: n.item != crop or n.id in own or harvest.haul(n) <= farms.within
 
-    def __init__(self, settings: Farms) -> None:
-        super().__init__(f"beyond {settings.within:g}")
-        self.settings = settings
-
-    def act(self) -> bool:
+    def _roadblock(self) -> Point | None:
         harvest = self.harvest
-        crop = self.ledger.best_of(self.rules.farms(self.settings.type)).yields
-        own, within = {building.id for building in self.view.buildings}, self.settings.within
-        harvest.filters.append(lambda n: n.item != crop or n.id in own or harvest.haul(n) <= within)
-        return self.succeed("distant wild {} is left alone", crop)
+        for item in harvest.shares if self.danger.threats else ():
+            nodes = () if harvest.staff[item] else harvest.nodes[item]
+            if all(map(harvest.blocker, nodes)) and (node := nearest(nodes, self.view.base)):
+                return point(harvest.blocker(node) or node)
+        return None
 
-
-class PreferShortHauls(PlanLeaf):
-    """Has a gatherer weigh the way from a node to a drop site, and not only its own walk."""
-
-    harvest = HARVEST.write()
-
-    def act(self) -> bool:
-        self.harvest.minds_hauls = True
-        return self.succeed("nodes near a drop site come first")
-
-
-class Gather(PlanLeaf):
-    """Sends each idle worker to the nearest node of the item furthest under its share."""
-
-    view = VIEW.read()
-    roster = ROSTER.read()
-    harvest = HARVEST.write()
-    state = STATE.write()
-    orders = ORDERS.write()
-
-    def act(self) -> bool:
+    def _send_idle(self) -> bool:
         harvest, state, now = self.harvest, self.state, self.view.now
-        earlier, state.sent_to_gather = state.sent_to_gather, {}
+        memory = state.record(Gathering)
+        earlier, memory.sent = memory.sent, {}
         idle = [unit for unit in self.roster.free(harvest.hands) if unit.order != "gather"]
         if not idle:
             return self.fail("no worker is idle")
         # Workers who are idle again straight away could not get to their node.
         for place in dict.fromkeys(earlier[unit.id] for unit in idle if unit.id in earlier):
             state.note_setback("node", place, 0, now)
-        if "nodes" not in state.pauses:
-            for unit in idle:
-                if node := harvest.node_for(unit, harvest.by_need()):
-                    self.orders.gather([unit], node.id)
-                    harvest.book(unit, node)
-                    state.sent_to_gather[unit.id] = point(node)
-        if all(state.avoids("node", place) for place in state.sent_to_gather.values()):
+        for unit in idle if "nodes" not in state.pauses else ():
+            if node := harvest.node_for(unit, harvest.by_need()):
+                self._send(unit, node)
+                memory.sent[unit.id] = point(node)
+        if all(state.avoids("node", place) for place in memory.sent.values()):
             state.pauses.setdefault("nodes", now + BACK_OFF_SECONDS)
-        if state.sent_to_gather:
-            return self.succeed("{} sent to gather", len(state.sent_to_gather))
+        if memory.sent:
+            return self.succeed("{} sent to gather", len(memory.sent))
         return self.fail("{} idle, but no node is left that has room", len(idle))
 
-
-class Breach(PlanLeaf):
-    """Keeps a gatherer at the node that lies most in the way to an enemy it cannot walk to."""
-
-    rules = RULES.read()
-    view = VIEW.read()
-    roster = ROSTER.read()
-    harvest = HARVEST.write()
-    state = STATE.write()
-    orders = ORDERS.write()
-
-    def act(self) -> bool:
-        view, harvest, base = self.view, self.harvest, self.view.base
-        if "breach" in self.state.pauses:
-            return self.fail("it looks once in {} s", BREACH_SECONDS)
-        self.state.pauses["breach"] = view.now + BREACH_SECONDS
-        buildings = [enemy for enemy in view.known if enemy.type in self.rules.buildings]
-        enemies = nearest_first(buildings or view.known, base)
-        enemy = next((enemy for enemy in enemies if view.walk(base, enemy) is None), None)
-        if enemy is None:
-            return self.fail("no enemy is walled off")
-        nodes = sorted(view.nodes, key=lambda node: distance(base, node) + distance(node, enemy))
-        node = next((node for node in nodes if view.walk(base, node) is not None), None)
-        if node is None or harvest.crews[node.id]:
-            return self.fail("a gatherer is at it" if node else "no node is in the way")
-        for unit in nearest_first(self.roster.free(harvest.hands), node):
-            if harvest.may_gather(unit, node.item) and view.walk(unit, node) is not None:
-                self.orders.gather([unit], node.id)
-                harvest.book(unit, node)
-                return self.succeed("clearing {} at {:.0f}, {:.0f}", node.item, node.x, node.z)
-        return self.fail("no gatherer is free")
-
-
-class TiltShares(PlanLeaf):
-    """Gives an item less of the workers the more of it lies unspent."""
-
-    rules = RULES.read()
-    ledger = LEDGER.read()
-    state = STATE.read()
-    harvest = HARVEST.write()
-
-    def __init__(self, pile: float) -> None:
-        super().__init__(f"halved at {pile:g}")
-        self.pile = pile
-
-    def act(self) -> bool:
-        spare, pile = dict(self.ledger.stock), self.pile
-        for project in self.state.projects:
-            if project.short_since is not None and not project.placement:
-                for item, cost in self.rules.types[project.type].cost.items():
-                    spare[item] = spare.get(item, 0) - cost
-        weights = {
-            item: share / (1 + (max(spare.get(item, 0), 0) / pile) ** 2)
-            for item, share in self.harvest.shares.items()
-        }
-        total = sum(weights.values())
-        self.harvest.shares = shares = {item: weight / total for item, weight in weights.items()}
-        template = ", ".join(["{} {:.0%}"] * len(shares))
-        return self.succeed(template, *(part for pair in shares.items() for part in pair))
-
-
-class MoveBusyWorkers(PlanLeaf):
-    """Moves gatherers from the item most over its share to one that is under."""
-
-    view = VIEW.read()
-    roster = ROSTER.read()
-    harvest = HARVEST.write()
-    state = STATE.write()
-    orders = ORDERS.write()
-
-    def act(self) -> bool:
+    def _move_busy(self) -> int:
+        """Move gatherers from the item most over its share to one that is under."""
         if "move" in self.state.pauses:
-            return self.fail("waiting for the last move to tell")
+            return 0
         moved = 0
         while moved <= len(self.harvest.hands) // HANDS_PER_MOVE and self._move_one():
             moved += 1
         self.state.pauses["move"] = self.view.now + MOVE_SECONDS
-        return self.succeed("{} moved", moved) if moved else self.fail("the shares are met")
+        return moved
 
     def _move_one(self) -> bool:
         harvest = self.harvest
@@ -198,7 +214,52 @@ class MoveBusyWorkers(PlanLeaf):
                 ]
                 if able and (node := harvest.node_for(able[0], [poor])):
                     unit = nearest(able, node) or able[0]
-                    self.orders.gather([unit], node.id)
-                    harvest.book(unit, node)
+                    self._send(unit, node)
                     return True
         return False
+
+
+class Evacuate(_Sending):
+    """Takes gatherers off the nodes that have become dangerous."""
+
+    danger = DANGER.read()
+
+    def act(self) -> bool:
+        harvest = self.harvest
+        worked = self.view.nodes if self.danger.threats and harvest.gatherers else ()
+        unsafe = {n.id for n in worked if harvest.crews.get(n.id) and harvest.blocker(n)}
+        units = unsafe and [u for u in self.roster.free(harvest.gatherers) if u.target in unsafe]
+        if not units:
+            return self.fail("no gatherer is in danger")
+        for unit in units:
+            if node := harvest.node_for(unit, harvest.by_need()):
+                self._send(unit, node)
+            else:
+                self.orders.move([unit], self.view.base, standby=True)
+        return self.succeed("{} called away", len(units))
+
+
+class Breach(_Sending):
+    """Keeps a gatherer at the node that lies most in the way to an enemy it cannot walk to.
+
+    It asks for several paths, so give it a `cooldown`.
+    """
+
+    ground = GROUND.read()
+
+    def act(self) -> bool:
+        view, harvest, base, walk = self.view, self.harvest, self.view.base, self.ground.walk
+        buildings = [enemy for enemy in view.known if enemy.type in self.rules.buildings]
+        enemies = nearest_first(buildings or view.known, base)
+        enemy = next((enemy for enemy in enemies if walk(base, enemy) is None), None)
+        if enemy is None:
+            return self.succeed("no enemy is walled off")
+        nodes = sorted(view.nodes, key=lambda node: distance(base, node) + distance(node, enemy))
+        node = next((node for node in nodes if walk(base, node) is not None), None)
+        if node is None or harvest.crews[node.id]:
+            return self.succeed("a gatherer is at it" if node else "no node is in the way")
+        for unit in nearest_first(self.roster.free(harvest.hands), node):
+            if harvest.may_gather(unit, node.item) and walk(unit, node) is not None:
+                self._send(unit, node)
+                return self.succeed("clearing {} at {:.0f}, {:.0f}", node.item, node.x, node.z)
+        return self.succeed("no gatherer is free")

@@ -5,33 +5,39 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import filterfalse
 from math import inf
 
-from rtsai.core.geometry import distance
+from attrs import Factory, define
+
+from rtsai.core.blackboard import Key
+from rtsai.core.geometry import distance, nearest
 from rtsai.core.lazy import lazy
-from rtsai.skirmish.army.passages import Passages
-from rtsai.skirmish.army.roster import Roster
+from rtsai.skirmish.command.roster import Roster
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, ResourceNode
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.view.danger import Danger, Threat
+from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.sight import View
 
 TRIPS = 4
 """A haul counts this many times as much as the walk to a node, for a plan with drop sites."""
 
 
+@define(slots=False)
 class Harvest:
-    """Nodes ahead of `Gather` in the tree set its shares and its preferences."""
-
-    def __init__(self, rules: Rules, view: View, state: FactionState, roster: Roster) -> None:
-        self._rules, self._view, self._state, self._roster = rules, view, state, roster
-        self.shares: Mapping[str, float] = {}
-        self.per_node: int | None = None
-        self.filters: list[Callable[[ResourceNode], bool]] = []
-        """A node is used only if it passes each of these."""
-        self.is_safe: Callable[[ResourceNode], bool] = lambda node: True
-        """Costs more than a filter, so it is asked only about a node that would be chosen."""
-        self.minds_hauls = False
-        self.passages: Passages | None = None
-        self._hauls: dict[int, float] = {}
+    _rules: Rules
+    _view: View
+    _ground: Ground
+    _state: FactionState
+    _roster: Roster
+    _danger: Danger | None
+    """With it, gatherers keep from distant nodes to which the way is dangerous."""
+    shares: Mapping[str, float]
+    per_node: int | None
+    minds_hauls: bool
+    filters: list[Callable[[ResourceNode], bool]] = Factory(list)
+    """A node is used only if it passes each of these."""
+    _hauls: dict[int, float] = Factory(dict)
+    _blockers: dict[object, Threat | None] = Factory(dict)
 
     @lazy
     def hands(self) -> list[Entity]:
@@ -56,9 +62,7 @@ class Harvest:
         """The nodes that the plan would use, by item."""
         nodes: dict[str, list[ResourceNode]] = {item: [] for item in self._rules.items}
         usable: Iterable[ResourceNode] = self._view.nodes
-        if self._view.allied_homes:
-            usable = filterfalse(self._view.left_to_an_ally, usable)
-        for passes in [*self.filters, self._is_served] if self._view.chart else self.filters:
+        for passes in [*self.filters, self._is_served] if self._ground.chart else self.filters:
             usable = filter(passes, usable)
         for node in usable:
             nodes.setdefault(node.item, []).append(node)
@@ -66,10 +70,23 @@ class Harvest:
 
     def _is_served(self, node: ResourceNode) -> bool:
         """Whether a load can be carried from it to a drop site without crossing water."""
-        chart, sites = self._view.chart, self._drop_sites.get(node.item, ())
+        chart, sites = self._ground.chart, self._drop_sites.get(node.item, ())
         return (
             not chart or not sites or any(chart.joins("ground", node, b, half) for b, half in sites)
         )
+
+    def blocker(self, node: ResourceNode) -> Threat | None:
+        """What makes it dangerous. This costs more than a filter, so few nodes are asked about."""
+        rules, view, square = self._rules, self._view, self._rules.near / 4
+        if not (self._danger and self._danger.threats and rules.workers):
+            return None
+        if (key := (node.item, node.x // square, node.z // square)) not in self._blockers:
+            sites = (b for b in view.finished if node.item in rules.types[b.type].accepts)
+            home = nearest(sites, node) or view.base
+            gatherers = (id for id in rules.workers if node.item in rules.types[id].gathers)
+            far, type = distance(home, node) > rules.near, next(gatherers, rules.workers[0])
+            self._blockers[key] = self._danger.blocker(home, node, type) if far else None
+        return self._blockers[key]
 
     def wanting(self, item: str) -> float:
         """How many gatherers the item is under its share."""
@@ -124,7 +141,7 @@ class Harvest:
         last_resort = None
         for nodes in filter(None, rooms):
             nodes.sort(key=lambda node: self._effort(unit, node))
-            for node in filter(self.is_safe, self._within_reach(unit, nodes)):
+            for node in filterfalse(self.blocker, self._within_reach(unit, nodes)):
                 if not state.avoids("node", node):
                     return node
                 last_resort = last_resort or node
@@ -132,11 +149,11 @@ class Harvest:
 
     def _within_reach(self, unit: Entity, nodes: list[ResourceNode]) -> list[ResourceNode]:
         """Those that it can get to by itself, and then those to which it can be carried."""
-        view, passages = self._view, self.passages
-        if view.chart is None:
+        ground = self._ground
+        if ground.chart is None:
             return nodes
-        near = [node for node in nodes if view.can_reach(unit, node, node.size)]
-        return near + [node for node in nodes if passages and passages.carries(unit, node)]
+        near = [node for node in nodes if ground.can_reach(unit, node, node.size)]
+        return near + [node for node in nodes if ground.is_carried(unit, node)]
 
     def _effort(self, unit: Entity, node: ResourceNode) -> float:
         hauled = self.minds_hauls and node.item in self._drop_sites
@@ -149,3 +166,6 @@ class Harvest:
             self.crews[unit.target] -= 1
         self.staff[node.item] += 1
         self.crews[node.id] += 1
+
+
+HARVEST = Key[Harvest]("harvest")

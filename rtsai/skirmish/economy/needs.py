@@ -1,110 +1,112 @@
-"""Guards that find a building to be needed: a house, a lost building, a drop site or a farm."""
+"""Wants for the buildings that a need calls for: houses, drop sites, farms and producers."""
 
 from collections import Counter
 from math import ceil
 
-from rtsai.core.geometry import centre, nearest_first, point, within
-from rtsai.core.nodes import Sequence
-from rtsai.skirmish.economy.construction import Build, BuildSettings
-from rtsai.skirmish.economy.provisions import Provisions
+from attrs import Factory, define, frozen
+
+from rtsai.core.geometry import Point, centre, nearest_first, point, within
+from rtsai.core.settings import setting
+from rtsai.skirmish.economy.harvest import HARVEST
+from rtsai.skirmish.economy.wants import PATIENCE_SECONDS, Asking, Saving, Want
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, ResourceNode
-from rtsai.skirmish.keys import DANGER, HARVEST, LEDGER, REQUEST, RULES, STATE, VIEW, BuildRequest
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.plan.parts import DropSites, Farms
-from rtsai.skirmish.state import FactionState, Purpose
+from rtsai.skirmish.nodes import DANGER
+from rtsai.skirmish.settings import counted, listed
 
 MOST_FARM_SITES = 2
 MOST_FIELDS = 48
 """How many nodes are looked at in search of a richer field."""
 
 
-class SupplyGuard(Sequence):
-    def __init__(self, margin: int, house: str | None, building: BuildSettings) -> None:
-        super().__init__("SupplyGuard", [SupplyShort(margin, house), Build(building)])
+class SupplyGuard(Asking):
+    """Wants a house when free supply, counting houses under way, is below a margin."""
 
+    headed = True
 
-class SupplyShort(PlanLeaf):
-    """Passes when free supply, counting houses under way, is below the plan's margin."""
+    @frozen
+    class Settings(Saving):
+        margin: int = counted("It builds when its free supply falls below this.", default=3)
+        house: str | None = setting(
+            "The supply building. By default, the cheapest that can be built now.",
+            default=None,
+            names="building",
+        )
 
-    rules = RULES.read()
-    view = VIEW.read()
-    ledger = LEDGER.read()
-    request = REQUEST.write()
+    settings: Settings
 
-    def __init__(self, margin: int, house: str | None) -> None:
-        super().__init__(f"under {margin} free")
-        self.margin, self.house = margin, house
+    def label(self) -> str:
+        return f"SupplyShort (under {self.settings.margin} free)"
 
-    def act(self) -> bool:
+    def act(self) -> bool | None:
         supply, ledger = self.view.supply, self.ledger
-        houses = self.rules.houses(self.house)
+        houses = self.rules.houses(self.settings.house)
         if supply is None or not houses:
-            return self.fail("no building adds supply in this game")
+            return self.succeed("no building adds supply in this game")
         if supply.capacity + ledger.supply_coming >= supply.cap:
-            return self.fail("the game's cap of {} is reached", supply.cap)
+            return self.succeed("the game's cap of {} is reached", supply.cap)
         figures = "{} free and {} coming", ledger.supply_free, ledger.supply_coming
-        if ledger.supply_free + ledger.supply_coming >= self.margin:
-            return self.fail(*figures)
+        if ledger.supply_free + ledger.supply_coming >= self.settings.margin:
+            return self.succeed(*figures)
         house = next((kind for kind in houses if not ledger.barrier(kind)), houses[0])
-        self.request = BuildRequest(house, "supply")
-        return self.succeed(*figures)
+        return self.ask(Want(house, "supply", patience=self.settings.patience, firm=True), *figures)
 
 
-class BuildingLost(PlanLeaf):
-    """Passes when it has fewer of a building than it once had, or no headquarters."""
+class Rebuild(Asking):
+    """Wants a building of which it has fewer than it once had. What restores income comes first."""
 
-    rules = RULES.read()
-    view = VIEW.read()
-    ledger = LEDGER.read()
-    state = STATE.write()
-    request = REQUEST.write()
+    Settings = Saving
+    settings: Saving
 
-    def __init__(self, provisions: Provisions) -> None:
-        super().__init__()
-        self.provisions = provisions
+    @define
+    class Memory:
+        most_owned: dict[str, int] = Factory(dict)
+        plots: list[Point] = Factory(list)
+        """Where its buildings stood at the last think."""
 
-    def act(self) -> bool:
+    def act(self) -> bool | None:
         self._take_stock()
-        on_demand = self.provisions.on_demand(self.rules)
-        types, ledger = self.rules.types, self.ledger
-        # What other guards build on demand is left to them, except the last headquarters.
+        types, ledger, on_demand = self.rules.types, self.ledger, self.books.on_demand
+        # What is built for a need is left to that need, except the last headquarters.
         lost = [
             types[id]
-            for id, most in sorted(self.state.most_owned.items())
+            for id, most in sorted(self.memory.most_owned.items())
             if self.rules.count(ledger.owned, id)
             < (self._restores_income(types[id]) if id in on_demand else most)
             and not ledger.barrier(types[id])
         ]
         if not lost:
-            return self.fail("nothing is missing")
+            return self.succeed("nothing is missing")
         kind = min(lost, key=lambda kind: (not self._restores_income(kind), not kind.makes))
-        self.request = BuildRequest(kind, "rebuild", urgent=self._restores_income(kind))
-        return self.succeed("{} has been lost", kind.id)
+        urgent = self._restores_income(kind)
+        patience = 0 if urgent else min(self.settings.patience, PATIENCE_SECONDS)
+        return self.ask(
+            Want(kind, "rebuild", patience=patience, firm=urgent), "it lacks a {}", kind.id
+        )
 
     def _take_stock(self) -> None:
-        view, state, types = self.view, self.state, self.rules.types
+        view, memory, types = self.view, self.memory, self.rules.types
         plots = [point(building) for building in view.buildings]
-        for plot in state.plots:
+        for plot in memory.plots:
             if plot not in plots:
-                state.note_setback("site", plot, self.rules.near / 2, view.now)
-        state.plots = plots
+                self.state.note_setback("site", plot, self.rules.near / 2, view.now)
+        memory.plots = plots
         for id, count in Counter(building.type for building in view.buildings).items():
-            state.most_owned[id] = max(state.most_owned.get(id, 0), count)
-        if not any(self._makes_workers(types[id]) for id in state.most_owned):
-            state.most_owned |= dict.fromkeys(self._first_headquarters(), 1)
+            memory.most_owned[id] = max(memory.most_owned.get(id, 0), count)
+        if not any(self._makes_workers(types[id]) for id in memory.most_owned):
+            memory.most_owned |= dict.fromkeys(self._first_headquarters(), 1)
 
     def _first_headquarters(self) -> list[str]:
         """What a faction that has never had one should build, once it can pay for it."""
-        ledger, kinds = self.ledger, map(self.rules.types.__getitem__, sorted(self.rules.buildings))
+        ledger, rules = self.ledger, self.rules
         able = [
-            k
-            for k in kinds
-            if self._makes_workers(k) and not (ledger.barrier(k) or ledger.shortfall(k))
+            kind
+            for kind in map(rules.types.__getitem__, sorted(rules.buildings))
+            if self._makes_workers(kind) and not ledger.barrier(kind)
+            if all(ledger.stock.get(item, 0) >= cost for item, cost in kind.cost.items())
         ]
-        return [k.id for k in sorted(able, key=lambda k: (-len(k.accepts), sum(k.cost.values())))][
-            :1
-        ]
+        able.sort(key=lambda kind: (-len(kind.accepts), rules.price(kind.id)))
+        return [kind.id for kind in able[:1]]
 
     def _makes_workers(self, kind: EntityType) -> bool:
         return any(id in self.rules.workers for id in kind.makes)
@@ -117,25 +119,35 @@ class BuildingLost(PlanLeaf):
         return self._makes_workers(kind) or not accepted.issuperset(kind.accepts)
 
 
-class HaulTooLong(PlanLeaf):
-    """Passes when enough gatherers work at nodes that are far from any drop site."""
+@frozen(slots=False)
+class DropSiteRules:
+    types: tuple[str, ...] = listed(
+        "The buildings to use: the first that accepts the item.", names="building", one_or_more=True
+    )
+    beyond: float = setting("One is built when gatherers carry items further than this.", minimum=1)
+    gatherers: int = counted("How many must be carrying that far from one place.", 1, default=2)
+    worth: float = setting(
+        "The least that the nodes near a site must hold. If they hold less, it looks elsewhere.",
+        default=0.0,
+        minimum=0,
+    )
 
-    rules = RULES.read()
-    view = VIEW.read()
+
+class DropSites(Asking):
+    """Wants a drop site where enough gatherers work far from one. A headquarters is one too."""
+
     harvest = HARVEST.read()
-    ledger = LEDGER.read()
-    state = STATE.read()
     danger = DANGER.read()
-    request = REQUEST.write()
 
-    def __init__(self, settings: DropSites) -> None:
-        super().__init__(f"over {settings.beyond:g}")
-        self.settings = settings
+    @frozen(slots=False)
+    class Settings(DropSiteRules, Saving): ...
 
-    def act(self) -> bool:
+    settings: Settings
+
+    def act(self) -> bool | None:
         harvest, beyond = self.harvest, self.settings.beyond
-        if (project := self.state.project("dropSite")) and project.placement:
-            return self.fail("a drop site is on its way")
+        if (project := self.books.project("dropSite")) and project.placement:
+            return self.wait("a drop site is on its way")
         needs = []
         for item, nodes in harvest.nodes.items():
             far = [n for n in nodes if harvest.crews[n.id] > 0 and harvest.haul(n) > beyond]
@@ -144,13 +156,11 @@ class HaulTooLong(PlanLeaf):
                 fields = busy and self._worth_it(busy, nodes)
                 needs += [(node, kind) for node in fields if self._is_safe(node, kind)]
         if not needs:
-            return self.fail("no long haul calls for one")
-        node, kind = needs[_attempts(self.state, "dropSite") % len(needs)]
-        field = centre(self._field(node))
-        self.request = BuildRequest(
-            kind, "dropSite", around=field, radius=beyond / 2 + kind.size / 2
-        )
-        return self.succeed("{} is hauled {:.0f}", node.item, harvest.haul(node))
+            return self.succeed("no long haul calls for one")
+        node, kind = needs[self.books.attempts("dropSite") % len(needs)]
+        want = Want(kind, "dropSite", patience=self.settings.patience)
+        want.around, want.radius = centre(self._field(node)), beyond / 2 + kind.size / 2
+        return self.ask(want, "{} is hauled {:.0f}", node.item, harvest.haul(node))
 
     def _is_safe(self, node: ResourceNode, site: EntityType) -> bool:
         builders = self.rules.makers[site.id]
@@ -181,44 +191,69 @@ class HaulTooLong(PlanLeaf):
         return next((k for k in kinds if item in k.accepts and not self.ledger.barrier(k)), None)
 
 
-class FarmsShort(PlanLeaf):
-    """Passes when the farms' item has fewer places than its share of the gatherers."""
+class Farms(Asking):
+    """Wants a farm whenever its item has fewer places than its share of the gatherers."""
 
-    rules = RULES.read()
-    view = VIEW.read()
     harvest = HARVEST.read()
-    ledger = LEDGER.read()
-    state = STATE.read()
-    request = REQUEST.write()
 
-    def __init__(self, settings: Farms) -> None:
-        super().__init__(settings.type)
-        self.settings = settings
+    @frozen
+    class Settings(Saving):
+        type: str = setting("The building that yields the item.", names="building")
 
-    def act(self) -> bool:
-        harvest, farm = self.harvest, self.ledger.best_of(self.rules.farms(self.settings.type))
-        item = farm.yields or ""
-        nodes = harvest.nodes[item]
-        sites = self.ledger.owned[farm.id] - self.view.done[farm.id]
-        farms = {building.id for building in self.view.finished}
-        each = next((harvest.places(node) for node in nodes if node.id in farms), 1)
+    settings: Settings
+
+    def act(self) -> bool | None:
+        if not (farms := self.rules.farms(self.settings.type)):
+            return self.fail("{} yields nothing", self.settings.type)
+        harvest, view, farm = self.harvest, self.view, self.ledger.best_of(farms)
+        nodes = harvest.nodes[item := farm.yields or ""]
+        sites = self.ledger.owned[farm.id] - view.done[farm.id]
+        own = {building.id for building in view.finished}
+        each = next((harvest.places(node) for node in nodes if node.id in own), 1)
         places = sum(map(harvest.places, nodes)) + (sites and sites * each)
         wanted = ceil(round(harvest.shares.get(item, 0) * len(harvest.hands), 6))
         figures = "{:g} places for {} gatherers", places, wanted
         if places >= wanted or sites >= MOST_FARM_SITES:
-            return self.fail(*figures)
-        if not (homes := self._drop_sites(item)):
+            return self.succeed(*figures)
+        if not (homes := [b for b in view.finished if item in self.rules.types[b.type].accepts]):
             return self.fail("no building accepts {}", item)
-        home = homes[_attempts(self.state, "farm") % len(homes)]
-        self.request = BuildRequest(farm, "farm", around=point(home), radius=1.5 * self.rules.near)
-        return self.succeed(*figures)
-
-    def _drop_sites(self, item: str) -> list[Entity]:
-        homes = (b for b in self.view.finished if item in self.rules.types[b.type].accepts)
-        return nearest_first(homes, self.view.base)
+        home = nearest_first(homes, view.base)[self.books.attempts("farm") % len(homes)]
+        want = Want(farm, "farm", patience=self.settings.patience)
+        want.around, want.radius = point(home), 1.5 * self.rules.near
+        return self.ask(want, *figures)
 
 
-def _attempts(state: FactionState, purpose: Purpose) -> int:
-    """How many searches have found no site, so that the next can try another place."""
-    project = state.project(purpose)
-    return project.failed_searches if project else 0
+class Surplus(Asking):
+    """Wants another producer for the army before it, when all are busy and stock is left over."""
+
+    @frozen
+    class Settings:
+        pile: float = setting("How much of an item must be left unspent.", minimum=0)
+
+    settings: Settings
+
+    def act(self) -> bool | None:
+        rules, ledger = self.rules, self.ledger
+        piled = {item for item, spare in self.books.spare.items() if spare >= self.settings.pile}
+        wanted = (want.mix for want in self.wants if piled and want.purpose == "army")
+        weights = {id: option.weight for mix in wanted for id, option in mix.items()}
+        kinds = [
+            kind
+            for kind in map(rules.types.__getitem__, weights)
+            if piled.intersection(kind.cost)
+            if kind.supply <= ledger.supply_free and not ledger.barrier(kind)
+        ]
+        if not kinds:
+            return self.succeed("nothing piles up that it could spend on soldiers")
+        if not all(building.queue for kind in kinds for building in self._producers(kind)):
+            return self.succeed("a producer is idle or still being built")
+        kinds.sort(key=lambda k: (len(self._producers(k)) / weights[k.id], -weights[k.id]))
+        for kind in kinds:
+            makers = (id for id in rules.makers[kind.id] if id in rules.buildings)
+            if able := [id for id in makers if not ledger.barrier(rules.types[id])]:
+                want = Want(rules.types[min(able, key=rules.price)], "surplus")
+                return self.ask(want, "{} piles up", min(piled))
+        return self.fail("it can build no producer")
+
+    def _producers(self, kind: EntityType) -> list[Entity]:
+        return [b for b in self.view.buildings if b.type in self.rules.makers[kind.id]]

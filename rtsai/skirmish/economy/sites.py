@@ -1,6 +1,6 @@
 """The search for a building site. It keeps lanes open, and the host judges the ground."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice, product
 from math import ceil, copysign, floor
@@ -10,7 +10,6 @@ from rtsai.core.geometry import nearest_first
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Point
-from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import View
 
 RINGS = 24
@@ -34,18 +33,15 @@ def find_site(
     radius: float,
     rules: Rules,
     view: View,
-    state: FactionState,
+    awaited: list[Square],
+    avoids: Callable[[Point], bool],
     keep_clear: Iterable[Square] = (),
 ) -> Point | None:
     """The nearest spot that the host accepts, a lane away from every building and node.
 
-    A host with fixed slots or a grid of its own may give another place than those offered.
+    `awaited` are the sites that have been ordered and cannot be seen yet. A host with fixed slots
+    or a grid of its own may give another place than those offered.
     """
-    awaited = [
-        Square(project.placement.x, project.placement.z, rules.types[project.type].size)
-        for project in state.projects
-        if project.placement
-    ]
     squares = [
         *(Square(b.x, b.z, rules.types[b.type].size) for b in view.buildings),
         *(Square(node.x, node.z, node.size) for node in view.nodes),
@@ -57,17 +53,14 @@ def find_site(
     spots = (
         spot
         for spot in _clear_spots(kind.size, around, radius, squares, rules, view.map_size)
-        if half <= spot.x <= width - half
-        and half <= spot.z <= depth - half
-        and not state.avoids("site", spot)
-        and not view.left_to_an_ally(spot)
+        if half <= spot.x <= width - half and half <= spot.z <= depth - half and not avoids(spot)
     )
     for size in BATCHES:
         batch = list(islice(spots, size))
         for _ in range(SNAP_TRIES):
             if not (site := view.find_site(kind.id, batch) if batch else None):
                 break
-            if site in batch or not (_overlaps(site, kind, awaited) or state.avoids("site", site)):
+            if site in batch or not (_overlaps(site, kind, awaited) or avoids(site)):
                 return site
             # The host cannot know that the place is spoken for. Offer spots that are farther off.
             batch = nearest_first(batch, site)[(len(batch) + 1) // 2 :]

@@ -1,1 +1,1 @@
-"""The game as the opponent knows it: services, catalogue, capabilities and orders."""
+"""The game as the opponent knows it: services, catalogue and capabilities."""

@@ -6,8 +6,8 @@ from math import sqrt
 from typing import Protocol
 
 from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Role
+from rtsai.skirmish.host.chart import Chart
 from rtsai.skirmish.host.tags import tags_of
-from rtsai.skirmish.view.chart import Chart
 
 UNITS: tuple[Role, ...] = ("worker", "soldier")
 BUILT: tuple[Role, ...] = ("building", "research")
@@ -137,12 +137,42 @@ class Rules:
     def farms(self, named: str) -> list[EntityType]:
         return [kind for id in self.named(named) if (kind := self.types[id]).yields]
 
+    def missing(self, id: str, have: Collection[str], race: str | None = None) -> list[str] | None:
+        """What must be made before a type can be, in order. None if nothing leads to it.
+
+        Of several makers, it takes the one that is the cheapest to come by.
+        """
+        ours, ways = self.of_race(race), dict[str, list[str] | None]()
+
+        def before(id: str) -> list[str] | None:
+            makers, steps = [maker for maker in self.makers[id] if maker in ours], list[str]()
+            needs = [[need] for need in self.types[id].requires if not self._has(need, have)]
+            for options in needs if any(m in have for m in makers) else [makers, *needs]:
+                if not (open := list(filter(None, map(way_to, options)))):
+                    return None
+                steps += min(open, key=lambda way: sum(map(self.price, way)))
+            return list(dict.fromkeys(steps))
+
+        def way_to(id: str) -> list[str] | None:
+            if id not in ways:
+                ways[id] = None  # A way that leads through itself is none.
+                steps = before(id) if id in ours else None
+                ways[id] = None if steps is None else [*steps, id]
+            return ways[id]
+
+        return before(id) if id in ours else None
+
     def lacking(self, id: str, have: Collection[str]) -> str | None:
-        """The first building or technology without which this type cannot be made."""
-        kind, makers = self.types[id], self.makers[id]
-        if not any(maker in have for maker in makers):
-            return " or ".join(makers) or "a building that this game does not have"
-        return next((need for need in kind.requires if need not in have), None)
+        """The last of those, which it needs itself."""
+        if (missing := self.missing(id, have)) is None:
+            return "something that nothing in this game makes"
+        return missing[-1] if missing else None
+
+    def _has(self, id: str, have: Collection[str]) -> bool:
+        return any(each in have for each in self.with_upgrades(self.named(id)))
+
+    def price(self, id: str) -> float:
+        return sum(self.types[id].cost.values())
 
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""

@@ -1,24 +1,39 @@
-"""Checking a plan against a game: errors for what cannot be, warnings for what cannot work."""
+"""Checking a plan against a game, and making the blueprint of its tree."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from py_trees.behaviour import Behaviour
 
 from rtsai.core.doubts import doubts
+from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.geometry import Point
-from rtsai.core.located import DocumentError, Faults, FieldPath, Problem, collecting
-from rtsai.skirmish.economy.provisions import Provisions
+from rtsai.core.located import DocumentError, Faults, FieldPath, Located, Problem, collecting
+from rtsai.core.reader import Names
 from rtsai.skirmish.host.capabilities import PLACES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.plan.campaign_checks import campaign_warnings, empty_waves, recruits_of
+from rtsai.skirmish.nodes import Blueprint
+from rtsai.skirmish.plan.expansion import expanded
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.layers import Layer
-from rtsai.skirmish.plan.library import document_of, names_in, read_plan, variants_of
-from rtsai.skirmish.plan.own_names import with_own_names
-from rtsai.skirmish.plan.places import places_off_the_map
-from rtsai.skirmish.plan.unsupported import unsupported
+from rtsai.skirmish.plan.layers import Layer, any_fields
+from rtsai.skirmish.plan.library import read_plan
+from rtsai.skirmish.plan.names import names_in, with_own_names
 from rtsai.skirmish.plan.untagged import untagged
-from rtsai.skirmish.plan.variables import variable_kind
-from rtsai.skirmish.registry import NodeTypes, Registry
+from rtsai.skirmish.plan.variants import changed_by, document_of, variants_of
+from rtsai.skirmish.plan.warnings import empty_waves, record_warnings, warnings_of
+from rtsai.skirmish.tree.framing import framed
+from rtsai.skirmish.tree.registry import NodeTypes, games_own
+from rtsai.skirmish.tree.resolving import Resolver, uses_in
+from rtsai.skirmish.tree.variables import variable_kind
+from rtsai.skirmish.view.places import places_off_the_map
+
+
+class Checked(NamedTuple):
+    plan: Plan
+    """In the game's own spelling."""
+    warnings: list[Problem]
+    blueprint: Blueprint
 
 
 def check_plan(
@@ -27,50 +42,86 @@ def check_plan(
     nodes: NodeTypes | None = None,
     capabilities: Collection[str] | None = None,
     places: Collection[str] | None = None,
-) -> tuple[Plan, list[Problem]]:
-    """The plan in the game's own spelling, and its warnings. Errors are a `DocumentError`.
+) -> Checked:
+    """Errors are a `DocumentError`, and what cannot work as written is a warning.
 
     The plan's use of the game's own `nodes`, of the host's `capabilities` and of the map's
     `places` is checked only if they are given.
     """
     if capabilities is not None and PLACES.name not in capabilities:
         places = ()
-    errors: list[Problem] = []
     warnings = [plan.origin.problem(*finding) for finding in empty_waves(plan)]
-    names, rules = with_own_names(names_in(catalogue), [plan], places), Rules(catalogue)
+    names, rules = with_own_names(catalogue, [plan], places), Rules(catalogue)
     plan = read_plan(document_of(plan), names)
-    known: set[tuple[FieldPath, str]] = set()
-    for name, tagged in variants_of(plan).items():
-        variant = untagged(tagged, rules)
+    variants, errors, found = variants_of(plan), list[Problem](), dict[object, Problem]()
+    for name in variants.simple:
+        variant = untagged(variants[name], rules)
         errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
-        for index, use in enumerate(variant.nodes if nodes is not None else ()):
-            with collecting(errors):
-                Registry(nodes or {}).settings_of(use, variant.origin, ("nodes", index))
-        for index, squad in enumerate(variant.squads if nodes is not None else ()):
-            with collecting(errors):
-                Registry(nodes or {}).check_tasks(squad, variant.origin, ("squads", index))
-        for path, cause in (*_warnings(variant, rules), *unsupported(variant, capabilities)):
-            if (path, cause) not in known:
-                known.add((path, cause))
-                warnings.append(variant.origin.problem(path, cause + (name and f" (in {name})")))
-        warnings += (idle for idle in _idle_edits(variant) if idle not in warnings)
+        for at, cause in warnings_of(variant, rules, capabilities):
+            problem = variant.origin.problem(at, cause + (name and f" (in {name})"))
+            found.setdefault((at, cause), problem)
+        found |= {idle: idle for idle in _idle_edits(variant)}
     if errors:
         raise DocumentError(errors)
-    return plan, warnings
+    blueprint, resolver = _resolved(plan, nodes, names)
+
+    def faults(record: object, origin: Located) -> Faults:
+        yield from doubts(record, origin, variable_kind)
+        yield from record_warnings(record, capabilities)
+
+    return Checked(
+        plan, [*warnings, *_in_records(plan, resolver, faults), *found.values()], blueprint
+    )
+
+
+def off_the_map(plan: Plan, size: Point) -> list[Problem]:
+    resolver = _resolved(plan, None, names_in(None))[1] if plan.tree or plan.trees else None
+    return _in_records(plan, resolver, lambda record, _: places_off_the_map(record, size))
+
+
+def _in_records(
+    plan: Plan, resolver: Resolver | None, faults: Callable[[object, Located], Faults]
+) -> list[Problem]:
+    """Look over the plan, what each variant changes, and the subtrees and settings of its tree."""
+    variants, found = variants_of(plan), dict[object, Problem]()
+    records: list[tuple[object, Located, FieldPath, str]] = [(plan, plan.origin, (), "")]
+    for _, variant in plan.variants():
+        changed, fields = variants[variant.name], changed_by(variant)
+        record = any_fields()(**{field.name: getattr(changed, field.name) for field in fields})
+        records.append((record, changed.origin, (), f" (in {variant.name})"))
+    if resolver and (plan.tree or plan.trees):
+        records += ((*each, "") for each in resolver.records)
+    for record, origin, path, suffix in records:
+        for at, cause in faults(record, origin):
+            problem = Problem(place := origin.place_of(*at), (*path, *at), cause + suffix)
+            found.setdefault((place if place.line else at, cause), problem)
+    return list(found.values())
+
+
+def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") -> Behaviour:
+    """The plan's py_trees tree, to be drawn. With a `variant`, it is the plan as that leaves it."""
+    if variant not in (plans := variants_of(plan)):
+        raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
+    return _resolved(plans[variant], nodes, names_in(None))[0].build()
+
+
+def _resolved(plan: Plan, nodes: NodeTypes | None, names: Names) -> tuple[Blueprint, Resolver]:
+    document = document_of(plan)
+    own = None if nodes is None else games_own(nodes)
+    resolver = Resolver(document.at("trees"), set(uses_in(document)), own, names)
+    blueprint = framed(plan.id, expanded(plan), resolver)
+    blueprint.place = plan.origin.place_of("id")
+    if resolver.problems:
+        raise DocumentError({(p.place, p.message): p for p in resolver.problems}.values())
+    return blueprint, resolver
 
 
 def unknown_places(plan: Plan, catalogue: Catalogue, on_map: Collection[str]) -> list[Problem]:
     """For a plan that has been checked without its map."""
     problems: list[Problem] = []
     with collecting(problems):
-        read_plan(document_of(plan), with_own_names(names_in(catalogue), [plan], on_map))
+        check_plan(plan, catalogue, places=on_map)
     return problems
-
-
-def off_the_map(plan: Plan, size: Point) -> list[Problem]:
-    variants = variants_of(plan).values()
-    faults = (v.origin.problem(*fault) for v in variants for fault in places_off_the_map(v, size))
-    return list(dict.fromkeys(faults))
 
 
 def _idle_edits(plan: Plan) -> list[Problem]:
@@ -104,77 +155,3 @@ def _errors(plan: Plan, rules: Rules) -> Faults:
     for index, id in enumerate(plan.drop_sites.types if plan.drop_sites else ()):
         if not types[id].accepts:
             yield ("dropSites", "types", index), f"{id} is no drop site: it accepts nothing"
-
-
-def _warnings(plan: Plan, rules: Rules) -> Faults:
-    yield from doubts(plan, plan.origin, variable_kind)
-    yield from _out_of_order(plan, rules)
-    yield from _untrainable(plan, rules)
-    yield from _unpaid(plan, rules)
-    kinds = rules.types.values()
-    house, planned = (
-        Provisions.of(plan).house(rules),
-        _given(plan, rules) | {step.type for step in plan.build},
-    )
-    yield from campaign_warnings(plan, rules, planned)
-    if plan.supply_margin and not house:
-        yield ("supplyMargin",), "has no effect: no building adds supply in this game"
-    elif plan.supply_margin and house and (need := rules.lacking(house.id, planned)):
-        cause = f"{house.id} needs {need}, which is not in the build order, so supply runs out"
-        yield ("house" if plan.house else "supplyMargin",), cause
-    if plan.repair and not any(kind.repairs for kind in kinds):
-        yield ("repair",), "has no effect: no unit repairs in this game"
-    if plan.soldiers_gather and not any(rules.types[id].gathers for id in rules.soldiers):
-        yield ("soldiersGather",), "has no effect: no soldier gathers in this game"
-    if plan.rebalance and len(plan.gather) < 2:
-        yield ("rebalance",), "has no effect unless `gather` names two items or more"
-    if plan.guard and not plan.defend:
-        yield ("guard",), "has no effect while `defend` is false"
-
-
-def _given(plan: Plan, rules: Rules) -> set[str]:
-    """What a faction has without a build step: units, headquarters and buildings on demand."""
-    return (
-        rules.starting()
-        | Provisions.of(plan).on_demand(rules)
-        | {troop.unit for troop in plan.army}
-    )
-
-
-def _out_of_order(plan: Plan, rules: Rules) -> Faults:
-    have = _given(plan, rules) | {step.type for step in plan.build if step.standing}
-    everything = have | {step.type for step in plan.build}
-    for index, step in enumerate(plan.build):
-        if not rules.makers[step.type]:
-            yield ("build", index), f"nothing in this game makes {step.type}"
-        elif need := rules.lacking(step.type, everything if step.standing else have):
-            where = "comes later" if need in everything else "is not in the build order"
-            yield ("build", index), f"{step.type} needs {need} first, which {where}"
-        have.add(step.type)
-
-
-def _untrainable(plan: Plan, rules: Rules) -> Faults:
-    have = _given(plan, rules) | {step.type for step in plan.build}
-    for index, troop in enumerate(plan.army):
-        if troop.weight and (need := rules.lacking(troop.unit, have)):
-            yield (
-                ("army", index),
-                f"nothing in the build order trains {troop.unit}: it needs {need}",
-            )
-
-
-def _unpaid(plan: Plan, rules: Rules) -> Faults:
-    gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
-    house = Provisions.of(plan).house(rules) if plan.supply_margin else None
-    bought: list[tuple[FieldPath, str]] = [
-        *((("build", index), step.type) for index, step in enumerate(plan.build)),
-        *((("army", index), troop.unit) for index, troop in enumerate(plan.army) if troop.weight),
-        *recruits_of(plan, rules),
-        *((("workers",), id) for id in plan.worker_mix or rules.workers[:1] if plan.workers),
-        *((("supplyMargin",), kind.id) for kind in [house] if kind),
-    ]
-    for path, id in bought:
-        for item, cost in rules.types[id].cost.items():
-            if cost and item not in gathered:
-                gathered.add(item)
-                yield path, f"{id} costs {item}, which nobody gathers; give it a share of `gather`"

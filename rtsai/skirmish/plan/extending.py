@@ -7,11 +7,12 @@ from attrs import evolve
 from rtsai.core.errors import unknown
 from rtsai.core.located import DocumentError, Located
 from rtsai.core.reader import read
+from rtsai.skirmish.plan.fields import SHORTHAND
 from rtsai.skirmish.plan.layers import Layer, is_layer, laid_over
+from rtsai.skirmish.tree.variants import JOINT as JOINT
 
 MOST_BASES = 32
 """The longest chain of `extends`, and the most plans and layers that one of them combines."""
-JOINT = "+"
 
 Part = Located | Layer
 """A whole plan's document, or a layer."""
@@ -30,9 +31,9 @@ def stacked(parts: Iterable[Part]) -> Located:
             document = part.over(document)
         else:
             name = {"name": evolve(part.at("name"), inherited=True)} if part.get("name") else {}
-            document = document.overlaid(
-                evolve(part, value=part.without("id", "name").value | name)
-            )
+            document = (
+                document.without(*SHORTHAND) if part.get("tree") else document.without("tree")
+            ).overlaid(evolve(part, value=part.without("id", "name").value | name))
     return document
 
 

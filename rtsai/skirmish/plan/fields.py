@@ -1,38 +1,37 @@
-"""The plan language: every field, described once for the reader, the schema and the reference."""
+"""The fields of a plan. Most are shorthand for a tree, which `expansion` writes out."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import frozen
 
 from rtsai.core.located import Faults, Located
-from rtsai.core.settings import Seconds, Share, origin, plain, setting
-from rtsai.skirmish.plan.arms import AbilityUse, Transport
+from rtsai.core.settings import Seconds, Share, fields_of, like, origin, plain, setting
+from rtsai.skirmish.army.defence import Guard
+from rtsai.skirmish.army.scouting import Scouting
+from rtsai.skirmish.army.tactics import Pace, Tactic
+from rtsai.skirmish.army.targets import AttackStyle
+from rtsai.skirmish.army.waves import ListedWave, out_of_order
+from rtsai.skirmish.economy.build_order import Step
+from rtsai.skirmish.economy.gathering import Gather, as_shares
+from rtsai.skirmish.economy.producer import Produce
+from rtsai.skirmish.economy.units import Adapt, ArmyWeights, TrainWorkers, Troop
+from rtsai.skirmish.mechanics.abilities import AbilityUse
+from rtsai.skirmish.mechanics.transport import Transport
 from rtsai.skirmish.plan.parts import (
-    Adapt,
-    Conditions,
+    Allies,
     DropSites,
     Farms,
-    Guard,
     NodeUse,
     Opening,
-    Scout,
     Stance,
-    Step,
     Strike,
-    Tactic,
-    Troop,
-    Wave,
     additions,
-    conditions,
-    counted,
     factors,
-    listed,
-    not_blank,
 )
-from rtsai.skirmish.plan.places import BUILT_IN_PLACES, Place
-from rtsai.skirmish.plan.squads import Allies, SquadPlan
+from rtsai.skirmish.settings import Conditions, conditions, counted, listed, not_blank
+from rtsai.skirmish.tree.document import STYLE, SquadPlan, TreeNode
+from rtsai.skirmish.view.places import BUILT_IN_PLACES, Place
 
 COLLECTION = "rts_ai_plans"
 FIXED = (
@@ -47,24 +46,13 @@ FIXED = (
     "stances",
     "places",
     "triggers",
+    "trees",
 )
 """The fields that a variant cannot change."""
 MOST_VARIANTS = 16
-"""Each is a whole branch of the tree."""
-
-
-def _shares(written: Mapping[str, float]) -> dict[str, float]:
-    """Fractions that add up to 1, from fractions or percentages."""
-    in_percent = any(share > 1 for share in written.values())
-    if in_percent and sum(written.values()) <= 10:
-        raise ValueError("must be shares such as 0.65 or 65%, not a ratio")
-    shares = {item: n / 100 if in_percent and n >= 1 else n for item, n in written.items()}
-    rest = round(1 - sum(shares.values()), 9)
-    if rest < 0:
-        raise ValueError(f"the shares add up to {100 - 100 * rest:g}%; at most 100% is allowed")
-    if shares:
-        shares[next(iter(shares))] += rest
-    return {item: round(share, 9) for item, share in shares.items()}
+QUIET = {"workers": 0, "supplyMargin": 0, "build": [], "army": [], "waves": False, "defend": False}
+WITHOUT_WAVES = {"every": 3600, "growth": 0}
+"""What a plan with a `tree` may leave out, and what one with `waves: false` may."""
 
 
 @frozen
@@ -86,13 +74,19 @@ class Plan:
     scale: dict[str, Share] = factors()
     add: dict[str, Any] = additions()
     think: float = setting("Seconds between two decisions.", minimum=0.2, maximum=30)
+    tree: TreeNode | None = setting(
+        "Its behaviour tree. Without it, the fields below are shorthand for one.", default=None
+    )
+    trees: dict[str, Any] = listed(
+        "Subtrees by name. One with the name of a stock subtree takes its place.", factory=dict
+    )
     workers: int = counted("How many workers to keep.")
     gather: dict[str, Share] = listed(
         "Each item's share of the workers. The first item takes what is left over.",
         factory=dict,
         minimum=0,
         names="item",
-        convert=_shares,
+        convert=as_shares,
     )
     supply_margin: int = counted("It builds a house when its free supply falls below this.")
     house: str | None = setting(
@@ -102,7 +96,7 @@ class Plan:
     )
     build: tuple[Step, ...] = listed("What to build, in order.")
     army: tuple[Troop, ...] = listed("What to train, and in what mix.")
-    waves: tuple[Wave, ...] = listed(
+    waves: tuple[ListedWave, ...] = listed(
         "The opening waves, in order of time, or `false` for no waves. By default, 3 at 5:00.",
         default=(),
         or_false=True,
@@ -113,9 +107,7 @@ class Plan:
     growth: int = counted("How many units larger each of those later waves is than the one before.")
     defend: bool = setting("Whether idle soldiers answer an attack on the base.")
     wave_cap: int | None = counted("The most units that one wave takes.", 1, default=None)
-    army_cap: int | None = counted(
-        "It trains no `army` beyond this many soldiers in all.", default=None
-    )
+    army_cap: int | None = like(ArmyWeights.Settings, "cap")
 
     openings: tuple[Opening, ...] = setting(
         "Variants of the plan. At the start, it plays the first one whose conditions hold.",
@@ -131,31 +123,12 @@ class Plan:
         "Whether it saves stock at once for a building or soldier that it cannot yet afford.",
         default=False,
     )
-    worker_mix: dict[str, float] = listed(
-        "Each type's weight among the `workers`. By default, a building trains its first type.",
-        factory=dict,
-        minimum=0.001,
-        names="unit",
-    )
-    batch: int = setting("The most units to train in one order.", default=1, minimum=1, maximum=100)
-    builders: dict[str, int] = counted(
-        "How many workers build each type of building. A type that is not listed gets one.",
-        1,
-        factory=dict,
-        names="building",
-    )
-    per_node: int | None = counted("The most gatherers to send to one node.", 1, default=None)
-    soldiers_gather: tuple[str, ...] = listed(
-        "The items that free soldiers gather, if they can.",
-        default=(),
-        names="item",
-        one_or_more=True,
-    )
-    rebalance: float | None = setting(
-        "The stock at which an item's share of the workers is halved. Busy workers are moved too.",
-        default=None,
-        minimum=1,
-    )
+    worker_mix: dict[str, float] = like(TrainWorkers.Settings, "mix")
+    batch: int = like(Produce.Settings, "batch")
+    builders: dict[str, int] = like(Produce.Settings, "builders")
+    per_node: int | None = like(Gather.Settings, "per_node")
+    soldiers_gather: tuple[str, ...] = like(Gather.Settings, "soldiers")
+    rebalance: float | None = like(Gather.Settings, "rebalance")
     breach: bool = setting(
         "Whether a gatherer clears the nodes that block the way to an enemy.", default=False
     )
@@ -167,48 +140,19 @@ class Plan:
     repair: Share | None = setting(
         "The health below which a building is repaired.", default=None, minimum=0, maximum=1
     )
-    counter: float = setting(
-        "How strongly the army mix favours units that beat the enemy units it has seen.",
-        default=0.0,
-        minimum=0,
-        maximum=4,
-    )
-    hold_mix: bool = setting(
-        "Whether a type that is over its share of `army` waits for the others. Otherwise every"
-        " building trains what it can.",
-        default=False,
-    )
+    counter: float = like(ArmyWeights.Settings, "counter")
+    hold_mix: bool = like(ArmyWeights.Settings, "hold_mix")
     rally: Share | None = setting(
         "Where free soldiers wait, as a share of the way to the enemy.",
         default=None,
         minimum=-1,
         maximum=1,
     )
-    assemble: Seconds | None = setting(
-        "The longest that a wave waits for its soldiers to come together.",
-        default=None,
-        minimum=1,
-        maximum=600,
-    )
+    assemble: Seconds | None = like(AttackStyle, "assemble")
     strikes: tuple[Strike, ...] = listed("Attacks that wait for a chance, not a time.", default=())
-    targets: tuple[str, ...] = listed(
-        "Enemy types that waves attack before any other target.",
-        default=(),
-        names="type",
-        one_or_more=True,
-    )
-    retarget: Seconds | None = setting(
-        "Waves move from target to target. They leave one after this long without progress.",
-        default=None,
-        minimum=1,
-        maximum=3600,
-    )
-    retreat: float | None = setting(
-        "A wave retreats when its strength divided by that of the enemies it faces is below this.",
-        default=None,
-        minimum=0,
-        maximum=10,
-    )
+    targets: tuple[str, ...] = like(AttackStyle, "targets")
+    retarget: Seconds | None = like(AttackStyle, "retarget")
+    retreat: float | None = like(AttackStyle, "retreat")
     guard: Guard | None = setting(
         "With `defend`, match the defence to the threat. Gatherers also avoid enemy towers.",
         default=None,
@@ -219,17 +163,8 @@ class Plan:
         one_or_more=True,
         or_all=True,
     )
-    reflex: float | None = setting(
-        "Seconds between two decisions of `tactics` while a unit is near an enemy.",
-        default=None,
-        minimum=0.05,
-        maximum=30,
-    )
-    orders_a_minute: int | None = counted(
-        "`tactics` give an order only while all of the plan's orders stay under this rate.",
-        1,
-        default=None,
-    )
+    reflex: float | None = like(Pace, "reflex")
+    orders_a_minute: int | None = like(Pace, "orders_a_minute")
     soldiers_first: Conditions = conditions(
         "While these hold, the army is paid for ahead of workers and buildings."
     )
@@ -238,12 +173,7 @@ class Plan:
         default=None,
         minimum=0,
     )
-    army_supply: Share | None = setting(
-        "The share of the game's supply cap that workers may not use.",
-        default=None,
-        minimum=0,
-        maximum=1,
-    )
+    army_supply: Share | None = like(TrainWorkers.Settings, "army_supply")
     transport: Transport | None = setting(
         "The unit that carries squads and workers to other islands.", default=None
     )
@@ -252,7 +182,7 @@ class Plan:
         default=(),
         or_all=True,
     )
-    scout: Scout | None = setting("Look for the enemy under fog.", default=None)
+    scout: Scouting | None = setting("Look for the enemy under fog.", default=None)
     adapt: Adapt | None = setting(
         "Play more gently when ahead, and harder when behind.", default=None
     )
@@ -274,18 +204,17 @@ class Plan:
     origin: Located = origin()
 
     def problems(self) -> Faults:
-        for index, (first, second) in enumerate(pairwise(self.waves), 1):
-            if second.at <= first.at:
-                cause = f"times must increase, and the wave before is at {first.at:g}"
-                yield ("waves", index, "at"), cause
+        yield from out_of_order(self.waves)
         names: set[str] = set()
         for path, variant in self.variants():
             if variant.name in names:
                 yield (*path, "name"), f"duplicate name {variant.name!r}"
             names.add(variant.name)
+        names.clear()
         for index, squad in enumerate(self.squads):
-            if any(squad.name == earlier.name for earlier in self.squads[:index]):
+            if squad.name in names:
                 yield ("squads", index, "name"), f"duplicate name {squad.name!r}"
+            names.add(squad.name)
         for name, place in self.places.items():
             if name in BUILT_IN_PLACES:
                 yield ("places", name), "this place always exists; choose another name"
@@ -300,10 +229,19 @@ class Plan:
     def document(self) -> dict[str, Any]:
         """The plan as plain JSON data, which `plan_from` turns back into an equal one."""
         data: dict[str, Any] = plain(self)
-        return data
+        unsaid = QUIET | WITHOUT_WAVES if self.tree else {}
+        return {key: value for key, value in data.items() if (key, value) not in unsaid.items()}
 
     def variants(self) -> Iterator[tuple[tuple[str, int], Stance]]:
         """Each stance and opening, after its path in the document."""
         for field, variants in (("stances", self.stances), ("openings", self.openings)):
             for index, variant in enumerate(variants):
                 yield (field, index), variant
+
+
+SHORTHAND = tuple(
+    field.key
+    for field in fields_of(Plan)
+    if field.key not in (*FIXED, *STYLE, "tree") or field.key in ("openings", "stances")
+)
+"""The fields whose place a `tree` takes. A plan with a tree may have variants of its own."""

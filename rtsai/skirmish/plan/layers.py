@@ -12,7 +12,7 @@ import attrs
 from rtsai.core.located import DocumentError, Edit, FieldPath, Located, Problem, collecting, fold
 from rtsai.core.reader import Names, read
 from rtsai.core.settings import Field, Setting, fields_of, plain
-from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.fields import SHORTHAND, Plan
 from rtsai.skirmish.plan.scaling import check_factor, check_path, scaled
 
 VARIANTS = ("openings", "stances")
@@ -38,7 +38,10 @@ class Layer:
 
 
 def is_layer(document: Located) -> bool:
+    """A document that has nothing but subtrees is one too."""
     marked = document.at("layer")
+    if document.get("trees") and not document.without("id", "name", "trees", "$schema").value:
+        return True
     return marked.value is not None and read(bool, marked, path=("layer",))
 
 
@@ -46,7 +49,7 @@ def check_changes(changes: Located, names: Names, path: FieldPath = ()) -> None:
     """Raise a `DocumentError` for all that is wrong in some changes, whatever they are laid on."""
     problems: list[Problem] = []
     with collecting(problems):
-        if read(_any_fields(), changes, names, path).id is None:
+        if read(any_fields(), changes, names, path).id is None:
             problems.append(changes.problem(("id",), "is missing. A layer is named by its id"))
     with collecting(problems):
         _factors(changes, path)
@@ -58,6 +61,10 @@ def check_changes(changes: Located, names: Names, path: FieldPath = ()) -> None:
 
 def laid_over(document: Located, changes: Located, path: FieldPath = ()) -> Located:
     """The document with fields replaced, then scaled, then added to. `path` leads to `changes`."""
+    if changes.at("tree").value is not None and not path:
+        document = document.without(*SHORTHAND)
+    if isinstance(trees := document.at("trees").value, dict) and changes.at("trees").value:
+        changes = changes.with_key("trees", Located(trees).overlaid(changes.at("trees")))
     document = document.overlaid(changes.without(*_EDITS))
     for key, factor in _factors(changes, path).items():
         steps, place = key.split("."), changes.place_of("scale", key)
@@ -81,7 +88,7 @@ def additions(changes: Located, names: Names, path: FieldPath = ()) -> dict[str,
     extra, path = changes.at("add"), (*path, "add")
     if extra.value is None:
         return {}
-    record = read(_any_fields(), extra, names, path)
+    record = read(any_fields(), extra, names, path)
     given = [f for f in fields_of(Plan) if getattr(record, f.name) is not None]
     cause = "nothing can be added to this; to replace it, write it outside `add`"
     if refused := [f.key for f in given if f.key not in _GROWING]:
@@ -93,7 +100,7 @@ def _factors(changes: Located, path: FieldPath) -> dict[str, float]:
     if changes.at("scale").value is None:
         return {}
     written = Located({"scale": changes.at("scale")}, changes.place)
-    factors: dict[str, float] = read(_any_fields(), written, path=path).scale
+    factors: dict[str, float] = read(any_fields(), written, path=path).scale
     problems = []
     for key in factors:
         try:
@@ -142,7 +149,7 @@ def _entries(value: Located, field: Field) -> list[Located]:
     if isinstance(value.value, list):
         return value.value
     if field.setting.or_all and value.value is not None:
-        spelled_out = getattr(read(_any_fields(), Located({field.key: value})), field.name)
+        spelled_out = getattr(read(any_fields(), Located({field.key: value})), field.name)
         return [Located(choice, value.place) for choice in spelled_out]
     return [value] if field.setting.one_or_more and value.value is not None else []
 
@@ -156,7 +163,7 @@ _GROWING = {
 
 
 @cache
-def _any_fields() -> Any:
+def any_fields() -> Any:
     """A record like `Plan` in which every field may be left out."""
     fields = {
         field.name: attrs.field(default=None, type=field.type, metadata={Setting: field.setting})

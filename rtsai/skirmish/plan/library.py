@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from attrs import evolve
 
@@ -23,19 +22,14 @@ from rtsai.core.located import (
 from rtsai.core.reader import Names, read
 from rtsai.core.saves import digest
 from rtsai.core.scalars import BOOLEANS
-from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import document_files, read_yaml
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.rules import BUILT, UNITS
-from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.plan.extending import JOINT, MOST_BASES, Extender, Part, parts_of, stacked
-from rtsai.skirmish.plan.fields import COLLECTION, FIXED, MOST_VARIANTS, Plan
-from rtsai.skirmish.plan.layers import Layer, additions, check_changes, is_layer, laid_over
-from rtsai.skirmish.plan.squads import ANY
-from rtsai.skirmish.plan.variables import VariableNames
-
-_WITHOUT_WAVES = {"every": 3600, "growth": 0}
-"""What a plan with `waves: false` may leave out."""
+from rtsai.skirmish.plan.fields import COLLECTION, MOST_VARIANTS, QUIET, WITHOUT_WAVES, Plan
+from rtsai.skirmish.plan.layers import Layer, check_changes, is_layer
+from rtsai.skirmish.plan.names import names_in
+from rtsai.skirmish.plan.variants import document_of, normalised, variants_of
+from rtsai.skirmish.tree.resolving import uses_in
 
 
 def load_plans(
@@ -120,29 +114,9 @@ def _part(known: Plan | Layer) -> Part:
     return known if isinstance(known, Layer) else document_of(known)
 
 
-def document_of(plan: Plan) -> Located:
-    """A plan as it would be written, each value at the place that it came from."""
-    return locate(plain(plan), plan.origin)
-
-
 def digest_of(plan: Plan) -> str:
     """What a save knows a plan by. The order of `gather` matters, unlike that of other keys."""
     return digest([plan, list(plan.gather)])
-
-
-def names_in(catalogue: Catalogue | None) -> Names:
-    names: Names = {"variable": VariableNames(catalogue)}
-    if catalogue is None:
-        return names
-    return {
-        **names,
-        "item": catalogue.items,
-        "ability": list({each.id: 0 for kind in catalogue.types for each in kind.abilities}),
-        "type": ids_and_tags(catalogue),
-        "unit": ids_and_tags(catalogue, *UNITS),
-        "member": tuple(dict.fromkeys([*ids_and_tags(catalogue, *UNITS), ANY])),
-        "building": ids_and_tags(catalogue, *BUILT),
-    }
 
 
 def read_plans(
@@ -151,6 +125,7 @@ def read_plans(
     problems: list[Problem] = []
     plans: list[Plan | Layer] = []
     by_id: dict[str, Located] = {}
+    documents, bases = list(map(_named, documents)), bases if bases is None else list(bases)
     for document in documents:
         id = document.at("id").value
         if isinstance(id, str) and by_id.setdefault(id.strip(), document) is not document:
@@ -162,12 +137,20 @@ def read_plans(
         return {b.id: partial(_part, b) for b in (shipped_library() if bases is None else bases)}
 
     extender = Extender(by_id, known)
+    parts: list[Part] = []
     for document in documents:
         with collecting(problems):
             if is_layer(document):
                 check_changes(document, names)
-            found = extender.resolve(document)
-            plans.append(found if isinstance(found, Layer) else read_plan(found, names))
+            parts.append(extender.resolve(document))
+    layers = [part for part in (*(bases or ()), *parts) if isinstance(part, Layer)]
+    for part in parts:
+        with collecting(problems):
+            plans.append(
+                part
+                if isinstance(part, Layer)
+                else read_plan(_with_shared_subtrees(part, layers), names)
+            )
     if problems:
         raise DocumentError(problems)
     return plans
@@ -177,15 +160,17 @@ def read_plan(document: Located, names: Names) -> Plan:
     """One whole plan, with its variants checked and their changes normalised."""
     problems: list[Problem] = []
     plan, normal = None, {}
+    if document.at("tree").value is not None:
+        document = locate(QUIET, Located(None, document.place)).overlaid(document)
     if BOOLEANS.get(str(document.at("waves").value).strip().casefold()) is False:
-        document = locate(_WITHOUT_WAVES, Located(None, document.place)).overlaid(document)
+        document = locate(WITHOUT_WAVES, Located(None, document.place)).overlaid(document)
     with collecting(problems):
         plan = read(Plan, document, names)
     for field in ("stances", "openings"):
         entries = document.at(field).value
         for index in range(min(len(entries), MOST_VARIANTS) if isinstance(entries, list) else 0):
             with collecting(problems):
-                normal[field, index] = _normalised(document, (field, index), names)
+                normal[field, index] = normalised(entries[index], (field, index), names)
     if problems or plan is None:
         raise DocumentError(problems)
     plan = evolve(
@@ -193,59 +178,35 @@ def read_plan(document: Located, names: Names) -> Plan:
         stances=tuple(evolve(s, **normal["stances", i]) for i, s in enumerate(plan.stances)),
         openings=tuple(evolve(o, **normal["openings", i]) for i, o in enumerate(plan.openings)),
     )
-    if any(variant.scale or variant.add or variant.layer for _, variant in plan.variants()):
-        variants_of(plan)  # Changes that are sound apart may be at fault together.
+    list(variants_of(plan).values())  # Changes that are sound apart may be at fault together.
     return plan
 
 
-def variants_of(plan: Plan) -> dict[str, Plan]:
-    """The plan as each stance and opening leaves it, by name; and itself, under no name.
-
-    A stance that is a layer is there once more for each opening, as `opening+stance`.
-    """
-    paths = {variant.name: [path] for path, variant in plan.variants()}
-    for opening, stance in product(plan.openings, (s for s in plan.stances if s.layer)):
-        both = paths[opening.name] + paths[stance.name]
-        paths.setdefault(opening.name + JOINT + stance.name, both)
-    document = document_of(plan) if paths else plan.origin
-    return {"": plan} | {name: _variant(document, each) for name, each in paths.items()}
-
-
-def _variant(document: Located, paths: Sequence[tuple[str, int]]) -> Plan:
-    changed = document.without("stances", "openings")
-    for path in paths:
-        variant, changes = document.at(*path), _set_by(document, path)
-        for key in ("scale", "add"):
-            changes = changes.with_key(key, variant.at(key))
-        changed = laid_over(changed, changes, path)
-    return read(Plan, changed, path=(*paths[-1], "set"))
-
-
-def _set_by(document: Located, path: tuple[str, int]) -> Located:
-    changes = document.at(*path, "set")
-    return changes if isinstance(changes.value, dict) else Located({}, document.place)
-
-
-def _normalised(document: Located, path: tuple[str, int], names: Names) -> dict[str, Any]:
-    """A variant's `set` and `add`, checked and in the spelling in which a plan is stored."""
-    variant, changes = document.at(*path), _set_by(document, path)
-    fixed = [
-        (*path, part, key)
-        for part in ("set", "scale", "add")
-        if isinstance(written := variant.at(part).value, dict)
-        for key in written
-        if fold(key.partition(".")[0]) in map(fold, FIXED)
-    ]
-    if fixed:
-        cause = "a stance or an opening cannot change this"
-        raise DocumentError(document.problem(at, cause) for at in fixed)
-    whole = document.without("stances", "openings").overlaid(changes)
-    plan = read(Plan, whole, names, (*path, "set"))
-    fields = (field for field in fields_of(Plan) if changes.get(field.key))
-    return {
-        "changes": {field.key: plain(getattr(plan, field.name)) for field in fields},
-        "add": additions(variant, names, path),
+def _with_shared_subtrees(document: Located, layers: Sequence[Layer]) -> Located:
+    """The plan with those subtrees that it uses and lacks, of the files that hold only subtrees."""
+    shared = {
+        name: body
+        for layer in layers
+        if not layer.steps[-1].without("trees").value
+        for name, body in (layer.steps[-1].at("trees").value or {}).items()
     }
+    while isinstance(own := document.at("trees").value or {}, dict) and shared:
+        if not (
+            lacking := [name for name in uses_in(document) if name in shared and name not in own]
+        ):
+            break
+        trees = own | {name: shared[name] for name in lacking}
+        document = document.with_key("trees", Located(trees, document.place))
+    return document
+
+
+def _named(document: Located) -> Located:
+    """A file that holds only subtrees needs no id. It is known by its own name."""
+    if document.get("trees") and not document.without("trees", "$schema").value:
+        return document.with_key(
+            "id", Located(Path(document.place.file).stem or "trees", document.place)
+        )
+    return document
 
 
 def _plans_in(root: Located) -> list[Located]:

@@ -15,7 +15,9 @@ from rtsai.skirmish.hooks import Hook, variable_kind
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.plan.fields import COLLECTION, Plan
 from rtsai.skirmish.plan.layers import Layer, check_changes, laid_over
-from rtsai.skirmish.plan.library import document_of, names_in, read_plan, read_plans
+from rtsai.skirmish.plan.library import read_plan, read_plans
+from rtsai.skirmish.plan.names import names_in
+from rtsai.skirmish.plan.variants import document_of
 
 
 @frozen

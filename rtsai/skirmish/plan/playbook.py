@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from rtsai.core.errors import RtsaiError, unknown
-from rtsai.core.located import DocumentError, Problem
+from rtsai.core.located import DocumentError
 from rtsai.skirmish.host.services import Faction
+from rtsai.skirmish.nodes import Blueprint
+from rtsai.skirmish.plan.checking import Checked
 from rtsai.skirmish.plan.extending import JOINT, parts_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
@@ -16,10 +18,9 @@ from rtsai.skirmish.plan.races import name_for_race
 class Playbook:
     def __init__(
         self,
-        plans: Iterable[Plan],
+        plans: Iterable[Checked],
         parts: Iterable[Plan | Layer],
-        check: Callable[[Plan], tuple[Plan, list[Problem]]],
-        warnings: list[Problem],
+        check: Callable[[Plan], Checked],
         usual_race: str | None = None,
         spare: Iterable[Plan] = (),
     ) -> None:
@@ -29,9 +30,9 @@ class Playbook:
         """
         self._spare = {plan.id: plan for plan in spare}
         self._usual_race = usual_race
-        self._plans, self._check = {plan.id: plan for plan in plans}, check
+        self._plans, self._check = {each.plan.id: each for each in plans}, check
         self._parts = {part.id: part for part in parts}
-        self.warnings = warnings
+        self.warnings = [warning for each in self._plans.values() for warning in each.warnings]
         """Those of the plans, and of each combination that has been asked for."""
 
     def has_layer(self, id: str) -> bool:
@@ -67,11 +68,14 @@ class Playbook:
                 for other in list(self._spare):
                     self._try_spare(other)
                 raise RtsaiError(unknown(what, name, self._plans))
-            self._plans[name], warnings = self._check(combine(name, self._parts))
-            self.warnings += warnings
-        return self._plans[name]
+            self._plans[name] = self._check(combine(name, self._parts))
+            self.warnings += self._plans[name].warnings
+        return self._plans[name].plan
+
+    def blueprint(self, plan: Plan) -> Blueprint:
+        return next(each.blueprint for each in self._plans.values() if each.plan is plan)
 
     def _try_spare(self, name: str) -> None:
         if plan := self._spare.pop(name, None):
             with suppress(DocumentError):
-                self._plans[name], _ = self._check(plan)
+                self._plans[name] = self._check(plan)

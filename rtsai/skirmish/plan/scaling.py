@@ -7,10 +7,11 @@ from typing import Any, get_args, get_origin
 
 import attrs
 
-from rtsai.core.located import DocumentError, Located, SourceLocation, locate
+from rtsai.core.located import DocumentError, Located, SourceLocation, fold, locate
 from rtsai.core.reader import optional_of, read, respell
 from rtsai.core.settings import Field, Seconds, Setting, Share, fields_of
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.tree.document import SquadPlan
 
 LARGEST_BARE_FACTOR = 10
 _NUMBERS = (int, float, Seconds, Share)
@@ -20,6 +21,7 @@ _DECIMALS = 6
 def check_path(kind: Any, path: list[str]) -> None:
     """Raise a ValueError unless the path leads to numbers."""
     kind = _entry_of(kind)
+    path = path[_names_a_squad(kind, path) :]
     if attrs.has(kind) and path:
         check_path(_field(kind, path[0]).type, path[1:])
     elif get_origin(kind) is dict:
@@ -41,7 +43,12 @@ def scaled(plan: Located, path: list[str], factor: float, place: SourceLocation)
 
     Each product counts as written at `place`, so that an error in it blames the `scale`.
     """
-    return _Scale(factor, place).of(plan, Plan, path, Setting())
+    scale = _Scale(factor, place)
+    new = scale.of(plan, Plan, path, Setting())
+    for key in ("tree", "trees") if fold(path[0]) == "squads" else ():
+        if tree := scale.squads_in(plan.at(key), path[1:]):
+            new = (new or plan).with_key(key, tree)
+    return new
 
 
 @attrs.frozen
@@ -55,11 +62,30 @@ class _Scale:
             entries = [self.of(entry, kind, path, setting) for entry in value.value]
             merged = [new or old for new, old in zip(entries, value.value, strict=True)]
             return attrs.evolve(value, value=merged) if any(entries) else None
+        if _names_a_squad(kind, path):
+            named = fold(str(value.at("name").value)) == fold(path[0])
+            return self._record(value, kind, path[1:]) if named else None
         if attrs.has(kind):
             return self._record(_spelled_out(value, kind), kind, path)
         if get_origin(kind) is dict:
             return self._mapping(value, get_args(kind)[1], path, setting)
         return self._number(value, kind, setting)
+
+    def squads_in(self, tree: Located, path: list[str]) -> Located | None:
+        """A tree's squads are scaled as the entries of `squads` are."""
+        if not isinstance(tree.value, dict | list):
+            return None
+        entries = tree.value.items() if isinstance(tree.value, dict) else enumerate(tree.value)
+        value, changed = tree.value.copy(), False
+        for key, inner in entries:
+            is_squad = fold(str(key)) == "squad" and inner.get("name")
+            if (
+                new := self.of(inner, SquadPlan, path, Setting())
+                if is_squad
+                else self.squads_in(inner, path)
+            ):
+                value[key], changed = new, True
+        return attrs.evolve(tree, value=value) if changed else None
 
     def _record(self, record: Located, kind: Any, path: list[str]) -> Located | None:
         if not isinstance(record.value, dict):
@@ -110,6 +136,12 @@ def _entry_of(kind: Any) -> Any:
     """A path names no index: it goes through every entry of a list."""
     kind = optional_of(kind) or kind
     return get_args(kind)[0] if get_origin(kind) is tuple else kind
+
+
+def _names_a_squad(kind: Any, path: list[str]) -> bool:
+    """As the first step of `raiders.units` does. A field of that name comes first."""
+    is_squad = kind is SquadPlan and len(path) > 1
+    return is_squad and all(fold(field.key) != fold(path[0]) for field in fields_of(kind))
 
 
 def _is_number(kind: Any) -> bool:

@@ -3,11 +3,13 @@
 from rtsai.core.schema import Schema, editor_schema, has_key, keyed, spellings
 from rtsai.core.settings import fields_of
 from rtsai.skirmish.plan.fields import COLLECTION, FIXED, Plan
-from rtsai.skirmish.plan.variables import FAMILIES, PLAIN
+from rtsai.skirmish.tree.variables import FAMILIES, PLAIN
 
 
 def plan_schema() -> Schema:
-    variable = rf"({spellings(*PLAIN)}|{spellings(*FAMILIES)}\.[^=!<>]*)"
+    variable = (
+        rf"({spellings(*PLAIN)}|{spellings(*(family[:-1] for family in FAMILIES))}\.[^=!<>]*)"
+    )
     schema = editor_schema(Plan, {"variable": variable})
     plan, one = schema["$defs"]["Plan"], {"$ref": schema.pop("$ref")}
     changeable = keyed("Plan", (f.key for f in fields_of(Plan) if f.key not in FIXED))

@@ -1,18 +1,16 @@
 """Where it is dangerous, for a type of unit: known weapons, and places where units were lost."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import hypot
+from operator import attrgetter
 from typing import NamedTuple
 
 from rtsai.core.geometry import Point, Spot, distance, nearest, within
 from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.state import FactionState
-from rtsai.skirmish.view.fights import CERTAIN, outcome, outcome_in_the_open, tally
+from rtsai.skirmish.view.grid import by_square
 from rtsai.skirmish.view.sight import Enemy, View
-
-FRONT, SUPPORT = 1.25, 2.5
-"""How far, in the game's `near`, enemies and friends count as part of a fight."""
 
 
 class Threat(NamedTuple):
@@ -29,19 +27,15 @@ class Danger:
 
     def __init__(self, rules: Rules, view: View, state: FactionState) -> None:
         self._rules, self._view, self._state = rules, view, state
-        self._odds: dict[tuple[float, float], float] = {}
 
     @lazy
     def threats(self) -> list[Threat]:
         """A soldier's radius allows for a short walk. Enemy workers are no threat."""
-        rules, groups = self._rules, dict[tuple[str, float, float], list[Enemy]]()
-        square, margin = rules.near / 3, rules.near / 4
-        for enemy in self._view.known:
-            if enemy.type in rules.combatants and enemy.type not in rules.workers:
-                key = enemy.type, enemy.x // square, enemy.z // square
-                groups.setdefault(key, []).append(enemy)
-        threats = []
-        for (type, _, _), enemies in groups.items():
+        rules, margin, threats = self._rules, self._rules.near / 4, []
+        armed = rules.combatants.difference(rules.workers)
+        foes = [enemy for enemy in self._view.known if enemy.type in armed]
+        for enemies in by_square(foes, rules.near / 3, attrgetter("type")):
+            type = enemies[0].type
             spells = (spell.range + spell.radius for spell in rules.spells[type])
             radius = max([rules.reach(type) + rules.types[type].splash, *spells]) + margin
             if rules.types[type].speed:
@@ -58,32 +52,6 @@ class Danger:
         threats = (threat for threat in self.along(start, goal) if self._may_hurt(threat, type))
         homes, near = self._view.finished, self._rules.near
         return next((threat for threat in threats if not within(homes, near, threat)), None)
-
-    def odds_at(self, place: Spot) -> float:
-        """For the fight around a place, counting its own soldiers that can get there in time."""
-        rules, view, square = self._rules, self._view, self._rules.near / 2
-        key = place.x // square, place.z // square
-        if key not in self._odds:
-            foes = [e for t in within(self.threats, FRONT * rules.near, place) for e in t.enemies]
-            sent = {
-                id for squad in self._state.squads if squad.kind == "wave" for id in squad.units
-            }
-            units = (u for u in view.units if u.type in rules.soldiers or u.id in sent)
-            ours = within(units, SUPPORT * rules.near, place)
-            self._odds[key] = outcome(rules, ours, foes).odds if foes else CERTAIN
-        return self._odds[key]
-
-    def odds_of_attack(self, army: Mapping[str, float], start: Spot, goal: Spot) -> float:
-        """Against the towers at the goal and on the way to it, and the soldiers beside them.
-
-        Soldiers alone are not counted, since they will be elsewhere by then.
-        """
-        rules = self._rules
-        guards = [*within(self.threats, FRONT * rules.near, goal), *self.along(start, goal)]
-        theirs = tally({enemy.id: enemy for threat in guards for enemy in threat.enemies}.values())
-        if rules.buildings.isdisjoint(theirs):
-            return CERTAIN
-        return outcome_in_the_open(rules, army, theirs).odds
 
     def way_round(self, start: Spot, goal: Spot, threat: Threat, type: str) -> Point | None:
         """A safe place to one side, from which to look for a way past a threat."""

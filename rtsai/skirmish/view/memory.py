@@ -1,59 +1,131 @@
-"""Remembering the enemies that fog has hidden."""
+"""What a faction remembers: the enemies that fog has hidden, and who has died on each side.
 
-from rtsai.core.geometry import point
-from rtsai.skirmish.host.services import Point
-from rtsai.skirmish.keys import RULES, STATE, VIEW
-from rtsai.skirmish.leaves import PlanLeaf
-from rtsai.skirmish.state import Sighting
-from rtsai.skirmish.view.unseen import count_unseen
+While an enemy's base is out of sight, it is taken to train as fast as its known buildings can, or
+as fast as this faction does if that is more. A unit that is seen comes off that count.
+"""
+
+from collections.abc import Iterable
+from math import inf
+
+from attrs import Factory, define
+
+from rtsai.core.geometry import Point, nearest, point
+from rtsai.skirmish.host.catalogue import Role
+from rtsai.skirmish.host.rules import UNITS, Rules
+from rtsai.skirmish.host.services import Entity, Faction
+from rtsai.skirmish.state import FactionState, Sighting
+from rtsai.skirmish.view.sight import Enemy, View
 
 UNIT_MEMORY_SECONDS = 150
 """How long an enemy unit that has gone out of sight is still counted."""
+USUAL_SECONDS = 20
+"""The time to train a unit, where the catalogue does not say."""
 
 
-class RememberEnemies(PlanLeaf):
-    """Keeps what fog has hidden: a building until it is seen to be gone, a unit for a while."""
+@define
+class Intel:
+    sightings: list[Sighting] = Factory(list)
+    unseen: dict[str, dict[str, float]] = Factory(dict)
+    """For each enemy whose base is out of sight, the workers and soldiers that it may hide."""
+    own: dict[int, str] = Factory(dict)
+    theirs: dict[int, str] = Factory(dict)
+    """The types of the units and finished buildings that it knew of at the last think."""
+    lost: dict[str, int] = Factory(dict)
+    killed: dict[str, int] = Factory(dict)
 
-    rules = RULES.read()
-    view = VIEW.write()
-    state = STATE.write()
 
-    def act(self) -> bool:
-        view, state = self.view, self.state
-        if not view.has_fog:
-            return self.succeed("nothing is hidden in this game")
-        visible = {enemy.id for enemy in view.enemies}
-        rivals = {rival.id for rival in view.rivals}
-        hidden = [s for s in state.sightings if s.id not in visible and s.faction in rivals]
-        gone = self._gone(hidden)
-        buildings, now = self.rules.buildings, view.now
-        forgotten: list[Sighting] = []
-        for last in (s for s in hidden if s.id not in gone):
-            fresh = last.type in buildings or now - last.at < UNIT_MEMORY_SECONDS
-            (view.remembered if fresh else forgotten).append(last)
-        met = {s.id for s in state.sightings} if state.unseen else visible
-        count_unseen(
-            self.rules, view, state, [e for e in view.enemies if e.id not in met], forgotten
-        )
-        state.sightings = view.remembered + [
-            Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, now) for e in view.enemies
-        ]
-        return self.succeed("{} in sight, {} remembered", len(visible), len(view.remembered))
+def unseen(state: FactionState, role: Role) -> int:
+    """How many the enemies may have, besides those that it knows of."""
+    return round(sum(each.get(role, 0) for _, each in sorted(state.record(Intel).unseen.items())))
 
-    def _gone(self, hidden: list[Sighting]) -> set[int]:
-        """Those who would be in sight if they were still there."""
-        looks = [(s.id, place) for s in hidden for place in self._whereabouts(s)]
-        seen = self.view.in_sight([place for _, place in looks])
-        return {id for id, _ in looks} - {
-            id for (id, _), visible in zip(looks, seen, strict=True) if not visible
-        }
 
-    def _whereabouts(self, last: Sighting) -> list[Point]:
-        """Where it may be. A hurt unit that vanishes has died, more often than walked away."""
-        kind, view = self.rules.types[last.type], self.view
-        if kind.role != "building" and last.at != self.state.last_think:
-            return []
-        if kind.role == "building" or last.health < 1:
-            return [point(last)]
-        step = kind.speed * (view.now - last.at) + self.rules.catalogue.cell
-        return [view.on_map(last.x + i, last.z + j) for i in (-step, step) for j in (-step, step)]
+def remember(rules: Rules, view: View, state: FactionState) -> None:
+    """Keep a hidden building until it is seen to be gone, and a hidden unit for a while."""
+    intel = state.record(Intel)
+    forgotten = _look_through_fog(rules, view, state) if view.has_fog else []
+    own = {thing.id: thing.type for thing in view.units + view.finished}
+    theirs = {e.id: e.type for e in view.enemies if e.progress >= 1}
+    theirs |= {last.id: last.type for last in view.remembered}
+    for last in forgotten:
+        intel.theirs.pop(last.id, None)
+    for before, now, dead in ((intel.own, own, intel.lost), (intel.theirs, theirs, intel.killed)):
+        for id in before.keys() - now.keys():
+            dead[before[id]] = dead.get(before[id], 0) + 1
+    intel.own, intel.theirs = own, theirs
+
+
+def _look_through_fog(rules: Rules, view: View, state: FactionState) -> list[Sighting]:
+    """Bring the sightings up to date, and return those that are forgotten."""
+    intel, now = state.record(Intel), view.now
+    visible, rivals = {enemy.id for enemy in view.enemies}, {rival.id for rival in view.rivals}
+    hidden = [s for s in intel.sightings if s.id not in visible and s.faction in rivals]
+    looks = [(s.id, place) for s in hidden for place in _whereabouts(rules, view, state, s)]
+    seen = view.in_sight([place for _, place in looks])
+    # One that would be in sight if it were still there is gone.
+    gone = {id for id, _ in looks} - {id for (id, _), s in zip(looks, seen, strict=True) if not s}
+    forgotten: list[Sighting] = []
+    for last in (s for s in hidden if s.id not in gone):
+        fresh = last.type in rules.buildings or now - last.at < UNIT_MEMORY_SECONDS
+        (view.remembered if fresh else forgotten).append(last)
+    met = {s.id for s in intel.sightings} if intel.unseen else visible
+    _count_unseen(rules, view, state, [e for e in view.enemies if e.id not in met], forgotten)
+    intel.sightings = view.remembered + [
+        Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, now) for e in view.enemies
+    ]
+    return forgotten
+
+
+def _whereabouts(rules: Rules, view: View, state: FactionState, last: Sighting) -> list[Point]:
+    """Where it may be. A hurt unit that vanishes has died, more often than walked away."""
+    kind = rules.types[last.type]
+    if kind.role != "building" and last.at != state.last_think:
+        return []
+    if kind.role == "building" or last.health < 1:
+        return [point(last)]
+    step = kind.speed * (view.now - last.at) + rules.catalogue.cell
+    return [view.on_map(last.x + i, last.z + j) for i in (-step, step) for j in (-step, step)]
+
+
+def _count_unseen(
+    rules: Rules, view: View, state: FactionState, new: list[Entity], forgotten: list[Sighting]
+) -> None:
+    intel = state.record(Intel)
+    earlier, intel.unseen = intel.unseen, {}
+    for rival in view.rivals:
+        if not _is_hidden(rules, view, rival):
+            continue
+        if state.last_think is None:
+            intel.unseen[rival.id] = {role: _count(rules, view.units, role) for role in UNITS}
+            continue
+        intel.unseen[rival.id] = hidden = earlier.get(rival.id, {})
+        most = view.supply.cap if view.supply else inf
+        for role in UNITS:
+            change = (view.now - state.last_think) * _rate(rules, view, rival, role)
+            change += _count(rules, (e for e in forgotten if e.faction == rival.id), role)
+            change -= _count(rules, (e for e in new if e.faction == rival.id), role)
+            hidden[role] = round(min(max(hidden.get(role, 0) + change, 0), most), 6)
+
+
+def _is_hidden(rules: Rules, view: View, rival: Faction) -> bool:
+    """Its base is the building nearest to its start. With none known, any sight of it will do."""
+    if not view.remembered:
+        return all(enemy.faction != rival.id for enemy in view.enemies)
+    theirs = [enemy for enemy in view.known if enemy.faction == rival.id]
+    base = nearest((e for e in theirs if e.type in rules.buildings), Point(*rival.start))
+    return not isinstance(base, Entity)
+
+
+def _rate(rules: Rules, view: View, rival: Faction, role: str) -> float:
+    def of(made: Iterable[str]) -> float:
+        kinds = (rules.types[id] for id in made if rules.types[id].role == role)
+        return next((1 / (kind.seconds or USUAL_SECONDS) for kind in kinds), 0)
+
+    ours = sum(of(building.queue[:1]) for building in view.finished if building.queue)
+    if role == "worker":
+        return ours
+    buildings = (e for e in view.remembered if e.faction == rival.id and e.type in rules.buildings)
+    return max(ours, sum(of(rules.types[building.type].makes) for building in buildings))
+
+
+def _count(rules: Rules, things: Iterable[Enemy], role: str) -> int:
+    return sum(rules.types[thing.type].role == role for thing in things)

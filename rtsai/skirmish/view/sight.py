@@ -1,7 +1,7 @@
 """What a faction sees at one think. Each query is put to the host once at most, when needed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf, isfinite
 
 from rtsai.core.events import log
@@ -10,13 +10,11 @@ from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.capabilities import (
     ALLIES,
     FOG,
-    PATHS,
     PERMITS,
     PLACES,
     RESEARCH,
     STORY,
     SUPPLY,
-    WATER,
 )
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
@@ -24,14 +22,13 @@ from rtsai.skirmish.host.services import (
     Entity,
     Faction,
     Host,
-    Order,
     PermitService,
     Point,
     ResourceNode,
     Supply,
 )
-from rtsai.skirmish.state import March, Passage, Sighting
-from rtsai.skirmish.view.chart import Chart
+from rtsai.skirmish.state import Sighting
+from rtsai.skirmish.view.grid import Grid
 
 Enemy = Entity | Sighting
 
@@ -51,34 +48,6 @@ class View:
         self.sites = [building for building in self.buildings if building.progress < 1]
         self.remembered: list[Sighting] = []
         """The enemies that are out of sight but not forgotten."""
-        self.allied_homes: list[Point] = []
-        """The allies' bases and drop sites, for a plan that keeps away from them."""
-        self.diverted: dict[int, Entity] = {}
-        """The units that a tactic has diverted, with the orders that they really have."""
-        self.travelling: dict[int, Entity] = {}
-        """The same for those that wait for a transport or are in one."""
-
-    def hide_tactics(self, marches: Mapping[int, March]) -> None:
-        """Show each diverted unit with the order that it will go back to."""
-        for index, unit in enumerate(self.units):
-            if (march := marches.get(unit.id)) and march.diverted:
-                self.diverted[unit.id] = unit
-                self.units[index] = _with_order(unit, "idle" if march.idle else "attackMove")
-
-    def hide_passages(self, passages: dict[int, Passage]) -> None:
-        """Show each unit that has a passage with the order that this stands for."""
-        for id, passage in list(passages.items()):
-            if unit := self.by_id.get(id):
-                self.travelling[id] = unit
-                self.by_id[id] = _with_order(unit, "attackMove" if passage.fight else "move")
-            else:
-                del passages[id]
-        self.units = list(self.by_id.values())
-
-    def show_as(self, unit: Entity, order: Order) -> None:
-        """Let later nodes see an order that has just been given."""
-        self.by_id[unit.id] = _with_order(unit, order)
-        self.units = list(self.by_id.values())
 
     @lazy
     def by_id(self) -> dict[int, Entity]:
@@ -142,6 +111,15 @@ class View:
         return {enemy.id: enemy for enemy in self.known}
 
     @lazy
+    def enemy_types(self) -> Counter[str]:
+        return Counter([enemy.type for enemy in self.known])
+
+    @lazy
+    def enemy_grid(self) -> Grid[Entity]:
+        """Those in sight."""
+        return Grid(self.enemies, self._rules.near / 2)
+
+    @lazy
     def rivals(self) -> list[Faction]:
         return [f for f in self._host.factions() if f.team != self.faction.team and not f.defeated]
 
@@ -187,10 +165,16 @@ class View:
         width, depth = self.map_size
         return Point(min(max(x, edge), width - edge), min(max(z, edge), depth - edge))
 
-    def at_home(self, spot: Spot, radius: float) -> bool:
-        """Whether it is that close to the edge of one of the faction's buildings."""
-        types = self._rules.types
-        return any(distance(spot, b) <= radius + types[b.type].size / 2 for b in self.buildings)
+    def at_home(self, spot: Spot, radius: float, buildings: Iterable[Entity] | None = None) -> bool:
+        """Whether it is that close to the edge of one of these buildings, or of the faction's."""
+        types, homes = self._rules.types, self.buildings if buildings is None else buildings
+        return any(distance(spot, b) <= radius + types[b.type].size / 2 for b in homes)
+
+    @lazy
+    def allied_homes(self) -> list[Point]:
+        """The allies' starts and drop sites."""
+        depots = (point(b) for b in self.allied if self._rules.types[b.type].accepts)
+        return [*(Point(*ally.start) for ally in self.allies), *depots]
 
     def left_to_an_ally(self, spot: Spot) -> bool:
         """Whether it is close to one of the `allied_homes`, and closer than to its own."""
@@ -208,29 +192,6 @@ class View:
         if not spots or (host := FOG.of(self._host)) is None:
             return [True] * len(spots)
         return host.in_sight(self.faction.id, list(map(point, spots)))
-
-    def walk(self, start: Spot, goal: Spot) -> float | None:
-        """How far it is on foot; None if there is no way."""
-        if (host := PATHS.of(self._host)) is None:
-            joined = not self.chart or self.chart.joins("ground", start, goal, self._rules.near / 2)
-            return distance(start, goal) if joined else None
-        return host.path_length(self.faction.id, point(start), point(goal))
-
-    @lazy
-    def chart(self) -> Chart | None:
-        """None on a map without water, unless something flies that could carry units over rock."""
-        rules, faction = self._rules, self.faction.id
-        if faction not in rules.charts:
-            rows = () if (host := WATER.of(self._host)) is None else host.water_map(faction)
-            lifts = any(kind.carries and kind.moves == "air" for kind in rules.types.values())
-            wanted = rows and (lifts or any("~" in row for row in rows))
-            rules.charts[faction] = Chart(rows, self.map_size, rules.near / 3) if wanted else None
-        return rules.charts[faction]
-
-    def can_reach(self, unit: Entity, goal: Spot, within: float = 0) -> bool:
-        """Whether neither water nor land keeps a unit from getting that close by itself."""
-        moves = self._rules.types[unit.type].moves
-        return self.chart is None or self.chart.joins(moves, unit, goal, within)
 
     def allows(self, type: str) -> bool:
         if (host := self._permits) is None:
@@ -251,8 +212,3 @@ class View:
     def story(self) -> object:
         host = STORY.of(self._host)
         return {} if host is None else host.story()
-
-
-def _with_order(unit: Entity, order: Order) -> Entity:
-    body = unit.id, unit.type, unit.faction, unit.x, unit.z, unit.health, unit.progress
-    return Entity(*body, order, None, None, unit.queue, unit.aboard, unit.ready)

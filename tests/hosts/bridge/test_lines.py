@@ -79,8 +79,8 @@ def test_an_update_raises_a_question_and_its_answer_brings_orders():
     _, question, done, _ = replies_to(CLEAN)
     assert (question["question"], question["faction"]) == ("observe", "röd")
     assert done["orders"] == [
-        {"order": "gather", "faction": "röd", "workers": [2], "node": 3},
         {"order": "train", "faction": "röd", "building": 1, "type": "gnome", "count": 1},
+        {"order": "gather", "faction": "röd", "workers": [2], "node": 3},
     ]
     assert done["nextThink"] == 11
 

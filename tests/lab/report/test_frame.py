@@ -126,10 +126,7 @@ def test_space_presses_the_control_that_has_the_focus(report, open_page):
     assert page.get_attribute("#play", "aria-label") == "Play"
 
 
-def test_a_finished_step_is_done_and_so_is_a_build_order_only_if_every_step_is():
-    def order(*reasons):
-        steps = [NodeTrace(1, "Step", "leaf", "failure", reason, "", 0) for reason in reasons]
-        return statuses([NodeTrace(0, "Order", "selector", "failure", reasons[-1], "", 0), *steps])
-
-    assert order("done", "done") == ["done", "done", "done"]
-    assert order("waiting for time > 60", "done") == ["failure", "failure", "done"]
+def test_a_finished_step_is_marked_as_done():
+    steps = [("success", "done"), ("success", "it holds"), ("failure", "waiting for time > 60")]
+    traces = [NodeTrace(1, "Step", "leaf", status, reason, "", 0) for status, reason in steps]
+    assert statuses(traces) == ["done", "success", "failure"]

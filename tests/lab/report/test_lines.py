@@ -60,9 +60,8 @@ def test_the_gate_in_the_tree_points_at_the_next_waves_lines(plan):
     with start(plan, 2) as match:
         while not match.finished:
             match.step()
-            lines = {node.name: node.line for node in match.ai.explain("p1")}
-            seen.append((lines["WaveGate"], lines["WaveReady"]))
-    assert list(dict.fromkeys(seen))[-3:] == [(4, 4), (5, 5), (6, 7)]
+            seen += (n.line for n in match.ai.explain("p1") if n.name.startswith("WaveDue"))
+    assert list(dict.fromkeys(seen))[-3:] == [4, 5, 6]
 
 
 @pytest.mark.parametrize(

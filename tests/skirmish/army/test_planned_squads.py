@@ -40,7 +40,7 @@ def test_units_that_stand_at_a_post_stay_there_whichever_squad_is_listed_first(m
     game.play(20)
     assert told(game, "active")[0]["units"] == posted
     assert game.orders("move", "attack_move") == []
-    assert game.why("SetOut") == "it lacks 1 soldier"
+    assert game.why("Recruit").startswith("it lacks 1 soldier")
 
 
 def test_a_squad_gets_exactly_its_mix_of_types_and_tags(match):
@@ -59,7 +59,7 @@ def test_training_serves_a_squad_before_the_army_mix_and_saves_for_it(match):
         game.spawn("p1", building, 14, z)
     game.set_stock("p1", ore=90, wood=90)
     assert game.play(3).trained() == []
-    assert game.why("TrainForSquads") == "knight: 10 ore short"
+    assert game.why("Recruit") == "it lacks 1 knight; knight: 10 ore short, saving up"
     game.set_stock("p1", ore=170, wood=90)
     assert game.play(8).trained() == ["knight", "soldier"]
 

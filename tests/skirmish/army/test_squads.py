@@ -1,5 +1,5 @@
 from rtsai.core.drawing import text_tree
-from rtsai.skirmish.compiler import compile_plan
+from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.library import shipped_plans
 
 
@@ -11,11 +11,7 @@ def test_two_waves_with_one_target_stay_two_squads(match):
     waves = [{"at": 1, "size": 2}, {"at": 3, "size": 2}]
     game = match(soldiers=5, waves=waves, waveCap=2, retarget=30).play(5)
     assert game.events["wave"][0]["target"] == game.events["wave"][1]["target"]
-    assert [game.why(name) for name in ("Wave 1", "Wave 2", "Reserve")] == [
-        "active, 2 units",
-        "active, 2 units",
-        "active, 1 unit",
-    ]
+    assert [game.why(name) for name in ("Wave 1", "Wave 2")] == ["active, 2 units"] * 2
     assert game.why("PressOn").startswith("going for hq")
 
 
@@ -23,7 +19,7 @@ def test_a_wave_goes_through_its_phases_and_its_tree_goes_when_it_ends(match):
     game = match(waves=[{"at": 1, "size": 2}], assemble=20, rally=0.2, retreat=1)
     game.squad(2, x=6, z=20)
     game.squad(12, x=50, faction="p2")
-    assert game.play(3).why("Next wave") == "gathering, 2 units"
+    assert game.play(3).why("Assemble") == "0 of 2 are together"
     game.play(90)
     assert phases(game, "Next wave") == [("gathering", 0)]
     assert [phase for phase, _ in phases(game, "Wave 1")] == ["active", "returning", "ended"]
@@ -33,13 +29,14 @@ def test_a_wave_goes_through_its_phases_and_its_tree_goes_when_it_ends(match):
 def test_the_picture_of_a_plan_shows_the_tree_of_each_kind_of_squad(plan):
     fields = {"defend": True, "guard": {"militia": 5}, "scout": {"unit": "worker"}, "retreat": 1}
     picture = text_tree(compile_plan(plan(**fields)))
-    for kind in ("wave", "defence", "militia", "scout", "reserve"):
-        assert f"Each {kind} squad" in picture
-    assert "PhaseIs returning" in picture
+    for kind in ("Wave", "Defence", "Scouts"):
+        assert f"Each {kind}" in picture
+    assert all(name in picture for name in ("FallBack", "ArmWorkers", "FindTarget", "FindSite"))
 
 
-def test_a_variant_adds_one_node_to_the_tree():
+def test_only_the_parts_that_a_variant_changes_stand_in_the_tree_again():
     [expert] = [plan for plan in shipped_plans("microrts") if plan.id == "expert"]
     names = [node.name for node in compile_plan(expert).iterate()]
     assert names.count("EconomyBranch") == 1
-    assert sum(name.startswith("Opening") for name in names) == len(expert.openings)
+    assert (names.count("Produce (spareAllies false)"), names.count("SupplyGuard")) == (1, 3)
+    assert names.count("BuildOrder") == 1 + len(expert.openings)

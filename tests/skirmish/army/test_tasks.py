@@ -161,4 +161,4 @@ def test_a_games_node_leads_each_squad_with_a_memory_of_its_own(sent):
     game = sent({"use": "march"}, squad, registry={"march": March}).play(20)
     assert (where(game), ended(game)) == ("ridge", [14, 15, 16])
     state = game.ai.save()["state"]["factions"]["p1"]
-    assert (state["memories"], [squad["kind"] for squad in state["squads"]]) == ({}, ["reserve"])
+    assert (state["squads"], [slot for slot in state["memories"] if "#" in slot]) == ([], [])

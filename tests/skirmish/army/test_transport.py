@@ -73,7 +73,7 @@ def test_where_no_shore_can_be_reached_nobody_boards_and_it_says_why(at_sea):
     cliff = [(34, z) for z in range(25)]
     game = at_sea([FERRY, *soldiers(4)], rock=cliff, **INVADE).play(60)
     assert not game.orders("board_transport")
-    assert game.play(60.25).why("AimStrike") == "no enemy is left that can be reached"
+    assert game.play(60.25).why("Depart") == "no enemy is left that can be reached"
 
 
 def test_a_transport_that_flies_crosses_a_cliff(at_sea):

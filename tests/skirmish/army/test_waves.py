@@ -144,7 +144,7 @@ def test_a_building_that_cannot_be_reached_is_passed_over(match, land):
 
 def test_when_nothing_can_be_reached_it_says_so_and_the_wave_lapses(match, land):
     game = match(land(rock=[(30, z) for z in range(25)]), waves=[{"at": 1, "size": 1}], soldiers=1)
-    assert game.play(5).why("WaveGate") == "no enemy is left that can be reached"
+    assert game.play(5).why("Depart") == "no enemy is left that can be reached"
     assert (game.play(35).events["wave"], game.ai.factions()[0]["wave"]) == ([], 1)
 
 

@@ -86,8 +86,9 @@ def test_a_builder_that_never_gets_to_its_site_is_called_off_before_another_is_s
     game = match(build=["barracks"], stock=1000, think=5, tweak={"barracks": {"seconds": 500}})
     entities = game.entities
     game.entities = lambda f: [e for e in entities(f) if e.progress == 1]
-    first, off, second = game.play(135).orders("place", "move")
-    assert (off.name, off.args[0], second.name) == ("move", [first.args[0]], "place")
+    [first, second], [off] = game.play(135).orders("place"), game.orders("move")
+    assert off.args[0] == [first.args[0]]
+    assert off.at <= second.at
 
 
 def test_an_overdue_steps_stock_is_kept_while_it_waits_for_a_builder(match):
@@ -186,7 +187,8 @@ def test_an_army_that_eats_all_income_lets_a_step_through_after_thirty_seconds(m
 
 def test_a_worker_gets_one_order_in_a_think(match):
     game = match(build=["barracks"], stock=1000).play(2)
-    assert [(order.at, order.name) for order in game.log] == [(0, "gather")] * 4 + [(1, "place")]
+    assert [(order.at, order.name) for order in game.log] == [(0, "gather"), (1, "place")]
+    assert len(game.log[0].args[0]) == 4
 
 
 def test_workers_and_houses_are_never_held_back_for_a_step(match):

@@ -11,7 +11,7 @@ from rtsai.skirmish.host import services
 from rtsai.skirmish.host.capabilities import CAPABILITIES, RESEARCH, capabilities_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import mod_from
-from rtsai.skirmish.plan.variables import FAMILIES, PLAIN
+from rtsai.skirmish.tree.variables import FAMILIES, PLAIN
 from rtsai.testing.verdicts import PROMISES
 
 
@@ -38,7 +38,7 @@ def test_a_row_names_only_what_exists_and_carries_each_method_over_the_bridge(ro
     assert set(row.observed) <= names_of(Observation)
     assert set(row.updated) <= names_of(Update)
     assert set(row.plan_fields) <= names_of(Plan)
-    assert set(row.variables) <= {*PLAIN, *FAMILIES}
+    assert set(row.variables) <= {*PLAIN, *(family.rstrip(".") for family in FAMILIES)}
     assert set(row.promises) <= set(PROMISES)
     assert all(method.__doc__ for method in row.methods.values())
 

@@ -7,8 +7,9 @@ import pytest
 from rtsai import DocumentError, RtsAi, RtsaiError, SaveError, layer_from, load_plans
 from rtsai.hosts.game import Seat
 from rtsai.skirmish.plan.checking import check_plan
-from rtsai.skirmish.plan.library import digest_of, variants_of
+from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import mod_from
+from rtsai.skirmish.plan.variants import variants_of
 
 BASE = """
 id: base

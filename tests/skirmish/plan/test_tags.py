@@ -27,7 +27,7 @@ def test_a_types_own_name_comes_before_a_tag(stage):
 
 
 def test_so_does_another_spelling_of_a_types_name(plan):
-    checked, _ = check_plan(plan(army=[{"unit": "ranged", "weight": 1}]), ENGINE.catalogue(None))
+    checked, *_ = check_plan(plan(army=[{"unit": "ranged", "weight": 1}]), ENGINE.catalogue(None))
     assert checked.army[0].unit == "Ranged"
 
 

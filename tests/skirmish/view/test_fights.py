@@ -8,7 +8,7 @@ import pytest
 from rtsai import Entity
 from rtsai.core.geometry import Point
 from rtsai.hosts.sandbox import DEFAULT_RULES, ENGINE, EXTENDED_RULES, read_rules
-from rtsai.skirmish import keys
+from rtsai.skirmish import nodes
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.view.fights import CERTAIN, outcome, outcome_in_the_open
 
@@ -66,7 +66,7 @@ def test_danger_depends_on_the_type_and_is_remembered_under_fog(match):
     game.spawn("p2", "tower", 40, 12)
     [scout] = game.squad(1, 33, 12, "knight")
     game.play(1).remove(scout)
-    danger = game.play(5).ai.tree("p1").tree_values[keys.DANGER.name]
+    danger = game.play(5).ai.tree("p1").tree_values[nodes.DANGER.name]
     assert not game.enemies("p1")
     assert danger.at(Point(35, 12), "worker")
     assert not danger.at(Point(25, 12), "worker")

@@ -1,10 +1,11 @@
 const STATUS_WORDS = { success: "succeeded", running: "running", failure: "failed", skipped: "not reached" };
-/** A step that is behind it. In the tree it fails, so that the next step has its turn. */
+/** A step or a task that is behind it. */
 const DONE = "done";
 const ACTIVE = ["success", "running"];
 const KIND_WORDS = {
   each: "runs every child",
   sequence: "runs its children until one fails",
+  decorator: "decides whether its child runs",
   selector: "runs its children until one succeeds",
 };
 

@@ -869,6 +869,18 @@ namespace Rtsai
         internal override string EventName => "rts.ai.trigger";
     }
 
+    /// <summary>A tree reaches an <c>emit</c>.</summary>
+    public sealed partial class SignalEvent : OpponentEvent
+    {
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        [JsonProperty("at")] public double At { get; set; }
+
+        [JsonProperty("name")] public string Name { get; set; }
+
+        internal override string EventName => "rts.ai.signal";
+    }
+
     /// <summary>A think has ended.</summary>
     public sealed partial class ThinkEvent : OpponentEvent
     {

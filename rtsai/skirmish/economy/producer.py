@@ -1,0 +1,212 @@
+"""The one producer. It grants the wants in order, each through a small tree of its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import inf
+
+from attrs import frozen
+from py_trees.behaviour import Behaviour
+
+from rtsai.core.nodes import SUCCESS, Sequence
+from rtsai.core.settings import setting
+from rtsai.core.tree import TREE
+from rtsai.skirmish.command.ledger import LEDGER
+from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.economy import grants
+from rtsai.skirmish.economy.build_order import count_as_built
+from rtsai.skirmish.economy.construction import ManSites
+from rtsai.skirmish.economy.grants import GRANT, Grant
+from rtsai.skirmish.economy.timeline import TIMELINE, Timeline
+from rtsai.skirmish.economy.wants import WANTS, Books, Placement, Purpose, Want
+from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.rules import UNITS
+from rtsai.skirmish.nodes import EVENTS, STATE, Blueprint, PlanBranch, PlanLeaf, Variable
+from rtsai.skirmish.settings import counted
+
+WALK_SECONDS = 120
+"""How long a builder may take to start on its site."""
+OVERDUE_SECONDS = 60
+"""A build step that has been short of stock this long goes ahead of workers, farms and the like."""
+AVERAGE_SECONDS = 30
+"""The time over which income and demand are averaged."""
+AHEAD = 3
+"""How many of a want's units count toward the demand for items."""
+
+
+class ConfirmSites(Commander):
+    """Looks for the site of each order to build, since the host may have dropped it in silence."""
+
+    internal = True
+    ledger = LEDGER.write()
+    events = EVENTS.write()
+
+    def act(self) -> bool:
+        books, view, awaited = self.state.record(Books), self.view, 0
+        books.projects = [p for p in books.projects if p.wanted or p.placement]
+        for project in tuple(books.projects):
+            project.wanted = False
+            if not (at := project.placement):
+                continue
+            if view.shows(project.type, at):
+                books.projects.remove(project)
+                count_as_built(self.state, project)
+                details = {"type": project.type, "reason": project.purpose, "step": project.step}
+                waited = at.at - project.since
+                self.events.tell("rts.ai.build", **details, waited=waited, x=at.x, z=at.z)
+            elif self._is_coming(at):
+                self.ledger.expect(self.rules.types[project.type])
+                awaited += 1
+            else:
+                self.state.note_setback("site", at, self.rules.catalogue.cell, view.now)
+                project.placement = None
+        return self.succeed("{} awaited", awaited)
+
+    def _is_coming(self, placement: Placement) -> bool:
+        builder = self.view.by_id.get(placement.builder)
+        if builder is None or builder.order != "build":
+            return False
+        if self.view.now - placement.at <= WALK_SECONDS:
+            return True
+        self.orders.move([builder], builder, standby=True)  # Or it and the next might both build.
+        return False
+
+
+class MeasureIncome(PlanLeaf):
+    """Measures what has come in since the last think."""
+
+    internal = True
+    ledger = LEDGER.read()
+    timeline = TIMELINE.give()
+    offers = (
+        Variable(
+            "income.ITEM",
+            "What it has gained in a minute, lately.",
+            lambda board, item: 60 * STATE(board).record(Books).income.get(item, 0),
+        ),
+    )
+
+    def act(self) -> bool:
+        books, stock, now = self.state.record(Books), self.ledger.stock, self.view.now
+        if (seconds := now - (self.state.last_think or 0)) > 0:
+            span = max(min(AVERAGE_SECONDS, now), seconds)
+            for item in stock.keys() & books.left.keys():
+                before = books.income.get(item, 0)
+                after = before + (stock[item] - books.left[item] - before * seconds) / span
+                books.income[item] = round(max(after, 0), 6)
+        books.left = stock  # The ledger goes on taking from it what is spent.
+        self.timeline, items = Timeline(stock, books.income), self.rules.items
+        figures = (part for item in items for part in (60 * books.income.get(item, 0), item))
+        return self.succeed(", ".join(["{:.0f} {}"] * len(items)) + " a minute", *figures)
+
+
+class Produce(PlanBranch):
+    """Grants the wants before it. A later want spends only what does not delay an earlier one.
+
+    A tree that does not place it gets one at its end.
+    """
+
+    ledger = LEDGER.write()
+    wants = WANTS.write()
+    timeline = TIMELINE.write()
+    grant = GRANT.give()
+    tree = TREE.write()
+
+    @frozen
+    class Settings:
+        batch: int = setting(
+            "The most units to train in one order.", default=1, minimum=1, maximum=100
+        )
+        builders: dict[str, int] = counted(
+            "How many workers build each type of building. A type that is not listed gets one.",
+            1,
+            factory=dict,
+            names="building",
+        )
+        farm: str | None = setting(
+            "The farm for which ground is kept free round the drop sites.",
+            default=None,
+            names="building",
+        )
+        wary: bool = setting("Whether builders keep away from known danger.", default=True)
+        spare_allies: bool = setting("Whether it leaves its allies their ground.", default=True)
+
+    settings: Settings
+
+    def parts(self) -> Iterator[Behaviour]:
+        self._trees: dict[tuple[str, int], Sequence] = {}
+        yield ManSites(Blueprint(ManSites, self.settings, name="ManSites"))
+        yield self._tree("Each unit", grants.FOR_UNITS)
+        yield self._tree("Each building", grants.FOR_BUILDINGS)
+
+    def tick(self) -> Iterator[Behaviour]:
+        books, named = self.state.record(Books), Counter[str]()
+        timeline, shown = self.timeline, self.children[:1]
+        wants = list(self._with_prerequisites(self._by_urgency(timeline)))
+        self.wants.clear()
+        yield from shown[0].tick()
+        for want in wants:
+            name = " or ".join(want.mix) or want.kind.id
+            named[name] += 1
+            if (key := (name, named[name])) not in self._trees:
+                self._trees[key] = self._tree(f"Make {name}", grants.steps_for(want.kind))
+                self.tree.add(self._trees[key])
+            shown.append(tree := self._trees[key])
+            self.grant = grant = Grant(want, timeline)
+            yield from tree.tick()
+            grant.settle(tree)
+        self.set_children(shown)
+        books.spare = {item: timeline.spare(item) for item in timeline.stock}
+        self._note_demand(wants)
+        self.status, self.reason = SUCCESS, ("{} wanted", (len(wants),))
+        yield self
+
+    def _tree(self, name: str, steps: tuple[type[PlanLeaf], ...]) -> Sequence:
+        return Sequence(name, [s(Blueprint(s, self.settings, name=s.__name__)) for s in steps])
+
+    def _by_urgency(self, timeline: Timeline) -> list[Want]:
+        """While income is so low that saving would take longer still, a step stays in its place."""
+        wants, books = self.wants.copy(), self.state.record(Books)
+        for index, want in enumerate(self.wants):
+            project = books.project(want.purpose, want.key, want.step) if want.step else None
+            if project and project.short_since is not None:
+                waited = self.view.now - project.short_since
+                if waited >= max(OVERDUE_SECONDS, timeline.wait_for(want.kind.cost)):
+                    ahead = max((n + 1 for n in range(index) if wants[n].firm), default=0)
+                    wants.insert(ahead, wants.pop(index))
+        return wants
+
+    def _with_prerequisites(self, wants: list[Want]) -> Iterator[Want]:
+        """Each want, after those that it makes necessary."""
+        ledger, types, added = self.ledger, self.rules.types, set[str]()
+        for want in wants:
+            for kind in [types[id] for id in want.mix] or [want.kind] if want.prerequisites else ():
+                barrier = ledger.barrier(kind)
+                for id in barrier.missing if barrier else self._houses_for(kind):
+                    if id not in added:
+                        added.add(id)
+                        purpose: Purpose = (
+                            "transport" if want.purpose == "transport" else "prerequisite"
+                        )
+                        yield Want(types[id], purpose, key=id, patience=want.patience)
+            yield want
+
+    def _houses_for(self, kind: EntityType) -> list[str]:
+        """A house and what that needs, if supply would run out by the unit after this one."""
+        ledger, supply = self.ledger, self.view.supply
+        if not (supply and kind.role in UNITS and (houses := self.rules.houses(None))):
+            return []
+        full = supply.capacity + ledger.supply_coming >= supply.cap
+        if full or ledger.supply_free + ledger.supply_coming >= 2 * kind.supply:
+            return []
+        barrier = ledger.barrier(house := ledger.best_of(houses))
+        return [*(barrier.missing if barrier else ()), house.id]
+
+    def _note_demand(self, wants: list[Want]) -> None:
+        books, costs = self.state.record(Books), Counter[str]()
+        for want in wants:
+            count = min(want.count, AHEAD) if want.kind.role in UNITS else 1
+            costs.update({item: cost * count for item, cost in want.kind.cost.items()})
+        weight = min((self.view.now - (self.state.last_think or -inf)) / AVERAGE_SECONDS, 1)
+        for item, stock in self.ledger.stock.items():
+            before = books.demand.get(item, 0)
+            books.demand[item] = round(before + (max(costs[item] - stock, 0) - before) * weight, 6)

@@ -1,0 +1,1 @@
+"""What only some games have. Each mechanic brings its own nodes."""

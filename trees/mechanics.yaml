@@ -1,0 +1,33 @@
+# The stock subtrees for tactics, abilities and transports.
+trees:
+  Tactics:
+    each:
+      - {use: FindContacts, with: {reflex: $reflex, ordersAMinute: $ordersAMinute}}
+      - {enabled: $pullBack, use: PullBack}
+      - {enabled: $kite, use: Kite}
+      - {use: Aim, with: {focus: $focus, threat: $threat}}
+      - {enabled: $together, use: KeepTogether}
+
+  Cast:
+    sequence:
+      - {use: FindCasters, with: {cast: $cast, abilities: $abilities}}
+      - {enabled: $at, use: CastAtPlace, with: {at: $at}}
+      - enabled: not $at
+        name: ByEffect
+        each: [use: Capture, use: Strike, use: Stun, use: Summon, use: Heal, use: Boost, use: UseAsTold]
+      - use: HasCast
+
+  Crossings:
+    sequence:
+      - use: HoldForTransport
+      - squad: {name: Transports, muster: {use: CallTransports}, do: {use: Cross}}
+
+  Cross:
+    selector:
+      - when: squad.phase == gathering
+        name: Embark
+        sequence: [use: ChoosePickup, use: Board, use: CastOff]
+      - name: UnderWay
+        each:
+          - use: SendEmptyBack
+          - {name: Land, sequence: [use: ChooseLanding, use: Unload]}
