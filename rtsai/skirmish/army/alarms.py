@@ -1,6 +1,6 @@
 """Guards that raise the alarm: blows, intruders, towers, and enemies on the gatherers' road."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import sqrt
 
 from attrs import Factory, define, frozen
@@ -52,6 +52,8 @@ class Alarm:
     """The blow that is being answered, if the alarm is for one."""
     hidden: bool = False
     """Whether fog hides the attacker, so that it must be searched for."""
+    foe_for: Callable[[Entity], Entity | None] = lambda unit: None
+    """Finds the one that a defender is to go for."""
     recruits: list[Entity] = Factory(list)
     called: list[Entity] = Factory(list)
     """The defenders who need an order in this think."""

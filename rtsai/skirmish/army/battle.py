@@ -7,7 +7,7 @@ from math import ceil, hypot, inf
 from attrs import define
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import Point, Spot, nearest_first
+from rtsai.core.geometry import Point, Spot
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.grid import Grid, by_square
@@ -61,9 +61,9 @@ class Battle:
         type = contact.unit.type
         if (key := (id(contact.foes), type)) not in self._choices:
             known = self._prey.setdefault(type, {})
-            known |= {
-                foe.id: self._as_prey(type, foe) for foe in contact.foes if foe.id not in known
-            }
+            for foe in contact.foes:
+                if foe.id not in known:
+                    known[foe.id] = self._as_prey(type, foe)
             self._choices[key] = [prey for foe in contact.foes if (prey := known[foe.id])]
         return self._choices[key]
 
@@ -95,14 +95,13 @@ BATTLE = Key[Battle]("battle")
 
 def facing(
     units: Sequence[Entity], enemies: Grid[Entity], radius: float
-) -> Iterator[tuple[Entity, list[Entity], list[Entity]]]:
-    """Each unit that has enemies within about the radius, with its friends and the nearest foes."""
+) -> Iterator[tuple[list[Entity], list[Entity]]]:
+    """Each group of units that has enemies within about the radius, with the nearest of those."""
     side = radius / 3
     for group in by_square(units, side):
         middle = Point((group[0].x // side + 0.5) * side, (group[0].z // side + 0.5) * side)
-        if foes := enemies.within(radius, middle):
-            foes = nearest_first(foes, middle)[: max(MOST_FOES, ceil(len(group) / 4))]
-            yield from ((unit, group, foes) for unit in group)
+        if foes := enemies.nearest(max(MOST_FOES, ceil(len(group) / 4)), radius, middle):
+            yield group, foes
 
 
 def away_from(foes: Iterable[Spot], unit: Spot, length: float) -> Point | None:

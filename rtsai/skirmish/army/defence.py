@@ -187,7 +187,7 @@ class CallSoldiers(Commander):
         alarm, rules, view, ratio = self.alarm, self.rules, self.view, self.settings.ratio
         if not (first := nearest(alarm.foes, view.base)):
             return self.fail("there is no alarm")
-        foe_for = nearest_foes(alarm.foes, rules, self.ground)
+        alarm.foe_for = foe_for = nearest_foes(alarm.foes, rules, self.ground)
         army = {e.id: e for e in (*alarm.foes, *view.enemy_grid.within(rules.near, first))}
         posted = self.squads.members(*self.squads.led_by(self.muster))
 
@@ -339,13 +339,10 @@ class WaitAtPost(_Defending):
 class Engage(_Defending):
     """Sends each defender that has been called at the attacker, or at the nearest intruder."""
 
-    ground = GROUND.read()
-
     def act(self) -> bool | None:
         alarm, groups = self.alarm, dict[int, list[Entity]]()
-        foe_for = nearest_foes(alarm.foes, self.rules, self.ground)
         for unit in alarm.called:
-            if self.squads.owner(unit.id) is self.squad and (foe := foe_for(unit)):
+            if self.squads.owner(unit.id) is self.squad and (foe := alarm.foe_for(unit)):
                 groups.setdefault(foe.id, []).append(unit)
         for foe in (foe for foe in alarm.foes if foe.id in groups):
             known = alarm.hit and foe.id != UNSEEN

@@ -122,14 +122,14 @@ class FindContacts(_Tactic):
         self.battle = battle = Battle(rules)
         self._allow_orders(memory)
         harmless = {id for id in rules.buildings if not types[id].dps}
-        enemies = Grid([e for e in view.enemies if e.type not in harmless], rules.near / 2)
+        enemies = Grid([e for e in view.enemies if e.type not in harmless], rules.near / 3)
         before, memory.health = memory.health, {}
-        for unit, friends, foes in facing(
-            self._available() if view.enemies else (), enemies, rules.near
-        ):
-            memory.health[unit.id] = unit.health
-            wound = max(before.get(unit.id, 0) - unit.health, 0)
-            battle.contacts.append(Contact(unit, friends, foes, wound))
+        for friends, foes in facing(self._available() if view.enemies else (), enemies, rules.near):
+            memory.health |= {unit.id: unit.health for unit in friends}
+            battle.contacts += [
+                Contact(unit, friends, foes, before.get(unit.id, 0) - unit.health)
+                for unit in friends
+            ]
         if not battle.contacts:
             return self.fail("no unit is near an enemy")
         if reflex := self.settings.reflex:
@@ -164,7 +164,7 @@ class PullBack(_Tactic):
     """Steps a badly hurt unit out of reach, so that its attackers turn to a fresher one."""
 
     def act(self) -> bool:
-        hurt = (c for c in self.battle.open() if c.wound and c.unit.health <= BADLY_HURT)
+        hurt = (c for c in self.battle.open() if c.wound > 0 and c.unit.health <= BADLY_HURT)
         pulled = sum(map(self._pull_back, hurt))
         return self.succeed("{} step back", pulled) if pulled else self.fail("none needs to")
 

@@ -317,6 +317,11 @@ class PlaceSite(_Step):
 FOR_UNITS = Allowed, Train
 FOR_RESEARCH = Allowed, Afford, Research
 FOR_BUILDINGS = Allowed, Afford, FindBuilder, FindSite, PlaceSite
+TREES: dict[tuple[type[PlanLeaf], ...], str] = {
+    FOR_UNITS: "Each unit",
+    FOR_RESEARCH: "Each technology",
+    FOR_BUILDINGS: "Each building",
+}
 
 
 def steps_for(kind: EntityType) -> tuple[type[PlanLeaf], ...]:

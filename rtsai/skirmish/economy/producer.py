@@ -29,6 +29,8 @@ OVERDUE_SECONDS = 60
 """A build step that has been short of stock this long goes ahead of workers, farms and the like."""
 AVERAGE_SECONDS = 30
 """The time over which income and demand are averaged."""
+AT_HAND = 3
+"""So many trees of each kind are built beforehand, and more when they are needed."""
 AHEAD = 3
 """How many of a want's units count toward the demand for items."""
 
@@ -133,24 +135,27 @@ class Produce(PlanBranch):
     settings: Settings
 
     def parts(self) -> Iterator[Behaviour]:
-        self._trees: dict[tuple[str, int], Sequence] = {}
         yield ManSites(Blueprint(ManSites, self.settings, name="ManSites"))
-        yield self._tree("Each unit", grants.FOR_UNITS)
-        yield self._tree("Each building", grants.FOR_BUILDINGS)
+        self._trees = {steps: [self._tree(steps) for _ in range(AT_HAND)] for steps in grants.TREES}
+        for steps, name in grants.TREES.items():
+            self._trees[steps][0].name = name
+            yield self._trees[steps][0]
 
     def tick(self) -> Iterator[Behaviour]:
-        books, named = self.state.record(Books), Counter[str]()
+        books, used = self.state.record(Books), Counter[object]()
         timeline, shown = self.timeline, self.children[:1]
         wants = list(self._with_prerequisites(self._by_urgency(timeline)))
         self.wants.clear()
         yield from shown[0].tick()
         for want in wants:
-            name = " or ".join(want.mix) or want.kind.id
-            named[name] += 1
-            if (key := (name, named[name])) not in self._trees:
-                self._trees[key] = self._tree(f"Make {name}", grants.steps_for(want.kind))
-                self.tree.add(self._trees[key])
-            shown.append(tree := self._trees[key])
+            steps = grants.steps_for(want.kind)
+            if used[steps] == len(trees := self._trees[steps]):
+                trees.append(self._tree(steps))
+            shown.append(tree := trees[used[steps]])
+            used[steps] += 1
+            tree.name = f"Make {' or '.join(want.mix) or want.kind.id}"
+            if not hasattr(tree, "tree_values"):
+                self.tree.add(tree)
             self.grant = grant = Grant(want, timeline)
             yield from tree.tick()
             grant.settle(tree)
@@ -160,8 +165,8 @@ class Produce(PlanBranch):
         self.status, self.reason = SUCCESS, ("{} wanted", (len(wants),))
         yield self
 
-    def _tree(self, name: str, steps: tuple[type[PlanLeaf], ...]) -> Sequence:
-        return Sequence(name, [s(Blueprint(s, self.settings, name=s.__name__)) for s in steps])
+    def _tree(self, steps: tuple[type[PlanLeaf], ...]) -> Sequence:
+        return Sequence("", [s(Blueprint(s, self.settings, name=s.__name__)) for s in steps])
 
     def _by_urgency(self, timeline: Timeline) -> list[Want]:
         """While income is so low that saving would take longer still, a step stays in its place."""

@@ -29,6 +29,8 @@ MOST_HEALED = 0.75
 """The share of the damage that healers can undo, since some falls on units that die at once."""
 BANDS = 4
 """Units of one type form this many groups at most, by their distance from the enemy."""
+MANY = 30
+"""A larger side has half as many, since each group more costs the prediction several steps."""
 
 
 class Fighter(Spot, Protocol):
@@ -107,7 +109,7 @@ def _out_of_range(rules: Rules) -> float:
 def _lined_up(rules: Rules, side: Sequence[Fighter], foe: Spot, gap: float) -> Side:
     x, z, cell = foe.x, foe.z, rules.catalogue.cell
     backs = [max(hypot(each.x - x, each.z - z) - gap, 0) for each in side]
-    band = max(rules.near / 2, max(backs) / BANDS + cell)
+    band = max(rules.near / 2, max(backs) / (BANDS if len(side) <= MANY else BANDS / 2) + cell)
     sums: dict[tuple[str, float], list[float]] = {}
     for each, back in zip(side, backs, strict=True):
         total = sums.setdefault((each.type, back // band), [0, 0.0, 0.0])
@@ -132,17 +134,22 @@ def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float) -> Outcome:
     for _ in range(MOST_STEPS):
         for body in bodies:
             body.harm = 0.0
+            # A hurt unit hits as hard as a fresh one.
+            body.standing = min(body.count * (body.life / body.whole) ** SPREAD + 0.5, body.count)
         for body in bodies:
             body.act()
         for side in healed:
             _heal(side)
-        seconds = min((body.next_change() for body in bodies), default=inf)
+        seconds = min(map(_Body.next_change, bodies), default=inf)
         if seconds == inf:
             break
         for body in bodies:
             body.at += body.velocity * seconds
             body.life -= body.harm * seconds
-        bodies = [body for body in bodies if body.life > 0]
+        if any(body.life <= 0 for body in bodies):
+            bodies = [body for body in bodies if body.life > 0]
+            for body in bodies:
+                body.choose_prey()
     return Outcome(_left(west), _left(east))
 
 
@@ -165,8 +172,11 @@ class _Body:
         self.range = max([rules.reach(group.type), *(a.range for a in (*spells, *mending))])
         self.speed, self.splash = kind.speed, kind.splash
         self.velocity = self.harm = self.gap = 0.0
+        self.standing = group.units
+        """How many still fight."""
         self.chased: _Body | None = None
-        self.prey: list[tuple[_Body, float]] = []
+        self.foes: list[tuple[_Body, float]] = []
+        self.prey = self.foes
 
     def learn(self, rules: Rules, foes: list["_Body"]) -> None:
         """Work out its damage to each. A melee unit walks from one victim to the next."""
@@ -179,32 +189,35 @@ class _Body:
                 crowd = max(foe.count / 2, 1)  # It thins out as the fight goes on.
                 blows = [(dps, self.splash), *self.blasts]
                 dps = sum(each * min(self._covers(radius), crowd) for each, radius in blows)
-            self.prey.append((foe, dps))
+            self.foes.append((foe, dps))
+        self.choose_prey()
+
+    def choose_prey(self) -> None:
+        alive = [each for each in self.foes if each[0].life > 0]
+        self.prey = [each for each in alive if each[1]] or alive
 
     def _covers(self, radius: float) -> float:
         """How many units of a crowd a blast touches."""
         return 1 + 2 * (radius / self.slack) ** 2
 
-    @property
-    def standing(self) -> float:
-        """How many still fight. A hurt unit hits as hard as a fresh one."""
-        return min(self.count * (self.life / self.whole) ** SPREAD + 0.5, self.count)
-
     def act(self) -> None:
         """Hit the nearest groups, or walk towards them."""
         at, self.velocity, self.chased = self.at, 0.0, None
-        foes = [(abs(foe.at - at), foe, dps) for foe, dps in self.prey if foe.life > 0]
-        if not (prey := [each for each in foes if each[2]] or foes):
+        away, first = inf, None
+        for foe, _ in self.prey:
+            if (far := abs(foe.at - at)) < away:
+                away, first = far, foe
+        if first is None:
             return
-        away, first, _ = min(prey, key=lambda each: each[0])
         if away > self.range + self.slack / 4:
             self.velocity = self.speed if first.at > at else -self.speed
             self.chased, self.gap = first, away - self.range
             return
-        front = [(foe, dps, foe.standing) for far, foe, dps in prey if far <= away + self.slack]
-        share = self.standing / sum(standing for _, _, standing in front)
-        for foe, dps, standing in front:
-            foe.harm += dps * standing * share
+        reach = away + self.slack
+        front = [each for each in self.prey if abs(each[0].at - at) <= reach]
+        share = self.standing / sum([foe.standing for foe, _ in front])
+        for foe, dps in front:
+            foe.harm += dps * foe.standing * share
 
     def next_change(self) -> float:
         """The time until it has lost a slice of its health, or has come into range."""

@@ -210,3 +210,12 @@ def test_assembling_has_a_time_limit(match, land):
     game = match(land(rock=ring(44, 20)), waves=[{"at": 1, "size": 4}], assemble=12, soldiers=2)
     game.squad(2, 44, 20)
     assert sent(game.play(20), "at") == [(13,)]
+
+
+def test_a_large_strike_asks_for_a_handful_of_paths(match, land):
+    game = match(land(width=128, depth=64), waves=False, strikes=[{"size": 300}])
+    soldiers = [game.spawn("p1", "soldier", 16 + n % 20, 20 + n // 20) for n in range(300)]
+    asked, path_length = [], game.path_length
+    game.path_length = lambda *args: asked.append(args) or path_length(*args)
+    assert game.play(0.5).events["strike"][0]["size"] == len(soldiers)
+    assert 1 <= len(asked) <= 6

@@ -250,3 +250,11 @@ def test_a_spread_step_builds_at_the_headquarters_that_lacks_one(match):
     game.spawn("p1", "hq", 40, 18)
     home, outpost = game.play(90).events["build"]
     assert (home["x"] < 20, outpost["x"] > 30) == (True, True)
+
+
+def test_workers_cannot_starve_a_build_step_for_good(match):
+    """A worker is cheaper than the barracks and comes first, so the stock never gets there."""
+    slow = {"barracks": {"cost": {"ore": 200}}, "worker": {"seconds": 1, "supply": 0}}
+    game = match(workers=200, perNode=3, build=["barracks"], saveUp=True, stock=0, tweak=slow)
+    assert game.play(240).built() == ["barracks"]
+    assert 4 < game.count("worker") < 200
