@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from attrs import frozen
 
-from rtsai.core.formulas import Term, formula, value_of, variables_in
+from rtsai.core.formulas import NAME, Term, formula, marked, value_of, variables_in
 from rtsai.core.located import MAX_DEPTH, Faults
 from rtsai.core.scalars import scalar
 from rtsai.core.settings import Scalar, setting
@@ -30,7 +30,6 @@ _OF_FORMULAS = re.compile(r"(?P<var>[^=!<>]++)(?P<op>[=!<>]++)\s*+(?P<value>.+)"
 _JOINT = re.compile(r"(?<!\s)(\s++(?:and|or|&&|\|\|)\s++)", re.IGNORECASE)
 _MOST_JOINTS = 1000
 """More than any list of conditions may hold, and few enough to be read at once."""
-_NAME = re.compile(r"[^\W\d][\w.-]*")
 
 
 @frozen
@@ -64,7 +63,7 @@ class Condition:
             if _is_bracketed(part) and depth < MAX_DEPTH:
                 options[-1] += Condition.entries_in(part[1:-1], names, depth + 1)
             else:
-                lone = {"var": part, "value": True} if _NAME.fullmatch(part) else None
+                lone = {"var": part, "value": True} if NAME.fullmatch(part) else None
                 options[-1].append(lone or _of_formulas(part) or part)
         return options[0] if len(options) == 1 else [{"any": [{"all": o} for o in options]}]
 
@@ -90,12 +89,10 @@ class Condition:
     @property
     def _right(self) -> Term | None:
         """Without a `$`, what is compared for equality is text, unless the other side is a sum."""
-        if not isinstance(value := self.value, str):
-            return None
-        if value.startswith("$") and _NAME.fullmatch(value[1:]):
-            return value[1:]
-        counts = "$" in value or self.op not in ("==", "!=") or formula(self.var) is not None
-        return formula(value) if counts else None
+        counts = self.op not in ("==", "!=") or formula(self.var) is not None
+        if counts and isinstance(self.value, str) and "$" not in self.value:
+            return formula(self.value)
+        return marked(self.value)
 
     def holds(self, variables: Variables) -> bool:
         if self.options:
@@ -149,7 +146,7 @@ def _parts(text: str, known: Container[str] | None) -> Iterator[tuple[str, str]]
         likely = "." in bare or not _ends_in_text(part) if known is None else bare in known
         grouped = _is_bracketed(signed) and (_JOINT.search(bare) or _OF_FORMULAS.fullmatch(bare))
         compares = re.fullmatch(_COMPARISON, signed) or _of_formulas(signed)
-        if (likely and _NAME.fullmatch(bare)) or grouped or compares:
+        if (likely and NAME.fullmatch(bare)) or grouped or compares:
             yield joint, part
             joint, part = between.strip().lower(), signed
         else:

@@ -9,6 +9,7 @@ from math import isfinite
 from rtsai.core.scalars import scalar
 
 MOST_TOKENS = 200
+NAME = re.compile(r"[^\W\d][\w.-]*")
 
 Term = float | str | tuple[str, "Term", "Term"]
 """A number, the name of a variable, or a sign with the terms on its two sides."""
@@ -31,6 +32,13 @@ def formula(text: str) -> Term | None:
     except (ValueError, IndexError):
         return None
     return None if tokens else term
+
+
+def marked(value: object) -> Term | None:
+    """The variable or the arithmetic that a value stands for, if a `$` marks it as one."""
+    if not (isinstance(value, str) and "$" in value):
+        return None
+    return value[1:] if value[0] == "$" and NAME.fullmatch(value[1:]) else formula(value)
 
 
 def _sum(tokens: list[str]) -> Term:

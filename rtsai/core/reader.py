@@ -220,16 +220,15 @@ def _mapping(spot: _Spot, kind: Any) -> Any:
 
 
 def _record(spot: _Spot, cls: Any) -> Any:
+    if type(spot.value) is cls:  # It has been read already.
+        return spot.value
     problems: list[Problem] = []
     given = _match_keys(spot, cls, problems)
     values = {}
-    for field in fields_of(cls):
+    for field in (field for field in fields_of(cls) if field.name in given or field.required):
         child = given.get(field.name)
         # In a state record None is a value, where in a document it is a blank.
-        takes_none = not field.setting.description and (
-            field.type is Any or optional_of(field.type)
-        )
-        if child is not None and (child.value is not None or takes_none):
+        if child is not None and (child.value is not None or _takes_none(field)):
             inner = spot.inside(field.key, child, field.setting)
             values[field.name] = inner.attempt(field.type, problems, field.setting.convert)
         elif field.required:
@@ -238,13 +237,21 @@ def _record(spot: _Spot, cls: Any) -> Any:
             problems.append(Problem(place, (*spot.path, field.key), cause.rstrip(". ")))
     if problems:
         raise DocumentError(sorted(problems, key=lambda p: (p.place.line, p.place.column)))
-    values |= {f.name: spot.located for f in attrs.fields(cls) if Located in f.metadata}
-    record = cls(**values)
+    record = cls(**values, **dict.fromkeys(_origins(cls), spot.located))
     for path, message in record.problems() if hasattr(record, "problems") else ():
         problems.append(Problem(spot.located.place_of(*path), (*spot.path, *path), message))
     if problems:
         raise DocumentError(problems)
     return record
+
+
+def _takes_none(field: Field) -> bool:
+    return not field.setting.description and bool(field.type is Any or optional_of(field.type))
+
+
+@cache
+def _origins(cls: type) -> list[str]:
+    return [field.name for field in attrs.fields(cls) if Located in field.metadata]
 
 
 def _match_keys(spot: _Spot, cls: Any, problems: list[Problem]) -> dict[str, Located]:

@@ -110,10 +110,7 @@ class Field:
     type: Any
     default: Any
     setting: Setting
-
-    @property
-    def required(self) -> bool:
-        return self.default is attrs.NOTHING
+    required: bool
 
 
 @cache
@@ -122,7 +119,8 @@ def fields_of(cls: type) -> tuple[Field, ...]:
         spec = field.metadata.get(Setting, Setting())
         key = spec.key or re.sub(r"_(.)", lambda match: match[1].upper(), field.name)
         factory = getattr(field.default, "factory", None)
-        return Field(field.name, key, field.type, factory() if factory else field.default, spec)
+        default = factory() if factory else field.default
+        return Field(field.name, key, field.type, default, spec, default is attrs.NOTHING)
 
     every = attrs.fields(attrs.resolve_types(cls))
     return tuple(describe(field) for field in every if field.init and Located not in field.metadata)

@@ -31,7 +31,7 @@ from rtsai.skirmish.tree import branches
 from rtsai.skirmish.tree.frame import SendOrders
 from rtsai.skirmish.tree.squads import GamesSquads, GivenSquad, GivenSquads
 from rtsai.skirmish.tree.variables import TABLE
-from rtsai.skirmish.tree.variants import Variants
+from rtsai.skirmish.tree.variants import Play, Variants
 from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.odds import Odds
@@ -97,8 +97,7 @@ class Agent:
         self.host, self.rules, self.plan, self.state, self._warn = host, rules, plan, state, warn
         self._blueprint, self.tree = blueprint, Tree(blueprint.build())
         self.tree[nodes.RULES], self.tree[nodes.STATE] = rules, state
-        self._nodes = [node for node in self.tree.root.iterate() if isinstance(node, PlanNode)]
-        self._reflexes: dict[str, Tree] = {}
+        self._reflexes: dict[tuple[str, str], Tree] = {}
 
     def adopt_plan(self, faction: Faction) -> None:
         """Bring the state into line with the plan, if it was left by another or by an edit."""
@@ -107,9 +106,9 @@ class Agent:
             return
         if state.plan and state.plan != plan.id:
             state.shared.pop(Variants.__name__, None)
-            for node in self._nodes:
+            for node in self._scheduled():
                 node.change_plan()
-        state.plan, state.digest, state.reflex = plan.id, mark, None
+        state.plan, state.digest = plan.id, mark
         if state.under_way:
             self.tree[nodes.VIEW] = self._view(faction, self.host.clock())
             for node in self._in_force():
@@ -121,28 +120,32 @@ class Agent:
             found |= node.summary()
         return found
 
+    def _nodes(self) -> list[PlanNode]:
+        """Those of the faction's own tree, as the variant in force has it."""
+        for play in self.tree.root.children:
+            if isinstance(play, Play):
+                play.show()
+        nodes = (node for node in self.tree.root.iterate() if isinstance(node, PlanNode))
+        return [node for node in nodes if not node.blueprint.in_squad]
+
+    def _scheduled(self) -> list[Scheduled]:
+        return [node for node in self._nodes() if isinstance(node, Scheduled)]
+
     def _in_force(self) -> list[Scheduled]:
         """Of those that share a slot, the one that its memory is about, or else the last."""
         by_slot: dict[str, Scheduled] = {}
-        for node in (node for node in self._nodes if isinstance(node, Scheduled)):
+        for node in self._scheduled():
             earlier = by_slot.get(node.blueprint.slot)
             if not (earlier and earlier.mark == earlier.peek().mark):
                 by_slot[node.blueprint.slot] = node
         return list(by_slot.values())
 
     def form_squad(self, entry: object, members: Iterable[int]) -> None:
-        leader = next(node for node in reversed(self._nodes) if isinstance(node, GamesSquads))
-        plan = leader.settings(entry).settings
-        units = read(
-            list[int],
-            locate(
-                members
-                if isinstance(members, str) or not isinstance(members, Iterable)
-                else list(members),
-                "members",
-            ),
-        )
-        if any(node.blueprint.slot == f"squad {plan.name}" for node in self._nodes):
+        leader = next(node for node in self._nodes() if isinstance(node, GamesSquads))
+        plan = leader.settings(locate(entry, "squad")).settings
+        is_many = isinstance(members, Iterable) and not isinstance(members, str)
+        units = read(list[int], locate(list(members) if is_many else members, "members"))
+        if any(each.slot == f"squad {plan.name}" for each in self._blueprint.walk()):
             raise RtsaiError(f"the plan has a squad called {plan.name!r} already")
         self.dismiss_squad(plan.name)
         self.state.record(Departures).forget(plan.name)
@@ -174,12 +177,11 @@ class Agent:
     def react(self, faction: Faction, now: float, news: News, hooks: Hooks) -> None:
         """Between two thinks, tick the subtree that has asked for it, such as the tactics."""
         slot = self.state.reflex[1] if self.state.reflex else ""
-        if slot not in self._reflexes:
-            asked = [each for each in self._blueprint.walk() if slot and each.slot == slot][:1]
-            self._reflexes[slot] = Tree(
-                Blueprint(branches.Each, None, [*asked, Blueprint(SendOrders)]).build()
-            )
-        self._look(tree := self._reflexes[slot], faction, now, news, hooks)
+        if (key := (self.state.record(Variants).in_force, slot)) not in self._reflexes:
+            named = [n.blueprint for n in self._nodes() if n.blueprint.slot == slot != ""]
+            steps = [*named[-1:], Blueprint(SendOrders)]
+            self._reflexes[key] = Tree(Blueprint(branches.Each, None, steps).build())
+        self._look(tree := self._reflexes[key], faction, now, news, hooks)
         orders = tree[ORDERS]
         orders.still_held.update(id for id, by in orders.held.items() if by != "tactics")
         tree.tick()

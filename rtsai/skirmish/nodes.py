@@ -8,6 +8,7 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.blackboard import Blackboard, Key, NotGiven
 from rtsai.core.conditions import Condition, unmet
+from rtsai.core.lazy import lazy
 from rtsai.core.located import FieldPath, Located, SourceLocation
 from rtsai.core.nodes import FAILURE, Each, Leaf, Node
 from rtsai.core.scalars import clock
@@ -73,7 +74,7 @@ SQUAD = Key[Squad]("squad")
 """The squad whose tree is being ticked."""
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Blueprint:
     """One node of a checked document. Each tree, and each squad, builds its own from it."""
 
@@ -92,8 +93,6 @@ class Blueprint:
     """Its settings, as they were written."""
     path: FieldPath = ()
     place: SourceLocation | None = None
-    marks: frozenset[str] | None = None
-    """The keys of `progress` that belong to the nodes within it, once they are known."""
 
     def build(self) -> Behaviour:
         return self.kind(self)
@@ -102,6 +101,15 @@ class Blueprint:
         yield self
         for child in self.children:
             yield from child.walk()
+
+    @lazy
+    def slots(self) -> set[str]:
+        """Its own and those of the nodes within it, except in the trees of its squads."""
+        return {each.slot for each in self.walk() if each.in_squad == self.in_squad}
+
+    def preludes(self) -> list["Blueprint"]:
+        kinds = (getattr(each.kind, "prelude", None) for each in self.walk())
+        return [Blueprint(kind) for kind in dict.fromkeys(kinds) if kind]
 
 
 class PlanNode(Node):
@@ -116,6 +124,8 @@ class PlanNode(Node):
     """Whether it is only ever a part of another node, or of every tree, and so has no name."""
     headed: ClassVar[bool] = False
     """Whether it stands under a node of its bare name, by which programs can find it."""
+    for_the_faction: ClassVar[bool] = False
+    """Whether it cannot stand in a squad's tree."""
     prelude: ClassVar[type["PlanNode"] | None] = None
     """A node that begins each think of any tree that has this one."""
 
@@ -133,9 +143,6 @@ class PlanNode(Node):
 
     def label(self) -> str:
         return labelled(type(self).__name__, self.settings)
-
-    def change_plan(self) -> None:
-        """It is told when the faction has been playing a plan of another id."""
 
     @property
     def keeper(self) -> Squad | FactionState:
@@ -184,6 +191,7 @@ class Scheduled(PlanNode):
     new to a match in progress, it joins in.
     """
 
+    for_the_faction = True
     mark: str
 
     def follow(self) -> None:
@@ -197,6 +205,10 @@ class Scheduled(PlanNode):
         assert self.Memory
         slot = self.blueprint.slot
         return recall({slot: self.state.memories.get(slot)}, slot, self.Memory)
+
+    def change_plan(self) -> None:
+        """It is told when the faction has been playing a plan of another id."""
+        raise NotImplementedError
 
     def join(self) -> None:
         raise NotImplementedError

@@ -7,7 +7,7 @@ from rtsai.core.located import DocumentError, Problem, SourceLocation, collectin
 from rtsai.skirmish.host.capabilities import CAPABILITIES, capabilities_of, places_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Host
-from rtsai.skirmish.plan.checking import Checked, check_plan, off_the_map
+from rtsai.skirmish.plan.checking import Checked, check_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import shipped_library, whole_plans
@@ -38,10 +38,9 @@ def plan_checker(
     hidden = [Problem(SourceLocation("map"), (n,), cause) for n in places if n in BUILT_IN_PLACES]
 
     def check(plan: Plan) -> Checked:
-        is_named = plan.id in named
-        checked = check_plan(plan, catalogue, nodes, offered, places if is_named else None)
-        if is_named and host.started():
-            checked.warnings.extend(off_the_map(checked.plan, host.map_size()))
+        size = host.map_size() if plan.id in named and host.started() else None
+        known = places if plan.id in named else None
+        checked = check_plan(plan, catalogue, nodes, offered, known, size)
         checked.warnings.extend(hidden)
         return checked
 

@@ -106,7 +106,8 @@ class Players:
         bases = overlaid(self.shipped, self.library)
         self._plan_paths += paths
         try:
-            return load_plans(*paths, catalogue=self.catalogue, bases=bases)
+            nodes = node_types(self.sources.host)
+            return load_plans(*paths, catalogue=self.catalogue, bases=bases, nodes=nodes)
         except DocumentError as error:
             raise DocumentError(_strays_named(error.problems)) from None
 

@@ -86,6 +86,9 @@ class Allowed(_Step):
     def act(self) -> bool | None:
         want, ledger, types = self.grant.want, self.ledger, self.rules.types
         kinds = [types[id] for id in want.mix] or [want.kind]
+        counted = want.purpose in ("want", "prerequisite") and want.kind.role not in UNITS
+        if counted and ledger.ordered[want.kind.id]:  # The next think sees if that is enough.
+            return self.wait("{}: one has just been ordered", want.kind.id)
         if not all(barriers := [ledger.barrier(kind) for kind in kinds]):
             return self.succeed("allowed")
         barrier = next(filter(None, barriers))

@@ -107,6 +107,7 @@ class Produce(PlanBranch):
     A tree that does not place it gets one at its end.
     """
 
+    for_the_faction = True
     ledger = LEDGER.write()
     wants = WANTS.write()
     timeline = TIMELINE.write()

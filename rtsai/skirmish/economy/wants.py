@@ -203,7 +203,9 @@ class Have(Asking):
         if area and kind.role == "building" and not kind.upgrade_of:
             types = rules.with_upgrades(rules.named(name))
             there = within((b for b in self.view.buildings if b.type in types), area.radius, area)
-            done, owned = sum(building.progress >= 1 for building in there), len(there)
+            ordered = [p.placement for p in self.books.projects if p.placement and p.type in types]
+            done = sum(building.progress >= 1 for building in there)
+            owned = len(there) + len(within(ordered, area.radius, area))
             want.around, want.radius = centre([area]), area.radius - rules.catalogue.cell
         if done >= count:
             return self.succeed("it has {} {}", done, name)

@@ -8,23 +8,22 @@ from py_trees.behaviour import Behaviour
 from rtsai.core.doubts import doubts
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.geometry import Point
-from rtsai.core.located import DocumentError, Faults, FieldPath, Located, Problem, collecting
-from rtsai.core.reader import Names
+from rtsai.core.located import Faults, Located, Problem, collecting, locate
+from rtsai.core.reader import read
 from rtsai.skirmish.host.capabilities import PLACES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.nodes import Blueprint
-from rtsai.skirmish.plan.expansion import expanded
+from rtsai.skirmish.plan.expansion import blueprint_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer, any_fields
 from rtsai.skirmish.plan.library import read_plan
 from rtsai.skirmish.plan.names import names_in, with_own_names
 from rtsai.skirmish.plan.untagged import untagged
-from rtsai.skirmish.plan.variants import changed_by, document_of, variants_of
-from rtsai.skirmish.plan.warnings import empty_waves, record_warnings, warnings_of
-from rtsai.skirmish.tree.framing import framed
-from rtsai.skirmish.tree.registry import NodeTypes, games_own
-from rtsai.skirmish.tree.resolving import Resolver, uses_in
+from rtsai.skirmish.plan.variants import document_of, variants_of
+from rtsai.skirmish.plan.warnings import beside_a_tree, empty_waves, record_warnings, warnings_of
+from rtsai.skirmish.tree.registry import NodeTypes
+from rtsai.skirmish.tree.resolving import Record, Resolver
 from rtsai.skirmish.tree.variables import variable_kind
 from rtsai.skirmish.view.places import places_off_the_map
 
@@ -42,59 +41,64 @@ def check_plan(
     nodes: NodeTypes | None = None,
     capabilities: Collection[str] | None = None,
     places: Collection[str] | None = None,
+    map_size: Point | None = None,
 ) -> Checked:
     """Errors are a `DocumentError`, and what cannot work as written is a warning.
 
     The plan's use of the game's own `nodes`, of the host's `capabilities` and of the map's
-    `places` is checked only if they are given.
+    `places` and size is checked only if they are given.
     """
     if capabilities is not None and PLACES.name not in capabilities:
         places = ()
     warnings = [plan.origin.problem(*finding) for finding in empty_waves(plan)]
     names, rules = with_own_names(catalogue, [plan], places), Rules(catalogue)
-    plan = read_plan(document_of(plan), names)
-    variants, errors, found = variants_of(plan), list[Problem](), dict[object, Problem]()
+    plan = read_plan(document_of(plan), names, nodes)
+    variants, found = variants_of(plan), dict[object, Problem]()
+    resolver = Resolver.of(plan.origin, nodes, names)
     for name in variants.simple:
         variant = untagged(variants[name], rules)
-        errors += (variant.origin.problem(*finding) for finding in _errors(variant, rules))
+        resolver.problems += (variant.origin.problem(*fault) for fault in _errors(variant, rules))
         for at, cause in warnings_of(variant, rules, capabilities):
             problem = variant.origin.problem(at, cause + (name and f" (in {name})"))
             found.setdefault((at, cause), problem)
         found |= {idle: idle for idle in _idle_edits(variant)}
-    if errors:
-        raise DocumentError(errors)
-    blueprint, resolver = _resolved(plan, nodes, names)
+    blueprint = blueprint_of(variants, resolver)
+    unused = [plan.origin.problem(("trees", name), "nothing uses it") for name in resolver.unused()]
+    if resolver.problems:
+        raise resolver.error()
+
+    def kind_of(variable: str) -> object:
+        return variable_kind(variable) if variable in names["variable"] else None
 
     def faults(record: object, origin: Located) -> Faults:
-        yield from doubts(record, origin, variable_kind)
-        yield from record_warnings(record, capabilities)
+        yield from doubts(record, origin, kind_of)
+        yield from record_warnings(record, capabilities, names["variable"])
+        yield from places_off_the_map(record, map_size) if map_size else ()
 
-    return Checked(
-        plan, [*warnings, *_in_records(plan, resolver, faults), *found.values()], blueprint
-    )
+    warnings += [*_in_records(plan, resolver, faults), *found.values(), *unused]
+    return Checked(plan, [*warnings, *beside_a_tree(plan)], blueprint)
 
 
 def off_the_map(plan: Plan, size: Point) -> list[Problem]:
-    resolver = _resolved(plan, None, names_in(None))[1] if plan.tree or plan.trees else None
+    resolver = Resolver.of(document_of(plan), None, {})
+    if plan.tree or plan.trees:
+        blueprint_of(variants_of(plan), resolver)
     return _in_records(plan, resolver, lambda record, _: places_off_the_map(record, size))
 
 
 def _in_records(
-    plan: Plan, resolver: Resolver | None, faults: Callable[[object, Located], Faults]
+    plan: Plan, resolver: Resolver, faults: Callable[[object, Located], Faults]
 ) -> list[Problem]:
-    """Look over the plan, what each variant changes, and the subtrees and settings of its tree."""
-    variants, found = variants_of(plan), dict[object, Problem]()
-    records: list[tuple[object, Located, FieldPath, str]] = [(plan, plan.origin, (), "")]
-    for _, variant in plan.variants():
-        changed, fields = variants[variant.name], changed_by(variant)
-        record = any_fields()(**{field.name: getattr(changed, field.name) for field in fields})
-        records.append((record, changed.origin, (), f" (in {variant.name})"))
-    if resolver and (plan.tree or plan.trees):
-        records += ((*each, "") for each in resolver.records)
-    for record, origin, path, suffix in records:
-        for at, cause in faults(record, origin):
-            problem = Problem(place := origin.place_of(*at), (*path, *at), cause + suffix)
-            found.setdefault((place if place.line else at, cause), problem)
+    """Look over the plan, what each variant writes, and the subtrees and settings of its tree."""
+    records, found = [Record(plan, plan.origin, ())], dict[object, Problem]()
+    for where, variant in plan.variants():
+        for key, changes in (("set", variant.changes), ("add", variant.add)):
+            at = locate(changes, plan.origin.at(*where, key))
+            records.append(Record(read(any_fields(), at), at, (*where, key)))
+    for record, origin, path in records + (resolver.records if plan.tree or plan.trees else []):
+        for field, cause in faults(record, origin):
+            problem = Problem(place := origin.place_of(*field), (*path, *field), cause)
+            found.setdefault((place if place.line else problem.path, cause), problem)
     return list(found.values())
 
 
@@ -102,18 +106,11 @@ def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") 
     """The plan's py_trees tree, to be drawn. With a `variant`, it is the plan as that leaves it."""
     if variant not in (plans := variants_of(plan)):
         raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
-    return _resolved(plans[variant], nodes, names_in(None))[0].build()
-
-
-def _resolved(plan: Plan, nodes: NodeTypes | None, names: Names) -> tuple[Blueprint, Resolver]:
-    document = document_of(plan)
-    own = None if nodes is None else games_own(nodes)
-    resolver = Resolver(document.at("trees"), set(uses_in(document)), own, names)
-    blueprint = framed(plan.id, expanded(plan), resolver)
-    blueprint.place = plan.origin.place_of("id")
+    resolver = Resolver.of(document_of(plans[variant]), nodes, names_in(None))
+    blueprint = blueprint_of(variants_of(plans[variant]), resolver)
     if resolver.problems:
-        raise DocumentError({(p.place, p.message): p for p in resolver.problems}.values())
-    return blueprint, resolver
+        raise resolver.error()
+    return blueprint.build()
 
 
 def unknown_places(plan: Plan, catalogue: Catalogue, on_map: Collection[str]) -> list[Problem]:

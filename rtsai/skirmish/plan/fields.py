@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from rtsai.core.located import Faults, Located
-from rtsai.core.settings import Seconds, Share, fields_of, like, origin, plain, setting
+from rtsai.core.settings import Field, Seconds, Share, fields_of, like, origin, plain, setting
 from rtsai.skirmish.army.defence import Guard
 from rtsai.skirmish.army.scouting import Scouting
 from rtsai.skirmish.army.tactics import Pace, Tactic
@@ -205,16 +205,12 @@ class Plan:
 
     def problems(self) -> Faults:
         yield from out_of_order(self.waves)
-        names: set[str] = set()
-        for path, variant in self.variants():
-            if variant.name in names:
-                yield (*path, "name"), f"duplicate name {variant.name!r}"
-            names.add(variant.name)
-        names.clear()
-        for index, squad in enumerate(self.squads):
-            if squad.name in names:
-                yield ("squads", index, "name"), f"duplicate name {squad.name!r}"
-            names.add(squad.name)
+        squads = ((("squads", index), squad) for index, squad in enumerate(self.squads))
+        for entries in (self.variants(), squads):
+            first: dict[str, object] = {}
+            for path, entry in entries:
+                if first.setdefault(entry.name, path) != path:
+                    yield (*path, "name"), f"duplicate name {entry.name!r}"
         for name, place in self.places.items():
             if name in BUILT_IN_PLACES:
                 yield ("places", name), "this place always exists; choose another name"
@@ -228,9 +224,14 @@ class Plan:
 
     def document(self) -> dict[str, Any]:
         """The plan as plain JSON data, which `plan_from` turns back into an equal one."""
-        data: dict[str, Any] = plain(self)
-        unsaid = QUIET | WITHOUT_WAVES if self.tree else {}
-        return {key: value for key, value in data.items() if (key, value) not in unsaid.items()}
+        return {f.key: plain(getattr(self, f.name)) for f in fields_of(Plan) if self.says(f)}
+
+    def says(self, field: Field) -> bool:
+        """Whether a field has another value than it would have if it were left out."""
+        value = getattr(self, field.name)
+        if self.tree and field.key in (unsaid := QUIET | WITHOUT_WAVES):
+            return bool(plain(value) != unsaid[field.key])
+        return bool(value != field.default)
 
     def variants(self) -> Iterator[tuple[tuple[str, int], Stance]]:
         """Each stance and opening, after its path in the document."""

@@ -29,18 +29,23 @@ from rtsai.skirmish.plan.fields import COLLECTION, MOST_VARIANTS, QUIET, WITHOUT
 from rtsai.skirmish.plan.layers import Layer, check_changes, is_layer
 from rtsai.skirmish.plan.names import names_in
 from rtsai.skirmish.plan.variants import document_of, normalised, variants_of
-from rtsai.skirmish.tree.resolving import uses_in
+from rtsai.skirmish.tree.registry import NodeTypes
+from rtsai.skirmish.tree.resolving import Resolver
+from rtsai.skirmish.tree.scope import Scope
+from rtsai.skirmish.tree.subtrees import uses_in
 
 
 def load_plans(
     *paths: str | PathLike[str],
     catalogue: Catalogue | None = None,
     bases: Iterable[Plan | Layer] | None = None,
+    nodes: NodeTypes | None = None,
 ) -> list[Plan | Layer]:
     """The plans and layers in these files and folders, or a `DocumentError` with all their faults.
 
-    With a `catalogue`, their names are checked in the same pass. `extends` names another of these
-    plans or else one of `bases`, which are the shipped plans by default.
+    With a `catalogue`, their names are checked in the same pass, and with the game's `nodes`, those
+    of nodes. `extends` names another of these plans or else one of `bases`, which are the shipped
+    plans by default.
     """
     problems: list[Problem] = []
     documents: list[Located] = []
@@ -54,7 +59,7 @@ def load_plans(
             problems.append(Problem(SourceLocation(str(path)), (), "holds no plan"))
     plans = []
     with collecting(problems):
-        plans = read_plans(documents, names_in(catalogue), bases)
+        plans = read_plans(documents, names_in(catalogue), bases, nodes)
     if problems:
         raise DocumentError(problems)
     return plans
@@ -120,7 +125,10 @@ def digest_of(plan: Plan) -> str:
 
 
 def read_plans(
-    documents: Sequence[Located], names: Names, bases: Iterable[Plan | Layer] | None
+    documents: Sequence[Located],
+    names: Names,
+    bases: Iterable[Plan | Layer] | None,
+    nodes: NodeTypes | None = None,
 ) -> list[Plan | Layer]:
     problems: list[Problem] = []
     plans: list[Plan | Layer] = []
@@ -143,20 +151,20 @@ def read_plans(
             if is_layer(document):
                 check_changes(document, names)
             parts.append(extender.resolve(document))
-    layers = [part for part in (*(bases or ()), *parts) if isinstance(part, Layer)]
+    shared = _shared_subtrees([*(bases or ()), *parts])
     for part in parts:
         with collecting(problems):
-            plans.append(
-                part
-                if isinstance(part, Layer)
-                else read_plan(_with_shared_subtrees(part, layers), names)
-            )
+            if isinstance(part, Layer):
+                steps = (_with_subtrees(step, shared) for step in part.steps)
+                plans.append(part if _is_only_subtrees(part) else evolve(part, steps=tuple(steps)))
+            else:
+                plans.append(read_plan(_with_subtrees(part, shared), names, nodes))
     if problems:
         raise DocumentError(problems)
     return plans
 
 
-def read_plan(document: Located, names: Names) -> Plan:
+def read_plan(document: Located, names: Names, nodes: NodeTypes | None = None) -> Plan:
     """One whole plan, with its variants checked and their changes normalised."""
     problems: list[Problem] = []
     plan, normal = None, {}
@@ -172,40 +180,44 @@ def read_plan(document: Located, names: Names) -> Plan:
             with collecting(problems):
                 normal[field, index] = normalised(entries[index], (field, index), names)
     if problems or plan is None:
-        raise DocumentError(problems)
+        resolver = Resolver.of(document, nodes, names)
+        if isinstance(document.at("tree").value, dict):  # It may have more faults than these.
+            resolver.tree(document.at("tree"), Scope.at_the_root())
+        resolver.problems[:0] = problems
+        raise resolver.error() if resolver.problems[len(problems) :] else DocumentError(problems)
     plan = evolve(
         plan,
         stances=tuple(evolve(s, **normal["stances", i]) for i, s in enumerate(plan.stances)),
         openings=tuple(evolve(o, **normal["openings", i]) for i, o in enumerate(plan.openings)),
     )
-    list(variants_of(plan).values())  # Changes that are sound apart may be at fault together.
+    variants_of(plan).check()
     return plan
 
 
-def _with_shared_subtrees(document: Located, layers: Sequence[Layer]) -> Located:
-    """The plan with those subtrees that it uses and lacks, of the files that hold only subtrees."""
-    shared = {
-        name: body
-        for layer in layers
-        if not layer.steps[-1].without("trees").value
-        for name, body in (layer.steps[-1].at("trees").value or {}).items()
-    }
-    while isinstance(own := document.at("trees").value or {}, dict) and shared:
-        if not (
-            lacking := [name for name in uses_in(document) if name in shared and name not in own]
-        ):
-            break
-        trees = own | {name: shared[name] for name in lacking}
-        document = document.with_key("trees", Located(trees, document.place))
+def _is_only_subtrees(part: object) -> bool:
+    return isinstance(part, Layer) and not part.steps[-1].without("trees", "$schema").value
+
+
+def _shared_subtrees(parts: Iterable[object]) -> dict[str, Located]:
+    files = (cast(Layer, part).steps[-1] for part in parts if _is_only_subtrees(part))
+    return {name: body for file in files for name, body in (file.at("trees").value or {}).items()}
+
+
+def _with_subtrees(document: Located, shared: Mapping[str, Located]) -> Located:
+    """A plan or a layer, with those of the `shared` subtrees that it uses and lacks."""
+    own = document.at("trees").value or {}
+    used = uses_in(document) if shared and isinstance(own, dict) else ()
+    if lacking := {name: shared[name] for name in used if name in shared and name not in own}:
+        trees = Located(own | lacking, document.place)
+        return _with_subtrees(document.with_key("trees", trees), shared)
     return document
 
 
 def _named(document: Located) -> Located:
     """A file that holds only subtrees needs no id. It is known by its own name."""
     if document.get("trees") and not document.without("trees", "$schema").value:
-        return document.with_key(
-            "id", Located(Path(document.place.file).stem or "trees", document.place)
-        )
+        name = Path(document.place.file).stem or "trees"
+        return document.with_key("id", Located(name, document.place))
     return document
 
 

@@ -1,13 +1,13 @@
 """Warnings about the parts of a plan that cannot do what their writer meant."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from itertools import pairwise
 from typing import Any
 
 from rtsai.core.conditions import Condition
 from rtsai.core.doubts import parts_of
-from rtsai.core.formulas import formula
-from rtsai.core.located import Faults, FieldPath
+from rtsai.core.formulas import formula, marked, variables_in
+from rtsai.core.located import Faults, FieldPath, Problem
 from rtsai.core.settings import OFF, fields_of
 from rtsai.skirmish.army.recruiting import types_for
 from rtsai.skirmish.host.capabilities import CAPABILITIES, Capability
@@ -23,9 +23,6 @@ def warnings_of(plan: Plan, rules: Rules, offered: Collection[str] | None) -> Fa
     """The plan has types in place of its tags. `offered` are the host's capabilities, if known."""
     yield from _dead_triggers(plan)
     if plan.tree:
-        cause = "has no effect beside `tree`; `rtsai eject` writes shorthand out as nodes"
-        written = plan.document().keys() - {"openings", "stances"}
-        yield from (((key,), cause) for key in SHORTHAND if key in written)
         return
     kinds, house = rules.types.values(), house_of(plan, rules)
     planned = given(plan, rules) | {step.type for step in plan.build}
@@ -59,29 +56,39 @@ def warnings_of(plan: Plan, rules: Rules, offered: Collection[str] | None) -> Fa
     for capability in (c for c in CAPABILITIES if offered is not None and c.name not in offered):
         for field in fields_of(Plan):
             if field.name in capability.plan_fields and getattr(plan, field.name):
-                yield (
-                    (field.key,),
-                    f"has no effect: {_lack(capability)}",
-                )
+                yield (field.key,), f"has no effect: {_lack(capability)}"
+
+
+def beside_a_tree(plan: Plan) -> Iterator[Problem]:
+    """A warning for the shorthand in a plan that has a tree, and in its variants."""
+    cause = "has no effect beside `tree`; `rtsai eject` writes shorthand out as nodes"
+    idle = [key for key in SHORTHAND if key not in ("openings", "stances")] * bool(plan.tree)
+    paths: list[FieldPath] = [(f.key,) for f in fields_of(Plan) if f.key in idle and plan.says(f)]
+    for at, variant in plan.variants():
+        for part, keys in (("set", variant.changes), ("add", variant.add)):
+            paths += ((*at, part, key) for key in keys if key in idle)
+    return (plan.origin.problem(path, cause) for path in paths)
 
 
 def _lack(capability: Capability[Any]) -> str:
     return f"the host lacks the capability `{capability.name}`"
 
 
-def record_warnings(record: object, offered: Collection[str] | None) -> Faults:
-    """In any document, the variables that the host gives no value, and tasks that never come."""
+def record_warnings(
+    record: object, offered: Collection[str] | None, known: Container[str]
+) -> Faults:
+    """In any document, the variables that have no value, and tasks that never come."""
     lacking = [c for c in CAPABILITIES if offered is not None and c.name not in offered]
     for path, _, part in parts_of(record, type(record), ()):
         if isinstance(part, SquadPlan):
             yield from _never_reached(part, path)
+        for name, value in part.given.get("set", {}).items() if isinstance(part, TreeNode) else ():
+            for unknown in (each for each in variables_in(marked(value)) if each not in known):
+                yield (*path, "set", name), f"there is no variable {unknown!r}"
         for variable in part.variables if isinstance(part, Condition) and not part.options else ():
             for capability in lacking:
                 if {variable, variable.partition(".")[0]}.intersection(capability.variables):
-                    yield (
-                        path,
-                        f"{variable} never has a value: {_lack(capability)}",
-                    )
+                    yield path, f"{variable} never has a value: {_lack(capability)}"
 
 
 def _out_of_order(plan: Plan, rules: Rules) -> Faults:

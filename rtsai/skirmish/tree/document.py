@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import attrs
-from attrs import frozen
+from attrs import evolve, frozen
 
+from rtsai.core.lazy import lazy
 from rtsai.core.located import Faults, FieldPath
 from rtsai.core.reader import optional_of
 from rtsai.core.settings import Seconds, Setting, fields_of, setting
@@ -30,22 +31,17 @@ def _with_the_keys_of_leaves(cls: type) -> type:
     for verb, kind in VERBS.items():
         for field in fields_of(kind.settings):
             if field.name not in cls.__annotations__:
-                about = (
-                    kind.about
-                    if field.key == verb
-                    else f"With `{verb}`: {field.setting.description}"
+                about = f"With `{verb}`: {field.setting.description}"
+                described = evolve(
+                    field.setting, description=kind.about if field.key == verb else about
                 )
-                described = attrs.evolve(field.setting, description=about)
+                optional = attrs.field(default=None, kw_only=True, metadata={Setting: described})
                 cls.__annotations__[field.name] = (optional_of(field.type) or field.type) | None
-                setattr(
-                    cls,
-                    field.name,
-                    attrs.field(default=None, kw_only=True, metadata={Setting: described}),
-                )
+                setattr(cls, field.name, optional)
     return cls
 
 
-@frozen
+@frozen(slots=False)
 @_with_the_keys_of_leaves
 class TreeNode:
     """A node of a tree: one branch or leaf, with any of the keys that may stand on every node."""
@@ -81,12 +77,14 @@ class TreeNode:
     id: str = setting("Nodes of one id share what they remember, in whichever branch.", default="")
     enabled: bool = setting("With `false`, it is left out of the tree.", default=True)
 
-    @property
+    @lazy
     def given(self) -> dict[str, Any]:
         """The keys that say what kind of node it is, and the leaves' settings."""
-        return {f.key: value for f in _OPTIONAL if (value := getattr(self, f.name)) is not None}
+        written = {f.key: value for f in _OPTIONAL if (value := getattr(self, f.name)) is not None}
+        filled = {key: value for key, value in written.items() if value != () or key in STYLE}
+        return filled if filled.keys() & _KINDS else written  # An empty list may stand alone.
 
-    @property
+    @lazy
     def verb(self) -> str:
         return next((key for key in self.given if key in _KINDS), "when")
 
@@ -113,10 +111,12 @@ class TreeNode:
             yield ("with",), "belongs with `use`"
         for key in (key for key in given if key not in _KINDS):
             owners = [verb for verb, kind in VERBS.items() if key in kind.keys]
-            if self.verb not in owners and not (key in STYLE and self.verb not in (*VERBS, "when")):
+            handed_down = key in STYLE and self.verb not in (*VERBS, "when")
+            if self.verb not in owners and not handed_down and given[key] != ():
                 yield (key,), f"belongs with `{'` or `'.join(owners)}`"
-        if len(given.get("patrol", (0, 0))) < 2:
-            yield ("patrol",), "needs two places or more; to stay at one, write `hold`"
+        if (kind := VERBS.get(self.verb)) and hasattr(kind.settings, "problems"):
+            own = {f.name: given[f.key] for f in fields_of(kind.settings) if f.key in given}
+            yield from kind.settings(**own).problems()
 
 
 @frozen

@@ -1,9 +1,88 @@
 """The nodes that begin and end every think, whatever the plan's own tree is."""
 
-from rtsai.skirmish.army.recruiting import dismiss
+from collections.abc import Iterator
+
+from rtsai.core.located import Located, Problem, SourceLocation
+from rtsai.skirmish.army.recruiting import FormSquad, NotePosts, dismiss
 from rtsai.skirmish.command.roster import Commander
-from rtsai.skirmish.nodes import VIEW, PlanLeaf
+from rtsai.skirmish.economy.build_order import BuildOrder
+from rtsai.skirmish.economy.producer import ConfirmSites, MeasureIncome, Produce
+from rtsai.skirmish.economy.wants import Asking
+from rtsai.skirmish.nodes import VIEW, Blueprint, PlanLeaf
+from rtsai.skirmish.tree import branches
+from rtsai.skirmish.tree.document import STYLE
+from rtsai.skirmish.tree.registry import OURS
+from rtsai.skirmish.tree.resolving import Resolver
+from rtsai.skirmish.tree.scope import Scope
+from rtsai.skirmish.tree.squads import GamesSquads, SquadBranch
 from rtsai.skirmish.view.memory import remember
+
+
+def framed(
+    name: str, place: SourceLocation, steps: list[Blueprint], resolver: Resolver
+) -> Blueprint:
+    """The root of a faction's tree."""
+    root = Blueprint(branches.Each, None, steps, name, place=place)
+    first = [*map(Blueprint, (RememberEnemies, MeasureIncome, ConfirmSites)), *root.preludes()]
+    posts = {b.settings.name: b.settings for b in root.walk() if b.kind is FormSquad}
+    if len(posts) > 1:
+        first.append(Blueprint(NotePosts, [*posts.values()], name="NotePosts"))
+    last = Blueprint(DismissUnled, resolver.claimants, name="DismissUnled"), Blueprint(SendOrders)
+    root.children = [*first, *steps, *last]
+    return root
+
+
+def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
+    """Those of a tree document, with `GamesSquads` and `Produce` if it does not place them."""
+
+    def added(name: str, **keys: Located) -> Blueprint:
+        return resolver.tree(Located({"use": Located(OURS + name), **keys}), Scope.at_the_root())
+
+    own = resolver.tree(document, Scope.at_the_root())
+    steps, kinds = flattened(own), {each.kind for each in own.walk()}
+    resolver.problems += _twins(own)
+    if GamesSquads not in kinds:
+        style = {key: value for key in STYLE if (value := document.get(key))}
+        steps.insert(0, added("GamesSquads", **style))
+    if Produce not in kinds:
+        steps.append(added("Produce"))
+    else:
+        resolver.problems += _never_granted(own)
+    return steps
+
+
+def flattened(blueprint: Blueprint) -> list[Blueprint]:
+    if blueprint.kind is branches.Each and blueprint.name == "Each":
+        return [each for child in blueprint.children for each in flattened(child)]
+    return [blueprint]
+
+
+def _never_granted(root: Blueprint) -> Iterator[Problem]:
+    for node in reversed([*root.walk()]):
+        if node.kind is Produce:
+            break
+        asks = isinstance(node.kind, type) and issubclass(node.kind, Asking | BuildOrder)
+        if node.place and (asks or (node.kind is SquadBranch and node.settings.units)):
+            cause = "its wants are never granted: it stands after the last Produce"
+            yield Problem(node.place, node.path, cause)
+
+
+def _twins(root: Blueprint) -> Iterator[Problem]:
+    """Squads of one name are one squad, so they make sense only where a branch chooses."""
+
+    def always(node: Blueprint) -> Iterator[Blueprint]:
+        if node.kind is SquadBranch:
+            yield node
+        elif node.kind is branches.Each or (
+            node.kind is branches.Selector and not node.children[1:]
+        ):
+            yield from (squad for child in node.children for squad in always(child))
+
+    seen = set[str]()
+    for squad in always(root):
+        if squad.slot in seen and squad.place:
+            yield Problem(squad.place, squad.path, f"duplicate name {squad.settings.name!r}")
+        seen.add(squad.slot)
 
 
 class RememberEnemies(PlanLeaf):
@@ -20,7 +99,7 @@ class RememberEnemies(PlanLeaf):
 class DismissUnled(Commander):
     """Frees the squads that no node has just led, and the claims of nodes that are gone."""
 
-    settings: frozenset[str]
+    settings: set[str]
     """The slots of the game's own nodes in the tree."""
 
     def act(self) -> bool:

@@ -13,10 +13,17 @@ from rtsai.core.settings import plain
 from rtsai.skirmish.command.orders import ORDERS
 from rtsai.skirmish.command.squads import SQUADS
 from rtsai.skirmish.host.services import Host
-from rtsai.skirmish.nodes import HOST, RULES, SQUAD, STATE, VARIABLES, VIEW, Blueprint
+from rtsai.skirmish.nodes import HOST, RULES, SQUAD, STATE, VARIABLES, VIEW, Blueprint, PlanLeaf
 from rtsai.skirmish.state import Priority, Squad
 from rtsai.skirmish.tree.signals import Stored
 from rtsai.skirmish.tree.watched import WatchedHost
+
+
+class Unregistered(PlanLeaf):
+    """Stands for a game's node in a tree that is only drawn."""
+
+    def act(self) -> bool:
+        return self.fail("no node is registered under this name")
 
 
 class GameNode(Leaf):
@@ -46,11 +53,8 @@ class GameNode(Leaf):
         """A game's node of any kind, for its place in a tree."""
         node = make(blueprint.name)
         if isinstance(node, GameNode):
-            node.settings, node.place, node.__blueprint = (
-                blueprint.settings,
-                blueprint.place,
-                blueprint,
-            )
+            node.settings, node.place = blueprint.settings, blueprint.place
+            node.__blueprint = blueprint
         return node
 
     @property

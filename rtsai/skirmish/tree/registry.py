@@ -30,6 +30,7 @@ from rtsai.skirmish.army import (
     tasks,
     waves,
 )
+from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.economy import (
     build_order,
     construction,
@@ -68,7 +69,7 @@ class NodeType:
     @property
     def needs(self) -> frozenset[str]:
         """The keys that a node before it, or a squad round it, must give."""
-        return self.uses & _GIVEN
+        return self.uses & (GIVEN | {SQUAD.name, MUSTER.name})
 
     @property
     def keys(self) -> list[str]:
@@ -124,7 +125,10 @@ BUILT_IN: Mapping[str, NodeType] = {
 }
 VERBS = {kind.key: kind for kind in BUILT_IN.values() if kind.key}
 """The nodes that a document names by a key of their own."""
-_GIVEN = frozenset({SQUAD.name, "muster"}).union(*(kind.gives for kind in BUILT_IN.values()))
+GIVEN = frozenset[str]().union(*(kind.gives for kind in BUILT_IN.values()))
+"""The keys that nodes put on the blackboard for those after them."""
+OURS = "rtsai."
+"""Before a name, it means the built-in node even if the game or the plan has taken that name."""
 
 
 def games_own(nodes: NodeTypes) -> dict[str, NodeType]:

@@ -1,12 +1,13 @@
 """From a tree document to its blueprint: names are looked up, and settings are read and checked."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, astuple, define, evolve
 
+from rtsai.core.conditions import comparisons
 from rtsai.core.errors import unknown
 from rtsai.core.located import (
     DocumentError,
@@ -16,351 +17,302 @@ from rtsai.core.located import (
     SourceLocation,
     collecting,
     fold,
-    locate,
 )
-from rtsai.core.nodes import FAILURE, SUCCESS
 from rtsai.core.reader import Names, read
-from rtsai.core.saves import digest
-from rtsai.core.settings import fields_of, plain
 from rtsai.skirmish.army.marching import Disband
 from rtsai.skirmish.army.recruiting import FormSquad, Recruit
 from rtsai.skirmish.army.targets import AttackStyle
-from rtsai.skirmish.nodes import Blueprint, PlanLeaf, labelled
+from rtsai.skirmish.nodes import Blueprint, PlanNode, labelled
 from rtsai.skirmish.tree import branches, squads
-from rtsai.skirmish.tree.document import STYLE, SquadPlan, TreeNode
-from rtsai.skirmish.tree.parameters import filled
-from rtsai.skirmish.tree.registry import BUILT_IN, GAMES, VERBS, NodeType
+from rtsai.skirmish.tree.decorators import Not, decorated, keys_on
+from rtsai.skirmish.tree.document import BRANCHES, STYLE, SquadPlan, TreeNode
+from rtsai.skirmish.tree.game_nodes import Unregistered
+from rtsai.skirmish.tree.registry import (
+    BUILT_IN,
+    GAMES,
+    GIVEN,
+    OURS,
+    VERBS,
+    NodeType,
+    NodeTypes,
+    games_own,
+)
+from rtsai.skirmish.tree.scope import Scope, Use
+from rtsai.skirmish.tree.subtrees import Subtrees
 
-MOST_NODES = 5000
-"""That a plan's own subtrees may come to, once each use is written out."""
-MOST_LEVELS = 80
-_FOLDED = {fold(name): kind for name, kind in BUILT_IN.items()}
-_NAMED = {kind.__name__: kind for kind in (branches.EconomyBranch, branches.DefendReaction)}
-_BRANCHES = {
-    "each": branches.Each,
-    "selector": branches.Selector,
-    "random": branches.Random,
-    "sequence": branches.Sequence,
-    "do": branches.Sequence,
+MOST_LEVELS = 100
+"""How deep a tree may be, with its subtrees written out. A key such as `when` is a level too."""
+_BY_FOLDED_NAME = {fold(name): kind for name, kind in BUILT_IN.items()}
+_BRANCHES = {"each": branches.Each, "selector": branches.Selector, "random": branches.Random}
+_BY_NAME: dict[object, type[PlanNode]] = {
+    ("EconomyBranch", branches.Each): branches.EconomyBranch,
+    ("DefendReaction", branches.Sequence): branches.DefendReaction,
 }
 
 
-@frozen
-class Scope:
-    """What a node takes from those round it."""
+class Record(NamedTuple):
+    """A subtree or a node's settings, as it has been read."""
 
-    slots: Counter[str] = Factory(Counter)
-    prefix: str = ""
-    task: str = ""
-    in_squad: bool = False
-    style: Mapping[str, Located] = Factory(dict)
-    """What holds for attacks."""
-    within: tuple[str, ...] = ()
-    """The plan's subtrees that are being written out."""
-    stock: bool = False
-    choosing: bool = False
-    """Whether its parent goes on to the next child when one fails."""
-    depth: int = 0
-
-    def slot(self, name: str) -> str:
-        self.slots[name] += 1
-        return f"{self.prefix}{name} {self.slots[name] - 1}"
-
-
-class Unregistered(PlanLeaf):
-    """Stands for a game's node in a tree that is only drawn."""
-
-    def act(self) -> bool:
-        return self.fail("no node is registered under this name")
+    value: Any
+    origin: Located
+    path: FieldPath
 
 
 @define
 class Resolver:
-    subtrees: Located
-    """The plan's `trees`."""
-    used: Collection[str]
-    """The names that the plan itself writes after `use`."""
+    """A node that is at fault is left empty, so that all `problems` are found in one pass."""
+
+    subtrees: Subtrees
     games_own: Mapping[str, NodeType] | None
     """None if the game's nodes are not known."""
     names: Names
     problems: list[Problem] = Factory(list)
-    records: list[tuple[Any, Located, FieldPath]] = Factory(list)
-    """The subtrees and the settings that have been read, with their documents."""
-    types: dict[Blueprint, NodeType] = Factory(dict)
-    unused: set[str] = Factory(lambda self: set(self.subtrees.value or ()), takes_self=True)
-    _written_out: int = 0
+    records: list[Record] = Factory(list)
+    used: set[str] = Factory(set)
+    """The plan's subtrees that have been written out."""
+    claimants: set[str] = Factory(set)
+    """The slots of the game's own nodes."""
 
-    def node(self, doc: TreeNode, at: Located, path: FieldPath, scope: Scope) -> Blueprint:
-        """A node that is at fault is left empty, and its faults are added to `problems`."""
-        self._written_out += bool(scope.within and not scope.stock)
-        if self._written_out > MOST_NODES or scope.depth > MOST_LEVELS:
-            limit = f"{MOST_LEVELS} levels" if scope.depth > MOST_LEVELS else f"{MOST_NODES} nodes"
-            raise _TooLarge(
-                [Problem(at.place, path, f"the subtrees are past the limit of {limit}")]
-            )
-        path = at.path or path
-        style = {key: at.at(key) for key in STYLE if key in doc.given}
-        inner = evolve(scope, style={**scope.style, **style}, depth=scope.depth + 1, choosing=False)
-        found = Blueprint(branches.Each, name="Switched off")
+    @classmethod
+    def of(cls, plan: Located, nodes: NodeTypes | None, names: Names) -> "Resolver":
+        return cls(Subtrees(plan), None if nodes is None else games_own(nodes), names)
+
+    def error(self) -> DocumentError:
+        """Each problem once, in the order of the lines."""
+        once: dict[object, Problem] = {}
+        for problem in sorted(self.problems, key=lambda problem: astuple(problem.place)):
+            where = problem.place if problem.place.line else problem.path
+            once.setdefault((where, problem.message), problem)
+        return DocumentError(once.values())
+
+    def unused(self) -> list[str]:
+        """The subtrees that nothing has used. They are read, unless they need a parameter."""
+        names = [name for name in self.subtrees.own if name not in self.used]
+        for name in (name for name in names if not self.subtrees.lacks_a_default(name)):
+            with collecting(self.problems):
+                body = self.subtrees.body(name, None, Located({}), ())
+                read(TreeNode, body, path=("trees", name))
+        return [name for name in names if name not in self.subtrees.replacing.values()]
+
+    def tree(self, at: Located, scope: Scope) -> Blueprint:
         try:
-            found = self._bare(doc, at, path, inner) if doc.enabled else found
-        except _TooLarge:
-            raise
+            doc = read(TreeNode, at, {} if scope.stock else self.names, scope.path)
         except DocumentError as error:
             self.problems += error.problems
-        found.name, found.path = doc.name or found.name, path
-        found.place = _place(at) or found.place
-        if (named := _NAMED.get(found.name)) and named.__base__ is found.kind:
-            found.kind = named
-        return self._decorated(found, doc, scope)
+            self._look_within(at, scope)
+            return Blueprint(branches.Each)
+        if scope.within and not scope.stock:
+            self.records.append(Record(doc, at, scope.path))
+        return self._node(doc, at, scope)
 
-    def _bare(self, doc: TreeNode, at: Located, path: FieldPath, scope: Scope) -> Blueprint:
-        verb, here = doc.verb, partial(Blueprint, in_squad=scope.in_squad, task=scope.task)
-        if verb == "when":
-            return here(branches.Check, doc.when)
+    def _look_within(self, at: Located, scope: Scope) -> None:
+        """Find the other faults of a tree that cannot be read."""
+        muster = scope.for_muster()
+        parts: dict[FieldPath, Scope] = {(key,): scope for key in (*BRANCHES, "not")}
+        parts |= {("squad", "muster"): muster, ("squad", "do"): muster.for_squad()}
+        for steps, inner in parts.items():
+            part = at.at(*steps)
+            if isinstance(part.value, dict):
+                self.tree(part, inner.down(*steps, *[0] * (steps[-1] in BRANCHES)))
+            for index, child in enumerate(part.value if isinstance(part.value, list) else ()):
+                self.tree(child, inner.down(*steps, index))
+        if at.get("use"):
+            scope.given.update(GIVEN)  # Or those that need it would be blamed too.
+
+    def _node(self, doc: TreeNode, at: Located, scope: Scope) -> Blueprint:
+        if not doc.enabled:
+            return Blueprint(branches.Each, name="Switched off")
+        style = {**scope.style, **{key: at.at(key) for key in STYLE if key in doc.given}}
+        depth = scope.depth + 1 + len(keys_on(doc, scope))
+        scope = scope._replace(path=at.path or scope.path, style=style, depth=depth)
+        self._check_conditions(doc, at, scope)
+        try:
+            found = self._bare(doc, at, scope)
+        except DocumentError as error:
+            self.problems += error.problems
+            found = Blueprint(branches.Each)
+        found.path, found.place = scope.path, _place(at) or found.place
+        found.name = doc.name or found.name
+        found.kind = _BY_NAME.get((found.name, found.kind), found.kind)
+        return decorated(found, doc, scope)
+
+    def _bare(self, doc: TreeNode, at: Located, scope: Scope) -> Blueprint:
+        if scope.depth > MOST_LEVELS:
+            raise _fault(at, scope, f"the subtrees are past the limit of {MOST_LEVELS} levels")
         if doc.squad:
-            return self.squad(doc.squad, at.at("squad"), (*path, "squad"), scope)
+            return self.squad(doc.squad, at.at("squad"), scope.down("squad"))
         if doc.inverted:
-            child = self.node(doc.inverted, at.at("not"), (*path, "not"), scope)
-            return here(branches.Not, None, [child], lasts=child.lasts)
+            inner = scope.down("not")._replace(choosing=not scope.choosing)
+            return scope.blueprint(Not, None, self._node(doc.inverted, at.at("not"), inner))
         if doc.use is not None:
-            return self._use(doc.use, doc, at, path, scope)
-        if verb in VERBS:
-            kind = VERBS[verb]
+            return self._use(doc.use, doc, at, scope)
+        if kind := VERBS.get(doc.verb):
             given = Located({key: at.at(key) for key in kind.keys if key in doc.given}, at.place)
-            return self._registered(kind, doc, given, path, scope)
-        docs = [(n, child) for n, child in enumerate(doc.children) if child.enabled]
-        scope = evolve(scope, choosing=verb in ("selector", "random"))
-        children = [self.node(child, at.at(verb, n), (*path, verb, n), scope) for n, child in docs]
-        found = here(_BRANCHES[verb], None, children, lasts=any(child.lasts for child in children))
-        found.name = _BRANCHES[verb].__name__
-        if verb == "random":
-            found.settings, found.slot = [child.weight for _, child in docs], _slot(doc, scope)
+            return self._registered(kind, doc, given, Use(kind.key, at.place, scope.path), scope)
+        if doc.verb == "when":
+            return scope.blueprint(branches.Check, doc.when)
+        return self._branch(doc, at, scope)
+
+    def _branch(self, doc: TreeNode, at: Located, scope: Scope) -> Blueprint:
+        kind = _BRANCHES.get(doc.verb, branches.Sequence)
+        inner = scope._replace(choosing=issubclass(kind, branches.Selector))
+        found = scope.blueprint(kind, None, *self._children(doc.children, doc.verb, at, inner))
+        found.name = kind.__name__
+        if kind is branches.Random:
+            found.settings = [child.weight for child in doc.children if child.enabled]
+            found.slot = scope.slot_for(doc)
         return found
 
-    def _use(
-        self, name: str, doc: TreeNode, at: Located, path: FieldPath, scope: Scope
-    ) -> Blueprint:
-        given, own = at.at("with"), self.subtrees.value or {}
+    def _children(
+        self, docs: tuple[TreeNode, ...], key: str, at: Located, scope: Scope
+    ) -> list[Blueprint]:
+        enabled = ((index, doc) for index, doc in enumerate(docs) if doc.enabled)
+        return [self._node(doc, at.at(key, n), scope.down(key, n)) for n, doc in enabled]
+
+    def _use(self, name: str, doc: TreeNode, at: Located, scope: Scope) -> Blueprint:
+        """A name means the plan's subtree first, then the game's node, and then a built-in one."""
+        given, use = at.at("with"), Use(name, at.place, scope.path)
         given = given if isinstance(given.value, dict) else Located({}, at.place)
-        built_in, games = _FOLDED.get(fold(name)), self.games_own or {}
-        if name in self.used and not scope.stock:
-            # Within a subtree that replaces a stock one, that name is the stock one's.
-            if name in own and not (built_in and built_in.name == name and not built_in.make):
-                if not (built_in and name in scope.within):
-                    return self._subtree(name, None, doc, given, (*path, "with"), scope)
-            elif name in games:
-                return self._registered(games[name], doc, given, (*path, "with"), scope)
-        elif name in own and not built_in:
-            return self._subtree(name, None, doc, given, (*path, "with"), scope)
-        if built_in and (self.games_own is not None or name in (built_in.name, "repair")):
-            return self._registered(built_in, doc, given, (*path, "with"), scope)
-        if self.games_own is None:
-            return Blueprint(Unregistered, name=name, lasts=True, in_squad=scope.in_squad)
-        cause = unknown("node", name, [*own, *games, *BUILT_IN])
-        raise DocumentError([Problem(at.place_of("use"), (*path, "use"), cause)])
+        kind, games = _BY_FOLDED_NAME.get(fold(name.removeprefix(OURS))), self.games_own or {}
+        if not scope.stock:
+            if self.subtrees.has(name) and not (name in BUILT_IN and name in scope.within):
+                return self._subtree(name, None, given, use, scope, doc.id)
+            kind = games.get(name, kind)
+            # Not knowing the game's nodes, it takes any name in `nodes` and `squads` for one.
+            if self.games_own is None and not (kind and scope.path[:1] in [("tree",), ("trees",)]):
+                return evolve(scope.blueprint(Unregistered, None), name=name, lasts=True)
+        if kind is None:
+            cause = unknown("node", name, [*self.subtrees.own, *games, *BUILT_IN])
+            scope.given.update(GIVEN)
+            raise _fault(at.at("use"), scope.down("use"), cause)
+        return self._registered(kind, doc, given, use, scope)
 
     def _registered(
-        self, kind: NodeType, doc: TreeNode, given: Located, path: FieldPath, scope: Scope
+        self, kind: NodeType, doc: TreeNode, given: Located, use: Use, scope: Scope
     ) -> Blueprint:
-        if kind.settings is None and given.value:
-            raise DocumentError([Problem(given.place_of(), path, f"{kind.name} has no settings")])
+        self.problems += scope.misplaced(kind, use)
+        scope.given.update(kind.gives)
         if kind.settings and issubclass(kind.settings, AttackStyle):
-            given = evolve(given, value={**scope.style}).overlaid(given)
-            scope = evolve(scope, style={key: each for key in STYLE if (each := given.get(key))})
-        settings = kind.settings and read(kind.settings, given, self.names, path)
+            given = Located({**scope.style}).overlaid(given)
+            scope = scope._replace(style={key: each for key in STYLE if (each := given.get(key))})
+        settings = self._settings(kind, given, scope.down("with") if doc.use else scope)
         if settings and doc.use and not scope.stock:
-            self.records.append((settings, given, path))
-        is_task = bool(kind.key) or kind.group == GAMES
-        by_content = scope.in_squad and (is_task or kind.memory or not kind.make)
-        slot = _slot(doc, scope) if by_content else doc.id or scope.slot(kind.name)
-        scope = evolve(scope, task=slot) if is_task or not (kind.make or scope.task) else scope
+            self.records.append(Record(settings, given, (*scope.path, "with")))
+        slot, is_task = _slot(kind, doc, scope), bool(kind.key) or kind.group == GAMES
+        scope = scope._replace(task=slot if is_task else scope.task or slot)
         if kind.make is None:
-            found = self._subtree(self._replacing(kind, scope), kind, doc, given, path, scope, slot)
+            own = self.subtrees.replacing.get(kind.name)
+            found = self._subtree(
+                None if own in scope.within else own, kind, given, use, scope, slot
+            )
             found.name = labelled(kind.name, getattr(settings, kind.key)) if kind.key else kind.name
         else:
-            found = Blueprint(kind.make, settings, [], "", slot, scope.task, scope.in_squad)
-            found.origin, found.name = given, kind.name * (kind.group == GAMES)
-            self.types[found] = kind
-        if getattr(kind.make, "headed", False):
-            found = Blueprint(branches.Selector, None, [found], kind.name, in_squad=scope.in_squad)
-        if kind.make is squads.GamesSquads:
-            found.settings = partial(self.games_squad, scope)
-        if kind.group == GAMES and scope.in_squad:
-            hand_over = Blueprint(squads.HandOver, task=slot, in_squad=True)
-            found = Blueprint(branches.Sequence, None, [hand_over, found], kind.name, in_squad=True)
+            found = scope.blueprint(kind.make, settings)
+            found.slot, found.origin = slot, given
+            found = self._wrapped(found, kind, scope)
         found.slot, found.lasts = slot, is_task or found.lasts
         found.place = next(filter(None, map(_place, given.value.values())), None)
         return found
 
-    def _replacing(self, kind: NodeType, scope: Scope) -> str | None:
-        """The plan's subtree that replaces a stock one. One that it uses as its own does not."""
-        for name in self.subtrees.value or ():
-            alike = fold(name) == fold(kind.name) and name not in self.used
-            if (alike or name == kind.name) and name not in scope.within:
-                return str(name)
-        return None
+    def _settings(self, kind: NodeType, given: Located, scope: Scope) -> Any:
+        if kind.settings is None and given.value:
+            raise _fault(given, scope, f"{kind.name} has no settings")
+        names = {} if kind.group == GAMES else self.names
+        return kind.settings and read(kind.settings, given, names, scope.path)
+
+    def _wrapped(self, leaf: Blueprint, kind: NodeType, scope: Scope) -> Blueprint:
+        """The few nodes that need more than their settings."""
+        if kind.make is squads.GamesSquads:
+            leaf.settings = partial(self._games_squad, scope._replace(given=scope.given.copy()))
+        elif getattr(kind.make, "headed", False):
+            return evolve(scope.blueprint(branches.Selector, None, leaf), name=kind.name)
+        elif kind.group == GAMES:
+            leaf.name = kind.name
+            self.claimants.add(leaf.slot)
+            if scope.in_squad:
+                steps = scope.blueprint(squads.HandOver, None), leaf
+                return evolve(scope.blueprint(branches.Sequence, None, *steps), name=kind.name)
+        return leaf
 
     def _subtree(
         self,
         name: str | None,
         stock: NodeType | None,
-        doc: TreeNode,
         given: Located,
-        path: FieldPath,
+        use: Use,
         scope: Scope,
-        slot: str = "",
+        slot: str,
     ) -> Blueprint:
-        """The plan's subtree of that name, or else the stock one, whose settings it may use."""
+        """The plan's subtree of that name, or else the stock one. Its slots are under `slot`."""
         if name in scope.within:
             circle = " -> ".join([*scope.within[scope.within.index(name) :], name])
-            raise DocumentError(
-                [Problem(given.place, path[:-1], f"a subtree uses itself: {circle}")]
-            )
-        fields = fields_of(stock.settings) if stock and stock.settings else ()
-        values = {f.key: locate(None if f.required else plain(f.default)) for f in fields}
+            raise DocumentError([Problem(use.place, use.path, f"a subtree uses itself: {circle}")])
+        if self.subtrees.too_large:
+            return Blueprint(branches.Each)
+        inner = scope._replace(slots=Counter(), prefix=f"{slot}/") if slot else scope
         if name is None:
-            assert stock
-            body, inner = stock.body, evolve(scope, stock=True)
+            inner = inner._replace(stock=scope.stock or use)
         else:
-            body, inner = (
-                self.subtrees.value[name],
-                evolve(scope, stock=False, within=(*scope.within, name)),
-            )
-            self.unused.discard(name)
-            takes = body.at("takes")
-            if takes.value is not None:
-                values |= read(dict[str, Located], takes, path=("trees", name, "takes"))
-            body = body.without("takes", "about") if isinstance(body.value, dict) else body
-        spelled = {fold(key): key for key in values}
-        for key, value in given.value.items():
-            if fold(key) not in spelled:
-                raise DocumentError(
-                    [Problem(value.place_of(), (*path, key), unknown("parameter", key, values))]
-                )
-            values[spelled[fold(key)]] = (
-                value if value.value is not None else values[spelled[fold(key)]]
-            )
-        if stock or doc.id:
-            inner = evolve(inner, slots=Counter(), prefix=f"{slot or doc.id}/")
-        body, path = filled(body, values), ("trees", name) if name else path
-        if isinstance(body.value, list):
-            body = Located({"sequence": body}, body.place, body.key_place)
-        typed = read(TreeNode, body, self.names if name else {}, path)
-        if name:
-            self.records.append((typed, body, path))
-        root = self.node(typed, body, path, inner)
-        if root.kind in _BRANCHES.values() and typed.verb in _BRANCHES:
-            root.name = name or ""
-            return root
-        return Blueprint(
-            branches.Selector, None, [root], name or "", in_squad=scope.in_squad, lasts=root.lasts
-        )
+            inner = inner._replace(stock=None, within=(*scope.within, name), path=("trees", name))
+            self.used.add(name)
+        body = self.subtrees.body(name, stock, given, (*scope.path, "with"))
+        if inner.within:
+            self.subtrees.count(body)
+        root = self.tree(body, inner)
+        if root.name not in ("Each", "Sequence", "Selector", "Random"):
+            root = scope.blueprint(branches.Selector, None, root)
+        root.name = name or ""
+        return root
 
-    def squad(self, plan: SquadPlan, at: Located, path: FieldPath, scope: Scope) -> Blueprint:
+    def squad(self, plan: SquadPlan, at: Located, scope: Scope) -> Blueprint:
         if scope.in_squad:
-            raise DocumentError(
-                [Problem(at.place_of(), path, "a squad's tree cannot form a squad")]
-            )
-        path = at.path or path
+            raise _fault(at, scope, "a squad's tree cannot form a squad")
+        scope = scope._replace(path=at.path or scope.path).for_muster()
         slot = f"{'muster' if plan.muster else 'squad'} {plan.name}"
+        self._check_conditions(plan, at, scope)
         if plan.muster:
-            muster = self.node(plan.muster, at.at("muster"), (*path, "muster"), scope)
+            muster = self._node(plan.muster, at.at("muster"), scope.down("muster"))
         else:
             muster = Blueprint(FormSquad, plan, slot=slot)
-        inner = Scope(
-            Counter(), "", "", True, scope.style, scope.within, scope.stock, depth=scope.depth
-        )
-        own: Callable[..., Blueprint] = partial(Blueprint, in_squad=True)
-        tasks = [(n, task) for n, task in enumerate(plan.do) if task.enabled]
-        steps = [self.node(task, at.at("do", n), (*path, "do", n), inner) for n, task in tasks]
-        first = [] if plan.muster else [own(Recruit, plan, name="Recruit")]
-        last = own(squads.StartAgain if plan.repeat or plan.refill else Disband)
-        do = own(branches.Sequence, None, [*first, *steps, last], "Do")
-        tree = own(squads.SquadTree, None, [do, own(squads.StandBy)], f"Each {plan.name}")
+        own = (inner := scope.for_squad()).blueprint
+        first = [] if plan.muster else [evolve(own(Recruit, plan), name="Recruit")]
+        last = own(squads.StartAgain if plan.repeat or plan.refill else Disband, None)
+        do = own(branches.Sequence, None, *first, *self._children(plan.do, "do", at, inner), last)
+        tree = own(squads.SquadTree, None, do, own(squads.StandBy, None))
+        do.name, tree.name = "Do", f"Each {plan.name}"
         return Blueprint(squads.SquadBranch, plan, [muster, tree], f"Squad {plan.name}", slot)
 
-    def games_squad(self, scope: Scope, entry: object) -> Blueprint:
+    def _games_squad(self, scope: Scope, entry: Located) -> Blueprint:
         """An entry of `squads` that the game has given, or a `DocumentError`."""
-        document = locate(entry, "squad")
-        own = Resolver(self.subtrees, set(uses_in(document)), self.games_own, self.names)
-        own.names = {key: names for key, names in self.names.items() if key != "squad or type"}
-        found = own.squad(
-            read(SquadPlan, document, own.names), document, (), evolve(scope, slots=Counter())
-        )
+        names = {key: known for key, known in self.names.items() if key != "squad or type"}
+        own = Resolver(self.subtrees.afresh(), self.games_own, names)
+        scope = scope._replace(path=(), slots=Counter(), task="")
+        found = own.squad(read(SquadPlan, entry, names), entry, scope)
         if own.problems:
-            raise DocumentError(own.problems)
+            raise own.error()
         return found
 
-    def check_unused(self) -> None:
-        """A subtree that nothing uses is tried with its defaults, if it has them all."""
-        while self.unused:
-            name = min(self.unused)
-            self.unused.remove(name)
-            takes = self.subtrees.value[name].at("takes").value
-            complete = not isinstance(takes, dict) or all(
-                v.value is not None for v in takes.values()
-            )
-            if complete and fold(name) not in _FOLDED:
-                with collecting(self.problems):
-                    self._subtree(name, None, TreeNode(), Located({}), ("trees", name, ""), Scope())
-
-    def _decorated(self, found: Blueprint, doc: TreeNode, scope: Scope) -> Blueprint:
-        """From the inside out."""
-        layers = [
-            (branches.Until, doc.until or None),
-            (branches.For, doc.seconds),
-            (branches.Start, doc.start or None),
-            (branches.When, (doc.verb != "when" and doc.when) or None),
-            (branches.Cooldown, doc.cooldown),
-            (branches.Once, (FAILURE if scope.choosing else SUCCESS) if doc.once else None),
-        ]
-        layers = [layer for layer in layers if layer[1] is not None and doc.enabled]
-        remembers = any(kind not in (branches.When, branches.Until) for kind, _ in layers)
-        lasts = found.lasts or bool(doc.until) or doc.seconds is not None
-        slot = found.slot if scope.in_squad and found.slot and not doc.squad else ""
-        if not slot and (remembers or (lasts and scope.in_squad)):
-            slot = _slot(doc, scope)
-            found.slot = found.slot or slot
-        for kind, setting in layers:
-            own = f"{slot} {kind.__name__}" if kind.Memory else slot
-            found = Blueprint(
-                kind,
-                setting,
-                [found],
-                "",
-                own,
-                scope.task,
-                scope.in_squad,
-                lasts,
-                path=found.path,
-                place=found.place,
-            )
-        return found
+    def _check_conditions(self, doc: TreeNode | SquadPlan, at: Located, scope: Scope) -> None:
+        for key in () if scope.in_squad else ("when", "start", "until"):
+            for condition in comparisons(getattr(doc, key, ())):
+                for name in (name for name in condition.variables if name.startswith("squad.")):
+                    cause = f"{name} has a value only in a squad's `do`"
+                    self.problems += _fault(at.at(key), scope.down(key), cause).problems
 
 
-class _TooLarge(DocumentError):
-    """It ends the whole pass at once."""
+def _slot(kind: NodeType, doc: TreeNode, scope: Scope) -> str:
+    """A faction's node goes by its name, so that it keeps its memory when its settings change."""
+    remembers = kind.memory or kind.group == GAMES or not kind.make
+    if kind.key or (scope.in_squad and remembers):
+        return scope.slot_for(doc)
+    return doc.id or scope.slot(kind.name)
 
 
-def _slot(doc: TreeNode, scope: Scope) -> str:
-    """It goes by what is written, so a node that is edited starts afresh and no other does."""
-    return f"id {doc.id}" if doc.id else scope.slot(digest(doc)[:8])
+def _fault(at: Located, scope: Scope, cause: str) -> DocumentError:
+    return DocumentError([Problem(at.place_of(), scope.path, cause)])
 
 
 def _place(at: Located) -> SourceLocation | None:
     """In a stock subtree, that of the setting which switches a node on."""
     place = at.place_of("enabled") if at.place == SourceLocation() else at.place_of()
     return None if place == SourceLocation() else place
-
-
-def uses_in(document: Located, key: str = "use") -> Iterator[str]:
-    """Each piece of text that stands after a key, anywhere in a document."""
-    if isinstance(document.value, dict):
-        for spelled, child in document.value.items():
-            if isinstance(child.value, str) and fold(spelled) == key:
-                yield child.value
-            yield from uses_in(child, key)
-    elif isinstance(document.value, list):
-        for child in document.value:
-            yield from uses_in(child, key)

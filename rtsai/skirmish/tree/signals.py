@@ -6,7 +6,7 @@ from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Blackboard
 from rtsai.core.conditions import text_of
-from rtsai.core.formulas import formula, value_of
+from rtsai.core.formulas import marked, value_of
 from rtsai.core.settings import Scalar, Seconds, setting
 from rtsai.skirmish.nodes import EVENTS, STATE, VARIABLES, VIEW, Clock, PlanLeaf, Variable
 from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
@@ -50,18 +50,12 @@ class Set(PlanLeaf):
 
     def _value(self, written: bool | float | str) -> object:
         """In a sum, what has not been stored yet counts as 0."""
-        if not (isinstance(written, str) and "$" in written):
+        if (term := marked(written)) is None:
             return written
-        if (term := formula(written)) is not None:
+        if not isinstance(term, str):
             return value_of(term, lambda name: self.variables(name) or 0)
-        found = self.variables(written[1:])
-        return (
-            written
-            if found is None
-            else found
-            if isinstance(found, bool | int | float)
-            else str(found)
-        )
+        found = self.variables(term)
+        return found if found is None or isinstance(found, bool | int | float) else str(found)
 
 
 class Emit(PlanLeaf):

@@ -1,5 +1,6 @@
 """The node that forms squads and ticks a tree for each, and the one for a game's own squads."""
 
+import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ from attrs import Factory, define
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
+from rtsai.core.located import DocumentError, Located, locate
 from rtsai.core.nodes import SUCCESS
 from rtsai.core.tree import TREE
 from rtsai.skirmish.army.marching import SquadLeaf
@@ -127,27 +129,28 @@ class GamesSquads(PlanBranch):
     A tree that does not place it gets one at its start.
     """
 
+    for_the_faction = True
     variables = VARIABLES.read()
     squads = SQUADS.write()
     tree = TREE.write()
-    settings: Callable[[Any], Blueprint]
+    settings: Callable[[Located], Blueprint]
     """Resolves an entry as if it were written here."""
 
     def label(self) -> str:
         return "GamesSquads"
 
     def parts(self) -> Iterator[Behaviour]:
-        self._built: dict[str, tuple[Any, Behaviour]] = {}
+        self._built: dict[str, tuple[Any, list[Behaviour]]] = {}
         yield from ()
 
     def tick(self) -> Iterator[Behaviour]:
         given = self.state.record(GivenSquads).by_name
+        self.reason = "" if given else NO_SQUAD, ()
         if given or self._built:
             self._follow(given)
         self.squads.picked = {name: entry.members for name, entry in given.items()}
-        self.reason = "" if given else NO_SQUAD, ()
         yield from super().tick()
-        for name, (_, branch) in self._built.items():
+        for name, (_, (*_, branch)) in self._built.items():
             given[name].members = self.squads.picked.get(name, [])
             if branch.status is SUCCESS and self._is_over(branch):
                 del given[name]
@@ -164,9 +167,23 @@ class GamesSquads(PlanBranch):
         for name, entry in sorted(given.items()):
             if name in old and old[name][0] == entry.plan:
                 self._built[name] = old.pop(name)
-            else:
-                self._built[name] = entry.plan, self.settings(entry.plan).build()
-                self.tree.add(self._built[name][1])
-        for _, branch in old.values():
-            self.tree.remove(branch)
-        self.set_children(branch for _, branch in self._built.values())
+            elif nodes := self._nodes_for(entry):
+                self._built[name] = entry.plan, nodes
+        for _, nodes in old.values():
+            for node in nodes:
+                self.tree.remove(node)
+        self.set_children(node for _, nodes in self._built.values() for node in nodes)
+
+    def _nodes_for(self, entry: GivenSquad) -> list[Behaviour]:
+        """None for one that no longer fits, as when a subtree that it uses is gone."""
+        # A save need not keep the order of the keys, so nothing may depend on it.
+        document = locate(json.loads(json.dumps(entry.plan, sort_keys=True)), "squad")
+        try:
+            squad = self.settings(document)
+        except DocumentError as error:
+            self.reason = "{}", (error,)
+            return []
+        nodes = [each.build() for each in (*squad.preludes(), squad)]
+        for node in nodes:
+            self.tree.add(node)
+        return nodes

@@ -1,9 +1,13 @@
 """Choosing an opening and a stance. Branches follow the choice with `when: opening == NAME`."""
 
+from collections.abc import Callable, Iterable, Iterator
+
 from attrs import Factory, define, frozen
+from py_trees.behaviour import Behaviour
 
 from rtsai.core.settings import setting
-from rtsai.skirmish.nodes import EVENTS, STATE, VARIABLES, PlanLeaf, Variable
+from rtsai.core.tree import TREE
+from rtsai.skirmish.nodes import EVENTS, STATE, VARIABLES, Blueprint, PlanBranch, PlanLeaf, Variable
 from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
 
 JOINT = "+"
@@ -110,3 +114,31 @@ class TakeStance(PlanLeaf):
             memory.in_force = name
             self.events.tell("rts.ai.variant", name=name or None)
         return self.succeed("{} is in force", name or "the plan itself")
+
+
+class Play(PlanBranch):
+    """Holds the steps of the variant that is in force, where they cannot be branches of one tree.
+
+    Each is built when it is first played. Its blueprint's children are all that were checked.
+    """
+
+    internal = True
+    tree = TREE.write()
+    settings: Callable[[str], list[Blueprint]]
+
+    def parts(self) -> Iterable[Behaviour]:
+        self._built = {"": [step.build() for step in self.settings("")]}
+        return self._built[""]
+
+    def show(self) -> None:
+        name = self.state.record(Variants).in_force
+        if name not in self._built:
+            self._built[name] = [step.build() for step in self.settings(name)]
+            for step in self._built[name]:
+                self.tree.add(step)
+        self.set_children(self._built[name])
+        self.reason = "{}", (name or "the plan itself",)
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.show()
+        yield from super().tick()

@@ -106,7 +106,7 @@ def test_a_time_with_a_dot_is_warned_of_at_its_line_through_extends_and_variants
     found = check_plan(load_plans(file)[1], stage().catalogue())[1]
     assert [(w.place.line, w.message.split("write ")[1]) for w in found] == [
         (3, "2:30"),
-        (7, "1:15 (in s)"),
+        (7, "1:15"),
     ]
 
 

@@ -1,0 +1,56 @@
+"""Matches in which p1 plays a tree that is written as YAML."""
+
+import json
+from textwrap import dedent
+
+import pytest
+
+from rtsai import RtsAi, load_plans
+
+HEAD = "id: quiet\nname: Quiet\nthink: 1\n"
+"""So a test's text begins on line 4."""
+
+
+@pytest.fixture
+def written(tmp_path):
+    """The plans in a file. A plan's `id`, `name` and `think` may be left out."""
+
+    def written(text, **options):
+        text = dedent(text).lstrip("\n")
+        (file := tmp_path / "my.yaml").write_text(text if "id: " in text[:4] else HEAD + text)
+        return load_plans(file, **options)
+
+    return written
+
+
+@pytest.fixture
+def playing(stage, written):
+    def playing(text, soldiers=0, seed=0, nodes=None, **world):
+        game = stage(**world)
+        game.soldiers, game.plans = game.squad(soldiers), written(text)
+        game.attach(RtsAi(game, game.plans, seed=seed, nodes=nodes))
+        game.signals = lambda name=None: [
+            each["at"] if name else each["name"]
+            for each in game.events["signal"]
+            if name in (None, each["name"])
+        ]
+        game.phases = lambda phase: [
+            each["at"] for each in game.events["squad"] if each["phase"] == phase
+        ]
+        return game
+
+    return playing
+
+
+@pytest.fixture(scope="session")
+def through_lua():
+    """Its JSON keeps no order of keys and 14 digits, and takes an empty table for a mapping."""
+
+    def convert(data):
+        if isinstance(data, dict):
+            return {key: convert(data[key]) for key in sorted(data, reverse=True)}
+        if isinstance(data, list):
+            return [*map(convert, data)] or {}
+        return float(f"{data:.14g}") if isinstance(data, float) else data
+
+    return lambda save: convert(json.loads(json.dumps(save)))
