@@ -26,6 +26,7 @@ scout: {unit: worker, when: [time >= 1:30, enemy.soldiers == 0]}
 waves:
   - {at: 4:00, size: 5}
 every: 2:00
+growth: 0
 strikes:
   - {size: 14, when: [time >= 12:00, lead >= 1.4]}
 

@@ -40,10 +40,7 @@ rally: 0%
 guard: {ratio: 3, odds: 1.1, militia: 20, recall: true}
 
 # Attack. `odds` is the predicted outcome of a fight between the two armies: above 1 is a win.
-waves:
-  - {at: 5:00, size: 10, when: odds >= 2}
-every: 60:00        # strikes take the place of a schedule
-growth: 0
+waves: false        # it waits for a chance, not for the clock
 strikes:
   - {size: 6, when: lead >= 1.3 or odds >= 1.6}
   - {size: 30, when: odds >= 1.2}

@@ -27,9 +27,7 @@ RUSH: dict[str, Any] = {
     "defend": True,
     "retarget": 30,
     "strikes": [{"size": 6}, {"size": 1, "when": "attacking >= 2"}],
-    "waves": [{"at": 3600, "size": 1}],
-    "every": 3600,
-    "growth": 0,
+    "waves": False,
 }
 MASS = RUSH | {
     "workers": 22,

@@ -22,14 +22,11 @@ defend: true
 guard: {radius: 6, ratio: 3, linger: 1, recall: true}
 rally: 25%
 retarget: 30
+waves: false
 strikes:
   - {size: 1, when: [own.soldiers >= 3, lead >= 1.2]}
   - {size: 1, when: lead >= 2.5}
   - {size: 1, when: time >= 200}
-# It attacks by its strikes, so no wave falls due within a match.
-waves: [{at: 10000, size: 1}]
-every: 3600
-growth: 0
 
 openings:
   # Both sides have troops at once, so the first two must stand up to either kind.

@@ -65,6 +65,8 @@ def _deed(event: Payload) -> str:
             return f"drops wave {event['wave']}: {event['reason']}"
         case "trigger":
             return f"fires the trigger {event['name']}"
+        case "signal":
+            return f"signals {event['name']}"
         case "squad" if event["phase"] == "active":
             return f"sends out {event['name']}: {counted(len(event['units']), 'unit')}"
         case "squad":

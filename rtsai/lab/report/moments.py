@@ -112,6 +112,8 @@ def _moment(event: Payload, rules: Rules) -> Moment:
             return Moment("Squads", at, "", f"{deed} {event['name']}", "minor")
         case "trigger":
             return Moment("Plan", at, event["name"], f"fires the trigger {event['name']}")
+        case "signal":
+            return Moment("Plan", at, event["name"], f"signals {event['name']}")
         case "plan":
             return Moment("Plan", at, event["name"], f"changes to the plan {event['name']}")
         case "variant":
