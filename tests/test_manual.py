@@ -89,8 +89,9 @@ def test_every_event_and_field_is_in_the_manual():
     assert [field for field in fields if field not in manual] == []
 
 
-def test_the_reference_is_up_to_date():
-    assert text("plan-reference.md") == runpy.run_path(ROOT / "tools" / "reference.py")["page"]()
+def test_the_references_are_up_to_date():
+    for name, page in runpy.run_path(ROOT / "tools" / "reference.py")["PAGES"].items():
+        assert text(name) == page(), "run: python tools/reference.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

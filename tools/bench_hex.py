@@ -1,4 +1,4 @@
-"""Measure the missions brain on the hex game. Each command prints the figures in docs/missions.md.
+"""Measure the missions brain on the hex game. Each command prints the figures in docs/hex.md.
 
 python tools/bench_hex.py games      four factions: winners, seats, claims and waiting
 python tools/bench_hex.py duels      the full brain against one without support or capital defence

@@ -17,6 +17,7 @@ from rtsai.cli import (
     serve,
     test,
     tournament,
+    trees,
     tune,
 )
 from rtsai.cli.output import guarded, say
@@ -36,6 +37,8 @@ for _command in (
     documents.init,
     documents.check,
     documents.render,
+    trees.nodes,
+    trees.eject,
     test.test,
     tournament.tournament,
     tune.tune,

@@ -8,7 +8,6 @@ import typer
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.core.drawing import text_tree
-from rtsai.core.settings import plain
 from rtsai.grid.library import files_read_for
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.documents import checking
@@ -67,7 +66,7 @@ def check(
     if as_json:
         answer(
             {
-                "plans": plain(checked.plans),
+                "plans": [plan.document() for plan in checked.plans],
                 "layers": [layer.id for layer in checked.layers],
                 "sources": {plan.id: sources_of(plan) for plan in checked.plans},
                 "documents": checked.documents,

@@ -11,6 +11,7 @@ from attrs import evolve
 from rtsai.cli import options
 from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.core.errors import RtsaiError
+from rtsai.core.scalars import clock
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.match.account import account
 from rtsai.lab.match.edits import Edits
@@ -90,7 +91,7 @@ def play(
     if not resume and len(names) < 2:
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
     sides = _teams(teams, len(names)) if teams else ()
-    cues = tuple(_cue(text) for text in story or ())
+    cues = _cues(story or [])
     outputs = [
         Output("--save", save, SAVED_MATCH),
         Output("--report", report, MATCH_REPORT),
@@ -152,11 +153,17 @@ def play(
         say("\n".join(account(result, squad_names(match.fixture.plans))))
 
 
-def _cue(text: str) -> Cue:
-    try:
-        return cue_from(text)
-    except ValueError as error:
-        raise typer.BadParameter(f"--story {text}: {error}") from None
+def _cues(texts: list[str]) -> tuple[Cue, ...]:
+    cues: dict[tuple[str, float], Cue] = {}
+    for text in texts:
+        try:
+            cue = cue_from(text)
+        except ValueError as error:
+            raise typer.BadParameter(f"--story {text}: {error}") from None
+        if cues.setdefault((cue.name, cue.at), cue) is not cue:
+            cause = f"{cue.name} is set twice at {clock(cue.at)}; give one of them another @TIME"
+            raise typer.BadParameter(f"--story {text}: {cause}")
+    return tuple(cues.values())
 
 
 def _teams(text: str, seats: int) -> tuple[int, ...]:

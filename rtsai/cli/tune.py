@@ -10,7 +10,6 @@ from rtsai.cli import options
 from rtsai.cli.games import Running
 from rtsai.cli.output import AsJson, answer, hushed, note, say
 from rtsai.core.errors import RtsaiError
-from rtsai.core.settings import plain
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Sources
@@ -116,7 +115,7 @@ def tune(
     if target is not None and not result["interval"][0] <= target <= result["interval"][1]:
         note(f"warning: that misses {target:g}; try more --trials or --games, or wider bounds")
     if as_json:
-        answer(result | {"file": str(output), "plan": plain(tuned)})
+        answer(result | {"file": str(output), "plan": tuned.document()})
         return
     for change in result["changes"]:
         say(f"{change['field']}: {change['from']:g} -> {change['to']:g}")

@@ -1,7 +1,7 @@
 """A document's reference page, from the descriptions of its fields."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, get_args, get_origin
 
 import attrs
@@ -19,56 +19,83 @@ from rtsai.core.settings import (
     summary_of,
 )
 
+VAST = 100_000
+"""A maximum as large as this only stops nonsense, and is not worth a mention."""
 _SCALARS: dict[Any, str] = {
-    bool: "true or false",
-    int: "whole number",
+    bool: "boolean",
+    int: "integer",
     float: "number",
     str: "text",
     Seconds: "time",
     Share: "share",
-    Scalar: "number, time, text, true or false",
+    Scalar: "scalar",
 }
 
 
-def reference(kind: Any) -> str:
-    """Markdown: a section with a table of fields for the document and for each record in it."""
-    sections = []
-    for cls in records_in(kind):
-        rows = [_row(field) for field in fields_of(cls)]
-        table = ["| Field | Value | Default | Meaning |", "|---|---|---|---|", *rows]
-        sections.append("\n".join([f"## {cls.__name__}", "", summary_of(cls), "", *table]))
-    return "\n\n".join(sections) + "\n"
+class Reference:
+    """Writes Markdown. A field that has been described is only named where it comes again."""
+
+    def __init__(self) -> None:
+        self._homes: dict[tuple[str, str], str] = {}
+
+    def of(self, kind: Any) -> str:
+        """A section for the document, and for each record in it."""
+        return "\n".join(map(self.section, records_in(kind)))
+
+    def section(self, cls: type, fields: Iterable[Field] | None = None) -> str:
+        body = self.table(cls.__name__, fields_of(cls) if fields is None else fields)
+        return f"## {cls.__name__}\n\n{summary_of(cls)}\n\n{body}"
+
+    def table(self, title: str, fields: Iterable[Field]) -> str:
+        new, known = self.sort_out(title, fields)
+        rows = (row(f"`{f.key}`", in_words(f, linked=True), f.setting.description) for f in new)
+        table = ["| Field | Value | Meaning |", "|---|---|---|", *rows, ""] * bool(new)
+        return "\n".join([*table, *[f"It has {known}.\n"] * bool(known)])
+
+    def sort_out(self, title: str, fields: Iterable[Field]) -> tuple[list[Field], str]:
+        """The fields that have no description yet, and words that say where the others' are."""
+        new, known = [], dict[str, list[str]]()
+        for field in fields:
+            home = self._homes.setdefault((field.key, field.setting.description), title)
+            if home == title:
+                new.append(field)
+            else:
+                known.setdefault(home, []).append(f"`{field.key}`")
+        return new, "; ".join(f"{', '.join(keys)} as in {home}" for home, keys in known.items())
 
 
-def _row(field: Field) -> str:
-    if field.required:
-        default = "required"
-    elif field.default in (None, (), {}, ""):
-        default = ""
-    else:
-        default = "" if attrs.has(field.type) else f"`{json.dumps(plain(field.default))}`"
-    most = field.setting.most and f"at most {field.setting.most} entries"
-    value = [_in_words(field.type, field.setting), allowed_range(field.setting), most or ""]
-    cells = [f"`{field.key}`", ", ".join(filter(None, value)), default, field.setting.description]
+def row(*cells: str) -> str:
     return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |"
 
 
-def _in_words(kind: Any, setting: Setting) -> str:
+def in_words(field: Field, linked: bool = False) -> str:
+    """What a field takes, and its default unless that is empty, 0 or false."""
+    spec = field.setting
+    if (spec.maximum or 0) >= VAST:
+        spec = attrs.evolve(spec, maximum=None)
+    bounds = allowed_range(spec).removeprefix("from ") if spec.minimum or spec.maximum else ""
+    usual = "required" * field.required
+    if not (field.required or attrs.has(field.type)) and field.default:
+        usual = f"default {json.dumps(plain(field.default)).removesuffix('.0')}"
+    return ", ".join(filter(None, [_kind(field.type, spec, linked), bounds, usual]))
+
+
+def _kind(kind: Any, spec: Setting, linked: bool) -> str:
     kind = optional_of(kind) or kind
     container, args = get_origin(kind), get_args(kind)
     if kind in _SCALARS:
-        return setting.names if kind is str and setting.names else _SCALARS[kind]
+        return spec.names if kind is str and spec.names else _SCALARS[kind]
     if choices := choices_of(kind):
-        return "one of " + " ".join(f"`{choice}`" for choice in choices)
+        return " / ".join(f"`{choice}`" for choice in choices)
     if attrs.has(kind):
-        return f"[{kind.__name__}](#{kind.__name__.lower()})"
+        return f"[{kind.__name__}](#{kind.__name__.lower()})" if linked else str(kind.__name__)
     if container in (dict, Mapping):
-        values = Setting(one_or_more=setting.one_or_more)
-        return f"mapping of {setting.names or 'name'} to {_in_words(args[1], values)}"
+        return f"{{{spec.names or 'name'}: {_kind(args[1], Setting(), linked)}}}"
     if container is list or ... in args:
-        either = "one or a " * setting.one_or_more + "false, or a " * setting.or_false
-        return f"{either}list of {_in_words(args[0], setting)}"
+        entry = _kind(args[0], spec, linked)
+        listed = f"{entry}, or a list" if spec.one_or_more else f"list of {entry}"
+        return listed + ", or false" * spec.or_false
     if container is tuple or hasattr(kind, "_fields"):
-        parts = getattr(kind, "_fields", None) or [_in_words(arg, setting) for arg in args]
+        parts = getattr(kind, "_fields", None) or [_kind(arg, spec, linked) for arg in args]
         return f"[{', '.join(parts)}]"
-    return "any value"
+    return "anything"

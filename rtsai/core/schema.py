@@ -41,12 +41,13 @@ def json_schema(kind: Any) -> Schema:
     return _Canonical().of_document(kind)
 
 
-def editor_schema(kind: Any, names: Mapping[str, str] | None = None) -> Schema:
+def editor_schema(kind: Any, names: Mapping[str, str] | None = None, *more: type) -> Schema:
     """As `json_schema`, for every spelling that the reader takes, so an editor underlines none.
 
     `names` has a regular expression for each thing that a setting `names`, where one is known.
+    `more` are records to define beside the document's own.
     """
-    return _Lenient(names or {}).of_document(kind)
+    return _Lenient(names or {}).of_document(kind, *more)
 
 
 def spellings(*words: str) -> str:
@@ -77,8 +78,9 @@ def keyed(name: str, keys: Iterable[str]) -> Schema:
 
 
 class _Canonical:
-    def of_document(self, kind: Any) -> Schema:
-        records = {cls.__qualname__: self.of_record(cls) for cls in records_in(kind)}
+    def of_document(self, kind: Any, *more: type) -> Schema:
+        classes = dict.fromkeys(cls for each in (kind, *more) for cls in records_in(each))
+        records = {cls.__qualname__: self.of_record(cls) for cls in classes}
         root = self.of(kind, Setting())
         return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": records}
 

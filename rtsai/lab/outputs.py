@@ -15,7 +15,6 @@ from attrs import frozen
 from rtsai.core.errors import RtsaiError
 from rtsai.core.files import write_whole
 from rtsai.core.saves import digest
-from rtsai.core.settings import plain
 from rtsai.lab import freezing
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import plan_from
@@ -53,7 +52,7 @@ def with_our_name(png: bytes) -> bytes:
 
 
 def _as_json(plan: Plan) -> str:
-    return json.dumps(plain(plan), indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(plan.document(), indent=2, ensure_ascii=False) + "\n"
 
 
 def _with_checksum(yaml: str) -> str:
@@ -83,7 +82,7 @@ def _is_unedited_plan(heading: str) -> Callable[[Path], bool]:
 
 
 def _is_plan_in_our_layout(text: str) -> bool:
-    """JSON has no comments, but people do not order and spell a plan as `plain` does."""
+    """JSON has no comments, but people do not order and spell a plan as we do."""
     try:
         return text == _as_json(plan_from(json.loads(text)))
     except (RtsaiError, ValueError, RecursionError):
@@ -121,5 +120,6 @@ TUNED_PLAN = Kind("an unedited tuned plan", _is_unedited_plan(r"# Tuned from [^\
 PROBED_PLAN = Kind(
     "an unedited plan of a probe", _is_unedited_plan(r"# It ([^\n]|\n#)* never(\n#)? saw\.\n")
 )
+EJECTED_PLAN = Kind("an unedited ejected plan", _is_unedited_plan(r"# Ejected from .*# Checksum"))
 REPLAY = Kind("part of a replay", _is_in_a_replay)
 FROZEN_BRIDGE = Kind("part of a bridge", _is_in_a_frozen_bridge)

@@ -15,9 +15,10 @@ ACCOUNT = (
     "rts.ai.skip",
     "rts.ai.variant",
     "rts.ai.veto",
+    "rts.ai.signal",
 )
 """The events that an engine on the bridge gets unless it asks for others."""
-MATCH_EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger", "rts.ai.signal")
+MATCH_EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger")
 """The events that tell the story of a match."""
 EVENTS = (*MATCH_EVENTS, "rts.ai.think", "rts.ai.update")
 

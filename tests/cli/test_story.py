@@ -51,6 +51,11 @@ def test_a_bad_one_is_refused(rtsai, text):
     assert "--story" in rtsai("play", "hard", "easy", "--story", text, status=2).stderr
 
 
+def test_two_values_for_one_time_are_refused(rtsai, game):
+    twice = "--story", "phase=alarm@1:00", "--story", "story.phase=calm@60"
+    assert "twice" in rtsai(*game, *twice, status=2).stderr
+
+
 def test_a_variable_that_nothing_reads_is_refused(rtsai, game):
     told = rtsai(*game, "--story", "phse=alarm", status=1).stderr
     assert "no plan or hook of this match reads it" in told

@@ -1,16 +1,15 @@
-"""The examples in docs/missions.md."""
+"""The examples in docs/hex.md."""
 
 import re
 import runpy
 from pathlib import Path
 
-from rtsai.core.reference import reference
-from rtsai.hosts.demos.missions import HexGame, Scenario, load_scenario
+from rtsai.hosts.demos.missions import HexGame, load_scenario
 from rtsai.hosts.demos.missions.game import EVENTS
 from rtsai.missions import Host
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "missions.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "hex.md").read_text(encoding="utf-8")
 EXAMPLE = DOCS / "examples/provinces.py"
 
 
@@ -38,7 +37,6 @@ def test_each_yaml_block_can_be_played(tmp_path):
         assert game.ai.missions(game.factions[0])
 
 
-def test_every_field_method_and_event_is_listed():
-    assert reference(Scenario).replace("## ", "### ") in PAGE
+def test_every_method_and_event_is_listed():
     assert all(f"`{name}(" in PAGE for name in dir(Host) if not name.startswith("_"))
     assert all(f"`{event}`" in PAGE for event in EVENTS)

@@ -1,6 +1,7 @@
 """What holds for every valid plan, tried on random ones in real fights."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,9 @@ from hypothesis import strategies as st
 from rtsai import RtsAi, plan_from
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+from rtsai.lab.documents.ejecting import ejected, read_back
+from rtsai.lab.match.playing import Player
+from rtsai.skirmish.tree.registry import BUILT_IN
 
 RULES = read_rules(EXTENDED_RULES)
 RULES["items"] = [item | {"stock": 600} for item in RULES["items"]]
@@ -164,3 +168,41 @@ def test_any_plan_saved_at_any_moment_plays_on_the_same(first, second, seed, fog
     play(game, ai, 100)
     play(resumed, resumed_ai, 100)
     assert (resumed.save(), resumed_ai.save()) == (game.save(), ai.save())
+
+
+SQUADS = st.lists(
+    record(
+        {
+            "units": st.sampled_from([{"soldier": 2}, {"any": 1, "worker": 1}]),
+            "do": st.sampled_from(
+                [
+                    [{"move": [20, 20.5]}, {"attack": "enemy", "targets": "worker"}],
+                    {"random": [{"hold": "post", "for": 12.5}, {"patrol": ["base", "post"]}]},
+                    {"selector": [{"when": "since.go > 0:10", "scout": True}, {"wait": 61}]},
+                ]
+            ),
+        },
+        optional={"when": when, "refill": st.booleans(), "lend": st.booleans()},
+    ),
+    max_size=2,
+).map(lambda squads: [squad | {"name": f"squad: #{n}"} for n, squad in enumerate(squads)])
+CAMPAIGN = {
+    "squads": SQUADS,
+    "places": st.just({"post": {"forward": 0.333, "radius": 4}}),
+    "triggers": st.just({"go": "time > 20 and (alarm or own.soldiers * 2 > $own.workers)"}),
+}
+
+
+@settings(max_examples=6)
+@given(plans, record(CAMPAIGN), plans, st.integers(0, 99), st.booleans())
+def test_any_plan_gives_the_same_orders_once_it_is_ejected(first, more, second, seed, fog):
+    def outcome(change):
+        game, both = started(first | more, second, seed, fog)
+        play(game, RtsAi(game, list(map(change, both)), seed=seed), 75)
+        return game.save()
+
+    def as_a_tree(plan):
+        text = ejected(Player(plan.id, plan.id, plan), BUILT_IN, ["all"] * fog)
+        return read_back(text, Path("ejected.yaml"))[0]
+
+    assert outcome(as_a_tree) == outcome(lambda plan: plan)

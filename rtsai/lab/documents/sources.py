@@ -3,7 +3,8 @@
 import json
 
 from rtsai.core.located import SourceLocation, fold
-from rtsai.core.settings import plain
+from rtsai.lab.documents.readable import said, spelled
+from rtsai.lab.documents.yamltext import block
 from rtsai.skirmish.plan.fields import Plan
 
 _ONE_LINE_COLUMNS = 60
@@ -12,7 +13,7 @@ _ONE_LINE_COLUMNS = 60
 def sources_of(plan: Plan) -> dict[str, list[str]]:
     """For each field, the line that set it, and then those that scaled it or added to it."""
     origin = plan.origin
-    sources = {key: [_line(origin.place_of(key))] for key in plain(plan)}
+    sources = {key: [_line(origin.place_of(key))] for key in said(plan)}
     for edit in origin.edits:
         key = next((key for key in sources if fold(key) == fold(edit.key)), None)
         if key and not edit.idle:
@@ -23,9 +24,11 @@ def sources_of(plan: Plan) -> dict[str, list[str]]:
 def annotated(plan: Plan) -> str:
     """The whole plan as YAML, with each field's sources in a comment."""
     lines, sources = ["---"], sources_of(plan)
-    for key, value in plain(plan).items():
+    for key, value in said(plan).items():
         comment = " ".join(f"# {', '.join(sources[key])}".split())
-        if isinstance(value, list) and len(_flow(value)) > _ONE_LINE_COLUMNS:
+        if key in ("tree", "trees"):
+            lines += [f"{key + ':':<30}  {comment}", *block(spelled(plan)[key], "  ")]
+        elif isinstance(value, list) and len(_flow(value)) > _ONE_LINE_COLUMNS:
             lines += [f"{key + ':':<30}  {comment}", *(f"  - {_flow(entry)}" for entry in value)]
         else:
             lines.append(f"{f'{key}: {_flow(value)}':<30}  {comment}")

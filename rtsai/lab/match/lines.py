@@ -1,13 +1,13 @@
 """Lines for the plans of a saved match, which holds their fields but not their files."""
 
-import io
 from contextlib import suppress
 
 from attrs import evolve
-from ruamel.yaml import YAML
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.yamlfiles import parse_yaml
+from rtsai.lab.documents.readable import spelled
+from rtsai.lab.documents.yamltext import block
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture, Player
 from rtsai.skirmish.plan.fields import Plan
@@ -32,7 +32,4 @@ def with_lines(fixture: Fixture) -> Fixture:
 
 
 def as_yaml(plan: Plan) -> str:
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.dump(plan.document(), text)
-    return text.getvalue()
+    return "\n".join([*block(spelled(plan)), ""])

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from rtsai.core.conditions import comparisons
 from rtsai.core.errors import unknown
+from rtsai.core.located import FieldPath, fold
 from rtsai.core.settings import plain
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod
 from rtsai.skirmish.plan.names import squads_in
 from rtsai.skirmish.plan.variants import variants_of
+from rtsai.skirmish.tree.document import BRANCHES
+from rtsai.skirmish.tree.registry import VERBS
 
 BUILT_IN_SQUADS = re.compile(
     r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Scouts|Transports"
@@ -18,6 +22,37 @@ BUILT_IN_SQUADS = re.compile(
     re.IGNORECASE,
 )
 """The names of the squads that the opponent forms by itself."""
+
+
+class Written(NamedTuple):
+    """A leaf or a squad, where a plan has it."""
+
+    name: str
+    """What it is registered as, or `squad`."""
+    path: FieldPath
+    given: Any
+    """The value of its own key, or its `with`."""
+
+
+def nodes_of_plan(plan: Plan) -> list[Written]:
+    """Those of its own tree and subtrees."""
+    subtrees = (each for name, body in plan.trees.items() for each in nodes_in(body, "trees", name))
+    return [*nodes_in(plain(plan.tree), "tree"), *subtrees]
+
+
+def nodes_in(tree: Any, *path: str | int) -> Iterator[Written]:
+    """The tree is plain data. One with parameters cannot be read any further than that."""
+    if isinstance(tree, list):
+        for index, child in enumerate(tree):
+            yield from nodes_in(child, *path, index)
+    keys = {fold(key): value for key, value in tree.items()} if isinstance(tree, dict) else {}
+    for key, value in keys.items():
+        if key == "use":
+            yield Written(str(value), path, keys.get("with"))
+        elif key in VERBS or key == "squad":
+            yield Written(VERBS[key].name if key in VERBS else key, path, value)
+        if key in (*BRANCHES, "not", "squad", "muster"):
+            yield from nodes_in(value, *path, key)
 
 
 def squad_names(plans: Iterable[Plan]) -> set[str]:

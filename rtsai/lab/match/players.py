@@ -128,7 +128,7 @@ class Players:
     def players(self, names: Sequence[str]) -> list[Player]:
         """A player for each name. Two that differ are never shown under one label."""
         parts = dict.fromkeys(part for name in names for part in self.parts_of(name))
-        files = {part: self._only_plan(part) for part in parts if self._is_file(part)}
+        files = {part: self._one_plan(part) for part in parts if self._is_file(part)}
         players = [self._player(name, files) for name in names]
         return [
             evolve(player, label=player.source)
@@ -215,23 +215,28 @@ class Players:
         looks_it = name.lower().endswith(SUFFIXES) or "/" in name
         return looks_it or os.path.isfile(self._folder / name)  # noqa: PTH113 (never raises)
 
-    def _only_plan(self, name: str) -> Plan | Layer:
+    def _one_plan(self, name: str) -> list[Plan | Layer]:
+        """A file's only plan, and after it any versions of that plan for single races."""
         plans = self.read(self._folder / name)
-        if len(plans) != 1:
+        races = [*self.engine.races, *(race.id for race in self.catalogue.races)]
+        if any(
+            other.id not in [plans[0].id + JOINT + race for race in races] for other in plans[1:]
+        ):
             ids = ", ".join(plan.id for plan in plans)
             raise RtsaiError(
                 f"{name}: holds {len(plans)} plans ({ids}); give it as --plans and name one of them"
             )
-        return plans[0]
+        return plans
 
-    def _player(self, name: str, files: dict[str, Plan | Layer]) -> Player:
+    def _player(self, name: str, read: dict[str, list[Plan | Layer]]) -> Player:
         if name.startswith(BOT):
             bot = self._bot(name.removeprefix(BOT))
             return Player(BOT + bot, name, bot=bot)
         # A mod may patch any player's plan, and of two files with one id each is its own.
-        parts = self.parts_of(name)
+        parts, files = self.parts_of(name), {file: plans[0] for file, plans in read.items()}
         library = {each.id: each for each in self.library} | files
-        pool = overlaid(self.library, files.values(), (library[p] for p in parts if p in library))
+        own = (each for p in parts if p in library for each in read.get(p, [library[p]]))
+        pool = overlaid(self.library, files.values(), own)
         plans = {plan.id: plan for plan in apply_mods(pool, self.mods)}
         wanted = JOINT.join(files[part].id if part in files else part for part in parts)
         found, by_race = self._for_each_race(wanted, plans)

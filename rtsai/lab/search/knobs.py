@@ -13,7 +13,9 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.located import FieldPath, fold
 from rtsai.core.reader import allowed_range, optional_of
 from rtsai.core.settings import Seconds, Setting, Share, fields_of
+from rtsai.lab.documents.readable import Speller, said, settings_of
 from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.tree.document import TreeNode
 
 REACH = 2.0
 """Unless it is bounded, a number may be multiplied or divided by this."""
@@ -50,7 +52,8 @@ class Knob:
 
 def knobs_of(plan: Plan, pins: Sequence[str] = (), bounds: Sequence[str] = ()) -> list[Knob]:
     """The free numbers. A pin is a field, and a bound is `FIELD=LOW..HIGH`."""
-    every = [_ranged(knob) for knob in _numbers(plan, Plan, Setting(), ())]
+    numbers, written = _numbers(plan, Plan, Setting(), ()), said(plan)
+    every = [_ranged(knob) for knob in numbers if knob.path[0] in written]
     pinned = {knob.name for field in pins for knob in _named(every, field, "--pin")}
     free = {knob.name: knob for knob in every if knob.name not in pinned}
     bounded_by: dict[str, str] = {}
@@ -74,6 +77,11 @@ def turned(plan: Plan, values: Mapping[FieldPath, float]) -> Plan:
         if attrs.has(cls := type(inside)):
             fields = [f for f in fields_of(cls) if f.setting.description]
             parts = {f.name: changed(getattr(inside, f.name), (*path, f.key)) for f in fields}
+            if isinstance(inside, TreeNode) and (settings := settings_of(inside)):
+                parts["settings"] = {
+                    f.key: Speller().data(changed(value, (*path, "with", f.key)), f.type)
+                    for f, value in settings
+                }
             return evolve(inside, **parts)
         if isinstance(inside, Mapping):
             return {key: changed(part, (*path, key)) for key, part in inside.items()}
@@ -114,6 +122,8 @@ def _numbers(value: Any, kind: Any, setting: Setting, path: FieldPath) -> Iterat
     if kind in (int, float, Seconds, Share):
         yield Knob(path, kind, setting, value)
     elif attrs.has(kind):
+        for field, inner in (settings_of(value) if kind is TreeNode else None) or ():
+            yield from _numbers(inner, field.type, field.setting, (*path, "with", field.key))
         for field in fields_of(kind):
             inner = getattr(value, field.name)
             # What the designer has left at its default stays out of the plan.

@@ -13,8 +13,9 @@ from ruamel.yaml.error import YAMLError
 from rtsai.core import scalars
 from rtsai.core.errors import RtsaiError
 from rtsai.core.located import fold
-from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import parse_yaml
+from rtsai.lab.documents.readable import spelled
+from rtsai.lab.documents.yamltext import block
 from rtsai.lab.outputs import is_json, write_plan
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import plan_from
@@ -24,14 +25,14 @@ LINE_COLUMNS = 4096
 
 def write_tuned(path: Path, tuned: Plan, heading: str, source: Path, id: str) -> bool:
     """Write a plan that stands alone, and say whether it has the comments of `id` in `source`."""
-    data, comment = plain(tuned), f"# {' '.join(heading.split())}\n"
+    data, comment = spelled(tuned), f"# {' '.join(heading.split())}\n"
     edited = None
     # Anchors can tie two numbers together, so the edit is only kept if it reads back right.
     with suppress(RtsaiError, OSError, YAMLError, StopIteration, ValueError):
         text = _dumped(_edited(source, id, data))
-        if plan_from(parse_yaml(text.encode(), str(path))[0].data()) == tuned:
+        if spelled(plan_from(parse_yaml(text.encode(), str(path))[0].data())) == data:
             edited = text
-    write_plan(path, tuned, comment + (edited or _dumped(_merged(None, data))))
+    write_plan(path, tuned, comment + (edited or "\n".join([*block(data), ""])))
     return edited is not None or is_json(path)
 
 
@@ -57,11 +58,13 @@ def _id_of(mapping: CommentedMap) -> str | None:
 
 def _merged(written: Any, value: Any) -> Any:
     """What was written, with `value` in the places where it says something else."""
+    if isinstance(written, list) and len(written) == 1 and not isinstance(value, list):
+        value = [value]  # A list's only entry may stand alone.
     if isinstance(value, dict):
         written = written if isinstance(written, dict) else {}
-        spelled = {fold(str(key)): key for key in written}
+        keys = {fold(str(key)): key for key in written}
         for name, inner in value.items():
-            key = spelled.get(fold(name), name)
+            key = keys.get(fold(name), name)
             written[key] = _merged(written.get(key), inner)
         return written
     if isinstance(value, list):
@@ -71,10 +74,8 @@ def _merged(written: Any, value: Any) -> Any:
             written[index] = _merged(written[index], inner)
         return written
     with suppress(ValueError):
-        if scalars.scalar(written) == value:
+        if scalars.scalar(written) == scalars.scalar(value):
             return written
-    if isinstance(value, float) and value.is_integer():
-        return scalars.clock(value) if isinstance(written, str) and ":" in written else int(value)
     return value
 
 

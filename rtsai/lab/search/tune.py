@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from rtsai.core.errors import RtsaiError
-from rtsai.core.settings import plain
 from rtsai.lab.match.playing import Player
 from rtsai.lab.search.contest import TRIALS_AT_ONCE, Contest, Entrant, best_first
 from rtsai.lab.search.estimates import Estimates
@@ -181,7 +180,7 @@ class Search:
     def _candidate(self, numbers: Sequence[float]) -> Candidate:
         if (values := settled(self.knobs, numbers)) is None:
             raise RtsaiError("the shares cannot keep their sum, or the times their order")
-        plan = plan_from(plain(turned(self.plan, values)))
+        plan = plan_from(turned(self.plan, values).document())
         return Entrant([values[knob.path] for knob in self.knobs], plan)
 
     def _draw(self, study: "Study") -> tuple["Trial", Candidate]:

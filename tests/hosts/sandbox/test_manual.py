@@ -2,11 +2,8 @@ import re
 from pathlib import Path
 
 from rtsai import RtsAi
-from rtsai.core.reference import reference
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario, read_rules
-from rtsai.hosts.sandbox.map_files import MapFile
-from rtsai.hosts.sandbox.rules import Rules
 from rtsai.skirmish.plan.library import plan_from
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -16,11 +13,6 @@ PAGE = (DOCS / "sandbox.md").read_text(encoding="utf-8")
 def example(language, start=""):
     [text] = re.findall(f"```{language}\n({start}.*?)```", PAGE, re.DOTALL)
     return text
-
-
-def test_the_reference_has_the_fields_as_they_are():
-    page = (DOCS / "sandbox-reference.md").read_text(encoding="utf-8")
-    assert page.endswith(reference(Rules) + "\n" + reference(MapFile))
 
 
 def test_the_example_map_can_be_played(tmp_path):

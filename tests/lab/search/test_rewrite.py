@@ -50,7 +50,7 @@ def test_only_the_tuned_numbers_and_the_id_change(rewrite, encoding, ending):
 
 def test_shares_written_as_bare_percentages_are_all_rewritten(rewrite):
     changes = {("gather", "ore"): 0.7, ("gather", "wood"): 0.3}
-    assert "{ore: 0.7, wood: 0.3}" in rewrite(WRITTEN.replace("%", "").encode(), changes)
+    assert "{ore: 70%, wood: 30%}" in rewrite(WRITTEN.replace("%", "").encode(), changes)
 
 
 def test_a_plan_that_extends_another_is_written_out_in_full(rewrite):

@@ -36,6 +36,40 @@ def test_the_schema_takes_the_documented_spellings(fields):
     SCHEMA.validate(CHILD | fields)
 
 
+TREE = {"id": "own", "name": "Own", "think": 1}
+RAID = {"takes": {"size": 3}, "use": "StrikeGate", "with": {"size": "$size"}}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TREE | {"tree": {"use": "SupplyGuard", "with": {"Margin": "3"}}},
+        TREE | {"tree": {"use": "taunt", "with": {"line": "Is that all?"}}},
+        TREE | {"tree": {"when": "(alarm or time > 3) and 2 * own.hq < $lead", "emit": "x"}},
+        TREE | {"tree": {"when": "time + 3 > 1:00"}},
+        {"trees": {"raid": RAID, "tour": [{"move": [1, 2]}, {"hold": "base"}]}},
+    ],
+)
+def test_the_schema_takes_trees_and_files_of_subtrees(data):
+    SCHEMA.validate(data)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TREE,
+        {"id": "own", "tree": {"use": "Gather"}},
+        TREE | {"tree": {"use": "SupplyGuard", "with": {"margn": 3}}},
+        TREE | {"tree": {"each": [{"use": "SupplyGuard", "with": {"margin": -1}}]}},
+        TREE | {"tree": {"use": "Rally", "with": {"at": "base"}}},
+        {"trees": {"raid": {"sequense": []}}},
+        {"trees": {"raid": {"use": "StrikeGate", "with": {"size": "many"}}}},
+    ],
+)
+def test_the_schema_refuses_a_faulty_tree(data):
+    assert not SCHEMA.is_valid(data)
+
+
 def test_a_required_key_may_have_any_spelling(plan):
     data = {key.upper(): value for key, value in plan().document().items()}
     assert SCHEMA.is_valid(data)

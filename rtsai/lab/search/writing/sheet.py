@@ -1,20 +1,14 @@
 """A plan as a designer would lay it out: fields in paragraphs, and beside each the reason."""
 
-import io
 import re
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import floor, log10
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
-
+from rtsai.lab.documents.yamltext import comment, explained, flow
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import plan_from
-
-COLUMNS = 100
-COMMENT_COLUMN = 20
 
 
 class Entry(NamedTuple):
@@ -56,12 +50,12 @@ class Sheet:
 
     def text(self, *notes: str) -> str:
         """As YAML. The `notes` are added to the heading."""
-        heading = "".join(line for text in (self.heading, *notes) for line in _comment(text, ""))
+        heading = [line for text in (self.heading, *notes) for line in comment(text)]
         first, *rest = self._paragraphs
-        paragraphs = ["".join(_lines(lines)) for lines in ([*self._names, *first], *rest)]
-        if self._openings:
-            paragraphs.append("openings:\n" + "\n".join(map(_opening, self._openings)))
-        return heading + "\n".join(paragraphs)
+        paragraphs = [[*heading, *_lines([*self._names, *first])], *map(_lines, rest)]
+        for index, opening in enumerate(self._openings):
+            paragraphs.append([*["openings:"] * (not index), *_opening(opening)])
+        return "\n".join("".join(f"{line}\n" for line in lines) for lines in paragraphs)
 
 
 def when(variable: str, sign: str, value: object) -> Any:
@@ -92,44 +86,16 @@ def _data(lines: Iterable[Line]) -> dict[str, Any]:
     }
 
 
-def _opening(lines: list[Line]) -> str:
-    head = "".join(_lines(lines[:2], "    "))
-    return f"  - {head.lstrip()}    set:\n" + "".join(_lines(lines[2:], "      "))
+def _opening(lines: list[Line]) -> list[str]:
+    first, *head = _lines(lines[:2], "    ")
+    return [f"  - {first.lstrip()}", *head, "    set:", *_lines(lines[2:], "      ")]
 
 
 def _lines(paragraph: Iterable[Line], indent: str = "") -> Iterator[str]:
     for key, value, why in paragraph:
         if _has_entries(value):
-            yield from _explained(f"{key}:", why, indent)
+            yield from explained(f"{key}:", why, indent)
             for entry in value:
-                yield from _explained(f"- {_flow(entry.value)}", entry.why, indent + "  ")
+                yield from explained(f"- {flow(entry.value)}", entry.why, indent + "  ")
         else:
-            yield from _explained(f"{key}: {_flow(value)}", why, indent)
-
-
-def _explained(code: str, why: str, indent: str) -> Iterator[str]:
-    beside = f"{indent + code:<{COMMENT_COLUMN - 2}}  # {_printable(why)}"
-    if why and len(beside) <= COLUMNS:
-        yield beside + "\n"
-    else:
-        yield from _comment(why, indent)
-        yield f"{indent}{code}\n"
-
-
-def _comment(text: str, indent: str) -> Iterator[str]:
-    for line in textwrap.wrap(_printable(text), COLUMNS - len(indent) - 2):
-        yield f"{indent}# {line}\n"
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
-def _flow(value: Any) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.default_flow_style, yaml.width = True, 2**20
-    yaml.representer.ignore_aliases = lambda _data: True
-    is_scalar = not isinstance(value, list | dict)
-    yaml.dump([value] if is_scalar else value, text)
-    flow = text.getvalue().strip()
-    return re.sub(r"'(\d+:\d\d)'", r"\1", flow[1:-1] if is_scalar else flow)
+            yield from explained(f"{key}: {flow(value)}", why, indent)

@@ -823,6 +823,18 @@ namespace Rtsai
         internal override string EventName => "rts.ai.veto";
     }
 
+    /// <summary>A tree reaches an <c>emit</c>.</summary>
+    public sealed partial class SignalEvent : OpponentEvent
+    {
+        [JsonProperty("faction")] public string Faction { get; set; }
+
+        [JsonProperty("at")] public double At { get; set; }
+
+        [JsonProperty("name")] public string Name { get; set; }
+
+        internal override string EventName => "rts.ai.signal";
+    }
+
     /// <summary>A wave lapses.</summary>
     public sealed partial class LapseEvent : OpponentEvent
     {
@@ -867,18 +879,6 @@ namespace Rtsai
         [JsonProperty("name")] public string Name { get; set; }
 
         internal override string EventName => "rts.ai.trigger";
-    }
-
-    /// <summary>A tree reaches an <c>emit</c>.</summary>
-    public sealed partial class SignalEvent : OpponentEvent
-    {
-        [JsonProperty("faction")] public string Faction { get; set; }
-
-        [JsonProperty("at")] public double At { get; set; }
-
-        [JsonProperty("name")] public string Name { get; set; }
-
-        internal override string EventName => "rts.ai.signal";
     }
 
     /// <summary>A think has ended.</summary>
