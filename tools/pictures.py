@@ -18,8 +18,10 @@ from py_trees.behaviour import Behaviour
 
 from rtsai import RtsAi
 from rtsai.core.files import write_whole
+from rtsai.core.nodes import Node
 from rtsai.core.tree import NodeKind, kind_of
 from rtsai.lab import Recorder
+from rtsai.lab.documents.nodes import STOCK
 from rtsai.lab.live.server import Server
 from rtsai.lab.live.session import Session
 from rtsai.lab.match.edits import Edits
@@ -27,16 +29,23 @@ from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
 from rtsai.skirmish.host.services import Faction, Host
 from rtsai.skirmish.plan.checking import compile_plan
-from rtsai.skirmish.plan.library import shipped_plans
+from rtsai.skirmish.plan.library import load_plans, whole_plans
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 MARGIN, ROW, GAP, LETTER = 22, 25, 16, 7.2
 """The tree's measures, in pixels."""
-FILLS = {"each": "#e2e4e8", "sequence": "#f9d89c", "selector": "#b5ddf5", "leaf": "#fff"}
+FILLS = {
+    "each": "#e2e4e8",
+    "sequence": "#f9d89c",
+    "selector": "#b5ddf5",
+    "decorator": "#d5ecd0",
+    "leaf": "#fff",
+}
 MEANINGS: dict[NodeKind, str] = {
     "each": "runs every child",
     "sequence": "stops at a failure",
     "selector": "stops at a success",
+    "decorator": "decides if its child runs",
 }
 
 MARCH_SECONDS = 11
@@ -53,8 +62,10 @@ waves:
 
 
 def tree() -> str:
-    """The tree of `hard` in little height: a sequence of leaves is one row, read from the left."""
-    hard = next(plan for plan in shipped_plans() if plan.id == "hard")
+    """The example's tree in little height: stock subtrees are folded, and the frame is left out."""
+    [plan] = whole_plans(load_plans(IMAGES.parent / "examples" / "warband.yaml"))
+    root = compile_plan(plan)
+    root.children = [n for n in root.children if isinstance(n, Node) and n.place]
     shapes: list[str] = []
     rows, edges = count(), []
 
@@ -73,18 +84,16 @@ def tree() -> str:
         shapes.append(f'<path d="{path}" fill="none" stroke="#8a919c"/>')
 
     def draw(node: Behaviour, x: float, y: float) -> None:
-        edge = box(node.name, kind_of(node), x, y)
-        if kind_of(node) == "sequence" and not any(child.children for child in node.children):
-            for child in node.children:
-                line(f"M{edge:g} {y:g}h{GAP}m-5-3l5 3l-5 3")
-                edge = box(child.name, "leaf", edge + GAP, y)
+        if node.name.partition(" (")[0] in STOCK:
+            box(f"{node.name} ...", kind_of(node), x, y)
             return
+        edge = box(node.name, kind_of(node), x, y)
         for index, child in enumerate(node.children):
             below = ROW * next(rows) + MARGIN if index else y
             line(f"M{edge:g} {y:g}h{GAP / 2:g}V{below:g}h{GAP / 2:g}")
             draw(child, edge + GAP, below)
 
-    draw(compile_plan(hard), 12, ROW * next(rows) + MARGIN)
+    draw(root, 12, ROW * next(rows) + MARGIN)
     width, height = round(max(edges)) + 12, ROW * next(rows) + MARGIN - 6
     for index, (kind, meaning) in enumerate(MEANINGS.items()):
         box(meaning, kind, width - LETTER * len(meaning) - 26, ROW * index + MARGIN)

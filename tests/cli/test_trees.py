@@ -17,6 +17,7 @@ from rtsai.skirmish.plan.schema import plan_schema
 from rtsai.skirmish.tree.document import TreeNode
 from rtsai.skirmish.tree.registry import BUILT_IN
 
+WARBAND = Path(__file__).parents[2] / "docs" / "examples" / "warband.yaml"
 LEVELS = ("easy", "normal", "hard", "expert")
 BARD = '''
     from attrs import define, frozen
@@ -169,3 +170,14 @@ def test_play_lists_signals(rtsai):
     Path("own.json").write_text(json.dumps({"id": "own", "name": "Own", "think": 1, "tree": tree}))
     told = rtsai("play", "own.json", "bot:idle", "--minutes", 0.2).stdout
     assert told.count("signals horn") == 1
+
+
+def test_a_failed_test_names_the_want_and_a_misspelt_signal_is_refused(rtsai):
+    def run(expected):
+        test = {"players": [str(WARBAND), "bot:idle"], "expect": [{"by": 10} | expected]}
+        Path("a.test.yaml").write_text(json.dumps(test))
+        return rtsai("test", "a.test.yaml", status=1).output
+
+    assert "Want 4 archer: " in run({"units": "archer"})
+    assert "When lost.soldiers" in run({"event": "signal", "with": {"name": "bloodied"}})
+    assert "did you mean 'bloodied'" in run({"event": "signal", "with": {"name": "blodied"}})

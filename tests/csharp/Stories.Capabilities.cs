@@ -72,7 +72,7 @@ static partial class Stories
         const string Plan = @"{id: campaign, name: Campaign, think: 1, workers: 6, supplyMargin: 2, build: [barracks],
             army: [{unit: spearman, weight: 1}], waves: false, defend: true, tactics: [focus], abilities: true, transport: ferry,
             allies: {defend: true, join: true}, triggers: {dusk: [map.distance > 40, story.night == true]},
-            squads: [{name: watch, units: {spearman: 2}, do: {hold: gate}}], nodes: [{use: script, when: since.dusk >= 0}]}";
+            squads: [{name: watch, units: {spearman: 2}, do: [{emit: posted}, {hold: gate}]}], nodes: [{use: script, when: since.dusk >= 0}]}";
 
         public readonly World World = new World();
         public readonly Complete Game;
@@ -136,7 +136,10 @@ static partial class Stories
     public static void SquadsFollowTheGamesPlacesAndItsCommands()
     {
         using var campaign = new Campaign(turn => turn.Fail("it is never night"));
+        var signals = new List<SignalEvent>();
+        campaign.Ai.On<SignalEvent>(signals.Add);
         campaign.Play(110);
+        Equal(("west", "posted"), (signals.Single().Faction, signals.Single().Name));
         True(campaign.HasSquadAt("watch", 20, 20), "the watch is not at the gate");
         campaign.Game.Gate = new Point(30, 8);
         campaign.Ai.FormSquad("west", new { name = "guard", @do = new { hold = new Point(12, 28) } });

@@ -37,7 +37,7 @@ class Side {
 
   #extend({ faction, tree }) {
     if (!this.#logs.has(faction)) this.#logs.set(faction, { nodes: [] });
-    const log = Object.assign(this.#logs.get(faction), { files: tree.files });
+    const log = Object.assign(this.#logs.get(faction), { files: tree.files, stock: tree.stock });
     tree.nodes.forEach((news, number) => {
       const node = (log.nodes[number] ??= { state: { times: [], values: [] }, shape: { times: [], values: [] } });
       for (const part of ["state", "shape"]) {

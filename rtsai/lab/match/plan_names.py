@@ -35,9 +35,12 @@ class Written(NamedTuple):
 
 
 def nodes_of_plan(plan: Plan) -> list[Written]:
-    """Those of its own tree and subtrees."""
-    subtrees = (each for name, body in plan.trees.items() for each in nodes_in(body, "trees", name))
-    return [*nodes_in(plain(plan.tree), "tree"), *subtrees]
+    """Those of its own tree and subtrees, and the tasks of its `squads`."""
+    found = [*nodes_in(plain(plan.tree), "tree")]
+    found += (each for name, body in plan.trees.items() for each in nodes_in(body, "trees", name))
+    for index, squad in enumerate(plan.squads):
+        found += nodes_in(plain(squad.do), "squads", index, "do")
+    return found
 
 
 def nodes_in(tree: Any, *path: str | int) -> Iterator[Written]:
@@ -56,7 +59,17 @@ def nodes_in(tree: Any, *path: str | int) -> Iterator[Written]:
 
 
 def squad_names(plans: Iterable[Plan]) -> set[str]:
-    return set(squads_in([plan.document() for plan in plans]))
+    """Without those that a `muster` forms, such as waves, which have events of their own."""
+    plans = list(plans)
+    squads = (node.given for plan in plans for node in nodes_of_plan(plan) if node.name == "squad")
+    mustered = {each.get("name") for each in squads if isinstance(each, dict) and "muster" in each}
+    return set(squads_in([plan.document() for plan in plans])) - mustered
+
+
+def signal_names(plans: Iterable[Plan]) -> list[str]:
+    versions = (each for plan in plans for each in variants_of(plan).values())
+    nodes = (node for plan in versions for node in nodes_of_plan(plan))
+    return [str(node.given) for node in nodes if node.name == "Emit"]
 
 
 def variant_names(plans: Iterable[Plan]) -> list[str]:

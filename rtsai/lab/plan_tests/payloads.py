@@ -21,6 +21,7 @@ from rtsai.skirmish.state import Phase
 _CHOICES = {"phase": get_args(Phase), "purpose": get_args(Purpose), "hook": get_args(HookName)}
 _NAMED = {
     ("trigger", "name"): "trigger",
+    ("signal", "name"): "signal",
     ("variant", "name"): "variant",
     ("squad", "name"): "squad",
     ("squad", "phase"): "phase",
@@ -85,6 +86,8 @@ def _exists(what: str, value: Any, names: Names) -> bool:
 
     if what == "plan":  # A match adds to an id to tell two plans, or two races, apart.
         return begins_with(names["plan"])
+    if what == "signal" and any("$" in name for name in names[what]):  # It is a parameter.
+        return True
     # The units that a game's own node claims are a squad that is named after it.
     if what == "squad" and (BUILT_IN_SQUADS.fullmatch(str(value)) or begins_with(names["node"])):
         return True

@@ -12,26 +12,27 @@ MOST_REASONS = 8
 
 _NODES = {
     "worker": ("TrainWorker",),
-    "soldier": ("TrainForSquads", "ArmyWeights", "SupplyGuard"),
+    "soldier": ("Recruit", "ArmyWeights", "SupplyGuard"),
     "building": ("BuildOrderStep", "SupplyGuard"),
     "research": ("BuildOrderStep",),
     "build": ("BuildOrderStep", "SupplyGuard"),
     "skip": ("BuildOrderStep",),
     "wave": ("WaveGate", "ArmyWeights"),
     "lapse": ("WaveGate",),
-    "attacking": ("WaveGate", "StrikeGate", "Waves"),
-    "strike": ("StrikeGate", "ArmyWeights"),
-    "retreat": ("Waves",),
+    "attacking": ("WaveGate", "Muster"),
+    "strike": ("Muster", "StrikeGate", "ArmyWeights"),
+    "retreat": ("FallBack",),
     "defend": ("DefendReaction",),
     "alarm": ("DefendReaction",),
-    "variant": ("ChooseOpening", "Variants"),
+    "variant": ("ChooseOpening", "Stances"),
     "trigger": ("Trigger",),
-    "squad": ("Squads", "TrainForSquads"),
+    "signal": ("Emit",),
+    "squad": ("FormSquad", "Recruit"),
     "stock": ("Gather",),
     "supply": ("SupplyGuard",),
 }
 """How the names of the nodes begin that decide each role, event and family of variables."""
-_OTHERWISE = ("BuildOrderStep", "ArmyWeights", "WaveGate")
+_OTHERWISE = ("BuildOrderStep", "ArmyWeights", "WaveGate", "Want")
 
 
 def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) -> list[NodeTrace]:
@@ -42,17 +43,33 @@ def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) ->
         family, *members = condition.var.split(".")
         names += members[:1] if family == "since" else ()
         topics += [family, *members, *(member.removesuffix("s") for member in members)]
-    topics += [rules.types[id].role for id in rules.all_named(topics)]
+    types = rules.all_named(topics)
+    topics += [rules.types[id].role for id in types]
     starts = tuple(start for topic in topics for start in _NODES.get(topic, ()))
     named = [i for i, t in enumerate(traces) if any(n and str(n) in t.name for n in names)]
+    named += (
+        i
+        for i, t in enumerate(traces)
+        if t.name.startswith("Want ") and any(f" {id}" in t.name for id in types)
+    )
     by_kind = [
         i
         for start in starts or _OTHERWISE
         for i, t in enumerate(traces)
         if t.name.startswith(start)
     ]
-    found = (trace for index in (*named, *by_kind) for trace in _speaking(traces[index:]))
+    indexes = (_stopped_at(index, traces) for index in (*named, *by_kind))
+    found = (trace for index in indexes for trace in _speaking(traces[index:]))
     return list(dict.fromkeys(found))[:MOST_REASONS]
+
+
+def _stopped_at(index: int, traces: Sequence[NodeTrace]) -> int:
+    """The node itself, or else the `when` or the like that kept it from running."""
+    own = index
+    for above in reversed(range(index)):
+        if traces[index].status == "skipped" and traces[above].depth < traces[index].depth:
+            index = above
+    return index if traces[index].kind == "decorator" else own
 
 
 def _speaking(traces: Sequence[NodeTrace]) -> Iterator[NodeTrace]:

@@ -10,7 +10,7 @@ from rtsai.core.located import DocumentError, FieldPath, Problem, collecting
 from rtsai.core.reader import Names, read
 from rtsai.core.yamlfiles import SUFFIXES
 from rtsai.hosts.engines import DEFAULT_HOST, node_types
-from rtsai.lab.match.plan_names import variant_names
+from rtsai.lab.match.plan_names import signal_names, variant_names
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture
 from rtsai.lab.match.story import Cue
@@ -120,6 +120,7 @@ def _check_for_faction(
         raise DocumentError(problems) from None
     own |= {
         "variant": variant_names(plans),
+        "signal": signal_names(plans),
         "plan": [plan.id for plan in plans],
         "node": node_types(loaded.sources.host),
         "built type": loaded.catalogue.ids("building", "research"),

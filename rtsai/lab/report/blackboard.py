@@ -2,10 +2,13 @@
 
 from typing import Any, TypeVar, cast
 
+from py_trees.common import Status
+
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot
 from rtsai.core.nodes import Node
 from rtsai.skirmish import nodes
+from rtsai.skirmish.economy.wants import Want
 from rtsai.skirmish.mechanics.casting import Casts
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.state import Squad
@@ -45,6 +48,14 @@ def casts_of(ai: RtsAi, faction: str) -> list[dict[str, Any]]:
         for each in (casts.orders if isinstance(casts, Casts) else ())
         if rules and (ability := rules.ability(each.type, each.ability))
     ]
+
+
+def wanted_by(ai: RtsAi, faction: str) -> set[str]:
+    """The types that its nodes asked for. Each that posts a want has it in its reason."""
+    root = ai.tree(faction)
+    ran = (node for node in (root.iterate() if root else ()) if node.status is not Status.INVALID)
+    values = (value for node in ran if isinstance(node, Node) for value in node.reason[1])
+    return {id for want in values if isinstance(want, Want) for id in want.mix or [want.kind.id]}
 
 
 def danger_of(ai: RtsAi, faction: str) -> list[tuple[float, float, float]]:

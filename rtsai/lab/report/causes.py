@@ -1,14 +1,54 @@
-"""Which fields of a plan lie behind an event."""
+"""Which fields or nodes of a plan lie behind an event."""
 
 from rtsai.core.events import Payload
 from rtsai.core.located import FieldPath
+from rtsai.lab.match.plan_names import Written, nodes_of_plan
 from rtsai.skirmish.plan.fields import Plan
 
 _BUILT_FOR = {"supply": "supplyMargin", "dropSite": "dropSites", "farm": "farms"}
+_NODES = {
+    "wave": "WaveGate",
+    "lapse": "WaveGate",
+    "strike": "StrikeGate",
+    "defend": "DefendReaction",
+    "skip": "BuildOrder",
+    "order": "BuildOrder",
+    "want": "Have",
+    "supply": "SupplyGuard",
+    "dropSite": "DropSites",
+    "farm": "Farms",
+    "rebuild": "Rebuild",
+    "surplus": "Surplus",
+    "signal": "Emit",
+    "trigger": "Trigger",
+    "squad": "squad",
+}
+"""What lies behind each event, and each reason for a building."""
 
 
 def fields_behind(event: str, payload: Payload, plan: Plan) -> list[FieldPath]:
-    match event.removeprefix("rts.ai."):
+    event = event.removeprefix("rts.ai.")
+    name = _NODES.get(payload["reason"] if event == "build" else event)
+    nodes = [n.path for n in nodes_of_plan(plan) if n.name == name and _fits(n, payload)]
+    if nodes or (plan.tree and event not in ("trigger", "variant")):
+        return nodes
+    return _of_shorthand(event, payload, plan)
+
+
+def _fits(node: Written, payload: Payload) -> bool:
+    given = node.given if isinstance(node.given, dict) else {"name": node.given}
+    match node.name:
+        case "Have":
+            return payload["type"] in given
+        case "StrikeGate":
+            return str(given.get("size")) == str(payload["planned"])
+        case "Emit" | "Trigger" | "squad":
+            return given.get("name") == payload["name"] and "muster" not in given
+    return True
+
+
+def _of_shorthand(event: str, payload: Payload, plan: Plan) -> list[FieldPath]:
+    match event:
         case "wave" | "lapse" if payload["wave"] <= len(plan.waves):
             return [("waves", payload["wave"] - 1)]
         case "wave" | "lapse":

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from rtsai.core.geometry import centre, distance, within
-from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
-from rtsai.lab.report.evidence import Evidence, Finding, Span
+from rtsai.lab.report.evidence import Evidence, Finding, Remedy, Span
 from rtsai.lab.report.fights import Death, Side, listed, price_of
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.fights import outcome, outcome_in_the_open
@@ -21,8 +20,6 @@ BETTER_TYPE = 1.25
 WORKER_DEATHS = 4
 RETURN_SECONDS = 30
 """Deaths that lie this far apart show that workers went back to the place."""
-
-Remedy = tuple[str, FieldPath]
 
 
 def bad_odds(case: Evidence) -> Iterator[Finding]:
@@ -43,10 +40,15 @@ def bad_odds(case: Evidence) -> Iterator[Finding]:
 
 
 def _even_odds(case: Evidence) -> Iterator[Finding]:
-    if (lost := _defeats(case))[1:] and not case.plan.tactics:
+    if (lost := _defeats(case))[1:] and not (case.plan.tactics or case.node("Tactics")):
         title = f"Lost {len(lost)} fights that began at fair odds"
-        advice = "Set FIELD to true, so that its units choose their targets and spare themselves."
-        yield case.finding(title, advice, ("tactics",), map(_span, lost), combat=True)
+        cure, field = (
+            ("Add `Tactics` to FIELD", "tree")
+            if case.plan.tree
+            else ("Set FIELD to true", "tactics")
+        )
+        advice = f"{cure}, so that its units choose their targets and spare themselves."
+        yield case.finding(title, advice, (field,), map(_span, lost), combat=True)
 
 
 def _defeats(case: Evidence) -> list[Side]:
@@ -86,10 +88,16 @@ def _remedy(case: Evidence, side: Side, odds: float) -> Remedy:
     plan, at = case.plan, side.fight.first.at
     ours, _ = _armies(case, side, side.fight.opening)
     squad = case.history.squad_with([unit.id for unit in ours], at)
-    if squad and (index := case.planned(squad)) is not None:
-        return "Give the squad more in FIELD, or a `when` on `odds`.", ("squads", index, "units")
+    if squad and (planned := case.planned(squad)):
+        return "Give the squad more in FIELD, or a `when` on `odds`.", (*planned[1], "units")
+    if squad and squad["kind"] == "plan":  # A subtree or the game has formed it.
+        return f"Give {squad['name']} more units, or a `when` on `odds`.", ("id",)
     if not squad or squad["kind"] != "wave" or squad["phase"] == "gathering":
         return _remedy_at_home(case, at, len(ours))
+    if plan.tree:
+        return case.in_tree(
+            "Have its gate wait, with `when: odds >= 1.2`.", "WaveGate", "StrikeGate"
+        )
     if (plan.retreat or 0) <= odds:
         return f"Set FIELD to {BAD_ODDS:g}, so that a wave falls back from that.", ("retreat",)
     sent = [e for e in case.history.events if e["event"] in ("rts.ai.wave", "rts.ai.strike")]
@@ -105,18 +113,32 @@ def _strike(at: float) -> str:
 def _remedy_at_home(case: Evidence, at: float, fighters: int) -> Remedy:
     plan = case.plan
     soldiers = max((e.soldiers for e in case.history.economies if abs(e.at - at) <= 1), default=0)
+    elsewhere = "Most of its soldiers were elsewhere."
     if soldiers < 2 * fighters:
+        if plan.tree:
+            return case.in_tree("Its army was too small. Want more soldiers, or sooner, in FIELD.")
         if plan.army_cap is not None and soldiers >= plan.army_cap:
             return f"Its army was too small. Raise FIELD from {plan.army_cap}.", ("armyCap",)
         if not plan.soldiers_first:
             return "Its army was too small. Set FIELD to `odds.home < 0.8`.", ("soldiersFirst",)
         return "Its army was too small. Put what trains soldiers earlier in FIELD.", ("build",)
-    elsewhere = "Most of its soldiers were elsewhere."
+    if plan.tree:
+        return _defence_in_tree(case, elsewhere)
     if not plan.defend:
         return f"{elsewhere} Set FIELD to true.", ("defend",)
     if not (plan.guard and plan.guard.recall):
         return f"{elsewhere} Give FIELD `recall: true`.", ("guard",)
     return f"{elsewhere} Raise FIELD, so that they are called sooner.", ("guard", "radius")
+
+
+def _defence_in_tree(case: Evidence, story: str) -> Remedy:
+    if case.node("DefendReaction"):
+        cure = (
+            "See to `watch`, `radius` and `recall` in `DefendReaction`, so that help comes sooner."
+        )
+    else:
+        cure = "Give FIELD a squad that defends the base, as `DefendReaction` forms one."
+    return case.in_tree(f"{story} {cure}", "DefendReaction")
 
 
 def wrong_units(case: Evidence) -> Iterator[Finding]:
@@ -144,6 +166,10 @@ def wrong_units(case: Evidence) -> Iterator[Finding]:
     [(own, _)], [(enemy, _)] = ours.most_common(1), theirs.most_common(1)
     title = f"The wrong units: mostly {own} against mostly {enemy}"
     advice = f"For the same price, its mix has odds of {odds:.1f}, and {best} has {best_odds:.1f}."
+    if case.plan.tree:
+        remedy = case.in_tree(f"{advice} Want more {best}.", "ArmyWeights")
+        yield case.finding(title, *remedy, map(_span, lost), combat=True)
+        return
     makers, steps = rules.makers[best], {step.type for step in case.plan.build}
     if not any(maker in now.buildings for maker in makers for now in case.history.economies):
         advice += f" Put a {makers[0]} {'earlier ' * (makers[0] in steps)}in `build`."
@@ -189,8 +215,13 @@ def _remedy_for_workers(case: Evidence, deaths: list[Death]) -> Remedy:
     plan, victims = case.plan, [death.victim for death in deaths]
     squads = (case.history.squad_with([death.victim.id], death.at - 1) for death in deaths)
     if 2 * sum(bool(squad and squad["kind"] == "scout") for squad in squads) > len(deaths):
-        return "They were scouts. Send a faster unit in FIELD, or raise its `every`.", ("scout",)
+        advice = "They were scouts. Send a faster unit in FIELD, or raise its `every`."
+        return case.in_tree(advice, "SendScouts") if plan.tree else (advice, ("scout",))
     at_home = within(victims, case.rules.near, case.history.start)
+    if plan.tree and (at_home or case.node("Evacuate")):
+        return _defence_in_tree(case, "Nobody protected them.")
+    if plan.tree:
+        return case.in_tree("Put `Evacuate` after `Gather`, so that they leave in time.", "Gather")
     if not plan.defend and (at_home or plan.guard):
         return "Set FIELD to true, so that soldiers come to their help.", ("defend",)
     if not plan.guard:

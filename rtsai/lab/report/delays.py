@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from rtsai.core.events import Payload
-from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
-from rtsai.lab.report.evidence import Evidence, Finding, Span, seconds
+from rtsai.lab.report.evidence import Evidence, Finding, Remedy, Span, seconds
 from rtsai.skirmish.army.waves import Schedule
 
 LONG_WAIT_SECONDS = 180
@@ -17,7 +16,10 @@ def long_steps(case: Evidence) -> Iterator[Finding]:
     for skip in case.named("skip"):
         title = f"The step {skip['type']} was skipped"
         advice = f"Move or remove FIELD: {skip['reason']}."
-        yield case.finding(title, advice, ("build", skip["step"] - 1), [(skip["at"], skip["at"])])
+        remedy: Remedy = advice, ("build", skip["step"] - 1)
+        if case.plan.tree:
+            remedy = case.in_tree(advice.replace("FIELD", f"step {skip['step']}"), "BuildOrder")
+        yield case.finding(title, *remedy, [(skip["at"], skip["at"])])
     peace = case.spans(lambda _: True)
     for index, (start, end) in _waits(case):
         spans = [(max(a, start), min(b, end)) for a, b in peace if a < end and b > start]
@@ -60,6 +62,8 @@ def _waits(case: Evidence) -> Iterator[tuple[int, Span]]:
 def poor_waves(case: Evidence) -> Iterator[Finding]:
     """The listed waves are judged, and the first to follow: any army is outgrown in the end."""
     plan = case.plan
+    if plan.tree:  # It may have several schedules, and hold any of them back on purpose.
+        return
     schedule = Schedule(waves=plan.waves, every=plan.every, growth=plan.growth, cap=plan.wave_cap)
     for wave in case.named("wave", "lapse"):
         index = wave["wave"] - 1
@@ -86,7 +90,7 @@ def _were_busy(case: Evidence, span: Span, size: int) -> bool:
     return any(now.soldiers >= size for now in case.during([span]))
 
 
-def _remedy(case: Evidence, wave: Payload, due: str) -> tuple[str, FieldPath]:
+def _remedy(case: Evidence, wave: Payload, due: str) -> Remedy:
     plan, index, size = case.plan, wave["wave"] - 1, wave.get("size", 0)
     if size >= wave["planned"] and case.thinks_slowly:
         return case.think_faster, ("think",)

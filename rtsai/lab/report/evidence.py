@@ -10,6 +10,7 @@ from attrs import frozen
 
 from rtsai.core.events import Payload
 from rtsai.core.located import FieldPath, Problem, SourceLocation
+from rtsai.lab.match.plan_names import nodes_of_plan
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
@@ -18,12 +19,15 @@ from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.untagged import untagged
+from rtsai.skirmish.tree.document import SquadPlan
 
 RECOVERY_SECONDS = 120
 """For this long after a raid, an economy tells of the fight and not of the plan."""
 SLOW_THINK_SECONDS = 5
 
 Span = tuple[float, float]
+Remedy = tuple[str, FieldPath]
+"""Advice, and the field that it is about."""
 
 
 @frozen
@@ -74,10 +78,28 @@ class Evidence:
     def named(self, *events: str) -> list[Payload]:
         return [event for event in self.events if event["event"].removeprefix("rts.ai.") in events]
 
-    def planned(self, squad: Mapping[str, Any]) -> int | None:
-        """The index in `squads` of one that `History.squad_with` has given."""
-        names = [each.name for each in self.plan.squads] if squad["kind"] == "plan" else []
-        return names.index(squad["name"]) if squad["name"] in names else None
+    def planned(self, squad: Mapping[str, Any]) -> tuple[SquadPlan, FieldPath] | None:
+        """Where the plan has one that `History.squad_with` has given."""
+        written: list[tuple[FieldPath, SquadPlan]]
+        written = [(("squads", index), each) for index, each in enumerate(self.plan.squads)]
+        nodes = self.plan.tree.walk(("tree",)) if self.plan.tree else ()
+        written += (((*path, "squad"), node.squad) for path, node in nodes if node.squad)
+        named = ((each, path) for path, each in written if each.name == squad["name"])
+        return next(named, None) if squad["kind"] == "plan" else None
+
+    def node(self, *names: str) -> FieldPath | None:
+        """Where a plan's own tree has the first of these nodes that it uses."""
+        nodes = nodes_of_plan(self.plan) if self.plan.tree else ()
+        return next((node.path for name in names for node in nodes if node.name == name), None)
+
+    def in_tree(self, advice: str, *names: str) -> Remedy:
+        """Advice for a plan that has a tree, and so none of the shorthand's fields."""
+        return advice, self.node(*names) or ("tree",)
+
+    def wanted(self, at: float | None = None) -> list[EntityType]:
+        """What such a tree asked for at that time, or else at any."""
+        sets = self.history.wanted.values if at is None else [self.history.wanted.at(at) or ()]
+        return [self.types[id] for id in sorted(set().union(*sets))]
 
     def spans(self, holds: Callable[[Economy], object], shortest: float = 0) -> list[Span]:
         """The unbroken stretches, of `shortest` seconds or more, in which something held."""

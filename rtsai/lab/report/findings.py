@@ -7,10 +7,11 @@ from statistics import fmean
 
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
+from rtsai.lab.match.plan_names import nodes_of_plan
 from rtsai.lab.report.combat import bad_odds, dying_workers, wrong_units
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.evidence import Evidence, Finding, seconds
+from rtsai.lab.report.evidence import Evidence, Finding, Remedy, seconds
 from rtsai.lab.report.pacing import to_and_fro
 from rtsai.skirmish.host.catalogue import EntityType
 
@@ -49,22 +50,41 @@ def _supply(case: Evidence) -> Iterator[Finding]:
         for kind in houses
     }
     house = [kind for kind in houses if not lacking[kind.id]][:1]
+    remedy: Remedy
+    builds = case.plan.supply_margin or case.node("SupplyGuard")
     if houses and not house:
-        advice = f"A {houses[0].id} needs a {lacking[houses[0].id][0]}. Put that early in FIELD."
-        yield case.finding(title, advice, ("build",), spans)
-    elif case.plan.supply_margin and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
-        advice = f"It lacked the {short} for a {house[0].id}. Give {short} more of FIELD."
-        yield case.finding(title, advice, ("gather",), spans)
-    else:
+        need = f"A {houses[0].id} needs a {lacking[houses[0].id][0]}."
+        remedy = f"{need} Put that early in FIELD.", ("tree" if case.plan.tree else "build",)
+    elif builds and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
+        remedy = _gathering(
+            case, f"It lacked the {short} for a {house[0].id}. Give {short} more of FIELD."
+        )
+    elif not case.plan.tree:
         advice = f"Raise FIELD from {case.plan.supply_margin}, so that it builds in time."
-        yield case.finding(title, advice, ("supplyMargin",), spans)
+        remedy = advice, ("supplyMargin",)
+    elif builds:
+        advice = "Raise the `margin` of `SupplyGuard`, or move it ahead of the other wants."
+        remedy = case.in_tree(advice, "SupplyGuard")
+    else:
+        remedy = case.in_tree("Add `SupplyGuard` to FIELD, so that it builds houses in time.")
+    yield case.finding(title, *remedy, spans)
+
+
+def _gathering(case: Evidence, advice: str) -> Remedy:
+    if not case.plan.tree:
+        return advice, ("gather",)
+    if not case.node("Gather"):
+        return case.in_tree("Add `Gather` to FIELD, or no worker is sent to gather.")
+    return case.in_tree(advice.replace("FIELD", "the `shares` of `Gather`"), "Gather")
 
 
 def _idle_workers(case: Evidence) -> Iterator[Finding]:
-    plan = case.plan
+    plan, enlists = case.plan, _enlists_workers(case)
 
     # Workers beyond `workers` may be soldiers, who stand idle until their wave.
     def idle(now: Economy) -> int:
+        if plan.tree:
+            return now.idle_workers * (not enlists)
         return now.idle_workers - max(0, now.workers - plan.workers)
 
     spans = case.spans(
@@ -76,12 +96,22 @@ def _idle_workers(case: Evidence) -> Iterator[Finding]:
     title = f"{counted(about, 'worker')} stood idle for {clock(seconds(spans))}"
     if case.thinks_slowly:
         yield case.finding(title, case.think_faster, ("think",), spans)
+    elif plan.tree:
+        advice = "No node in reach had room for them. Want fewer workers, or check `perNode`."
+        yield case.finding(title, *_gathering(case, advice), spans)
     elif plan.per_node:
         advice = f"The nodes were full. Raise FIELD from {plan.per_node}, or keep fewer `workers`."
         yield case.finding(title, advice, ("perNode",), spans)
     else:
         advice = f"No node in reach had room for them. Lower FIELD from {plan.workers}."
         yield case.finding(title, advice, ("workers",), spans)
+
+
+def _enlists_workers(case: Evidence) -> bool:
+    """Whether a tree counts some of its workers as soldiers."""
+    nodes = (node for node in nodes_of_plan(case.plan) if node.name == "EnlistSpareWorkers")
+    armies = ((node.given or {}).get("army") for node in nodes)
+    return any(not army or case.rules.all_named(army, "worker") for army in armies)
 
 
 def _unused_producers(case: Evidence) -> Iterator[Finding]:
@@ -136,15 +166,17 @@ def _stock(case: Evidence) -> Iterator[Finding]:
     most = max(now.stock[item] for now in during)
     title = f"Up to {most:,.0f} {item} lay unspent for {clock(seconds(spans))}"
     to_build = [case.types[s.type] for s in case.plan.build if s.type not in during[0].buildings]
+    if case.plan.tree:
+        to_build = [kind for kind in case.wanted(during[0].at) if kind.role == "building"]
     short = case.scarcest(spans, troops) or case.scarcest(spans, to_build[:1], NEARLY_ALWAYS)
     if short or item not in spent:
-        cause = f"{short} was short meanwhile" if short else f"nothing in `army` costs {item}"
-        yield case.finding(title, f"Give {item} less of FIELD: {cause}.", ("gather",), spans)
+        cause = f"{short} was short meanwhile" if short else f"none of its soldiers costs {item}"
+        yield case.finding(title, *_gathering(case, f"Give {item} less of FIELD: {cause}."), spans)
     elif case.thinks_slowly:
         yield case.finding(title, case.think_faster, ("think",), spans)
     else:
         advice = "It gathers more than it can spend. Add a building that trains soldiers to FIELD."
-        yield case.finding(title, advice, ("build",), spans)
+        yield case.finding(title, advice, ("tree" if case.plan.tree else "build",), spans)
 
 
 def _lasting(case: Evidence, time: float) -> bool:
@@ -153,6 +185,8 @@ def _lasting(case: Evidence, time: float) -> bool:
 
 
 def _troops(case: Evidence) -> list[EntityType]:
+    if case.plan.tree:
+        return [kind for kind in case.wanted() if kind.role == "soldier"]
     return [case.types[troop.unit] for troop in case.plan.army if troop.weight]
 
 
@@ -165,6 +199,8 @@ def _capped(case: Evidence, now: Economy) -> bool:
     plan, supply = case.plan, now.supply
     if plan.adapt or (plan.army_cap is not None and now.soldiers >= plan.army_cap):
         return True
+    if plan.tree and not any(kind.role == "soldier" for kind in case.wanted(now.at)):
+        return True
     most = max((troop.supply for troop in _troops(case)), default=0)
     return supply is not None and supply.used + most > supply.cap
 
@@ -172,7 +208,9 @@ def _capped(case: Evidence, now: Economy) -> bool:
 def _affordable(case: Evidence, now: Economy) -> list[EntityType]:
     """What the plan wants, an idle building makes and the stock covers."""
     wanted = [] if _capped(case, now) else _troops(case)
-    if now.workers < case.plan.workers:
+    if case.plan.tree:
+        wanted = [kind for kind in case.wanted(now.at) if kind in wanted or kind.role == "worker"]
+    elif now.workers < case.plan.workers:
         wanted += [kind for kind in case.types.values() if kind.role == "worker"]
     return [
         kind

@@ -8,6 +8,7 @@ from attrs import define, field
 
 from rtsai.core.events import Payload
 from rtsai.core.geometry import Point
+from rtsai.lab.documents.nodes import STOCK
 from rtsai.lab.match.lines import SAVED_PLAN, as_yaml
 from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
@@ -30,6 +31,8 @@ class History:
     squads: Changes = field(factory=Changes)
     casts: Changes = field(factory=Changes)
     places: Changes = field(factory=Changes)
+    wanted: Changes = field(factory=Changes)
+    """The types that a plan's own tree asked for. Shorthand says that in its fields."""
     defeated_at: float | None = None
     plan: Plan | None = None
     """The plan of its latest think."""
@@ -42,6 +45,10 @@ class History:
             return
         saved = plan.origin.place.file == SAVED_PLAN
         self.tree.reread({SAVED_PLAN: as_yaml(plan)} if saved else {})
+        self.tree.stock = {
+            "names": [name for name in STOCK if name not in plan.trees],
+            "replaced": [*plan.trees],
+        }
         if plan != self.plan:
             self._put_in_force(at, plan)
             if self.plan:

@@ -82,7 +82,7 @@ def _fight(side: Side, rules: Rules) -> Moment:
 def _moment(event: Payload, rules: Rules) -> Moment:
     at = event["at"]
     match event["event"].removeprefix("rts.ai."):
-        case "build" if event["reason"] == "order":
+        case "build" if event["reason"] in ("order", "want", "prerequisite"):
             kind = rules.types[event["type"]]
             deed = "researches" if kind.role == "research" else "builds"
             deed = f"upgrades its {kind.upgrade_of} to" if kind.upgrade_of else deed

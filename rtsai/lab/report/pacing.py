@@ -55,15 +55,16 @@ def _cause(case: Evidence, unit: int, span: Span) -> tuple[str, str, FieldPath] 
     plan, (start, end) = case.plan, span
     events = [e["event"] for e in case.history.events if start - 1 <= e["at"] <= end + 1]
     squad = case.history.squad_with([unit], start)
-    if squad and (index := case.planned(squad)) is not None:
-        tasks = [task for _, task in plan.squads[index].tasks()]
-        by_design = plan.squads[index].repeat or any(
-            t.verb in ("patrol", "escort", "scout") for t in tasks
-        )
+    if squad and (planned := case.planned(squad)):
+        own, path = planned
+        tasks = [task for _, task in own.tasks()]
+        by_design = own.repeat or any(t.verb in ("patrol", "escort", "scout") for t in tasks)
         if by_design or not any(task.selector for task in tasks):
             return None
-        advice = "Its selector keeps changing tasks. In FIELD, use a trigger, which stays fired."
-        return f"The squad {squad['name']}", advice, ("squads", index, "do")
+        advice = "Its selector keeps changing tasks. In FIELD, give one `start` and `until`."
+        return f"The squad {squad['name']}", advice, (*path, "do")
+    if plan.tree:
+        return None
     if events.count("rts.ai.retreat") >= 2:
         advice = "Waves leave, and fall back at once. Lower FIELD, or give them a `when` on `odds`."
         return "Its waves", advice, ("retreat",)

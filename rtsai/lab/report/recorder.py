@@ -13,7 +13,7 @@ from rtsai.core.events import Payload, log
 from rtsai.core.files import write_whole
 from rtsai.core.geometry import Point
 from rtsai.hosts.game import winner_of
-from rtsai.lab.report.blackboard import casts_of, places_of, squads_of
+from rtsai.lab.report.blackboard import casts_of, places_of, squads_of, wanted_by
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.fights import FightLog
@@ -93,6 +93,8 @@ class Recorder:
         history.squads.set(at, squads_of(self._ai, faction))
         history.casts.set(at, casts_of(self._ai, faction))
         history.places.set(at, places_of(self._ai, faction))
+        if history.plan and history.plan.tree:
+            history.wanted.set(at, wanted_by(self._ai, faction))
 
     def _hit(self, hit: Hit) -> None:
         if self._stops:

@@ -59,6 +59,8 @@ class TreeLog:
     """
 
     def __init__(self) -> None:
+        self.stock: dict[str, list[str]] = {"names": [], "replaced": []}
+        """The stock subtrees, which start folded, and those that the document has replaced."""
         self._nodes: list[_Node] = []
         self._numbers: dict[tuple[object, ...], int] = {}
         self._files: list[dict[str, Any]] = []
@@ -89,7 +91,7 @@ class TreeLog:
 
     def data(self, since: float = -inf) -> dict[str, Any]:
         nodes = [{"state": n.state.data(since), "shape": n.shape.data(since)} for n in self._nodes]
-        return {"files": self._files, "nodes": nodes}
+        return {"files": self._files, "nodes": nodes, "stock": self.stock}
 
     def _reshape(self, at: float, traces: Sequence[NodeTrace]) -> None:
         children = self._match(traces)

@@ -222,3 +222,11 @@ def test_a_mod_s_hook_reads_the_story_that_the_engine_sends():
     game.variables["truce"] = False
     play(game, side, 150)
     assert "rts.ai.wave" in {event["event"] for event in side.events}
+
+
+def test_a_trees_signals_cross_the_bridge_unasked():
+    tree = {"when": "time > 2", "emit": "horn", "once": True}
+    game = game_of("own", None)
+    side = bridged(game, plans=[{"id": "own", "name": "Own", "think": 1, "tree": tree}])
+    play(game, side, 6)
+    assert side.events == [{"event": "rts.ai.signal", "faction": "p1", "at": 3, "name": "horn"}]

@@ -10,6 +10,7 @@ from rtsai.hosts.sandbox import EXTENDED_RULES
 from rtsai.lab.live.session import Session
 
 pytestmark = pytest.mark.slow
+WARBAND = Path(__file__).parents[3] / "docs" / "examples" / "warband.yaml"
 
 CLOCK_PAST = """seconds =>
   document.querySelector('#clock').value.split(':').reduce((m, s) => 60 * m + +s) >= seconds"""
@@ -291,6 +292,19 @@ def test_the_opponents_side_draws_its_places_squads_loads_and_abilities(sit, tmp
         assert you.game.clock() < 25, seen
         you.lets_pass(1)
         seen.update(labels(you.page))
+
+
+def test_a_designers_tree_is_open_at_its_lines_and_stock_subtrees_are_folded(sit):
+    you = sit("you", str(WARBAND), speed=16)
+    you.lets_pass(1)
+    you.page.keyboard.press("o")
+    rule = you.page.wait_for_selector(".node[data-kind=decorator]:has-text('lost.soldiers')")
+    line = int(rule.query_selector(".place").inner_text().strip().removeprefix(":"))
+    assert "lost.soldiers" in WARBAND.read_text().splitlines()[line - 1]
+    hidden = you.page.locator(".node", has_text="CallSoldiers")
+    assert hidden.is_hidden()
+    you.page.locator(".node", has_text="DefendReaction").locator("button").click()
+    assert hidden.is_visible()
 
 
 def test_a_refusal_is_shown_and_giving_up_leads_to_quit(serve, open_page):

@@ -13,8 +13,8 @@ WAVE = STILL | {"waves": [{"at": 1, "size": 4}], "every": 3000}
 def findings(stage):
     """`things` are `(second, faction, type, count, x)`, where a count of 0 removes them all."""
 
-    def play(changes, things, seconds, rows=FIELD):
-        game, ai = stage(changes, rows=rows, endless=True)
+    def play(changes, things, seconds, rows=FIELD, as_a_tree=False):
+        game, ai = stage(changes, as_a_tree=as_a_tree, rows=rows, endless=True)
         game.set_stock("p1", ore=0, wood=0)
         with Recorder(ai) as recorder:
             for second, faction, type, count, x in things:
@@ -40,6 +40,11 @@ def test_a_wave_that_fights_on_at_bad_odds_is_told_to_fall_back(findings):
     )
     assert "4 soldier met 12 soldier: odds of 0." in finding.advice
     assert findings(WAVE | {"retreat": 0.8}, OUTNUMBERED, 40) == []
+
+
+def test_in_a_tree_the_waves_gate_is_told_to_wait(findings):
+    (finding,) = findings(WAVE, OUTNUMBERED, 40, as_a_tree=True)
+    assert (".squad.muster" in finding.field, "its gate" in finding.advice) == (True, True)
 
 
 def test_a_wave_that_cannot_get_away_is_told_to_wait(findings):

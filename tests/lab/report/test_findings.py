@@ -7,7 +7,7 @@ from rtsai.lab import Recorder
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture, Match
 
-NO_WAVES = {"waves": [{"at": 3000, "size": 1}]}
+NO_WAVES = {"waves": False}
 TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] * 10
 
 FLAWS = {
@@ -40,6 +40,36 @@ def test_a_planted_flaw_is_the_first_finding(record, changes, seconds, field, wo
     first, *_ = record(seconds, changes, endless=True).recorder.findings("p1")
     assert first.field == field
     assert words in str(first)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "node"),
+    [
+        ("no margin", "SupplyGuard"),
+        ("no wood for a house", "Gather"),
+        ("too much wood", "Gather"),
+        ("a stable before its forge", "BuildOrder"),
+    ],
+)
+def test_in_a_tree_the_same_flaw_is_blamed_on_a_node(record, flaw, node):
+    changes, seconds, _, words = FLAWS[flaw]
+    match = record(seconds, changes, as_a_tree=True, endless=True)
+    first, *_ = match.recorder.findings("p1")
+    assert words in str(first)
+    assert any(
+        t.name.startswith(node) and t.line == first.place.line for t in match.ai.explain("p1")
+    )
+
+
+def test_a_tree_that_builds_no_houses_is_told_of_the_node_that_does(record):
+    tree = {"each": [{"use": "Gather"}, {"want": {"worker": 30}, "prerequisites": False}]}
+    (finding,) = record(150, {"tree": tree}, endless=True).recorder.findings("p1")
+    assert (finding.field, finding.advice[:17]) == ("tree", "Add `SupplyGuard`")
+
+
+def test_a_tree_that_has_all_it_wants_is_not_blamed_for_its_stock(record):
+    tree = {"each": [{"use": "Gather"}, {"want": {"worker": 8, "soldier": 1}}]}
+    assert record(300, {"tree": tree}, endless=True).recorder.findings("p1") == []
 
 
 @pytest.mark.parametrize("named", [{}, {"house": "house"}])

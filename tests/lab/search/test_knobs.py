@@ -94,3 +94,19 @@ def test_a_later_bound_may_narrow_part_of_an_earlier_one_but_not_replace_it():
     for replacing in (bounds[::-1], ["workers=1..9", "workers=2..3"]):
         with pytest.raises(RtsaiError, match="a later --bound replaces"):
             ranges(bounds=replacing)
+
+
+def test_a_trees_numbers_are_knobs_and_the_shorthands_are_not():
+    tree = [{"want": {"worker": 8}}, {"use": "Gather", "with": {"shares": {"ore": 60, "wood": 40}}}]
+    plan = plan_from({"id": "own", "name": "Own", "think": 1, "tree": {"each": tree}})
+    assert {knob.name: knob.value for knob in knobs_of(plan)} == {
+        "think": 1,
+        "tree.each[0].want.worker": 8,
+        "tree.each[1].with.shares.ore": 0.6,
+        "tree.each[1].with.shares.wood": 0.4,
+    }
+
+
+def test_a_plan_with_no_waves_has_no_schedule_to_tune():
+    plan = plan_from({"id": "mine", "extends": "expert"})
+    assert not {"every", "growth"} & {knob.name for knob in knobs_of(plan)}

@@ -2,6 +2,7 @@ import pytest
 from attrs import evolve
 
 from rtsai import load_plans
+from rtsai.lab.documents.readable import spelled
 from rtsai.lab.search.knobs import turned
 from rtsai.lab.search.rewrite import write_tuned
 from rtsai.skirmish.plan.library import shipped_plans
@@ -34,7 +35,7 @@ def rewrite(tmp_path):
         original = load_plans(tmp_path / "mine.yaml", bases=shipped_plans())[-1]
         tuned = evolve(turned(original, changes), id="tuned")
         write_tuned(tmp_path / name, tuned, "Tuned.", tmp_path / "mine.yaml", original.id)
-        assert load_plans(tmp_path / name) == [tuned]
+        assert list(map(spelled, load_plans(tmp_path / name))) == [spelled(tuned)]
         return (tmp_path / name).read_text(encoding="utf-8")
 
     return run
@@ -66,3 +67,22 @@ def test_numbers_tied_by_an_anchor_still_come_out_right(rewrite):
 
 def test_a_json_name_gets_json(rewrite):
     assert rewrite(WRITTEN.encode(), name="tuned.json").startswith('{\n  "id": "tuned"')
+
+
+TREE = """\
+id: mine
+name: Mine
+think: 1
+tree:
+  each:
+    - {use: SupplyGuard, with: {margin: 3}}  # houses first
+    - {when: time > 1:00 and alarm, want: {worker: 9}}
+    - squad: {name: watch, units: {any: 2}, do: [{hold: [3, 4]}]}
+"""
+
+
+def test_in_a_tree_only_the_tuned_numbers_change(rewrite):
+    changes = {("tree", "each", 0, "with", "margin"): 5, ("tree", "each", 1, "want", "worker"): 7}
+    expected = TREE.replace("mine", "tuned").replace("n: 3", "n: 5").replace("r: 9", "r: 7")
+    text = rewrite(TREE.encode(), changes).partition("# Checksum")[0]
+    assert text.replace("'", "") == "# Tuned.\n" + expected

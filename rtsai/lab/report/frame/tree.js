@@ -12,7 +12,7 @@ const KIND_WORDS = {
 const QUOTED_LINES = 3;
 const ROOMY_ROWS = 24;
 const BIG_BRANCH_ROWS = 8;
-const SQUAD_DEPTH = 3;
+const BIG_STOCK_ROWS = 4;
 
 /** A line of one of a `TreeLog`'s files, after its place, with the first few lines that are indented under it. */
 function quotation(files, { file, line }) {
@@ -85,7 +85,7 @@ class TreePanel {
       if (row.branch && row.fold.ariaExpanded !== String(!folded)) row.fold.ariaExpanded = !folded;
       // An open branch does not repeat the reason of the child that decided it.
       const repeated = row.branch && !folded && row.below.some((child) => this.#state(child)[1] === reason);
-      setText(row.reason, repeated ? "" : reason);
+      setText(row.reason, repeated ? "" : reason || (folded ? this.#summary(row) : ""));
     }
     if (this.#chosen) this.#describe(this.#chosen);
     else if (this.followAction) this.#revealActing(byReader);
@@ -126,13 +126,26 @@ class TreePanel {
 
   #foldsByItself(row, status) {
     if (this.followAction && row.depth > 0 && !ACTIVE.includes(status)) return true;
+    if (row.below.length >= BIG_STOCK_ROWS && this.#isStock(row)) return true;
     if (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
     // In a long tree, a single rule is one row, with the reason that decided it. The length counts
     // every node of the log, so that rules do not open and close as other branches come and go.
-    // So is all that a squad decides, which lies deep in branches that run every child.
-    const small = row.below.every((child) => child.kind === "leaf") || (row.depth >= SQUAD_DEPTH && row.parent.kind === "each" && !this.followAction);
-    const rule = row.branch && row.depth > 0 && row.kind !== "each" && small;
-    return rule && this.#log.nodes.length > ROOMY_ROWS;
+    const isRule = row.kind !== "each" && row.below.every((child) => child.kind === "leaf");
+    const isIdle = row.below.every((child) => this.#state(child)[0] === "skipped");
+    return row.branch && row.depth > 0 && (isRule || isIdle) && this.#log.nodes.length > ROOMY_ROWS;
+  }
+
+  /** A stock subtree is folded, unless it only holds one that the document has replaced. */
+  #isStock(row) {
+    const { names, replaced } = this.#log.stock;
+    const bare = ({ name }) => name.split(" (")[0];
+    return names.includes(bare(row)) && !row.below.some((child) => replaced.includes(bare(child)));
+  }
+
+  /** A folded branch that gives no reason itself shows that of the last node in it to act. */
+  #summary(row) {
+    const states = row.below.map((child) => this.#state(child)).filter(([, reason]) => reason);
+    return (states.findLast(([status]) => ACTIVE.includes(status)) ?? states[0])?.[1] ?? "";
   }
 
   #state({ node: { state } }) {
@@ -173,6 +186,7 @@ class TreePanel {
     // The root's file goes without saying. Another file's name gives way before the node's does.
     const place = row.line ? [el("span", {}, file === files[0].name ? "" : file), `:${row.line}`] : [];
     row.element.classList.toggle("branch", row.branch);
+    row.element.dataset.kind = row.kind;
     row.element.replaceChildren(
       row.fold,
       el("span", { class: "mark" }),
