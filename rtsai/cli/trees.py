@@ -56,8 +56,6 @@ def eject(
     as_json: AsJson = False,
 ) -> None:
     """Write a plan's shorthand out as a tree that you can edit. It plays the same match."""
-    if output and is_json(output):
-        raise RtsaiError(f"{output}: the plan has comments, so give it a name that ends in .yaml")
     with hushed():
         loaded = Players(Sources(host, plans or (), rules, mods or (), races))
         [player] = loaded.players([plan])
@@ -67,6 +65,8 @@ def eject(
     written = read_back(text, output or Path(plan))
     if output:
         check_outputs([Output("--output", output, EJECTED_PLAN)], loaded.inputs(), force)
+        if is_json(output) and written[1:]:
+            raise RtsaiError(f"{output}: each race needs a plan of its own; write a .yaml file")
         write_plan(output, written[0], text)
     if as_json:
         answer({"plans": [each.document() for each in written], "file": output and str(output)})

@@ -33,6 +33,7 @@ WRITERS = [
     "probe mine.yaml --minutes 0 -o new.yaml --results",
     "draft --against mine.yaml --minutes 0 -o new --results",
     "render mine.yaml --output",
+    "eject mine.yaml --output",
 ]
 FAILING_TEST = "players: [easy, easy]\ntests: [{name: t, expect: [{event: wave, by: 0:01}]}]"
 SEARCH = "--minutes 0 -j 1"
@@ -309,4 +310,4 @@ def test_every_command_that_writes_where_it_is_told_has_force():
         name
         for name, command in get_command(app).commands.items()
         if not any("--force" in option.opts for option in command.params)
-    } == {"check", "odds", "install"}
+    } == {"check", "odds", "install", "nodes"}

@@ -17,8 +17,11 @@ from rtsai.lab.report.history import History
 from rtsai.lab.report.replay import Position
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.plan.fields import Plan
+from rtsai.skirmish.plan.fields import SHORTHAND, Plan
+from rtsai.skirmish.plan.library import read_plan
+from rtsai.skirmish.plan.names import names_in
 from rtsai.skirmish.plan.untagged import untagged
+from rtsai.skirmish.plan.variants import document_of
 from rtsai.skirmish.tree.document import SquadPlan
 
 RECOVERY_SECONDS = 120
@@ -154,10 +157,15 @@ def evidence_in(
         frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
         events = [event for event in history.events if counts(event["at"], plan)]
         fights = [side for side in sides if history.in_force_at(side.fight.first.at) is plan]
-        typed = untagged(plan, rules)
+        typed = _without_shorthand(plan) if plan.tree else untagged(plan, rules)
         yield Evidence(
             plan, typed, history, catalogue.items, types, frames, events, fights, walks, rules
         )
+
+
+def _without_shorthand(plan: Plan) -> Plan:
+    """Beside a tree it has no effect, so nothing is to be blamed on it."""
+    return read_plan(document_of(plan).without(*SHORTHAND), names_in(None))
 
 
 def _raids(history: History) -> list[float]:

@@ -68,7 +68,7 @@ def test_the_gate_in_the_tree_points_at_the_next_waves_lines(plan):
     ("edit", "quoted"),
     [
         ("", ("mine.yaml", "  - {at: 55, size: 1}")),
-        ("think: 2", ("saved plan", "- {at: 55.0, size: 1}")),
+        ("think: 2", ("saved plan", "waves: [{at: 55, size: 1}, {at: 1:15, size: 1}]")),
     ],
 )
 def test_a_resumed_match_quotes_the_file_or_else_the_saved_plan(

@@ -77,7 +77,7 @@ tree:
   each:
     - {use: SupplyGuard, with: {margin: 3}}  # houses first
     - {when: time > 1:00 and alarm, want: {worker: 9}}
-    - squad: {name: watch, units: {any: 2}, do: [{hold: [3, 4]}]}
+    - squad: {name: watch, units: {any: 2}, do: [{hold: [3, 4], for: 1:30}]}
 """
 
 
