@@ -22,7 +22,7 @@ INTRODUCTION = """\
 <!-- Made by tools/reference.py. -->
 # Plan reference
 
-The [fields of a plan](#plan), the [keys of a tree](#treenode), the [nodes](#nodes) and the \
+The [fields of a plan](#plan), the [nodes](#nodes) and the \
 [variables](#variables). A time is seconds or `3:30`, and a share is `0.65` or `65%`. A scalar is \
 a number, a time, a boolean or text. A field that shows no default is off, empty or 0.
 """
@@ -32,6 +32,9 @@ NODES = """\
 A name with a colon is a key, with its settings beside it. The others follow `use`, with their \
 settings under `with`. A *stock subtree* lists its parts, which `rtsai nodes NAME` describes.
 """
+ROLES = """\
+After `own`, `enemy`, `ally`, `lost` and `killed`, TYPE may also be `workers`, `soldiers` or \
+`buildings`."""
 SANDBOX_INTRODUCTION = """\
 <!-- Made by tools/reference.py. -->
 # Rules and map files
@@ -48,20 +51,26 @@ PARTS = {
 
 
 def plan_page() -> str:
-    reference, of_leaves = Reference(), {key for kind in VERBS.values() for key in kind.keys}
-    own_keys = [field for field in fields_of(TreeNode) if field.key not in of_leaves]
-    records = records_in(Plan)
-    sections = [reference.section(cls, own_keys if cls is TreeNode else None) for cls in records]
+    reference, records = Reference(), records_in(Plan)
+    sections = [_tree_node() if cls is TreeNode else reference.section(cls) for cls in records]
     nodes = list(_nodes(reference))
     inner = (
         f.type for kind in BUILT_IN.values() if kind.settings for f in fields_of(kind.settings)
     )
     others = dict.fromkeys(cls for kind in inner for cls in records_in(kind) if cls not in records)
     rows = [row(f"`{each.name}`", each.about) for each in VARIABLES if each.about]
-    variables = "\n".join(["## Variables", "", "| Variable | Meaning |", "|---|---|", *rows, ""])
+    variables = "\n".join(
+        ["## Variables", "", ROLES, "", "| Variable | Meaning |", "|---|---|", *rows, ""]
+    )
     return "\n".join(
         [INTRODUCTION, *sections, *map(reference.section, others), NODES, *nodes, variables]
     )
+
+
+def _tree_node() -> str:
+    of_leaves = {key for kind in VERBS.values() for key in kind.keys}
+    keys = ", ".join(f"`{f.key}`" for f in fields_of(TreeNode) if f.key not in of_leaves)
+    return f"## TreeNode\n\n[Trees](trees.md) explains {keys}. The leaves are [nodes](#nodes).\n"
 
 
 def _nodes(reference: Reference) -> Iterator[str]:

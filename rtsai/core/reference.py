@@ -42,15 +42,12 @@ class Reference:
         """A section for the document, and for each record in it."""
         return "\n".join(map(self.section, records_in(kind)))
 
-    def section(self, cls: type, fields: Iterable[Field] | None = None) -> str:
-        body = self.table(cls.__name__, fields_of(cls) if fields is None else fields)
-        return f"## {cls.__name__}\n\n{summary_of(cls)}\n\n{body}"
-
-    def table(self, title: str, fields: Iterable[Field]) -> str:
-        new, known = self.sort_out(title, fields)
+    def section(self, cls: type) -> str:
+        new, known = self.sort_out(cls.__name__, fields_of(cls))
         rows = (row(f"`{f.key}`", in_words(f, linked=True), f.setting.description) for f in new)
         table = ["| Field | Value | Meaning |", "|---|---|---|", *rows, ""] * bool(new)
-        return "\n".join([*table, *[f"It has {known}.\n"] * bool(known)])
+        heading = f"## {cls.__name__}\n\n{summary_of(cls)}\n"
+        return "\n".join([heading, *table, *[f"It has {known}.\n"] * bool(known)])
 
     def sort_out(self, title: str, fields: Iterable[Field]) -> tuple[list[Field], str]:
         """The fields that have no description yet, and words that say where the others' are."""
@@ -86,7 +83,7 @@ def _kind(kind: Any, spec: Setting, linked: bool) -> str:
     if kind in _SCALARS:
         return spec.names if kind is str and spec.names else _SCALARS[kind]
     if choices := choices_of(kind):
-        return " / ".join(f"`{choice}`" for choice in choices)
+        return ", ".join(f"`{choice}`" for choice in choices)
     if attrs.has(kind):
         return f"[{kind.__name__}](#{kind.__name__.lower()})" if linked else str(kind.__name__)
     if container in (dict, Mapping):

@@ -71,6 +71,13 @@ def test_a_games_own_nodes_are_listed_and_explained_in_an_ejected_plan(
     assert line in rtsai("eject", plan, "--host", host).stdout
 
 
+def test_a_games_node_with_a_built_in_name_is_told_from_ours(rtsai, own_host, plan_file):
+    host = "--host", own_host(BARD.replace('"bard"', '"Gather"'))
+    plan = plan_file(nodes=[{"use": "Gather", "with": {"song": "la"}}])
+    rtsai("eject", plan, "-o", "tree.yaml", *host)
+    assert rtsai("render", "tree.yaml", *host).stdout == rtsai("render", plan, *host).stdout
+
+
 def test_each_stock_subtree_can_be_pasted_into_a_plan(rtsai):
     stock = rtsai("render", "expert").stdout
     bodies = [rtsai("nodes", name).stdout.partition("\ntrees:\n")[2] for name in STOCK]

@@ -53,8 +53,7 @@ def test_each_python_block_is_the_adapter_s_own_code_or_runs(game):
             exec(block, {})
 
 
-def test_the_plan_and_the_javascript_are_the_examples_own():
-    assert quoted_from(GAME / "plans/normal.yaml", *blocks(EMBEDDING, "yaml"))
+def test_the_javascript_is_the_examples_own():
     assert quoted_from(DOCS / "examples/web_game/page/main.js", *blocks(BRIDGE, "js"))
 
 

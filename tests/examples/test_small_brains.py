@@ -51,4 +51,5 @@ def test_every_key_default_and_event_is_on_its_page():
     assert all(field.key in GRID for field in fields_of(Bestiary))
     roles = [f"`{name}`" for name in (*EVENTS, *(field.key for field in fields_of(Npc)))]
     roles += [f"| `{field.key}` | {field.default:g} |" for field in fields_of(Rules)]
-    assert [words for words in roles if words not in ROLES] == []
+    page = re.sub(r"(`\w+`) \(([\d.]+)\)", r"| \1 | \2 |", ROLES)  # A default may be in brackets.
+    assert [words for words in roles if words not in page] == []

@@ -20,7 +20,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import read_plans
 from rtsai.skirmish.plan.names import names_in
 from rtsai.skirmish.tree.document import TreeNode
-from rtsai.skirmish.tree.registry import NodeType
+from rtsai.skirmish.tree.registry import GAMES, NodeType
 from rtsai.skirmish.view.places import Place
 
 ALL = "all"
@@ -63,7 +63,7 @@ def _lines(
     yield from explained(f"think: {speller.data(plan.think, float)}", "seconds between decisions")
     if plan.places:
         yield from block({"places": speller.data(plan.places, dict[str, Place])})
-    tree = read(TreeNode, expanded(plan))
+    tree = read(TreeNode, expanded(plan, [n for n, kind in kinds.items() if kind.group == GAMES]))
     yield ""
     yield from block({"tree": speller.data(tree, TreeNode)})
     own = set(map(fold, plan.trees))

@@ -19,7 +19,7 @@ from rtsai.lab.documents.yamltext import COLUMNS
 from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.nodes import SQUAD
 from rtsai.skirmish.settings import Conditions
-from rtsai.skirmish.tree.registry import BUILT_IN, NodeType, games_own
+from rtsai.skirmish.tree.registry import BUILT_IN, OURS, NodeType, games_own
 from rtsai.skirmish.view.places import Place
 
 STOCK = {name: kind for name, kind in BUILT_IN.items() if kind.make is None}
@@ -29,7 +29,9 @@ _FAMILIAR = records_in(tuple[Conditions, Place])
 
 
 def nodes_of(host: str) -> dict[str, NodeType]:
-    return {**BUILT_IN, **games_own(node_types(host))}
+    """By the name that follows `use`. A game's own node may have taken that of a built-in one."""
+    own = games_own(node_types(host))
+    return {OURS * (name in own) + name: kind for name, kind in BUILT_IN.items()} | own
 
 
 def node_named(name: str, kinds: Mapping[str, NodeType]) -> NodeType:

@@ -14,7 +14,7 @@ from rtsai.skirmish.plan.mods import Mod
 from rtsai.skirmish.plan.names import squads_in
 from rtsai.skirmish.plan.variants import variants_of
 from rtsai.skirmish.tree.document import BRANCHES
-from rtsai.skirmish.tree.registry import VERBS
+from rtsai.skirmish.tree.registry import OURS, VERBS
 
 BUILT_IN_SQUADS = re.compile(
     r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Scouts|Transports"
@@ -51,7 +51,7 @@ def nodes_in(tree: Any, *path: str | int) -> Iterator[Written]:
     keys = {fold(key): value for key, value in tree.items()} if isinstance(tree, dict) else {}
     for key, value in keys.items():
         if key == "use":
-            yield Written(str(value), path, keys.get("with"))
+            yield Written(str(value).removeprefix(OURS), path, keys.get("with"))
         elif key in VERBS or key == "squad":
             yield Written(VERBS[key].name if key in VERBS else key, path, value)
         if key in (*BRANCHES, "not", "squad", "muster"):

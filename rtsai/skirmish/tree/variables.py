@@ -56,8 +56,7 @@ def _of_role(whose: str, role: str, board: Blackboard) -> int:
 def _counting(whose: str, about: str) -> Iterator[Variable]:
     for role in ("worker", "soldier", "building"):
         yield Variable(f"{whose}.{role}s", "", partial(_of_role, whose, role))
-    roles = "In place of TYPE, `workers`, `soldiers` and `buildings` count a role."
-    yield Variable(f"{whose}.TYPE", f"{about} {roles}", partial(_of_type, whose))
+    yield Variable(f"{whose}.TYPE", about, partial(_of_type, whose))
 
 
 def _lead(board: Blackboard) -> float:

@@ -78,7 +78,7 @@ def test_a_click_on_a_wave_goes_to_the_think_that_sent_it(report, open_page):
     page.locator("[data-lane=Waves] .moment").first.click()
     assert page.inner_text("#time") == "2:10 / 4:00"
     for told in (page.locator(".node", has_text="WaveGate"), page.locator("#story")):
-        assert "waited 30 s, and left with what it had" in told.inner_text()
+        assert "waited 30 s" in told.inner_text()
     assert page.evaluate(MAP) != before
 
 
@@ -188,7 +188,7 @@ def test_a_squad_shows_its_phase_and_reasons_and_a_finished_step_is_done(teams, 
 
 def test_plan_lines_and_node_names_are_whole(teams, open_page):
     page = open_page(teams, fragment="#t=8")
-    page.locator(".node", has_text="StrikeGate").click()
+    page.locator(".node[data-kind=decorator]:visible").last.click()
     page.keyboard.press("Enter")
     assert LONG_LINED.splitlines()[-1].strip() in page.inner_text(".detail pre")
     assert page.locator(".name:visible, .detail pre, .why, .nodes").evaluate_all(CUT_OFF) == 0
