@@ -163,7 +163,7 @@ def test_every_node_that_the_manual_names_exists():
     code = {*ENGINE.bots, *re.findall(r"\w+", "".join(file.read_text("utf-8") for file in files))}
     for page in PAGES:
         strict = page.name in (*GUIDES, "troubleshooting.md", "plan-reference.md", "README.md")
-        named = set(re.findall(r"`([A-Z][a-z]\w*)[`:]", page.read_text("utf-8")))
+        named = set(re.findall(r"`([A-Z][a-z][A-Za-z]*)[`:]", page.read_text("utf-8")))
         assert named - (nodes | others if strict else code) == set(), page.name
 
 
