@@ -149,8 +149,6 @@ class FallBack(_OnTheWay):
         away = len(squad.units) - len(back)
         if squad.kind == "wave":
             self.squads.release(ids(back))
-        elif not away:
-            self.squads.set_phase(squad, "active")
         return (self.wait if away else self.succeed)(
             "{} are back, and {} on the way", len(back), away
         )

@@ -150,7 +150,7 @@ class EnlistSpareWorkers(Commander):
     def act(self) -> bool:
         roster, squads, settings = self.roster, self.squads, self.settings
         if settings.army and not self.rules.all_named(settings.army, "worker"):
-            return self.fail("the army lists no worker")
+            return self.succeed("the army lists no worker")
         doing, standby = self.orders.doing, self.orders.standing.standby
         away = {id for wave in squads.of_kind("wave", "active", "returning") for id in wave.units}
         at_home = [u for u in roster.workers if u.order not in BUILDING and u.id not in away]

@@ -200,7 +200,7 @@ def _rebuild(plan: Plan, w: Writer) -> Nodes:
 
 def _supply(plan: Plan, w: Writer) -> Nodes:
     settings = w.fields("house", margin="supplyMargin")
-    yield w.use("supplyMargin", "SupplyGuard", **settings, **w.saving)
+    yield w.use("supplyMargin", "SupplyGuard", **settings)
 
 
 def _workers(plan: Plan, w: Writer) -> Nodes:
