@@ -126,6 +126,11 @@ def field_notes() -> dict[tuple[str, str], str]:
     return notes
 
 
+def json_key(key: str, may_be_null: bool = False) -> str:
+    handling = ", NullValueHandling = NullValueHandling.Include" * may_be_null
+    return f'[Preserve, JsonProperty("{key}"{handling})]'
+
+
 def record(name: str, schema: Schema, notes: dict[tuple[str, str], str]) -> Iterator[str]:
     properties, is_message = schema["properties"], "const" in schema["properties"].get("kind", {})
     is_internal = is_message or name in INTERNAL
@@ -141,7 +146,7 @@ def record(name: str, schema: Schema, notes: dict[tuple[str, str], str]) -> Iter
         if "const" in field:
             value = f'"{field["const"]}"' if key == "kind" else PROTOCOL
             kind = "string" if key == "kind" else "int"
-            members.append([f'[JsonProperty("{key}")] public {kind} {pascal(key)} => {value};'])
+            members.append([f"{json_key(key)} public {kind} {pascal(key)} => {value};"])
             continue
         kind = type_of(field, "" if is_internal or name == "NodeTrace" else key)
         if name == "NodeResult" and key == "status":
@@ -155,8 +160,7 @@ def record(name: str, schema: Schema, notes: dict[tuple[str, str], str]) -> Iter
         begins = initial(kind, field["default"]) if "default" in field and not is_internal else ""
         access = "internal" if name == "NodeResult" else "public"
         may_be_null = key in needed and (kind.endswith("?") or "anyOf" in field)
-        handling = ", NullValueHandling = NullValueHandling.Include" * may_be_null
-        line = f'[JsonProperty("{key}"{handling})] {access} {kind} {pascal(key)} {{ get; set; }}'
+        line = f"{json_key(key, may_be_null)} {access} {kind} {pascal(key)} {{ get; set; }}"
         note = field.get("description") or notes.get((name, key))
         members.append([*summary(note), line + (f" = {begins};" if begins else "")])
     title = name + "Message" * is_message
@@ -166,13 +170,16 @@ def record(name: str, schema: Schema, notes: dict[tuple[str, str], str]) -> Iter
     if needed:
         parameters = ", ".join(f"{kind} {variable(key)}" for key, kind in needed.items())
         head = f"{'internal' if is_internal else 'public'} {title}({parameters})"
+        head = "[Preserve] " + head
         members.insert(0, [*block(head, (f"{pascal(key)} = {variable(key)};" for key in needed))])
     if name in TRACKED:
         bases.append(f"{'ITracked' if name == 'Faction' else 'IListed'}<{name}>")
         members += tracking(name, properties)
     access = "internal" if is_internal and name != "NodeResult" else "public"
     yield from summary(schema.get("description"))
-    head = f"{access} sealed partial class {title}{' : ' * bool(bases)}{', '.join(bases)}"
+    head = (
+        f"[Preserve] {access} sealed partial class {title}{' : ' * bool(bases)}{', '.join(bases)}"
+    )
     yield from block(head, spaced(members))
 
 

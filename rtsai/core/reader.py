@@ -26,7 +26,7 @@ from rtsai.core.located import (
 )
 from rtsai.core.scalars import shown
 from rtsai.core.settings import OFF, Field, Scalar, Seconds, Setting, Share, fields_of
-from rtsai.core.yamlfiles import read_yaml
+from rtsai.core.yamlfiles import TextFile, read_yaml
 
 T = TypeVar("T")
 Names = Mapping[str, Collection[str]]
@@ -48,7 +48,7 @@ def read(cls: type[T], value: Located, names: Names | None = None, path: FieldPa
     return cast(T, _Spot(value, path, Setting(), names or {}).structure(cls))
 
 
-def load(cls: type[T], path: Path, names: Names | None = None) -> T:
+def load(cls: type[T], path: Path | TextFile, names: Names | None = None) -> T:
     """Read a file that holds one document."""
     documents = read_yaml(path)
     if len(documents) != 1:

@@ -4,6 +4,7 @@ import re
 import warnings
 from pathlib import Path
 
+from attrs import frozen
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, StreamMark, YAMLError
@@ -31,6 +32,17 @@ _PLAIN_TAGS = {
 }
 
 
+@frozen
+class TextFile:
+    """A file that a game has read for us. `file` is what messages call it."""
+
+    file: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.file
+
+
 def document_files(path: Path) -> list[Path]:
     """The file itself, or a folder's documents by name, without hidden files and schemas."""
     try:
@@ -50,8 +62,10 @@ def document_files(path: Path) -> list[Path]:
         ) from error
 
 
-def read_yaml(path: Path) -> list[Located]:
+def read_yaml(path: Path | TextFile) -> list[Located]:
     """Each of a file's `---` documents that is not empty."""
+    if isinstance(path, TextFile):
+        return parse_yaml(path.text.encode(errors="surrogatepass"), path.file)
     try:
         with path.open("rb") as file:
             return parse_yaml(file.read(MAX_BYTES + 1), str(path))

@@ -14,7 +14,7 @@ from rtsai.core.errors import RtsaiError, SaveError, unknown
 from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.core.saves import seal, unseal
+from rtsai.core.saves import digest, seal, unseal
 from rtsai.core.settings import Seconds
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent, fresh_state
@@ -215,10 +215,16 @@ class RtsAi:
 
     def save(self) -> dict[str, Any]:
         """All that shapes a later order, as plain JSON data."""
+        return seal(SAVE_KIND, SAVE_FORMAT, self._saved())
+
+    def checksum(self) -> str:
+        """The checksum that a save would have now. Peers in lockstep compare it."""
+        return digest(self._saved())
+
+    def _saved(self) -> _Saved:
         self._refuse_in_mid_think()
         self._cast()
-        saved = _Saved(self._seed, self._difficulty, self._begun, self._states)
-        return seal(SAVE_KIND, SAVE_FORMAT, saved)
+        return _Saved(self._seed, self._difficulty, self._begun, self._states)
 
     def load(self, data: object) -> None:
         """Load a save, or raise a `SaveError` and change nothing."""

@@ -105,11 +105,13 @@ class Hello(GameDescription):
     map_size: Point = setting("The map's far corner.", minimum=0)
     factions: tuple[Faction, ...] = setting("Every seat, in order.", most=MOST_FACTIONS)
     plans: tuple[Any, ...] = setting(
-        "Plans, or paths of their files and folders. By default, the sandbox's.",
+        "Plans, paths of their files and folders, or `{file, text}`. By default, the sandbox's.",
         default=(),
         one_or_more=True,
     )
-    mods: tuple[Any, ...] = setting("Mods, or paths of their files.", default=(), one_or_more=True)
+    mods: tuple[Any, ...] = setting(
+        "Mods, paths of their files, or `{file, text}`.", default=(), one_or_more=True
+    )
     difficulty: str = setting("The plan that every computer faction plays.", default="")
     seed: int = setting("Seeds the opponent's choices.", default=0)
     hooks: tuple[HookName, ...] = setting("The hooks that the engine wants a say in.", default=())
@@ -164,6 +166,11 @@ class Update:
 @frozen
 class Save:
     """Asks for the opponent's state, to be kept with the engine's own save."""
+
+
+@frozen
+class Checksum:
+    """Asks for the checksum that a save would have, which peers in lockstep compare."""
 
 
 @frozen
@@ -317,6 +324,7 @@ KINDS: dict[str, type] = {
     "hello": Hello,
     "update": Update,
     "save": Save,
+    "checksum": Checksum,
     "load": Load,
     "setPlan": SetPlan,
     "formSquad": FormSquad,

@@ -11,6 +11,7 @@ from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import Payload, log
 from rtsai.core.located import locate
 from rtsai.core.settings import plain
+from rtsai.core.yamlfiles import TextFile
 from rtsai.hosts.bridge import messages
 from rtsai.hosts.bridge.nodes import node_types_of
 from rtsai.hosts.bridge.remote import Remote
@@ -34,9 +35,8 @@ class Bridge:
     `ask` is called with each question that a message raises, and returns the engine's answer.
     """
 
-    def __init__(self, ask: Exchange) -> None:
-        self._ask = ask
-        self._begin: Begin = BridgedMatch
+    def __init__(self, ask: Exchange, begin: Begin | None = None) -> None:
+        self._ask, self._begin = ask, begin or BridgedMatch
         self._match: BridgedMatch | None = None
         self._busy = False
 
@@ -68,8 +68,7 @@ class Bridge:
 
 def converse(line: Line | None, exchange: Exchange, begin: Begin | None = None) -> None:
     """Reply to an engine's lines, from its first until it has gone."""
-    bridge = Bridge(exchange)
-    bridge._begin = begin or BridgedMatch
+    bridge = Bridge(exchange, begin)
     with suppress(EngineGone):
         while line is not None:
             line = exchange(bridge.tell(line))
@@ -83,16 +82,32 @@ class BridgedMatch:
         self._events: list[Payload] = []
         self._warned = 0
         mods = [
-            load_mod(_path(mod)) if isinstance(mod, str) else mod_from(mod, f"mods[{place}]")
-            for place, mod in enumerate(hello.mods)
+            load_mod(file)
+            if (file := self.file_of(mod, "mods", n))
+            else mod_from(mod, f"mods[{n}]")
+            for n, mod in enumerate(hello.mods)
         ]
-        plans = _plans(hello.plans, hello.catalogue) or None
+        plans = self._plans(hello.plans, hello.catalogue) or None
         host, nodes = cast(Host, self._remote), node_types_of(hello.nodes, self._remote)
         self.ai = RtsAi(host, plans, mods, hello.difficulty, hello.seed, nodes)
         for event in dict.fromkeys(hello.events):
             self.ai.on(event, partial(self._note, event))
         for hook in dict.fromkeys(hello.hooks):
             self.ai.hook(hook, partial(self._remote.hook, hook))
+
+    def file_of(self, source: Any, key: str, number: int) -> Path | TextFile | None:
+        """The file that an entry of `plans` or `mods` stands for, unless it is a document."""
+        if isinstance(source, dict) and source.keys() & {"file", "text"}:
+            if {name: type(value) for name, value in source.items()} != {"file": str, "text": str}:
+                raise RtsaiError(f"{key}[{number}]: must have only a `file` and a `text`, as text")
+            return TextFile(**source)
+        return _path(source) if isinstance(source, str) else None
+
+    def _plans(self, sources: Sequence[Any], catalogue: Catalogue) -> list[Plan | Layer]:
+        files = [self.file_of(source, "plans", n) for n, source in enumerate(sources)]
+        from_files = load_plans(*filter(None, files), catalogue=catalogue)
+        inline = [locate(sources[n], f"plans[{n}]") for n, file in enumerate(files) if not file]
+        return from_files + read_plans(inline, names_in(catalogue), [*shipped_plans(), *from_files])
 
     def _note(self, event: str, payload: Payload) -> None:
         self._events.append({"event": event, **payload})
@@ -107,6 +122,8 @@ class BridgedMatch:
                 ai.update()
             case messages.Save():
                 return ai.save()
+            case messages.Checksum():
+                return ai.checksum()
             case messages.Load():
                 ai.load(message.save)
                 remote.rewind(message.clock, message.factions)
@@ -120,7 +137,7 @@ class BridgedMatch:
                 ai.ask_ally(message.faction, message.action, message.place, message.seconds)
             case messages.Reload():
                 sources = self._sources if message.plans is None else message.plans
-                ai.reload(_plans(sources, remote.catalogue()) or shipped_plans())
+                ai.reload(self._plans(sources, remote.catalogue()) or shipped_plans())
                 self._sources = sources
             case messages.Explain():
                 return [row | {"nodes": plain(ai.explain(row["faction"]))} for row in ai.factions()]
@@ -153,17 +170,11 @@ class BridgedMatch:
 
 def paths_in(sources: Sequence[Any]) -> list[Path]:
     """The files and folders among a message's plans or mods."""
-    return [Path(_path(source)) for source in sources if isinstance(source, str)]
+    return [_path(source) for source in sources if isinstance(source, str)]
 
 
-def _plans(sources: Sequence[Any], catalogue: Catalogue) -> list[Plan | Layer]:
-    from_files = load_plans(*paths_in(sources), catalogue=catalogue)
-    inline = [locate(s, f"plans[{n}]") for n, s in enumerate(sources) if not isinstance(s, str)]
-    return from_files + read_plans(inline, names_in(catalogue), [*shipped_plans(), *from_files])
-
-
-def _path(text: str) -> str:
+def _path(text: str) -> Path:
     """An empty path would name the current folder."""
     if not text or not text.isprintable():
         raise RtsaiError(f"{text[:40]!r} is not a path")
-    return text
+    return Path(text)

@@ -22,7 +22,7 @@ from rtsai.core.located import (
 from rtsai.core.reader import Names, read
 from rtsai.core.saves import digest
 from rtsai.core.scalars import BOOLEANS
-from rtsai.core.yamlfiles import document_files, read_yaml
+from rtsai.core.yamlfiles import TextFile, document_files, read_yaml
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.plan.extending import JOINT, MOST_BASES, Extender, Part, parts_of, stacked
 from rtsai.skirmish.plan.fields import COLLECTION, MOST_VARIANTS, QUIET, WITHOUT_WAVES, Plan
@@ -36,7 +36,7 @@ from rtsai.skirmish.tree.subtrees import uses_in
 
 
 def load_plans(
-    *paths: str | PathLike[str],
+    *paths: str | PathLike[str] | TextFile,
     catalogue: Catalogue | None = None,
     bases: Iterable[Plan | Layer] | None = None,
     nodes: NodeTypes | None = None,
@@ -49,10 +49,10 @@ def load_plans(
     """
     problems: list[Problem] = []
     documents: list[Located] = []
-    for path in map(Path, paths):
+    for path in paths:
         before = len(documents), len(problems)
         with collecting(problems):
-            for file in document_files(path):
+            for file in [path] if isinstance(path, TextFile) else document_files(Path(path)):
                 with collecting(problems):
                     documents += (plan for root in read_yaml(file) for plan in _plans_in(root))
         if (len(documents), len(problems)) == before:

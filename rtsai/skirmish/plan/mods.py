@@ -11,6 +11,7 @@ from rtsai.core.errors import unknown
 from rtsai.core.located import DocumentError, Faults, Located, Problem, collecting, locate
 from rtsai.core.reader import Names, load, read
 from rtsai.core.settings import origin, setting
+from rtsai.core.yamlfiles import TextFile
 from rtsai.skirmish.hooks import Hook, variable_kind
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.plan.fields import COLLECTION, Plan
@@ -54,9 +55,9 @@ class Mod:
         return [self.origin.problem(*doubt) for doubt in doubts(self, self.origin, variable_kind)]
 
 
-def load_mod(path: str | PathLike[str]) -> Mod:
+def load_mod(path: str | PathLike[str] | TextFile) -> Mod:
     """Read a mod file, or a file of hooks. The plans in it are checked when it is applied."""
-    return _read_mod(load(Located, Path(path)))
+    return _read_mod(load(Located, path if isinstance(path, TextFile) else Path(path)))
 
 
 def mod_from(data: object, source: str = "") -> Mod:

@@ -64,6 +64,7 @@ messages:
         squads: [{name: watch, units: {elf: 1}, do: {hold: gate}}]
         nodes: [{use: sentry, with: {post: 3, motto: Halt}}]
       - {id: gentle, layer: true, scale: {workers: 0.5}}
+      - {file: late.yaml, text: "id: late\nlayer: true\nwaves: [{at: 1:30, size: 2}]\n"}
   - {kind: update, clock: 0, story: {night: true}}
   - {kind: formSquad, faction: red, squad: {name: guard, do: {patrol: [gate, [3, 9]]}}, members: [6]}
   - {kind: update, clock: 2, namedPlaces: {gate: [10, 12]}, factions: *seats}
@@ -78,6 +79,7 @@ messages:
   - {kind: load, save: the last save, clock: 2, factions: *seats}
   - {kind: update, clock: 6}
   - {kind: explain}
+  - {kind: checksum}
   - {kind: update, clock: 7, over: true}
 
 answers:

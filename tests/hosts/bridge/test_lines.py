@@ -241,3 +241,43 @@ def test_a_plan_that_needs_what_the_engine_lacks_is_warned_at_hello():
     assert replies_to([hello | {"capabilities": ["fog"]}])[0]["warnings"] == []
     [warning] = replies_to([hello | {"capabilities": []}])[0]["warnings"]
     assert "lacks the capability `fog`" in warning
+
+
+def told(*messages):
+    bridge = Bridge(lambda question: json.dumps(answer()))
+    return [json.loads(bridge.tell(json.dumps(message))) for message in messages]
+
+
+def test_plans_and_mods_as_text_are_read_as_their_files_are(tmp_path):
+    texts = {
+        "more.yaml": "\ufeffid: more\r\nextends: dig\r\nworkers: 1\r\n",
+        "dig.json": json.dumps(PLAN),
+        "mod.yaml": "difficulty: more",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_bytes(text.encode())
+    *paths, mod_path = (str(tmp_path / name) for name in texts)
+    *plans, mod = ({"file": name, "text": text} for name, text in texts.items())
+    replies = told(HELLO | {"plans": plans, "mods": mod}, UPDATE, {"kind": "save"})
+    assert replies == told(HELLO | {"plans": paths, "mods": mod_path}, UPDATE, {"kind": "save"})
+    assert replies[-1]["value"]["state"]["difficulty"] == "more"
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [
+        ({"file": "a.yaml", "text": "\n\nid: a\nextends: nobody"}, "a.yaml:4"),
+        ({"file": "a.yaml", "text": ""}, "a.yaml: holds no plan"),
+        ({"file": "a.yaml", "text": "id: \ud800"}, "a.yaml:1"),
+        ({"text": "id: a"}, "plans[0]: must have only a `file` and a `text`"),
+        ({"file": "a.yaml", "text": 3}, "plans[0]: must have only a `file` and a `text`"),
+    ],
+)
+def test_a_fault_in_a_plans_text_is_named_with_its_place(plan, cause):
+    assert cause in told(HELLO | {"plans": [plan]})[0]["error"]
+
+
+def test_the_checksum_is_that_of_a_save_and_changes_with_the_state():
+    asked = {"kind": "checksum"}
+    _, before, _, after, save = told(HELLO, asked, UPDATE, asked, {"kind": "save"})
+    assert before["value"] != after["value"] == save["value"]["checksum"]

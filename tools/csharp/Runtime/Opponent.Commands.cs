@@ -29,6 +29,18 @@ namespace Rtsai
             Send(new ReloadMessage());
         });
 
+        /// <summary>A short hash of the opponent's state. Peers in lockstep that ask on the same frame get the same one.</summary>
+        public string Checksum()
+        {
+            object checksum = null;
+            Call(options.TimeLimit, () =>
+            {
+                SendUpdate();
+                checksum = Send(new ChecksumMessage());
+            });
+            return (string)checksum;
+        }
+
         /// <summary>Each computer faction's plan and progress, and what its nodes did last and why.</summary>
         public IReadOnlyList<Explanation> Explain()
         {

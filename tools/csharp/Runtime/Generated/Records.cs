@@ -17,9 +17,9 @@ namespace Rtsai
     public enum Status { Success, Failure, Running }
 
     /// <summary>Begins the match. It is the first message, and comes once.</summary>
-    internal sealed partial class HelloMessage
+    [Preserve] internal sealed partial class HelloMessage
     {
-        internal HelloMessage(Catalogue catalogue, Point mapSize, IList<Faction> factions)
+        [Preserve] internal HelloMessage(Catalogue catalogue, Point mapSize, IList<Faction> factions)
         {
             Catalogue = catalogue;
             MapSize = mapSize;
@@ -27,249 +27,249 @@ namespace Rtsai
         }
 
         /// <summary>The game's items, types and scale.</summary>
-        [JsonProperty("catalogue")] public Catalogue Catalogue { get; set; }
+        [Preserve, JsonProperty("catalogue")] public Catalogue Catalogue { get; set; }
 
         /// <summary>The optional capabilities that the engine has. Unknown names are ignored.</summary>
-        [JsonProperty("capabilities")] public IList<string> Capabilities { get; set; }
+        [Preserve, JsonProperty("capabilities")] public IList<string> Capabilities { get; set; }
 
         /// <summary>Another way to list the capabilities <c>fog</c>, <c>paths</c> and <c>permits</c>.</summary>
-        [JsonProperty("questions")] public IList<string> Questions { get; set; }
+        [Preserve, JsonProperty("questions")] public IList<string> Questions { get; set; }
 
         /// <summary>The game's own nodes.</summary>
-        [JsonProperty("nodes")] public IList<NodeType> Nodes { get; set; }
+        [Preserve, JsonProperty("nodes")] public IList<NodeType> Nodes { get; set; }
 
         /// <summary>With the capability <c>places</c>, the map's places.</summary>
-        [JsonProperty("namedPlaces")] public IDictionary<string, Point> NamedPlaces { get; set; }
+        [Preserve, JsonProperty("namedPlaces")] public IDictionary<string, Point> NamedPlaces { get; set; }
 
-        [JsonProperty("protocol")] public int Protocol => 1;
+        [Preserve, JsonProperty("protocol")] public int Protocol => 1;
 
         /// <summary>The map's far corner.</summary>
-        [JsonProperty("mapSize")] public Point MapSize { get; set; }
+        [Preserve, JsonProperty("mapSize")] public Point MapSize { get; set; }
 
         /// <summary>Every seat, in order.</summary>
-        [JsonProperty("factions")] public IList<Faction> Factions { get; set; }
+        [Preserve, JsonProperty("factions")] public IList<Faction> Factions { get; set; }
 
-        /// <summary>Plans, or paths of their files and folders. By default, the sandbox's.</summary>
-        [JsonProperty("plans")] public IList<object> Plans { get; set; }
+        /// <summary>Plans, paths of their files and folders, or <c>{file, text}</c>. By default, the sandbox's.</summary>
+        [Preserve, JsonProperty("plans")] public IList<object> Plans { get; set; }
 
-        /// <summary>Mods, or paths of their files.</summary>
-        [JsonProperty("mods")] public IList<object> Mods { get; set; }
+        /// <summary>Mods, paths of their files, or <c>{file, text}</c>.</summary>
+        [Preserve, JsonProperty("mods")] public IList<object> Mods { get; set; }
 
         /// <summary>The plan that every computer faction plays.</summary>
-        [JsonProperty("difficulty")] public string Difficulty { get; set; }
+        [Preserve, JsonProperty("difficulty")] public string Difficulty { get; set; }
 
         /// <summary>Seeds the opponent's choices.</summary>
-        [JsonProperty("seed")] public int Seed { get; set; }
+        [Preserve, JsonProperty("seed")] public int Seed { get; set; }
 
         /// <summary>The hooks that the engine wants a say in.</summary>
-        [JsonProperty("hooks")] public IList<string> Hooks { get; set; }
+        [Preserve, JsonProperty("hooks")] public IList<string> Hooks { get; set; }
 
         /// <summary>The events that the engine wants.</summary>
-        [JsonProperty("events")] public IList<string> Events { get; set; }
+        [Preserve, JsonProperty("events")] public IList<string> Events { get; set; }
 
         /// <summary>For a report, rows that cover the map from z = 0: <c>.</c> is open and <c>#</c> is blocked.</summary>
-        [JsonProperty("terrain")] public IList<string> Terrain { get; set; }
+        [Preserve, JsonProperty("terrain")] public IList<string> Terrain { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "hello";
+        [Preserve, JsonProperty("kind")] public string Kind => "hello";
     }
 
     /// <summary>A game's items and types, and the lengths in which its world is measured.</summary>
-    public sealed partial class Catalogue
+    [Preserve] public sealed partial class Catalogue
     {
-        public Catalogue(IList<string> items, IList<EntityType> types, double near)
+        [Preserve] public Catalogue(IList<string> items, IList<EntityType> types, double near)
         {
             Items = items;
             Types = types;
             Near = near;
         }
 
-        [JsonProperty("items")] public IList<string> Items { get; set; }
+        [Preserve, JsonProperty("items")] public IList<string> Items { get; set; }
 
-        [JsonProperty("types")] public IList<EntityType> Types { get; set; }
+        [Preserve, JsonProperty("types")] public IList<EntityType> Types { get; set; }
 
         /// <summary>The scale of length: how far from a building is still at home, about a unit's sight.</summary>
-        [JsonProperty("near")] public double Near { get; set; }
+        [Preserve, JsonProperty("near")] public double Near { get; set; }
 
         /// <summary>The building grid. A footprint's corner is offered on multiples of it.</summary>
-        [JsonProperty("cell")] public double Cell { get; set; } = 1;
+        [Preserve, JsonProperty("cell")] public double Cell { get; set; } = 1;
 
         /// <summary>The gap that lets a unit walk between two buildings.</summary>
-        [JsonProperty("lane")] public double Lane { get; set; } = 1;
+        [Preserve, JsonProperty("lane")] public double Lane { get; set; } = 1;
 
-        [JsonProperty("races")] public IList<Race> Races { get; set; } = Array.Empty<Race>();
+        [Preserve, JsonProperty("races")] public IList<Race> Races { get; set; } = Array.Empty<Race>();
     }
 
     /// <summary>One kind of unit, building or technology. A game fills in only the fields it has.</summary>
-    public sealed partial class EntityType
+    [Preserve] public sealed partial class EntityType
     {
-        public EntityType(string id, Role role)
+        [Preserve] public EntityType(string id, Role role)
         {
             Id = id;
             Role = role;
         }
 
-        [JsonProperty("id")] public string Id { get; set; }
+        [Preserve, JsonProperty("id")] public string Id { get; set; }
 
-        [JsonProperty("role")] public Role Role { get; set; }
+        [Preserve, JsonProperty("role")] public Role Role { get; set; }
 
-        [JsonProperty("cost")] public IDictionary<string, double> Cost { get; set; } = new Dictionary<string, double>();
+        [Preserve, JsonProperty("cost")] public IDictionary<string, double> Cost { get; set; } = new Dictionary<string, double>();
 
         /// <summary>What a building trains or researches, or what a unit can place.</summary>
-        [JsonProperty("makes")] public IList<string> Makes { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("makes")] public IList<string> Makes { get; set; } = Array.Empty<string>();
 
         /// <summary>Finished buildings and technologies that the faction needs first.</summary>
-        [JsonProperty("requires")] public IList<string> Requires { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("requires")] public IList<string> Requires { get; set; } = Array.Empty<string>();
 
         /// <summary>The most that one faction may have, counting those under way.</summary>
-        [JsonProperty("limit")] public int? Limit { get; set; }
+        [Preserve, JsonProperty("limit")] public int? Limit { get; set; }
 
         /// <summary>How many units a building's queue holds, the one in training included.</summary>
-        [JsonProperty("queue")] public int Queue { get; set; } = 5;
+        [Preserve, JsonProperty("queue")] public int Queue { get; set; } = 5;
 
         /// <summary>The side of a building's square footprint.</summary>
-        [JsonProperty("size")] public double Size { get; set; } = 1;
+        [Preserve, JsonProperty("size")] public double Size { get; set; } = 1;
 
         /// <summary>The time it takes to make.</summary>
-        [JsonProperty("seconds")] public double Seconds { get; set; }
+        [Preserve, JsonProperty("seconds")] public double Seconds { get; set; }
 
         /// <summary>Names for the classes that it belongs to. A plan may write one in place of a type.</summary>
-        [JsonProperty("tags")] public IList<string> Tags { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("tags")] public IList<string> Tags { get; set; } = Array.Empty<string>();
 
         /// <summary>Supply that it uses.</summary>
-        [JsonProperty("supply")] public int Supply { get; set; }
+        [Preserve, JsonProperty("supply")] public int Supply { get; set; }
 
         /// <summary>Supply that it adds once finished.</summary>
-        [JsonProperty("provides")] public int Provides { get; set; }
+        [Preserve, JsonProperty("provides")] public int Provides { get; set; }
 
         /// <summary>Items that it can gather. Soldiers may gather too.</summary>
-        [JsonProperty("gathers")] public IList<string> Gathers { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("gathers")] public IList<string> Gathers { get; set; } = Array.Empty<string>();
 
         /// <summary>Items that gatherers can drop off here.</summary>
-        [JsonProperty("accepts")] public IList<string> Accepts { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("accepts")] public IList<string> Accepts { get; set; } = Array.Empty<string>();
 
         /// <summary>The item of a farm: a building that is listed as a resource node once finished.</summary>
-        [JsonProperty("yields")] public string Yields { get; set; }
+        [Preserve, JsonProperty("yields")] public string Yields { get; set; }
 
         /// <summary>Whether it takes the <c>repair</c> order.</summary>
-        [JsonProperty("repairs")] public bool Repairs { get; set; }
+        [Preserve, JsonProperty("repairs")] public bool Repairs { get; set; }
 
-        [JsonProperty("hp")] public double Hp { get; set; } = 1;
+        [Preserve, JsonProperty("hp")] public double Hp { get; set; } = 1;
 
         /// <summary>Damage a second. Workers may fight too.</summary>
-        [JsonProperty("dps")] public double Dps { get; set; }
+        [Preserve, JsonProperty("dps")] public double Dps { get; set; }
 
-        [JsonProperty("range")] public double Range { get; set; }
+        [Preserve, JsonProperty("range")] public double Range { get; set; }
 
-        [JsonProperty("speed")] public double Speed { get; set; }
+        [Preserve, JsonProperty("speed")] public double Speed { get; set; }
 
         /// <summary>Its damage multiplier against other types: 1 if unlisted, 0 for one that it cannot hit.</summary>
-        [JsonProperty("bonus")] public IDictionary<string, double> Bonus { get; set; } = new Dictionary<string, double>();
+        [Preserve, JsonProperty("bonus")] public IDictionary<string, double> Bonus { get; set; } = new Dictionary<string, double>();
 
-        [JsonProperty("moves")] public Moves Moves { get; set; } = Moves.Ground;
+        [Preserve, JsonProperty("moves")] public Moves Moves { get; set; } = Moves.Ground;
 
         /// <summary>By default ground and water, and air too if its range is over one and a half cells.</summary>
-        [JsonProperty("canHit")] public IList<Moves> CanHit { get; set; }
+        [Preserve, JsonProperty("canHit")] public IList<Moves> CanHit { get; set; }
 
         /// <summary>The radius around its target in which an attack also hurts, friends too.</summary>
-        [JsonProperty("splash")] public double Splash { get; set; }
+        [Preserve, JsonProperty("splash")] public double Splash { get; set; }
 
         /// <summary>How many ground units it has room for, as a transport.</summary>
-        [JsonProperty("carries")] public int Carries { get; set; }
+        [Preserve, JsonProperty("carries")] public int Carries { get; set; }
 
-        [JsonProperty("abilities")] public IList<Ability> Abilities { get; set; } = Array.Empty<Ability>();
+        [Preserve, JsonProperty("abilities")] public IList<Ability> Abilities { get; set; } = Array.Empty<Ability>();
 
         /// <summary>The building that turns into this one where it stands, and that it still counts as.</summary>
-        [JsonProperty("upgradeOf")] public string UpgradeOf { get; set; }
+        [Preserve, JsonProperty("upgradeOf")] public string UpgradeOf { get; set; }
 
         /// <summary>Whether it is a building that must stand beside water.</summary>
-        [JsonProperty("shore")] public bool Shore { get; set; }
+        [Preserve, JsonProperty("shore")] public bool Shore { get; set; }
     }
 
     /// <summary>Something that a unit or a building does on command: a spell, a skill or a superweapon.</summary>
-    public sealed partial class Ability
+    [Preserve] public sealed partial class Ability
     {
-        public Ability(string id)
+        [Preserve] public Ability(string id)
         {
             Id = id;
         }
 
-        [JsonProperty("id")] public string Id { get; set; }
+        [Preserve, JsonProperty("id")] public string Id { get; set; }
 
         /// <summary><c>other</c> is for an effect that none of these describe. It is used only at a plan's
         /// word.</summary>
-        [JsonProperty("effect")] public Effect Effect { get; set; } = Effect.Other;
+        [Preserve, JsonProperty("effect")] public Effect Effect { get; set; } = Effect.Other;
 
         /// <summary>Hit points healed or taken, the multiplier of a boost, or how many units are summoned.</summary>
-        [JsonProperty("amount")] public double Amount { get; set; }
+        [Preserve, JsonProperty("amount")] public double Amount { get; set; }
 
-        [JsonProperty("range")] public double Range { get; set; }
+        [Preserve, JsonProperty("range")] public double Range { get; set; }
 
         /// <summary>0 for one target. Damage and stuns in a radius hit friends too.</summary>
-        [JsonProperty("radius")] public double Radius { get; set; }
+        [Preserve, JsonProperty("radius")] public double Radius { get; set; }
 
         /// <summary>Seconds from one use until it is ready again.</summary>
-        [JsonProperty("cooldown")] public double Cooldown { get; set; }
+        [Preserve, JsonProperty("cooldown")] public double Cooldown { get; set; }
 
         /// <summary>How long a boost or a stun lasts.</summary>
-        [JsonProperty("seconds")] public double Seconds { get; set; }
+        [Preserve, JsonProperty("seconds")] public double Seconds { get; set; }
 
         /// <summary>The type that it summons.</summary>
-        [JsonProperty("summons")] public string Summons { get; set; }
+        [Preserve, JsonProperty("summons")] public string Summons { get; set; }
     }
 
     /// <summary>A side that has only part of the game's types: those that its first ones lead to.</summary>
-    public sealed partial class Race
+    [Preserve] public sealed partial class Race
     {
-        public Race(string id, IList<string> starts)
+        [Preserve] public Race(string id, IList<string> starts)
         {
             Id = id;
             Starts = starts;
         }
 
-        [JsonProperty("id")] public string Id { get; set; }
+        [Preserve, JsonProperty("id")] public string Id { get; set; }
 
         /// <summary>The types of unit and building with which it begins.</summary>
-        [JsonProperty("starts")] public IList<string> Starts { get; set; }
+        [Preserve, JsonProperty("starts")] public IList<string> Starts { get; set; }
     }
 
     /// <summary>A game's own node, which runs in the engine. A plan places it with <c>use</c>.</summary>
-    internal sealed partial class NodeType
+    [Preserve] internal sealed partial class NodeType
     {
-        internal NodeType(string name)
+        [Preserve] internal NodeType(string name)
         {
             Name = name;
         }
 
         /// <summary>What plans call it.</summary>
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
         /// <summary>The kind of each key that a plan may give in <c>with</c>.</summary>
-        [JsonProperty("settings")] public IDictionary<string, string> Settings { get; set; }
+        [Preserve, JsonProperty("settings")] public IDictionary<string, string> Settings { get; set; }
     }
 
     /// <summary>A seat in the match. Factions of different teams are enemies.</summary>
-    public sealed partial class Faction : ITracked<Faction>
+    [Preserve] public sealed partial class Faction : ITracked<Faction>
     {
-        public Faction(string id, int team, Point start)
+        [Preserve] public Faction(string id, int team, Point start)
         {
             Id = id;
             Team = team;
             Start = start;
         }
 
-        [JsonProperty("id")] public string Id { get; set; }
+        [Preserve, JsonProperty("id")] public string Id { get; set; }
 
-        [JsonProperty("team")] public int Team { get; set; }
+        [Preserve, JsonProperty("team")] public int Team { get; set; }
 
-        [JsonProperty("start")] public Point Start { get; set; }
+        [Preserve, JsonProperty("start")] public Point Start { get; set; }
 
         /// <summary>The id of the plan that plays it; null for a person or for the engine's own bot.</summary>
-        [JsonProperty("ai")] public string Ai { get; set; }
+        [Preserve, JsonProperty("ai")] public string Ai { get; set; }
 
-        [JsonProperty("defeated")] public bool Defeated { get; set; }
+        [Preserve, JsonProperty("defeated")] public bool Defeated { get; set; }
 
         /// <summary>In a game with races, the id of its own.</summary>
-        [JsonProperty("race")] public string Race { get; set; }
+        [Preserve, JsonProperty("race")] public string Race { get; set; }
 
         Faction ITracked<Faction>.Copy()
         {
@@ -288,38 +288,38 @@ namespace Rtsai
 
     /// <summary>Lets the factions whose time has come think. It is due when the clock reaches
     /// <c>nextThink</c>.</summary>
-    internal sealed partial class UpdateMessage
+    [Preserve] internal sealed partial class UpdateMessage
     {
-        internal UpdateMessage(double clock)
+        [Preserve] internal UpdateMessage(double clock)
         {
             Clock = clock;
         }
 
         /// <summary>Match seconds. It never runs backwards.</summary>
-        [JsonProperty("clock")] public double Clock { get; set; }
+        [Preserve, JsonProperty("clock")] public double Clock { get; set; }
 
         /// <summary>Every hit since the last update.</summary>
-        [JsonProperty("hits")] public IList<Hit> Hits { get; set; }
+        [Preserve, JsonProperty("hits")] public IList<Hit> Hits { get; set; }
 
         /// <summary>Every seat, when one has changed.</summary>
-        [JsonProperty("factions")] public IList<Faction> Factions { get; set; }
+        [Preserve, JsonProperty("factions")] public IList<Faction> Factions { get; set; }
 
         /// <summary>Every story variable, when one has changed.</summary>
-        [JsonProperty("story")] public IDictionary<string, object> Story { get; set; }
+        [Preserve, JsonProperty("story")] public IDictionary<string, object> Story { get; set; }
 
         /// <summary>Every place of the map, when one has changed.</summary>
-        [JsonProperty("namedPlaces")] public IDictionary<string, Point> NamedPlaces { get; set; }
+        [Preserve, JsonProperty("namedPlaces")] public IDictionary<string, Point> NamedPlaces { get; set; }
 
         /// <summary>Whether the match has ended.</summary>
-        [JsonProperty("over")] public bool Over { get; set; }
+        [Preserve, JsonProperty("over")] public bool Over { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "update";
+        [Preserve, JsonProperty("kind")] public string Kind => "update";
     }
 
     /// <summary>The payload of <c>combat.damaged</c>. The victim may be dead by the time it is read.</summary>
-    public sealed partial class Hit
+    [Preserve] public sealed partial class Hit
     {
-        public Hit(string faction, int target, string type, int? attacker, double x, double z, double at)
+        [Preserve] public Hit(string faction, int target, string type, int? attacker, double x, double z, double at)
         {
             Faction = faction;
             Target = target;
@@ -331,113 +331,119 @@ namespace Rtsai
         }
 
         /// <summary>The victim's owner.</summary>
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("target")] public int Target { get; set; }
+        [Preserve, JsonProperty("target")] public int Target { get; set; }
 
         /// <summary>The victim's type.</summary>
-        [JsonProperty("type")] public string Type { get; set; }
+        [Preserve, JsonProperty("type")] public string Type { get; set; }
 
         /// <summary>null when the victim's owner cannot tell who it was.</summary>
-        [JsonProperty("attacker", NullValueHandling = NullValueHandling.Include)] public int? Attacker { get; set; }
+        [Preserve, JsonProperty("attacker", NullValueHandling = NullValueHandling.Include)] public int? Attacker { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
         /// <summary>Match seconds.</summary>
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
     }
 
     /// <summary>Asks for the opponent's state, to be kept with the engine's own save.</summary>
-    internal sealed partial class SaveMessage
+    [Preserve] internal sealed partial class SaveMessage
     {
-        [JsonProperty("kind")] public string Kind => "save";
+        [Preserve, JsonProperty("kind")] public string Kind => "save";
+    }
+
+    /// <summary>Asks for the checksum that a save would have, which peers in lockstep compare.</summary>
+    [Preserve] internal sealed partial class ChecksumMessage
+    {
+        [Preserve, JsonProperty("kind")] public string Kind => "checksum";
     }
 
     /// <summary>Loads a saved state, once the engine has restored its own.</summary>
-    internal sealed partial class LoadMessage
+    [Preserve] internal sealed partial class LoadMessage
     {
-        internal LoadMessage(object save, double clock)
+        [Preserve] internal LoadMessage(object save, double clock)
         {
             Save = save;
             Clock = clock;
         }
 
         /// <summary>The value that <c>save</c> gave.</summary>
-        [JsonProperty("save")] public object Save { get; set; }
+        [Preserve, JsonProperty("save")] public object Save { get; set; }
 
         /// <summary>Match seconds in the restored game.</summary>
-        [JsonProperty("clock")] public double Clock { get; set; }
+        [Preserve, JsonProperty("clock")] public double Clock { get; set; }
 
         /// <summary>Every seat in the restored game, if they differ.</summary>
-        [JsonProperty("factions")] public IList<Faction> Factions { get; set; }
+        [Preserve, JsonProperty("factions")] public IList<Faction> Factions { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "load";
+        [Preserve, JsonProperty("kind")] public string Kind => "load";
     }
 
     /// <summary>Has a computer faction play another plan from its next think.</summary>
-    internal sealed partial class SetPlanMessage
+    [Preserve] internal sealed partial class SetPlanMessage
     {
-        internal SetPlanMessage(string faction, string plan)
+        [Preserve] internal SetPlanMessage(string faction, string plan)
         {
             Faction = faction;
             Plan = plan;
         }
 
         /// <summary>The faction.</summary>
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
         /// <summary>The plan's id.</summary>
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "setPlan";
+        [Preserve, JsonProperty("kind")] public string Kind => "setPlan";
     }
 
     /// <summary>Gives a computer faction a squad, in place of any of that name which the game has formed.</summary>
-    internal sealed partial class FormSquadMessage
+    [Preserve] internal sealed partial class FormSquadMessage
     {
-        internal FormSquadMessage(string faction, object squad)
+        [Preserve] internal FormSquadMessage(string faction, object squad)
         {
             Faction = faction;
             Squad = squad;
         }
 
         /// <summary>The faction.</summary>
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
         /// <summary>An entry of a plan's <c>squads</c>.</summary>
-        [JsonProperty("squad")] public object Squad { get; set; }
+        [Preserve, JsonProperty("squad")] public object Squad { get; set; }
 
         /// <summary>The units that it begins with.</summary>
-        [JsonProperty("members")] public IList<int> Members { get; set; }
+        [Preserve, JsonProperty("members")] public IList<int> Members { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "formSquad";
+        [Preserve, JsonProperty("kind")] public string Kind => "formSquad";
     }
 
     /// <summary>Frees the units of the squads of a name. The reply's <c>value</c> says whether there was
     /// one.</summary>
-    internal sealed partial class DismissSquadMessage
+    [Preserve] internal sealed partial class DismissSquadMessage
     {
-        internal DismissSquadMessage(string faction, string name)
+        [Preserve] internal DismissSquadMessage(string faction, string name)
         {
             Faction = faction;
             Name = name;
         }
 
         /// <summary>The faction.</summary>
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
         /// <summary>The squad's name.</summary>
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "dismissSquad";
+        [Preserve, JsonProperty("kind")] public string Kind => "dismissSquad";
     }
 
     /// <summary>Has a computer faction's free soldiers attack or defend a place.</summary>
-    internal sealed partial class AskAllyMessage
+    [Preserve] internal sealed partial class AskAllyMessage
     {
-        internal AskAllyMessage(string faction, string action, object place)
+        [Preserve] internal AskAllyMessage(string faction, string action, object place)
         {
             Faction = faction;
             Action = action;
@@ -445,58 +451,58 @@ namespace Rtsai
         }
 
         /// <summary>The faction that is asked.</summary>
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
         /// <summary>What it is asked to do.</summary>
-        [JsonProperty("action")] public string Action { get; set; }
+        [Preserve, JsonProperty("action")] public string Action { get; set; }
 
         /// <summary>A place's name, or a point.</summary>
-        [JsonProperty("place")] public object Place { get; set; }
+        [Preserve, JsonProperty("place")] public object Place { get; set; }
 
         /// <summary>For how long at most.</summary>
-        [JsonProperty("seconds")] public double Seconds { get; set; }
+        [Preserve, JsonProperty("seconds")] public double Seconds { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "askAlly";
+        [Preserve, JsonProperty("kind")] public string Kind => "askAlly";
     }
 
     /// <summary>Applies edited plans to the running match.</summary>
-    internal sealed partial class ReloadMessage
+    [Preserve] internal sealed partial class ReloadMessage
     {
         /// <summary>As in <c>hello</c>. By default, the last ones are read again.</summary>
-        [JsonProperty("plans")] public IList<object> Plans { get; set; }
+        [Preserve, JsonProperty("plans")] public IList<object> Plans { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "reload";
+        [Preserve, JsonProperty("kind")] public string Kind => "reload";
     }
 
     /// <summary>Asks for each computer faction's plan and progress, and what its nodes did last.</summary>
-    internal sealed partial class ExplainMessage
+    [Preserve] internal sealed partial class ExplainMessage
     {
-        [JsonProperty("kind")] public string Kind => "explain";
+        [Preserve, JsonProperty("kind")] public string Kind => "explain";
     }
 
     /// <summary>Answers the question that is open.</summary>
-    internal sealed partial class AnswerMessage
+    [Preserve] internal sealed partial class AnswerMessage
     {
-        internal AnswerMessage(object value)
+        [Preserve] internal AnswerMessage(object value)
         {
             Value = value;
         }
 
-        [JsonProperty("value", NullValueHandling = NullValueHandling.Include)] public object Value { get; set; }
+        [Preserve, JsonProperty("value", NullValueHandling = NullValueHandling.Include)] public object Value { get; set; }
 
-        [JsonProperty("kind")] public string Kind => "answer";
+        [Preserve, JsonProperty("kind")] public string Kind => "answer";
     }
 
     /// <summary>Ends the work that raised the open question, for an engine that cannot answer it.</summary>
-    internal sealed partial class AbortMessage
+    [Preserve] internal sealed partial class AbortMessage
     {
-        [JsonProperty("kind")] public string Kind => "abort";
+        [Preserve, JsonProperty("kind")] public string Kind => "abort";
     }
 
     /// <summary>A unit or a building as a player sees it. An enemy hides <c>order</c> and what follows.</summary>
-    public sealed partial class Entity : IListed<Entity>
+    [Preserve] public sealed partial class Entity : IListed<Entity>
     {
-        public Entity(int id, string type, string faction, double x, double z)
+        [Preserve] public Entity(int id, string type, string faction, double x, double z)
         {
             Id = id;
             Type = type;
@@ -505,39 +511,39 @@ namespace Rtsai
             Z = z;
         }
 
-        [JsonProperty("id")] public int Id { get; set; }
+        [Preserve, JsonProperty("id")] public int Id { get; set; }
 
-        [JsonProperty("type")] public string Type { get; set; }
+        [Preserve, JsonProperty("type")] public string Type { get; set; }
 
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
         /// <summary>The fraction of its hit points that is left.</summary>
-        [JsonProperty("health")] public double Health { get; set; } = 1;
+        [Preserve, JsonProperty("health")] public double Health { get; set; } = 1;
 
         /// <summary>Below 1 for a building site. A site may change its id when it is finished.</summary>
-        [JsonProperty("progress")] public double Progress { get; set; } = 1;
+        [Preserve, JsonProperty("progress")] public double Progress { get; set; } = 1;
 
         /// <summary>Its standing order. Fighting back on its own, or stepping aside, is still <c>idle</c>.</summary>
-        [JsonProperty("order")] public Order Order { get; set; } = Order.Idle;
+        [Preserve, JsonProperty("order")] public Order Order { get; set; } = Order.Idle;
 
         /// <summary>The node, site or enemy of that order. null for a builder whose site has yet to appear.</summary>
-        [JsonProperty("target")] public int? Target { get; set; }
+        [Preserve, JsonProperty("target")] public int? Target { get; set; }
 
         /// <summary>What it gathers, on the way back from the node too.</summary>
-        [JsonProperty("item")] public string Item { get; set; }
+        [Preserve, JsonProperty("item")] public string Item { get; set; }
 
         /// <summary>What a building is training or researching: an entry for each unit, of a batch too.</summary>
-        [JsonProperty("queue")] public IList<string> Queue { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("queue")] public IList<string> Queue { get; set; } = Array.Empty<string>();
 
         /// <summary>The transport that it is in. It has that one's position, and takes no orders.</summary>
-        [JsonProperty("aboard")] public int? Aboard { get; set; }
+        [Preserve, JsonProperty("aboard")] public int? Aboard { get; set; }
 
         /// <summary>The abilities that it could use now.</summary>
-        [JsonProperty("ready")] public IList<string> Ready { get; set; } = Array.Empty<string>();
+        [Preserve, JsonProperty("ready")] public IList<string> Ready { get; set; } = Array.Empty<string>();
 
         Entity ITracked<Entity>.Copy()
         {
@@ -561,9 +567,9 @@ namespace Rtsai
     }
 
     /// <summary>A place to gather from. A finished farm is listed as one, under the building's id.</summary>
-    public sealed partial class ResourceNode : IListed<ResourceNode>
+    [Preserve] public sealed partial class ResourceNode : IListed<ResourceNode>
     {
-        public ResourceNode(int id, string item, double x, double z, double amount)
+        [Preserve] public ResourceNode(int id, string item, double x, double z, double amount)
         {
             Id = id;
             Item = item;
@@ -572,20 +578,20 @@ namespace Rtsai
             Amount = amount;
         }
 
-        [JsonProperty("id")] public int Id { get; set; }
+        [Preserve, JsonProperty("id")] public int Id { get; set; }
 
-        [JsonProperty("item")] public string Item { get; set; }
+        [Preserve, JsonProperty("item")] public string Item { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
-        [JsonProperty("amount")] public double Amount { get; set; }
+        [Preserve, JsonProperty("amount")] public double Amount { get; set; }
 
         /// <summary>How many gatherers it has room for; null for any number.</summary>
-        [JsonProperty("slots")] public int? Slots { get; set; }
+        [Preserve, JsonProperty("slots")] public int? Slots { get; set; }
 
-        [JsonProperty("size")] public double Size { get; set; } = 1;
+        [Preserve, JsonProperty("size")] public double Size { get; set; } = 1;
 
         ResourceNode ITracked<ResourceNode>.Copy()
         {
@@ -603,9 +609,9 @@ namespace Rtsai
             && Size == other.Size;
     }
 
-    public sealed partial class Supply
+    [Preserve] public sealed partial class Supply
     {
-        public Supply(int used, int capacity, int cap)
+        [Preserve] public Supply(int used, int capacity, int cap)
         {
             Used = used;
             Capacity = capacity;
@@ -613,393 +619,393 @@ namespace Rtsai
         }
 
         /// <summary>Counting the units in queues.</summary>
-        [JsonProperty("used")] public int Used { get; set; }
+        [Preserve, JsonProperty("used")] public int Used { get; set; }
 
         /// <summary>What the finished buildings provide, up to <c>cap</c>.</summary>
-        [JsonProperty("capacity")] public int Capacity { get; set; }
+        [Preserve, JsonProperty("capacity")] public int Capacity { get; set; }
 
-        [JsonProperty("cap")] public int Cap { get; set; }
+        [Preserve, JsonProperty("cap")] public int Cap { get; set; }
     }
 
     /// <summary>The answer to <c>hook</c>. With null in its place, the action goes ahead.</summary>
-    public sealed partial class Ruling
+    [Preserve] public sealed partial class Ruling
     {
         /// <summary>Whether the action is cancelled.</summary>
-        [JsonProperty("cancel")] public bool Cancel { get; set; }
+        [Preserve, JsonProperty("cancel")] public bool Cancel { get; set; }
 
         /// <summary>Where a wave goes instead.</summary>
-        [JsonProperty("x")] public double? X { get; set; }
+        [Preserve, JsonProperty("x")] public double? X { get; set; }
 
         /// <summary>Where a wave goes instead.</summary>
-        [JsonProperty("z")] public double? Z { get; set; }
+        [Preserve, JsonProperty("z")] public double? Z { get; set; }
     }
 
     /// <summary>The answer to <c>node</c>. Units are released, then claimed, and then the orders are given.</summary>
-    public sealed partial class NodeResult
+    [Preserve] public sealed partial class NodeResult
     {
-        internal NodeResult(Status status)
+        [Preserve] internal NodeResult(Status status)
         {
             Status = status;
         }
 
         /// <summary>As in any behaviour tree.</summary>
-        [JsonProperty("status")] internal Status Status { get; set; }
+        [Preserve, JsonProperty("status")] internal Status Status { get; set; }
 
         /// <summary>Why, for <c>explain</c> and the report.</summary>
-        [JsonProperty("reason")] internal string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] internal string Reason { get; set; }
 
         /// <summary>What the node keeps from now on, through saves too. By default, as it was.</summary>
-        [JsonProperty("memory")] internal object Memory { get; set; }
+        [Preserve, JsonProperty("memory")] internal object Memory { get; set; }
 
         /// <summary>Units that it gives back to the opponent.</summary>
-        [JsonProperty("release")] internal IList<int> Release { get; set; }
+        [Preserve, JsonProperty("release")] internal IList<int> Release { get; set; }
 
         /// <summary>Units that it takes until it releases them.</summary>
-        [JsonProperty("claim")] internal IList<int> Claim { get; set; }
+        [Preserve, JsonProperty("claim")] internal IList<int> Claim { get; set; }
 
         /// <summary>Orders as the bridge writes them. They come back with its next line.</summary>
-        [JsonProperty("orders")] internal IList<object> Orders { get; set; }
+        [Preserve, JsonProperty("orders")] internal IList<object> Orders { get; set; }
     }
 
     /// <summary>Stands for a list in an observation: how it differs from this faction's last one.</summary>
-    internal sealed partial class Changes
+    [Preserve] internal sealed partial class Changes
     {
         /// <summary>Whole records that are new or have changed.</summary>
-        [JsonProperty("changed")] public IList<object> Changed { get; set; }
+        [Preserve, JsonProperty("changed")] public IList<object> Changed { get; set; }
 
         /// <summary><c>[id, x, z, health]</c> for entities in which nothing else has changed.</summary>
-        [JsonProperty("moved")] public object Moved { get; set; }
+        [Preserve, JsonProperty("moved")] public object Moved { get; set; }
 
         /// <summary>More such rows in base64, each a little-endian 64-bit integer and three doubles.</summary>
-        [JsonProperty("packed")] public string Packed { get; set; }
+        [Preserve, JsonProperty("packed")] public string Packed { get; set; }
 
         /// <summary>Every id in order. By default none has gone, and new ones come last.</summary>
-        [JsonProperty("ids")] public IList<int> Ids { get; set; }
+        [Preserve, JsonProperty("ids")] public IList<int> Ids { get; set; }
     }
 
     /// <summary>A wave leaves.</summary>
-    public sealed partial class WaveEvent : OpponentEvent
+    [Preserve] public sealed partial class WaveEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("wave")] public int Wave { get; set; }
+        [Preserve, JsonProperty("wave")] public int Wave { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
-        [JsonProperty("planned")] public int Planned { get; set; }
+        [Preserve, JsonProperty("planned")] public int Planned { get; set; }
 
-        [JsonProperty("due")] public double Due { get; set; }
+        [Preserve, JsonProperty("due")] public double Due { get; set; }
 
-        [JsonProperty("target")] public Target Target { get; set; }
+        [Preserve, JsonProperty("target")] public Target Target { get; set; }
 
         internal override string EventName => "rts.ai.wave";
     }
 
     /// <summary>Where a wave is going.</summary>
-    public sealed partial class Target
+    [Preserve] public sealed partial class Target
     {
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
     }
 
     /// <summary>A strike leaves.</summary>
-    public sealed partial class StrikeEvent : OpponentEvent
+    [Preserve] public sealed partial class StrikeEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("wave")] public int Wave { get; set; }
+        [Preserve, JsonProperty("wave")] public int Wave { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
-        [JsonProperty("planned")] public int Planned { get; set; }
+        [Preserve, JsonProperty("planned")] public int Planned { get; set; }
 
-        [JsonProperty("due")] public double Due { get; set; }
+        [Preserve, JsonProperty("due")] public double Due { get; set; }
 
-        [JsonProperty("target")] public Target Target { get; set; }
+        [Preserve, JsonProperty("target")] public Target Target { get; set; }
 
         internal override string EventName => "rts.ai.strike";
     }
 
     /// <summary>A wave falls back.</summary>
-    public sealed partial class RetreatEvent : OpponentEvent
+    [Preserve] public sealed partial class RetreatEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
         internal override string EventName => "rts.ai.retreat";
     }
 
     /// <summary>Defenders are sent.</summary>
-    public sealed partial class DefendEvent : OpponentEvent
+    [Preserve] public sealed partial class DefendEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
-        [JsonProperty("attacker")] public int? Attacker { get; set; }
+        [Preserve, JsonProperty("attacker")] public int? Attacker { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
         /// <summary>Whether they go to an ally's base.</summary>
-        [JsonProperty("ally")] public bool Ally { get; set; }
+        [Preserve, JsonProperty("ally")] public bool Ally { get; set; }
 
         internal override string EventName => "rts.ai.defend";
     }
 
     /// <summary>A site is seen, or research begins.</summary>
-    public sealed partial class BuildEvent : OpponentEvent
+    [Preserve] public sealed partial class BuildEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("type")] public string Type { get; set; }
+        [Preserve, JsonProperty("type")] public string Type { get; set; }
 
-        [JsonProperty("reason")] public string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] public string Reason { get; set; }
 
-        [JsonProperty("step")] public int? Step { get; set; }
+        [Preserve, JsonProperty("step")] public int? Step { get; set; }
 
-        [JsonProperty("waited")] public double Waited { get; set; }
+        [Preserve, JsonProperty("waited")] public double Waited { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
         internal override string EventName => "rts.ai.build";
     }
 
     /// <summary>A build step is skipped.</summary>
-    public sealed partial class SkipEvent : OpponentEvent
+    [Preserve] public sealed partial class SkipEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("type")] public string Type { get; set; }
+        [Preserve, JsonProperty("type")] public string Type { get; set; }
 
-        [JsonProperty("step")] public int Step { get; set; }
+        [Preserve, JsonProperty("step")] public int Step { get; set; }
 
-        [JsonProperty("reason")] public string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] public string Reason { get; set; }
 
         internal override string EventName => "rts.ai.skip";
     }
 
     /// <summary>An opening or a stance is chosen.</summary>
-    public sealed partial class VariantEvent : OpponentEvent
+    [Preserve] public sealed partial class VariantEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
         /// <summary>null for the plan itself.</summary>
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
         internal override string EventName => "rts.ai.variant";
     }
 
     /// <summary>A hook cancels.</summary>
-    public sealed partial class VetoEvent : OpponentEvent
+    [Preserve] public sealed partial class VetoEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("hook")] public string Hook { get; set; }
+        [Preserve, JsonProperty("hook")] public string Hook { get; set; }
 
-        [JsonProperty("payload")] public IDictionary<string, object> Payload { get; set; }
+        [Preserve, JsonProperty("payload")] public IDictionary<string, object> Payload { get; set; }
 
         internal override string EventName => "rts.ai.veto";
     }
 
     /// <summary>A tree reaches an <c>emit</c>.</summary>
-    public sealed partial class SignalEvent : OpponentEvent
+    [Preserve] public sealed partial class SignalEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
         internal override string EventName => "rts.ai.signal";
     }
 
     /// <summary>A wave lapses.</summary>
-    public sealed partial class LapseEvent : OpponentEvent
+    [Preserve] public sealed partial class LapseEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("wave")] public int Wave { get; set; }
+        [Preserve, JsonProperty("wave")] public int Wave { get; set; }
 
-        [JsonProperty("planned")] public int Planned { get; set; }
+        [Preserve, JsonProperty("planned")] public int Planned { get; set; }
 
-        [JsonProperty("reason")] public string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] public string Reason { get; set; }
 
         internal override string EventName => "rts.ai.lapse";
     }
 
     /// <summary>A squad is formed or changes its phase.</summary>
-    public sealed partial class SquadEvent : OpponentEvent
+    [Preserve] public sealed partial class SquadEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("id")] public int Id { get; set; }
+        [Preserve, JsonProperty("id")] public int Id { get; set; }
 
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
-        [JsonProperty("phase")] public string Phase { get; set; }
+        [Preserve, JsonProperty("phase")] public string Phase { get; set; }
 
-        [JsonProperty("units")] public IList<int> Units { get; set; }
+        [Preserve, JsonProperty("units")] public IList<int> Units { get; set; }
 
         internal override string EventName => "rts.ai.squad";
     }
 
     /// <summary>A trigger fires.</summary>
-    public sealed partial class TriggerEvent : OpponentEvent
+    [Preserve] public sealed partial class TriggerEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
         internal override string EventName => "rts.ai.trigger";
     }
 
     /// <summary>A think has ended.</summary>
-    public sealed partial class ThinkEvent : OpponentEvent
+    [Preserve] public sealed partial class ThinkEvent : OpponentEvent
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
         internal override string EventName => "rts.ai.think";
     }
 
     /// <summary>An update begins.</summary>
-    public sealed partial class UpdateEvent : OpponentEvent
+    [Preserve] public sealed partial class UpdateEvent : OpponentEvent
     {
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
         internal override string EventName => "rts.ai.update";
     }
 
     /// <summary>A wave or a strike is about to leave. The ruling may send it elsewhere.</summary>
-    public sealed partial class AttackHook : OpponentHook
+    [Preserve] public sealed partial class AttackHook : OpponentHook
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
-        [JsonProperty("wave")] public int Wave { get; set; }
+        [Preserve, JsonProperty("wave")] public int Wave { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
-        [JsonProperty("planned")] public int Planned { get; set; }
+        [Preserve, JsonProperty("planned")] public int Planned { get; set; }
 
-        [JsonProperty("at")] public double At { get; set; }
+        [Preserve, JsonProperty("at")] public double At { get; set; }
 
         /// <summary>The name of a squad that has the task <c>attack</c>. Its <c>wave</c> is 0.</summary>
-        [JsonProperty("squad")] public string Squad { get; set; }
+        [Preserve, JsonProperty("squad")] public string Squad { get; set; }
 
         internal override string HookName => "ai.attack";
     }
 
     /// <summary>A building is about to be placed, or research to begin.</summary>
-    public sealed partial class BuildHook : OpponentHook
+    [Preserve] public sealed partial class BuildHook : OpponentHook
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
-        [JsonProperty("type")] public string Type { get; set; }
+        [Preserve, JsonProperty("type")] public string Type { get; set; }
 
-        [JsonProperty("reason")] public string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] public string Reason { get; set; }
 
-        [JsonProperty("step")] public int? Step { get; set; }
+        [Preserve, JsonProperty("step")] public int? Step { get; set; }
 
         internal override string HookName => "ai.build";
     }
 
     /// <summary>Defenders are about to be sent.</summary>
-    public sealed partial class DefendHook : OpponentHook
+    [Preserve] public sealed partial class DefendHook : OpponentHook
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
-        [JsonProperty("x")] public double X { get; set; }
+        [Preserve, JsonProperty("x")] public double X { get; set; }
 
-        [JsonProperty("z")] public double Z { get; set; }
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
 
-        [JsonProperty("attacker")] public int? Attacker { get; set; }
+        [Preserve, JsonProperty("attacker")] public int? Attacker { get; set; }
 
-        [JsonProperty("target")] public int? Target { get; set; }
+        [Preserve, JsonProperty("target")] public int? Target { get; set; }
 
-        [JsonProperty("size")] public int Size { get; set; }
+        [Preserve, JsonProperty("size")] public int Size { get; set; }
 
         internal override string HookName => "ai.defend";
     }
 
     /// <summary>One computer faction in the reply to <c>explain</c>.</summary>
-    public sealed partial class Explanation
+    [Preserve] public sealed partial class Explanation
     {
-        [JsonProperty("faction")] public string Faction { get; set; }
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
 
-        [JsonProperty("plan")] public string Plan { get; set; }
+        [Preserve, JsonProperty("plan")] public string Plan { get; set; }
 
         /// <summary>How many steps of the build order have passed.</summary>
-        [JsonProperty("step")] public int Step { get; set; }
+        [Preserve, JsonProperty("step")] public int Step { get; set; }
 
         /// <summary>How many waves have left or lapsed.</summary>
-        [JsonProperty("wave")] public int Wave { get; set; }
+        [Preserve, JsonProperty("wave")] public int Wave { get; set; }
 
-        [JsonProperty("nextWave")] public double? NextWave { get; set; }
+        [Preserve, JsonProperty("nextWave")] public double? NextWave { get; set; }
 
-        [JsonProperty("nodes")] public IList<NodeTrace> Nodes { get; set; }
+        [Preserve, JsonProperty("nodes")] public IList<NodeTrace> Nodes { get; set; }
     }
 
     /// <summary>One node at the last tick. A tree is a list of these, each parent ahead of its children.</summary>
-    public sealed partial class NodeTrace
+    [Preserve] public sealed partial class NodeTrace
     {
-        [JsonProperty("depth")] public int Depth { get; set; }
+        [Preserve, JsonProperty("depth")] public int Depth { get; set; }
 
-        [JsonProperty("name")] public string Name { get; set; }
+        [Preserve, JsonProperty("name")] public string Name { get; set; }
 
-        [JsonProperty("kind")] public string Kind { get; set; }
+        [Preserve, JsonProperty("kind")] public string Kind { get; set; }
 
-        [JsonProperty("status")] public string Status { get; set; }
+        [Preserve, JsonProperty("status")] public string Status { get; set; }
 
-        [JsonProperty("reason")] public string Reason { get; set; }
+        [Preserve, JsonProperty("reason")] public string Reason { get; set; }
 
-        [JsonProperty("file")] public string File { get; set; }
+        [Preserve, JsonProperty("file")] public string File { get; set; }
 
         /// <summary>Where in its document the node comes from; 0 if that is unknown.</summary>
-        [JsonProperty("line")] public int Line { get; set; }
+        [Preserve, JsonProperty("line")] public int Line { get; set; }
     }
 }
