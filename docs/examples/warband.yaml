@@ -22,7 +22,7 @@ tree:
       with: {army: [{unit: archer, weight: 2}, {unit: soldier, weight: 1}]}
     - squad:
         name: army
-        when: own.soldiers >= 14
+        when: own.soldiers >= 14  # those in training count too
         againAfter: 0:45
         do: {use: campaign}
     - {when: lost.soldiers >= 10, emit: bloodied, once: true}

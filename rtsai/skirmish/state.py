@@ -111,6 +111,8 @@ class Squad:
     dismissed: bool = False
     """Whether the game has asked for it to end."""
     goal: Goal | None = None
+    sent_to: Point | None = None
+    """Where a wave's gate has aimed it."""
     task: Task = Factory(Task)
     progress: dict[str, float] = Factory(dict)
     memories: dict[str, Any] = Factory(dict)

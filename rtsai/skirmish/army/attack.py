@@ -9,7 +9,7 @@ from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, ODDS, Subtree
-from rtsai.skirmish.state import Goal, Priority
+from rtsai.skirmish.state import Goal, Priority, Task
 from rtsai.skirmish.view.fights import CERTAIN
 from rtsai.skirmish.view.places import Circle, Place
 
@@ -158,7 +158,11 @@ class ReleaseIdle(SquadLeaf):
     """Frees each unit that has carried out its order."""
 
     def act(self) -> bool | None:
-        squad, goal = self.squad, self.squad.goal
+        squad, now = self.squad, self.view.now
+        if squad.sent_to and squad.task.slot != SENT:  # Another task has turned it aside.
+            self.orders.attack_move(self.members, squad.sent_to)
+            squad.task, squad.goal = Task(SENT, now), Goal(*squad.sent_to, now)
+        goal = squad.goal
         self.squads.release([id for id in squad.units if self.orders.doing[id] == "idle"])
         if not (squad.units and goal):
             return self.succeed("all have finished, and are free")

@@ -5,7 +5,7 @@ from math import floor
 from attrs import define, frozen
 
 from rtsai.core.blackboard import Blackboard, Key
-from rtsai.core.geometry import centre, distance
+from rtsai.core.geometry import centre, distance, point
 from rtsai.core.located import Faults
 from rtsai.core.saves import digest
 from rtsai.core.scalars import clock
@@ -323,6 +323,7 @@ class SendWave(_OfDeparture):
         else:
             squad = squads.form(self.muster, "wave", name, Priority.WAVE, units)
         squad.goal, squad.task = goal, Task(SENT, self.view.now, assembled=True)
+        squad.sent_to = point(goal)
 
 
 class HoldBack(_OfDeparture):

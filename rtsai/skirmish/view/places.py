@@ -36,7 +36,8 @@ class Place:
         maximum=1,
     )
     aside: Share = setting(
-        "With `forward`: how far to one side of that line, as a share of its length.",
+        "With `forward`: how far to the right of that line, as the pages draw it, as a share of"
+        " its length.",
         default=0.0,
         minimum=-1,
         maximum=1,

@@ -35,6 +35,16 @@ def test_a_due_wave_takes_every_idle_soldier_under_an_attack_move(match):
     assert [order.args for order in game.orders("attack_move")] == [(game.soldiers, 56.5, 12.5)]
 
 
+def test_a_wave_that_a_task_has_turned_aside_goes_on_to_its_target(match):
+    flank = {"sequence": [{"move": [30, 4]}, {"use": "ReleaseIdle"}]}
+    game = match(waves=[{"at": 1, "size": 3}], trees={"Wave": flank}, soldiers=3).play(20)
+    last = game.orders("move", "attack_move")[-2:]
+    assert [(o.name, o.args[1:]) for o in last] == [
+        ("move", (30, 4)),
+        ("attack_move", (56.5, 12.5)),
+    ]
+
+
 def test_a_wave_leaves_as_soon_as_it_has_its_size(match):
     game = match(waves=[{"at": 10, "size": 3}], soldiers=2).play(20)
     game.squad(1)
