@@ -3,8 +3,17 @@
 from rtsai.core.errors import HostError, RtsaiError, SaveError
 from rtsai.core.located import DocumentError
 from rtsai.core.settings import setting
-from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
-from rtsai.skirmish.host.services import Entity, Faction, Hit, Host, Point, ResourceNode, Supply
+from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race, Territory
+from rtsai.skirmish.host.services import (
+    CapturePoint,
+    Entity,
+    Faction,
+    Hit,
+    Host,
+    Point,
+    ResourceNode,
+    Supply,
+)
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
@@ -14,6 +23,7 @@ from rtsai.skirmish.tree.game_nodes import GameNode
 
 __all__ = [
     "Ability",
+    "CapturePoint",
     "Catalogue",
     "DocumentError",
     "Entity",
@@ -33,6 +43,7 @@ __all__ = [
     "RtsaiError",
     "SaveError",
     "Supply",
+    "Territory",
     "layer_from",
     "load_mod",
     "load_plans",

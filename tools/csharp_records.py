@@ -264,18 +264,17 @@ def switch(key: str, cases: dict[str, str]) -> Iterator[str]:
 
 
 def dispatch() -> list[str]:
-    def offered(c: Any) -> str:
-        return f"if (game is I{c.service.__name__} {c.name})"
+    def offered(c: Any, key: str) -> str:
+        return f"if (game is I{c.service.__name__} {key})"
 
-    def observe(target: str, method: str) -> str:
-        key = wire_name(method)
+    def observe(target: str, key: str) -> str:
         value = f"{target}.{pascal(key)}(faction)"
         changes = f'observer.Changes("{key}", {value})'
         return f'seen["{key}"] = {changes if fold(key) in LISTS else value};'
 
     def updates(message: str) -> Iterator[str]:
         lines = [
-            f"{offered(c)} message.{pascal(key)} = {c.name}.{pascal(key)}();"
+            f"{offered(c, key)} message.{pascal(key)} = {key}.{pascal(key)}();"
             for c in CAPABILITIES
             for key in map(wire_name, c.updated)
             if key in DEFS[message]["properties"]
@@ -289,7 +288,11 @@ def dispatch() -> list[str]:
     seen = [
         "var seen = new Fields();",
         *(observe("game", method) for method in ("stock", "entities", "enemies", "nodes")),
-        *(f"{offered(c)} {observe(c.name, name)}" for c in CAPABILITIES for name in c.observed),
+        *(
+            f"{offered(c, key)} {observe(key, key)}"
+            for c in CAPABILITIES
+            for key in map(wire_name, c.observed)
+        ),
         "return seen;",
     ]
     lack = 'new NotSupportedException($"the game\'s catalogue calls for {typeof(T).Name}")'

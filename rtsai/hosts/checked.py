@@ -3,6 +3,7 @@
 import inspect
 import reprlib
 import traceback
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
@@ -21,6 +22,7 @@ from rtsai.skirmish.host import services
 from rtsai.skirmish.host.capabilities import CAPABILITIES, has_method, methods_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.services import Faction, Hit, Host
+from rtsai.skirmish.host.tags import ids_and_tags
 
 __all__ = ["checked"]
 
@@ -152,8 +154,8 @@ def _misfit(host: object, wanted: Callable[..., Any]) -> Iterator[str]:
 def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
     """Each name that a catalogue repeats or uses without defining it, and each wrong sign."""
     ids = catalogue.ids()
-    for names in (ids, catalogue.items):
-        yield from (f"{n!r} is listed twice" for n in sorted(set(names)) if names.count(n) > 1)
+    for names in map(Counter, (ids, catalogue.items)):
+        yield from (f"{n!r} is listed twice" for n in sorted(names) if names[n] > 1)
     if not catalogue.items:
         yield "items must list at least one item"
     for length in ("near", "cell"):
@@ -163,16 +165,41 @@ def catalogue_faults(catalogue: Catalogue) -> Iterator[str]:
         yield "lane must be 0 or more"
     for race in catalogue.races:
         yield from (f"{race.id}: {unknown('type', n, ids)}" for n in race.starts if n not in ids)
+    if not 0 <= catalogue.least_hit <= 1:
+        yield "least_hit must be from 0 to 1"
+    if points := catalogue.points:
+        yield from _negatives("points", points)
+        yield from _strangers("points", "item", points.income, catalogue.items)
+    known, classes = dict.fromkeys(ids), dict.fromkeys(ids_and_tags(catalogue))
+    given = dict.fromkeys(name for kind in catalogue.types for name in kind.gives)
     for kind in catalogue.types:
-        for name, value in attrs.asdict(kind).items():
-            figures = value.values() if isinstance(value, dict) else [value]
-            if any(isinstance(figure, int | float) and figure < 0 for figure in figures):
-                yield f"{kind.id}: {name} must be 0 or more"
-        items = (*kind.cost, *kind.gathers, *kind.accepts, *filter(None, [kind.yields]))
+        yield from _negatives(kind.id, kind)
+        items = (
+            *kind.cost,
+            *kind.gathers,
+            *kind.accepts,
+            *kind.income,
+            kind.yields,
+            kind.stands_on,
+        )
         others = (kind.upgrade_of, *(ability.summons for ability in kind.abilities))
-        types = (*kind.makes, *kind.requires, *kind.bonus, *filter(None, others))
-        for what, used, known in (("item", items, catalogue.items), ("type", types, ids)):
-            yield from (f"{kind.id}: {unknown(what, n, known)}" for n in used if n not in known)
+        yield from _strangers(kind.id, "item", items, catalogue.items)
+        yield from _strangers(kind.id, "type", (*kind.makes, *kind.requires, *others), known)
+        yield from _strangers(kind.id, "type", (*kind.bonus, *kind.improves), classes)
+        yield from _strangers(kind.id, "capacity", kind.needs, given)
+
+
+def _negatives(owner: str, record: Any) -> Iterator[str]:
+    for name, value in attrs.asdict(record, recurse=False).items():
+        figures = value.values() if isinstance(value, Mapping) else [value]
+        if any(isinstance(figure, int | float) and figure < 0 for figure in figures):
+            yield f"{owner}: {name} must be 0 or more"
+
+
+def _strangers(
+    owner: str, what: str, used: Iterable[str | None], known: Collection[str]
+) -> Iterator[str]:
+    return (f"{owner}: {unknown(what, n, known)}" for n in used if n and n not in known)
 
 
 def wrong_name(answer: Any, catalogue: Catalogue, where: str) -> str | None:

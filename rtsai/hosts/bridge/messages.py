@@ -22,7 +22,15 @@ from rtsai.skirmish.host.capabilities import (
     Capability,
 )
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+from rtsai.skirmish.host.services import (
+    CapturePoint,
+    Entity,
+    Faction,
+    Hit,
+    Point,
+    ResourceNode,
+    Supply,
+)
 
 PROTOCOL = 1
 MOST_FACTIONS = 64
@@ -259,6 +267,9 @@ class Observation:
     supply: Supply | None = setting("Required if a type `provides` supply.", default=None)
     researched: tuple[str, ...] = setting("Its finished technologies.", default=())
     allied_entities: tuple[Entity, ...] = setting("Those of its allies that it sees.", default=())
+    capture_points: tuple[CapturePoint, ...] = setting("The map's points.", default=())
+    scores: Mapping[str, float] = setting("Each faction's score.", factory=dict)
+    enemy_research: tuple[str, ...] = setting("What its enemies show of theirs.", default=())
 
 
 @frozen

@@ -246,7 +246,8 @@ class ArmyWeights(_Training):
         ]
 
         def factor(attacker: str, victim: str) -> float:
-            return types[attacker].bonus.get(victim, 1) * rules.can_hit(attacker, victim)
+            dps = types[attacker].dps
+            return rules.damage(attacker, victim) / dps if dps else rules.bonus(attacker, victim)
 
         def edge(id: str) -> float:
             dealt = sum(n * factor(id, foe) for foe, n in foes)

@@ -9,7 +9,7 @@ read it. To add a capability:
    methods' signatures. A method in `observed` or `updated` also needs a field of the same name,
    with a default, in `Observation` or `Update` in `hosts/bridge/messages.py`.
 3. Write its `promises` in `rtsai/testing`, and put them in the order of play in `verdicts.py`.
-4. Run `python tools/capability_tables.py` and `rtsai serve --schema > docs/bridge.schema.json`.
+4. Run `python tools/protocol.py`.
 
 The opponent reaches it through `ROW.of(host)`, and must still play when that is None.
 """
@@ -183,6 +183,24 @@ UPGRADES = Capability(
     orders=("upgrade_building",),
     promises=("upgrades",),
 )
+POINTS = Capability(
+    "points",
+    services.PointService,
+    "a game with territory",
+    observed=("capture_points", "scores"),
+)
+ENEMY_RESEARCH = Capability(
+    "enemyResearch",
+    services.EnemyResearchService,
+    "a game that shows upgrades",
+    observed=("enemy_research",),
+)
+CANCEL = Capability(
+    "cancel",
+    services.CancelService,
+    "a game with refunds",
+    orders=("cancel_production",),
+)
 
 CAPABILITIES: tuple[Capability[Any], ...] = (
     SUPPLY,
@@ -198,6 +216,9 @@ CAPABILITIES: tuple[Capability[Any], ...] = (
     TRANSPORTS,
     ABILITIES,
     UPGRADES,
+    POINTS,
+    ENEMY_RESEARCH,
+    CANCEL,
 )
 
 

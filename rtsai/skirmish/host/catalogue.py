@@ -38,7 +38,9 @@ class EntityType:
     role: Role
     cost: Mapping[str, float] = field(factory=dict, kw_only=True)
     makes: tuple[str, ...] = field(default=(), kw_only=True)
-    """What a building trains or researches, or what a unit can place."""
+    """The units, buildings and technologies that it can make. Any type may make any."""
+    consumed: bool = field(default=False, kw_only=True)
+    """Whether it is a unit that is used up by what it makes."""
     requires: tuple[str, ...] = field(default=(), kw_only=True)
     """Finished buildings and technologies that the faction needs first."""
     limit: int | None = field(default=None, kw_only=True)
@@ -56,6 +58,14 @@ class EntityType:
     """Supply that it uses."""
     provides: int = field(default=0, kw_only=True)
     """Supply that it adds once finished."""
+    gives: Mapping[str, float] = field(factory=dict, kw_only=True)
+    """Capacities, such as power, that it adds once finished."""
+    needs: Mapping[str, float] = field(factory=dict, kw_only=True)
+    """Capacities that a building uses. While one is short, those that need it may do nothing."""
+    income: Mapping[str, float] = field(factory=dict, kw_only=True)
+    """What it earns in a second, with nobody gathering."""
+    stands_on: str | None = field(default=None, kw_only=True)
+    """The item on one of whose nodes it must be built. That node is then no longer listed."""
 
     gathers: tuple[str, ...] = field(default=(), kw_only=True)
     """Items that it can gather. Soldiers may gather too."""
@@ -72,7 +82,27 @@ class EntityType:
     range: float = field(default=0.0, kw_only=True)
     speed: float = field(default=0.0, kw_only=True)
     bonus: Mapping[str, float] = field(factory=dict, kw_only=True)
-    """Its damage multiplier against other types: 1 if unlisted, 0 for one that it cannot hit."""
+    """Its damage multiplier against types and tags: 1 if unlisted, 0 for what it cannot hit.
+
+    A type's own entry holds alone, and otherwise those of its tags are multiplied.
+    """
+    reload: float = field(default=1.0, kw_only=True)
+    """Seconds between two hits, which says how hard one hit is."""
+    armour: float = field(default=0.0, kw_only=True)
+    """What comes off each hit. For a technology, what divides the damage taken; 0 is as 1."""
+    min_range: float = field(default=0.0, kw_only=True)
+    sight: float | None = field(default=None, kw_only=True)
+    """How far off it finds a target by itself. By default, as far as its range."""
+    hidden: bool = field(default=False, kw_only=True)
+    """Whether it is seen and hit only within `detects` of an enemy."""
+    detects: float = field(default=0.0, kw_only=True)
+
+    improves: tuple[str, ...] = field(default=(), kw_only=True)
+    """The types and tags that gain by a technology's `damage`, `armour` and `load`."""
+    damage: float = field(default=1.0, kw_only=True)
+    """What a technology multiplies their damage by."""
+    load: float = field(default=1.0, kw_only=True)
+    """What a technology multiplies their loads and their `income` by."""
 
     moves: Moves = field(default="ground", kw_only=True)
     can_hit: tuple[Moves, ...] | None = field(default=None, kw_only=True)
@@ -80,10 +110,13 @@ class EntityType:
     splash: float = field(default=0.0, kw_only=True)
     """The radius around its target in which an attack also hurts, friends too."""
     carries: int = field(default=0, kw_only=True)
-    """How many ground units it has room for, as a transport."""
+    """How many ground units it has room for: as a transport, or as a building to shoot from."""
     abilities: tuple[Ability, ...] = field(default=(), kw_only=True)
     upgrade_of: str | None = field(default=None, kw_only=True)
-    """The building that turns into this one where it stands, and that it still counts as."""
+    """The building or unit that turns into this one where it stands, and that it still counts as.
+
+    If a unit `makes` it, that unit places it on that building, as a module.
+    """
     shore: bool = field(default=False, kw_only=True)
     """Whether it is a building that must stand beside water."""
 
@@ -95,6 +128,20 @@ class Race:
     id: str
     starts: tuple[str, ...]
     """The types of unit and building with which it begins."""
+
+
+@frozen
+class Territory:
+    """The rules of a game in which points on the map are taken and held."""
+
+    radius: float
+    """How close to a point soldiers must stand."""
+    seconds: float = field(default=0.0, kw_only=True)
+    """How long the soldiers of one team must be alone there."""
+    income: Mapping[str, float] = field(factory=dict, kw_only=True)
+    """What each point pays in a second."""
+    victory: float | None = field(default=None, kw_only=True)
+    """The score that wins. Each point that is held scores one a second."""
 
 
 @frozen
@@ -110,10 +157,13 @@ class Catalogue:
     lane: float = field(default=1.0, kw_only=True)
     """The gap that lets a unit walk between two buildings."""
     races: tuple[Race, ...] = field(default=(), kw_only=True)
+    points: Territory | None = field(default=None, kw_only=True)
+    least_hit: float = field(default=0.1, kw_only=True)
+    """The share of a hit that no armour takes off."""
 
     def ids(self, *roles: Role) -> tuple[str, ...]:
         """The types that have one of these roles, or all types."""
-        return tuple(kind.id for kind in self.types if kind.role in (roles or get_args(Role)))
+        return tuple(kind.id for kind in self.types if not roles or kind.role in roles)
 
     def targets_of(self, kind: EntityType) -> tuple[Moves, ...]:
         """Which of ground, water and air a type's weapon can hit."""

@@ -1,13 +1,16 @@
 """What follows from a game's catalogue, worked out once."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
-from math import sqrt
+from functools import cache, lru_cache, partial
+from math import prod, sqrt
 from typing import Protocol
+
+from attrs import Factory, frozen
 
 from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Role
 from rtsai.skirmish.host.chart import Chart
-from rtsai.skirmish.host.tags import tags_of
+from rtsai.skirmish.host.prerequisites import Prerequisites
+from rtsai.skirmish.host.tags import WALL, tags_of
 
 UNITS: tuple[Role, ...] = ("worker", "soldier")
 BUILT: tuple[Role, ...] = ("building", "research")
@@ -30,6 +33,26 @@ class _Types(dict[str, EntityType]):
         return EntityType(id, "soldier")
 
 
+class _Factors(dict[str, float]):
+    def __missing__(self, id: str) -> float:
+        return 1.0
+
+
+@frozen(eq=False)
+class Figures:
+    """By type, what one faction's research multiplies the catalogue's figures by."""
+
+    damage: dict[str, float] = Factory(_Factors)
+    toughness: dict[str, float] = Factory(_Factors)
+    """The damage that it can take."""
+    load: dict[str, float] = Factory(_Factors)
+    """What it gathers or earns."""
+
+
+PLAIN = Figures()
+"""Those of a faction that has researched nothing."""
+
+
 class Rules:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
@@ -40,21 +63,28 @@ class Rules:
         self.workers, self.soldiers = catalogue.ids("worker"), catalogue.ids("soldier")
         self.fighters = tuple(id for id in self.soldiers if self.types[id].dps)
         self.longest_range = max((kind.range for kind in catalogue.types), default=0.0)
-        self.makers = {
-            id: tuple(
-                maker.id
-                for maker in catalogue.types
-                if id in maker.makes or maker.id == kind.upgrade_of
-            )
-            for id, kind in self.types.items()
-        }
-        self._workers_jobs = {id for id, by in self.makers.items() if set(by) & set(self.workers)}
-        self._cannot_hit = {
-            kind.id: {id for id, factor in kind.bonus.items() if factor <= 0}
-            | {victim.id for victim in catalogue.types if victim.moves not in targets}
-            for kind in catalogue.types
-            for targets in [catalogue.targets_of(kind)]
-        }
+        self.prices = {kind.id: sum(kind.cost.values()) for kind in catalogue.types}
+        self.makers, self._requires = _makers_and_requirements(catalogue)
+        workers = frozenset(self.workers)
+        self._workers_jobs = {id for id, by in self.makers.items() if not workers.isdisjoint(by)}
+        self.trainers = self.units.intersection(
+            maker for id, by in self.makers.items() if self.is_queued(id) for maker in by
+        )
+        """The units that have a queue."""
+        self.yards = self.buildings.intersection(
+            maker for id, by in self.makers.items() if not self.is_queued(id) for maker in by
+        )
+        """The buildings that put up buildings."""
+        self.civilians = frozenset(
+            kind.id
+            for kind in map(self.types.__getitem__, self.soldiers)
+            if not kind.dps and (kind.id in self.trainers or kind.provides or kind.income)
+        )
+        """Unarmed units that are of use at home, and so are no part of the army."""
+        self.capacities = tuple(dict.fromkeys(name for k in catalogue.types for name in k.needs))
+        self.hidden = frozenset(kind.id for kind in catalogue.types if kind.hidden)
+        self.walls = frozenset(id for id in self.buildings if WALL in self.types[id].tags)
+        self._tags = {kind.id: tags_of(kind, catalogue) for kind in catalogue.types}
         self.healing = {kind.id: _healing(kind) for kind in catalogue.types}
         """The hit points that each type restores in a second."""
         self.spells = {kind.id: _spells(kind) for kind in catalogue.types}
@@ -66,6 +96,10 @@ class Rules:
         )
         self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
         self.of_race = cache(catalogue.of_race)
+        self.figures = lru_cache(32)(self._figures_with)
+        """The `Figures` of a faction that has researched a frozenset of technologies."""
+        self._prerequisites = lru_cache(32)(self._prerequisites_with)
+        self._bonuses: dict[tuple[str, str], float] = {}
         self._damages: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], float] = {}
         self.charts: dict[str, Chart | None] = {}
@@ -74,11 +108,9 @@ class Rules:
         for kind in catalogue.types:
             for earlier in self.lineage(kind.id)[1:]:
                 self._upgrades.setdefault(earlier, []).append(kind.id)
-        placed = (k for k in catalogue.types if k.id in self.buildings and not k.upgrade_of)
-        houses = (kind for kind in placed if kind.provides)
-        self._houses = sorted(
-            (kind for kind in houses if self.makers[kind.id]), key=lambda k: sum(k.cost.values())
-        )
+        new = (kind for kind in catalogue.types if self.makers[kind.id] and not kind.upgrade_of)
+        self._cheapest_first = sorted(new, key=lambda kind: self.prices[kind.id])
+        self._houses = [kind for kind in self._cheapest_first if kind.provides > kind.supply]
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
         # counts for more than hit points and damage say, since more units strike at once.
         self.power = {
@@ -88,12 +120,12 @@ class Rules:
         self._found: dict[tuple[str, ...], list[str]] = {}
         self._named: dict[str, list[str]] = {}
         for kind in sorted(catalogue.types, key=self._merit, reverse=True):
-            for tag in tags_of(kind, catalogue):
+            for tag in self._tags[kind.id]:
                 self._named.setdefault(tag, []).append(kind.id)
         self._named |= {id: [id] for id in self.types}
 
     def _merit(self, kind: EntityType) -> tuple[float, float]:
-        return self.power[kind.id], sum(kind.cost.values())
+        return self.power[kind.id], self.prices[kind.id]
 
     def named(self, name: str, *roles: Role) -> list[str]:
         """The types that a name stands for, the best first: the strongest, then the dearest.
@@ -119,7 +151,7 @@ class Rules:
         return list(dict.fromkeys([*ids, *(up for id in ids for up in self._upgrades.get(id, ()))]))
 
     def lineage(self, id: str) -> list[str]:
-        """A type, and then each building that it was before."""
+        """A type, and then each that it was before."""
         line = [id]
         while (earlier := self.types[line[-1]].upgrade_of) and earlier not in line:
             line.append(earlier)
@@ -129,10 +161,31 @@ class Rules:
         return next((each for each in self.types[type].abilities if each.id == id), None)
 
     def houses(self, named: str | None) -> list[EntityType]:
-        """The supply buildings that a plan names, or else all of them, the cheapest first."""
+        """What adds supply: the types that a plan names, or else all, the cheapest first."""
         if not named:
             return self._houses
         return [kind for id in self.named(named) if (kind := self.types[id]).provides]
+
+    def givers(self, capacity: str) -> list[EntityType]:
+        """What can be made to add a capacity, the cheapest for what it adds first."""
+        kinds = (
+            k for k in self._cheapest_first if k.gives.get(capacity, 0) > k.needs.get(capacity, 0)
+        )
+        return sorted(kinds, key=lambda kind: self.prices[kind.id] / kind.gives[capacity])
+
+    def earners(self) -> list[EntityType]:
+        """What can be made that has an `income`, the cheapest first."""
+        return [kind for kind in self._cheapest_first if kind.income]
+
+    def spare(self, counts: Mapping[str, int], capacity: str) -> float:
+        """What so many of each type give of a capacity, less what they need."""
+        kinds = ((self.types[id], count) for id, count in counts.items())
+        return sum(n * (k.gives.get(capacity, 0) - k.needs.get(capacity, 0)) for k, n in kinds)
+
+    def income(self, counts: Mapping[str, int], item: str, figures: Figures = PLAIN) -> float:
+        """What so many of each type earn in a second, if no capacity is short."""
+        types, load = self.types, figures.load
+        return sum(n * types[id].income.get(item, 0) * load[id] for id, n in counts.items())
 
     def farms(self, named: str) -> list[EntityType]:
         return [kind for id in self.named(named) if (kind := self.types[id]).yields]
@@ -142,25 +195,11 @@ class Rules:
 
         Of several makers, it takes the one that is the cheapest to come by.
         """
-        ours, ways = self.of_race(race), dict[str, list[str] | None]()
+        return self._prerequisites(frozenset(have), race).before(id)
 
-        def before(id: str) -> list[str] | None:
-            makers, steps = [maker for maker in self.makers[id] if maker in ours], list[str]()
-            needs = [[need] for need in self.types[id].requires if not self._has(need, have)]
-            for options in needs if any(m in have for m in makers) else [makers, *needs]:
-                if not (open := list(filter(None, map(way_to, options)))):
-                    return None
-                steps += min(open, key=lambda way: sum(map(self.price, way)))
-            return list(dict.fromkeys(steps))
-
-        def way_to(id: str) -> list[str] | None:
-            if id not in ways:
-                ways[id] = None  # A way that leads through itself is none.
-                steps = before(id) if id in ours else None
-                ways[id] = None if steps is None else [*steps, id]
-            return ways[id]
-
-        return before(id) if id in ours else None
+    def _prerequisites_with(self, have: frozenset[str], race: str | None) -> Prerequisites:
+        meets, ours = cache(partial(self._has, have=have)), self.of_race(race)
+        return Prerequisites(self.makers, self._requires, self.prices, ours, have, meets)
 
     def lacking(self, id: str, have: Collection[str]) -> str | None:
         """The last of those, which it needs itself."""
@@ -172,13 +211,19 @@ class Rules:
         return any(each in have for each in self.with_upgrades(self.named(id)))
 
     def price(self, id: str) -> float:
-        return sum(self.types[id].cost.values())
+        return self.prices.get(id, 0)
 
     def starting(self) -> set[str]:
         """What a faction is taken to begin with: workers, their makers and what nobody builds."""
         makers = {maker for worker in self.workers for maker in self.makers[worker]}
         makers = {id for id in makers if not self.types[id].upgrade_of}
-        return {*self.workers, *makers, *(id for id in self.buildings if not self.makers[id])}
+        unmade = (id for id in self.buildings if not self.makers[id])
+        return {*self.workers, *makers, *unmade, *self.yards}
+
+    def is_queued(self, id: str) -> bool:
+        """Whether it is made in a queue. Otherwise it is placed, and has a site."""
+        kind = self.types[id]
+        return kind.role != "building" or kind.upgrade_of in self.makers[id]
 
     def is_workers_job(self, id: str) -> bool:
         return id in self._workers_jobs
@@ -192,11 +237,38 @@ class Rules:
         return max(self.near / 2, sqrt(units) * self.catalogue.cell)
 
     def damage(self, attacker: str, victim: str) -> float:
-        """Damage a second, with the bonus. It is 0 against a type that it cannot hit."""
+        """Damage a second, with bonus and armour. It is 0 against a type that it cannot hit."""
         if (pair := (attacker, victim)) not in self._damages:
-            kind = self.types[attacker]
-            self._damages[pair] = kind.dps * kind.bonus.get(victim, 1) * self.can_hit(*pair)
+            self._damages[pair] = self.improved_damage(attacker, victim, 1)
         return self._damages[pair]
+
+    def improved_damage(self, attacker: str, victim: str, force: float) -> float:
+        """The same for an attacker whose research multiplies its damage by `force`."""
+        kind, armour = self.types[attacker], self.types[victim].armour
+        dps = kind.dps * force * self.bonus(attacker, victim)
+        return max(dps - armour / (kind.reload or 1), dps * self.catalogue.least_hit)
+
+    def bonus(self, attacker: str, victim: str) -> float:
+        """Its multiplier, which is 0 too if its weapon cannot hit what moves as the victim does."""
+        if (pair := (attacker, victim)) not in self._bonuses:
+            kind, tags = self.types[attacker], self._tags.get(victim, ())
+            listed = [victim] if victim in kind.bonus else (t for t in tags if t not in self.types)
+            reaches = self.types[victim].moves in self.catalogue.targets_of(kind)
+            hits = reaches or attacker not in self.types or victim not in self.types
+            self._bonuses[pair] = hits * prod(kind.bonus.get(name, 1.0) for name in listed)
+        return self._bonuses[pair]
+
+    def _figures_with(self, researched: frozenset[str]) -> Figures:
+        figures = Figures()
+        for technology in map(self.types.__getitem__, sorted(researched)):
+            for id in self.improved_by(technology.id):
+                figures.damage[id] *= technology.damage
+                figures.toughness[id] *= technology.armour or 1
+                figures.load[id] *= technology.load
+        return figures if figures.damage else PLAIN
+
+    def improved_by(self, technology: str) -> list[str]:
+        return list(dict.fromkeys(self.all_named(self.types[technology].improves)))
 
     def reach(self, id: str) -> float:
         """How far from its centre a type can hit."""
@@ -212,7 +284,25 @@ class Rules:
 
     def can_hit(self, attacker: str, victim: str) -> bool:
         """Whether a weapon can hurt a type at all, by its `bonus` and by how the victim moves."""
-        return victim not in self._cannot_hit.get(attacker, ())
+        return self.bonus(attacker, victim) > 0
+
+
+def _makers_and_requirements(
+    catalogue: Catalogue,
+) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+    """An upgrade is made by what it was before. A module is made by a unit, and requires that."""
+    kinds = {kind.id: kind for kind in catalogue.types}
+    makers, requires = dict.fromkeys(kinds, tuple[str, ...]()), {}
+    for maker in catalogue.types:
+        makers |= {id: (*makers[id], maker.id) for id in maker.makes if id in kinds}
+    for id, kind in kinds.items():
+        requires[id] = kind.requires
+        placed = kind.role == "building" and any(kinds[m].role != "building" for m in makers[id])
+        if kind.upgrade_of and placed:
+            requires[id] += (kind.upgrade_of,)
+        elif kind.upgrade_of in kinds and kind.upgrade_of not in makers[id]:
+            makers[id] += (kind.upgrade_of,)
+    return makers, requires
 
 
 def _healing(kind: EntityType) -> float:

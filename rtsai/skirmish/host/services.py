@@ -59,9 +59,9 @@ class Entity:
     item: str | None = None
     """What it gathers, on the way back from the node too."""
     queue: tuple[str, ...] = ()
-    """What a building is training or researching: an entry for each unit, of a batch too."""
+    """What it is training or researching: an entry for each unit, of a batch too."""
     aboard: int | None = None
-    """The transport that it is in. It has that one's position, and takes no orders."""
+    """The transport or building that it is in. It has that one's position, and takes no orders."""
     ready: tuple[str, ...] = ()
     """The abilities that it could use now."""
 
@@ -98,6 +98,15 @@ class Hit:
 
 
 @frozen
+class CapturePoint:
+    """A place that soldiers take by standing there. Everybody knows who holds it."""
+
+    x: float
+    z: float
+    team: int | None = None
+
+
+@frozen
 class Supply:
     used: int
     """Counting the units in queues."""
@@ -129,7 +138,8 @@ class Production(Protocol):
     def stock(self, faction: str) -> Mapping[str, float]:
         """What can be spent now: net of every accepted order, whenever the game charges for it."""
 
-    def train(self, faction: str, building: int, type: str, count: int) -> None: ...
+    def train(self, faction: str, building: int, type: str, count: int) -> None:
+        """Queue units in a building, or in a unit that `makes` them."""
 
     def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
         """The first of `spots` where the building is legal, can be reached and plugs no pass.
@@ -138,7 +148,10 @@ class Production(Protocol):
         """
 
     def place(self, faction: str, worker: int, type: str, x: float, z: float) -> None:
-        """Have a worker put up a building. Its order is `build` until the building is finished."""
+        """Have a worker put up a building. Its order is `build` until the building is finished.
+
+        A building that `makes` buildings is given this order, and `assist`, as a worker is.
+        """
 
     def assist(self, faction: str, workers: Sequence[int], site: int) -> None:
         """Have workers build on a site that already stands."""
@@ -254,6 +267,24 @@ class AbilityService(Protocol):
 
 class UpgradeService(Protocol):
     def upgrade_building(self, faction: str, building: int, type: str) -> None:
-        """Queues an upgrade, after which the building has that type. Required if a type is an
-        `upgrade_of` another.
+        """Queues an upgrade, after which the building or unit has that type. Required if a type is
+        an `upgrade_of` another.
         """
+
+
+class PointService(Protocol):
+    def capture_points(self, faction: str) -> Sequence[CapturePoint]:
+        """Each `CapturePoint`, always in one order."""
+
+    def scores(self, faction: str) -> Mapping[str, float]:
+        """The score of each faction's team, by faction."""
+
+
+class EnemyResearchService(Protocol):
+    def enemy_research(self, faction: str) -> Collection[str]:
+        """What the enemies in sight show of theirs. Without it, they are taken to keep pace."""
+
+
+class CancelService(Protocol):
+    def cancel_production(self, faction: str, building: int) -> None:
+        """Removes a site, or empties a queue, and gives back the price."""

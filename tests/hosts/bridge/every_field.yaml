@@ -3,7 +3,7 @@ messages:
   - kind: hello
     protocol: 1
     mapSize: [40, 40]
-    capabilities: [story, places, allies, water, changes]
+    capabilities: [story, places, allies, water, points, enemyResearch, cancel, changes]
     questions: [inSight, pathLength, allows]
     namedPlaces: {gate: [12, 12]}
     nodes: [{name: sentry, settings: {post: number, motto: text}}]
@@ -17,6 +17,8 @@ messages:
       near: 8
       cell: 1
       lane: 1
+      leastHit: 0.2
+      points: {radius: 3, seconds: 8, income: {gold: 1}, victory: 600}
       races: [{id: elves, starts: [hall, gnome]}]
       types:
         - {id: hall, role: building, size: 3, queue: 3, provides: 20, accepts: [gold], hp: 500,
@@ -24,8 +26,10 @@ messages:
         - {id: castle, role: building, upgradeOf: hall, cost: {gold: 90}, limit: 1, provides: 20}
         - {id: dock, role: building, shore: true, makes: [ferry], requires: [hall]}
         - {id: farm, role: building, yields: gold, cost: {gold: 10}, seconds: 5}
-        - {id: hut, role: building, size: 2}
-        - {id: steel, role: research, cost: {gold: 20}}
+        - {id: hut, role: building, size: 2, gives: {power: 5}, armour: 1, detects: 6}
+        - {id: well, role: building, standsOn: gold, income: {gold: 1}, needs: {power: 1}}
+        - {id: imp, role: soldier, consumed: true, hidden: true, sight: 6, minRange: 1, reload: 2}
+        - {id: steel, role: research, cost: {gold: 20}, improves: [light], damage: 1.2, load: 1.1}
         - {id: gnome, role: worker, supply: 1, speed: 2, gathers: [gold], repairs: true,
            makes: [hall, dock, farm, hut]}
         - {id: elf, role: soldier, cost: {gold: 30}, hp: 50, dps: 5, range: 4, speed: 3, splash: 1,
@@ -87,6 +91,9 @@ answers:
     - stock: {gold: 200}
       supply: &supply {used: 8, capacity: 20, cap: 50}
       researched: []
+      enemyResearch: [steel]
+      capturePoints: [{x: 20, z: 20, team: 2}]
+      scores: {red: 0, green: 0, blue: 12}
       entities:
         - {id: 1, type: hall, faction: red, x: 5, z: 5, health: 0.5, queue: [elf]}
         - {id: 2, type: gnome, faction: red, x: 7, z: 5, order: gather, target: 30, item: gold}
@@ -124,6 +131,7 @@ answers:
         - {order: train, building: 1, type: elf, count: 1}
         - {order: research, building: 1, type: steel}
         - {order: upgradeBuilding, building: 1, type: castle}
+        - {order: cancelProduction, building: 10}
         - {order: place, worker: 3, type: farm, x: 2, z: 9}
         - {order: assist, workers: [3], site: 10}
         - {order: repair, workers: [3], building: 1}

@@ -27,13 +27,15 @@ namespace Rtsai
         /// <summary>What can be spent now: net of every accepted order, whenever the game charges for it.</summary>
         IDictionary<string, double> Stock(string faction);
 
+        /// <summary>Queue units in a building, or in a unit that <c>makes</c> them.</summary>
         void Train(string faction, int building, string type, int count);
 
         /// <summary>The first of <c>spots</c> where the building is legal, can be reached and plugs no pass. A game with
         /// fixed slots or a grid of its own may give a legal place near one instead.</summary>
         Point? FindSite(string faction, string type, IReadOnlyList<Point> spots);
 
-        /// <summary>Have a worker put up a building. Its order is <c>build</c> until the building is finished.</summary>
+        /// <summary>Have a worker put up a building. Its order is <c>build</c> until the building is finished. A building
+        /// that <c>makes</c> buildings is given this order, and <c>assist</c>, as a worker is.</summary>
         void Place(string faction, int worker, string type, double x, double z);
 
         /// <summary>Have workers build on a site that already stands.</summary>
@@ -162,8 +164,32 @@ namespace Rtsai
     /// <summary>The capability <c>upgrades</c>, for a game whose buildings turn into better ones.</summary>
     public interface IUpgradeService
     {
-        /// <summary>Queues an upgrade, after which the building has that type. Required if a type is an <c>upgrade_of</c>
-        /// another.</summary>
+        /// <summary>Queues an upgrade, after which the building or unit has that type. Required if a type is an
+        /// <c>upgrade_of</c> another.</summary>
         void UpgradeBuilding(string faction, int building, string type);
+    }
+
+    /// <summary>The capability <c>points</c>, for a game with territory.</summary>
+    public interface IPointService
+    {
+        /// <summary>Each <c>CapturePoint</c>, always in one order.</summary>
+        IEnumerable<CapturePoint> CapturePoints(string faction);
+
+        /// <summary>The score of each faction's team, by faction.</summary>
+        IDictionary<string, double> Scores(string faction);
+    }
+
+    /// <summary>The capability <c>enemyResearch</c>, for a game that shows upgrades.</summary>
+    public interface IEnemyResearchService
+    {
+        /// <summary>What the enemies in sight show of theirs. Without it, they are taken to keep pace.</summary>
+        IEnumerable<string> EnemyResearch(string faction);
+    }
+
+    /// <summary>The capability <c>cancel</c>, for a game with refunds.</summary>
+    public interface ICancelService
+    {
+        /// <summary>Removes a site, or empties a queue, and gives back the price.</summary>
+        void CancelProduction(string faction, int building);
     }
 }

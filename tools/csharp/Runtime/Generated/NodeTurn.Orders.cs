@@ -8,10 +8,12 @@ namespace Rtsai
 {
     public sealed partial class NodeTurn
     {
+        /// <summary>Queue units in a building, or in a unit that <c>makes</c> them.</summary>
         public void Train(int building, string type, int count) =>
             Give(new Fields { ["order"] = "train", ["building"] = building, ["type"] = type, ["count"] = count });
 
-        /// <summary>Have a worker put up a building. Its order is <c>build</c> until the building is finished.</summary>
+        /// <summary>Have a worker put up a building. Its order is <c>build</c> until the building is finished. A building
+        /// that <c>makes</c> buildings is given this order, and <c>assist</c>, as a worker is.</summary>
         public void Place(int worker, string type, double x, double z) =>
             Give(new Fields { ["order"] = "place", ["worker"] = worker, ["type"] = type, ["x"] = x, ["z"] = z });
 
@@ -58,9 +60,13 @@ namespace Rtsai
         public void UseAbility(int caster, string ability, int? target, double x, double z) =>
             Give(new Fields { ["order"] = "useAbility", ["caster"] = caster, ["ability"] = ability, ["target"] = target, ["x"] = x, ["z"] = z });
 
-        /// <summary>Queues an upgrade, after which the building has that type. Required if a type is an <c>upgrade_of</c>
-        /// another.</summary>
+        /// <summary>Queues an upgrade, after which the building or unit has that type. Required if a type is an
+        /// <c>upgrade_of</c> another.</summary>
         public void UpgradeBuilding(int building, string type) =>
             Give(new Fields { ["order"] = "upgradeBuilding", ["building"] = building, ["type"] = type });
+
+        /// <summary>Removes a site, or empties a queue, and gives back the price.</summary>
+        public void CancelProduction(int building) =>
+            Give(new Fields { ["order"] = "cancelProduction", ["building"] = building });
     }
 }

@@ -97,6 +97,11 @@ namespace Rtsai
         [Preserve, JsonProperty("lane")] public double Lane { get; set; } = 1;
 
         [Preserve, JsonProperty("races")] public IList<Race> Races { get; set; } = Array.Empty<Race>();
+
+        [Preserve, JsonProperty("points")] public Territory Points { get; set; }
+
+        /// <summary>The share of a hit that no armour takes off.</summary>
+        [Preserve, JsonProperty("leastHit")] public double LeastHit { get; set; } = 0.1;
     }
 
     /// <summary>One kind of unit, building or technology. A game fills in only the fields it has.</summary>
@@ -114,8 +119,11 @@ namespace Rtsai
 
         [Preserve, JsonProperty("cost")] public IDictionary<string, double> Cost { get; set; } = new Dictionary<string, double>();
 
-        /// <summary>What a building trains or researches, or what a unit can place.</summary>
+        /// <summary>The units, buildings and technologies that it can make. Any type may make any.</summary>
         [Preserve, JsonProperty("makes")] public IList<string> Makes { get; set; } = Array.Empty<string>();
+
+        /// <summary>Whether it is a unit that is used up by what it makes.</summary>
+        [Preserve, JsonProperty("consumed")] public bool Consumed { get; set; }
 
         /// <summary>Finished buildings and technologies that the faction needs first.</summary>
         [Preserve, JsonProperty("requires")] public IList<string> Requires { get; set; } = Array.Empty<string>();
@@ -141,6 +149,18 @@ namespace Rtsai
         /// <summary>Supply that it adds once finished.</summary>
         [Preserve, JsonProperty("provides")] public int Provides { get; set; }
 
+        /// <summary>Capacities, such as power, that it adds once finished.</summary>
+        [Preserve, JsonProperty("gives")] public IDictionary<string, double> Gives { get; set; } = new Dictionary<string, double>();
+
+        /// <summary>Capacities that a building uses. While one is short, those that need it may do nothing.</summary>
+        [Preserve, JsonProperty("needs")] public IDictionary<string, double> Needs { get; set; } = new Dictionary<string, double>();
+
+        /// <summary>What it earns in a second, with nobody gathering.</summary>
+        [Preserve, JsonProperty("income")] public IDictionary<string, double> Income { get; set; } = new Dictionary<string, double>();
+
+        /// <summary>The item on one of whose nodes it must be built. That node is then no longer listed.</summary>
+        [Preserve, JsonProperty("standsOn")] public string StandsOn { get; set; }
+
         /// <summary>Items that it can gather. Soldiers may gather too.</summary>
         [Preserve, JsonProperty("gathers")] public IList<string> Gathers { get; set; } = Array.Empty<string>();
 
@@ -162,8 +182,35 @@ namespace Rtsai
 
         [Preserve, JsonProperty("speed")] public double Speed { get; set; }
 
-        /// <summary>Its damage multiplier against other types: 1 if unlisted, 0 for one that it cannot hit.</summary>
+        /// <summary>Its damage multiplier against types and tags: 1 if unlisted, 0 for what it cannot hit. A type's own
+        /// entry holds alone, and otherwise those of its tags are multiplied.</summary>
         [Preserve, JsonProperty("bonus")] public IDictionary<string, double> Bonus { get; set; } = new Dictionary<string, double>();
+
+        /// <summary>Seconds between two hits, which says how hard one hit is.</summary>
+        [Preserve, JsonProperty("reload")] public double Reload { get; set; } = 1;
+
+        /// <summary>What comes off each hit. For a technology, what divides the damage taken; 0 is as 1.</summary>
+        [Preserve, JsonProperty("armour")] public double Armour { get; set; }
+
+        [Preserve, JsonProperty("minRange")] public double MinRange { get; set; }
+
+        /// <summary>How far off it finds a target by itself. By default, as far as its range.</summary>
+        [Preserve, JsonProperty("sight")] public double? Sight { get; set; }
+
+        /// <summary>Whether it is seen and hit only within <c>detects</c> of an enemy.</summary>
+        [Preserve, JsonProperty("hidden")] public bool Hidden { get; set; }
+
+        [Preserve, JsonProperty("detects")] public double Detects { get; set; }
+
+        /// <summary>The types and tags that gain by a technology's <c>damage</c>, <c>armour</c> and
+        /// <c>load</c>.</summary>
+        [Preserve, JsonProperty("improves")] public IList<string> Improves { get; set; } = Array.Empty<string>();
+
+        /// <summary>What a technology multiplies their damage by.</summary>
+        [Preserve, JsonProperty("damage")] public double Damage { get; set; } = 1;
+
+        /// <summary>What a technology multiplies their loads and their <c>income</c> by.</summary>
+        [Preserve, JsonProperty("load")] public double Load { get; set; } = 1;
 
         [Preserve, JsonProperty("moves")] public Moves Moves { get; set; } = Moves.Ground;
 
@@ -173,12 +220,13 @@ namespace Rtsai
         /// <summary>The radius around its target in which an attack also hurts, friends too.</summary>
         [Preserve, JsonProperty("splash")] public double Splash { get; set; }
 
-        /// <summary>How many ground units it has room for, as a transport.</summary>
+        /// <summary>How many ground units it has room for: as a transport, or as a building to shoot from.</summary>
         [Preserve, JsonProperty("carries")] public int Carries { get; set; }
 
         [Preserve, JsonProperty("abilities")] public IList<Ability> Abilities { get; set; } = Array.Empty<Ability>();
 
-        /// <summary>The building that turns into this one where it stands, and that it still counts as.</summary>
+        /// <summary>The building or unit that turns into this one where it stands, and that it still counts as. If a unit
+        /// <c>makes</c> it, that unit places it on that building, as a module.</summary>
         [Preserve, JsonProperty("upgradeOf")] public string UpgradeOf { get; set; }
 
         /// <summary>Whether it is a building that must stand beside water.</summary>
@@ -230,6 +278,27 @@ namespace Rtsai
 
         /// <summary>The types of unit and building with which it begins.</summary>
         [Preserve, JsonProperty("starts")] public IList<string> Starts { get; set; }
+    }
+
+    /// <summary>The rules of a game in which points on the map are taken and held.</summary>
+    [Preserve] public sealed partial class Territory
+    {
+        [Preserve] public Territory(double radius)
+        {
+            Radius = radius;
+        }
+
+        /// <summary>How close to a point soldiers must stand.</summary>
+        [Preserve, JsonProperty("radius")] public double Radius { get; set; }
+
+        /// <summary>How long the soldiers of one team must be alone there.</summary>
+        [Preserve, JsonProperty("seconds")] public double Seconds { get; set; }
+
+        /// <summary>What each point pays in a second.</summary>
+        [Preserve, JsonProperty("income")] public IDictionary<string, double> Income { get; set; } = new Dictionary<string, double>();
+
+        /// <summary>The score that wins. Each point that is held scores one a second.</summary>
+        [Preserve, JsonProperty("victory")] public double? Victory { get; set; }
     }
 
     /// <summary>A game's own node, which runs in the engine. A plan places it with <c>use</c>.</summary>
@@ -536,10 +605,10 @@ namespace Rtsai
         /// <summary>What it gathers, on the way back from the node too.</summary>
         [Preserve, JsonProperty("item")] public string Item { get; set; }
 
-        /// <summary>What a building is training or researching: an entry for each unit, of a batch too.</summary>
+        /// <summary>What it is training or researching: an entry for each unit, of a batch too.</summary>
         [Preserve, JsonProperty("queue")] public IList<string> Queue { get; set; } = Array.Empty<string>();
 
-        /// <summary>The transport that it is in. It has that one's position, and takes no orders.</summary>
+        /// <summary>The transport or building that it is in. It has that one's position, and takes no orders.</summary>
         [Preserve, JsonProperty("aboard")] public int? Aboard { get; set; }
 
         /// <summary>The abilities that it could use now.</summary>
@@ -625,6 +694,22 @@ namespace Rtsai
         [Preserve, JsonProperty("capacity")] public int Capacity { get; set; }
 
         [Preserve, JsonProperty("cap")] public int Cap { get; set; }
+    }
+
+    /// <summary>A place that soldiers take by standing there. Everybody knows who holds it.</summary>
+    [Preserve] public sealed partial class CapturePoint
+    {
+        [Preserve] public CapturePoint(double x, double z)
+        {
+            X = x;
+            Z = z;
+        }
+
+        [Preserve, JsonProperty("x")] public double X { get; set; }
+
+        [Preserve, JsonProperty("z")] public double Z { get; set; }
+
+        [Preserve, JsonProperty("team")] public int? Team { get; set; }
     }
 
     /// <summary>The answer to <c>hook</c>. With null in its place, the action goes ahead.</summary>

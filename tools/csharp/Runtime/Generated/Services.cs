@@ -24,6 +24,9 @@ namespace Rtsai
             if (game is ITransportService) yield return "transports";
             if (game is IAbilityService) yield return "abilities";
             if (game is IUpgradeService) yield return "upgrades";
+            if (game is IPointService) yield return "points";
+            if (game is IEnemyResearchService) yield return "enemyResearch";
+            if (game is ICancelService) yield return "cancel";
         }
 
         public static void Obey(IGame game, Fields order)
@@ -44,6 +47,7 @@ namespace Rtsai
                 case "unloadTransport": As<ITransportService>(game).UnloadTransport(order.Get<string>("faction"), order.Get<int>("transport"), order.Get<double>("x"), order.Get<double>("z")); break;
                 case "useAbility": As<IAbilityService>(game).UseAbility(order.Get<string>("faction"), order.Get<int>("caster"), order.Get<string>("ability"), order.Get<int?>("target"), order.Get<double>("x"), order.Get<double>("z")); break;
                 case "upgradeBuilding": As<IUpgradeService>(game).UpgradeBuilding(order.Get<string>("faction"), order.Get<int>("building"), order.Get<string>("type")); break;
+                case "cancelProduction": As<ICancelService>(game).CancelProduction(order.Get<string>("faction"), order.Get<int>("building")); break;
                 default: throw new NotSupportedException($"this package lacks the order '{name}'");
             }
         }
@@ -70,20 +74,23 @@ namespace Rtsai
             seen["enemies"] = observer.Changes("enemies", game.Enemies(faction));
             seen["nodes"] = observer.Changes("nodes", game.Nodes(faction));
             if (game is ISupplyService supply) seen["supply"] = supply.Supply(faction);
-            if (game is IResearchService research) seen["researched"] = research.Researched(faction);
-            if (game is IAllyService allies) seen["alliedEntities"] = observer.Changes("alliedEntities", allies.AlliedEntities(faction));
+            if (game is IResearchService researched) seen["researched"] = researched.Researched(faction);
+            if (game is IAllyService alliedEntities) seen["alliedEntities"] = observer.Changes("alliedEntities", alliedEntities.AlliedEntities(faction));
+            if (game is IPointService capturePoints) seen["capturePoints"] = capturePoints.CapturePoints(faction);
+            if (game is IPointService scores) seen["scores"] = scores.Scores(faction);
+            if (game is IEnemyResearchService enemyResearch) seen["enemyResearch"] = enemyResearch.EnemyResearch(faction);
             return seen;
         }
 
         public static void AddTo(HelloMessage message, IGame game)
         {
-            if (game is IPlaceService places) message.NamedPlaces = places.NamedPlaces();
+            if (game is IPlaceService namedPlaces) message.NamedPlaces = namedPlaces.NamedPlaces();
         }
 
         public static void AddTo(UpdateMessage message, IGame game)
         {
             if (game is IStoryService story) message.Story = story.Story();
-            if (game is IPlaceService places) message.NamedPlaces = places.NamedPlaces();
+            if (game is IPlaceService namedPlaces) message.NamedPlaces = namedPlaces.NamedPlaces();
         }
 
         static T As<T>(IGame game) where T : class => game as T ?? throw new NotSupportedException($"the game's catalogue calls for {typeof(T).Name}");
