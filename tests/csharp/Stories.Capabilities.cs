@@ -11,7 +11,8 @@ static partial class Stories
 {
     /// <summary>It has every service. The orders that the world lacks are only noted.</summary>
     sealed class Complete : Adapter, IGame, IResearchService, IRepairService, IPathService, IPermitService, IStoryService,
-        IPlaceService, IAllyService, IWaterService, ITransportService, IAbilityService, IUpgradeService
+        IPlaceService, IAllyService, IWaterService, ITransportService, IAbilityService, IUpgradeService,
+        IPointService, IEnemyResearchService, ICancelService
     {
         public readonly List<string> Orders = new List<string>();
         public readonly SortedSet<string> Asked = new SortedSet<string>(StringComparer.Ordinal);
@@ -45,6 +46,14 @@ static partial class Stories
         public IEnumerable<Entity> AlliedEntities(string faction) => Answer("alliedEntities", Array.Empty<Entity>());
 
         public IEnumerable<string> WaterMap(string faction) => Answer("waterMap", new[] { "......", "......", "......", "~....." });
+
+        public IEnumerable<CapturePoint> CapturePoints(string faction) => Answer("capturePoints", new[] { new CapturePoint(9, 9) { Team = 2 } });
+
+        public IDictionary<string, double> Scores(string faction) => Answer("scores", new Dictionary<string, double> { [faction] = 3 });
+
+        public IEnumerable<string> EnemyResearch(string faction) => Answer("enemyResearch", new[] { "steel" });
+
+        public void CancelProduction(string faction, int building) => Note("cancel", building);
 
         public void Research(string faction, int building, string type) => Note("research", building, type);
 
@@ -119,6 +128,7 @@ static partial class Stories
             turn.UseAbility(8, "bless", null, 3.5, 4.5);
             turn.UseAbility(8, "bless", 3, 3.5, 4.5);
             turn.UpgradeBuilding(2, "castle");
+            turn.CancelProduction(2);
             return turn.Succeed("all given");
         });
         var triggers = new List<TriggerEvent>();
@@ -128,7 +138,7 @@ static partial class Stories
         campaign.Play(6);
         Equal("dusk", triggers.Single().Name);
         Equal(
-            "research[2,'steel'] repair[[3,4],2] board[[3],9] unload[9,1.5,2.5] cast[8,'bless',null,3.5,4.5] cast[8,'bless',3,3.5,4.5] upgrade[2,'castle']",
+            "research[2,'steel'] repair[[3,4],2] board[[3],9] unload[9,1.5,2.5] cast[8,'bless',null,3.5,4.5] cast[8,'bless',3,3.5,4.5] upgrade[2,'castle'] cancel[2]",
             string.Join(" ", campaign.Game.Orders));
         Equal("all given", campaign.Ai.Explain()[0].Nodes.Single(node => node.Name == "script").Reason);
     }
@@ -151,6 +161,6 @@ static partial class Stories
         campaign.Ai.AskAlly("west", "defend", new Point(25, 30));
         campaign.Play(150);
         True(campaign.HasSquadAt("Asked to help", 25, 30), "nobody has come to help");
-        Equal("alliedEntities allows pathLength researched waterMap", string.Join(" ", campaign.Game.Asked));
+        Equal("alliedEntities allows capturePoints enemyResearch pathLength researched scores waterMap", string.Join(" ", campaign.Game.Asked));
     }
 }
