@@ -14,6 +14,8 @@ NAME = re.compile(r"[^\W\d][\w.-]*")
 Term = float | str | tuple[str, "Term", "Term"]
 """A number, the name of a variable, or a sign with the terms on its two sides."""
 
+_FREELY_NAMED = ("story.", "since.", "chance.")
+"""Their members' names may hold any sign, so arithmetic on them needs spaces."""
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 # A type's id may hold a dash or a slash, so `own.light-tank` is one name.
 _VARIABLE = re.compile(r"(?<![\w.:])(\$?)([^\W\d](?:[\w.-]|/(?=[^\W\d][\w-]*+(?!\.)))*)")
@@ -24,7 +26,7 @@ _TOKEN = re.compile(rf"{_VARIABLE.pattern}|[\d.][\d.:]*+%?|\S")
 def formula(text: str) -> Term | None:
     """The term that some text stands for. None unless it is arithmetic, with a sign or brackets."""
     tokens = [token[0] for token in _TOKEN.finditer(text)][::-1]
-    one_name = text.startswith("story.") and " " not in text  # A story's names are the game's.
+    one_name = text.startswith(_FREELY_NAMED) and " " not in text
     if one_name or not 1 < len(tokens) <= MOST_TOKENS:
         return None
     try:
