@@ -23,7 +23,7 @@ from rtsai.skirmish.hooks import Hooks
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.screening import Warn, with_finite
 from rtsai.skirmish.host.services import Faction, Hit, Host
-from rtsai.skirmish.nodes import Blueprint, PlanNode, Scheduled, Variables
+from rtsai.skirmish.nodes import Blueprint, Scheduled, Variables
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.state import FactionState
@@ -31,7 +31,7 @@ from rtsai.skirmish.tree import branches
 from rtsai.skirmish.tree.frame import SendOrders
 from rtsai.skirmish.tree.squads import GamesSquads, GivenSquad, GivenSquads
 from rtsai.skirmish.tree.variables import TABLE
-from rtsai.skirmish.tree.variants import Play, Variants
+from rtsai.skirmish.tree.variants import Variants, nodes_in_force
 from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.odds import Odds
@@ -97,12 +97,16 @@ class Agent:
         self.host, self.rules, self.plan, self.state, self._warn = host, rules, plan, state, warn
         self._blueprint, self.tree = blueprint, Tree(blueprint.build())
         self.tree[nodes.RULES], self.tree[nodes.STATE] = rules, state
+        self.tree[nodes.VARIABLES] = Variables(self.tree.blackboard, TABLE)
         self._reflexes: dict[tuple[str, str], Tree] = {}
 
     def adopt_plan(self, faction: Faction) -> None:
         """Bring the state into line with the plan, if it was left by another or by an edit."""
         state, plan = self.state, self.plan
         if (state.plan, state.digest) == (plan.id, mark := digest_of(plan)):
+            for node in self._in_force():
+                if node.peek().mark == mark:  # As `migrations` leaves it.
+                    node.recalled().mark = node.mark
             return
         if state.plan and state.plan != plan.id:
             state.shared.pop(Variants.__name__, None)
@@ -120,16 +124,8 @@ class Agent:
             found |= node.summary()
         return found
 
-    def _nodes(self) -> list[PlanNode]:
-        """Those of the faction's own tree, as the variant in force has it."""
-        for play in self.tree.root.children:
-            if isinstance(play, Play):
-                play.show()
-        nodes = (node for node in self.tree.root.iterate() if isinstance(node, PlanNode))
-        return [node for node in nodes if not node.blueprint.in_squad]
-
     def _scheduled(self) -> list[Scheduled]:
-        return [node for node in self._nodes() if isinstance(node, Scheduled)]
+        return [node for node in nodes_in_force(self.tree.root) if isinstance(node, Scheduled)]
 
     def _in_force(self) -> list[Scheduled]:
         """Of those that share a slot, the one that its memory is about, or else the last."""
@@ -141,7 +137,7 @@ class Agent:
         return list(by_slot.values())
 
     def form_squad(self, entry: object, members: Iterable[int]) -> None:
-        leader = next(node for node in self._nodes() if isinstance(node, GamesSquads))
+        leader = next(b for b in self._blueprint.walk() if b.kind is GamesSquads)
         plan = leader.settings(locate(entry, "squad")).settings
         is_many = isinstance(members, Iterable) and not isinstance(members, str)
         units = read(list[int], locate(list(members) if is_many else members, "members"))
@@ -178,8 +174,10 @@ class Agent:
         """Between two thinks, tick the subtree that has asked for it, such as the tactics."""
         slot = self.state.reflex[1] if self.state.reflex else ""
         if (key := (self.state.record(Variants).in_force, slot)) not in self._reflexes:
-            named = [n.blueprint for n in self._nodes() if n.blueprint.slot == slot != ""]
-            steps = [*named[-1:], Blueprint(SendOrders)]
+            named = [
+                n.blueprint for n in nodes_in_force(self.tree.root) if n.blueprint.slot == slot
+            ]
+            steps = [*named[: bool(slot)], Blueprint(SendOrders)]
             self._reflexes[key] = Tree(Blueprint(branches.Each, None, steps).build())
         self._look(tree := self._reflexes[key], faction, now, news, hooks)
         orders = tree[ORDERS]

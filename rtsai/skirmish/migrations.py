@@ -1,5 +1,6 @@
 """Bringing the saves of earlier releases up to date. Each step works on plain data."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,7 @@ from rtsai.core.saves import Migrations
 from rtsai.skirmish.army.attack import SENT
 from rtsai.skirmish.army.waves import FIRST_GATE
 from rtsai.skirmish.state import Priority
+from rtsai.skirmish.tree.game_nodes import GAMES_SLOT
 
 Data = dict[str, Any]
 
@@ -67,10 +69,11 @@ def _duties_to_squads(old: Data) -> Data:
 
 
 def _fields_to_memories(old: Data) -> Data:
-    """Format 2 had a field for each feature. A `mark` that is the plan's digest stands for any."""
+    """Format 2 had a field for each feature. The plan's digest stands for each `mark`."""
     get, mark = old.get, old["digest"]
     build = {key: get(key, []) for key in ("dropped", "vetoed")} | {"passed": get("banned", [])}
-    memories = {slot: each for slot, each in get("memories", {}).items() if slot[0] != "#"} | {
+    games = {GAMES_SLOT + s: each for s, each in get("memories", {}).items() if s[0] != "#"}
+    memories = games | {
         "BuildOrder 0": build | {"mark": mark, "built": get("built", {})},
         FIRST_GATE: {"mark": mark, "behind": get("wave", 0), "tickedAt": get("lastThink")},
         "Rebuild 0": {"mostOwned": get("mostOwned", {}), "plots": get("plots", [])},
@@ -147,10 +150,12 @@ def _squads(old: Data) -> list[Data]:
 
 def _squad(old: Data, kind: str, state: Data) -> Data:
     duty, errand, name = old.get("duty", {}), old.get("errand", {}), old["name"]
-    slots = _slots([*duty.get("done", ()), *duty.get("begun", ()), errand.get("task", "")])
-    tag, memories = f"#{old['id']} ", state.get("memories", {})
+    tag, slots = f"#{old['id']} ", _slots(old, state)
+    owner = {"plan": "squad ", "claim": GAMES_SLOT}.get(kind, "") + name
     if kind == "claim" and name.startswith("#"):
-        name = f"{name.partition(' ')[0]} {name.rpartition(' ')[2]} 0"
+        led, _, mark = name.partition(" ")
+        leader = next((s for s in state["squads"] if f"#{s['id']}" == led), None)
+        name = owner = f"{led} {_slots(leader, state).get(mark)}" if leader else name
     task = {
         key: errand[key]
         for key in ("heading", "retryAt", "tries", "leg", "redirect")
@@ -161,9 +166,7 @@ def _squad(old: Data, kind: str, state: Data) -> Data:
         "assembled": True,
     }
     return {key: old[key] for key in ("id", "phase", "priority", "units", "goal")} | {
-        "owner": f"muster {_LEADERS[kind]}"
-        if kind in _LEADERS
-        else "squad " * (kind == "plan") + name,
+        "owner": f"muster {_LEADERS[kind]}" if kind in _LEADERS else owner,
         "kind": kind,
         "name": name,
         "phase": "active" if kind == "scout" else old["phase"],
@@ -172,19 +175,23 @@ def _squad(old: Data, kind: str, state: Data) -> Data:
         "progress": {f"{slots[mark]} done": 0 for mark in duty.get("done", ())}
         | {f"{slots[mark]} for": at for mark, at in duty.get("begun", {}).items()},
         "memories": {
-            f"{tag}{s.rpartition(' ')[2]} 0": m for s, m in memories.items() if s.startswith(tag)
+            tag + slot: state["memories"][tag + mark]
+            for mark, slot in slots.items()
+            if tag + mark in state.get("memories", ())
         }
         | {"crossing": old.get("crossing")}
         | {"call": {"help": kind} | call if (call := state.get("calls", {}).get(kind)) else None},
     }
 
 
-def _slots(marks: list[str]) -> dict[str, str]:
+def _slots(squad: Data, state: Data) -> dict[str, str]:
     """A mark was a task's number and its digest. A slot is the digest and a count of its like."""
+    duty, tag = squad.get("duty", {}), f"#{squad['id']} "
+    held = [*state.get("memories", ()), *(other["name"] for other in state["squads"])]
+    marks = {*duty.get("done", ()), *duty.get("begun", ()), squad.get("errand", {}).get("task")}
+    marks |= {name.removeprefix(tag) for name in held if re.match(rf"{tag}[\d.]+ ", name)}
     seen, slots = Counter[str](), {}
-    for mark in sorted(
-        set(filter(None, marks)), key=lambda m: [*map(int, m.split()[0].split(".")[:-1])]
-    ):
+    for mark in sorted(filter(None, marks), key=lambda m: [*map(int, m.split(".")[:-1])]):
         digest = mark.split()[1]
         slots[mark] = f"{digest} {seen[digest]}"
         seen[digest] += 1

@@ -196,7 +196,7 @@ class Scheduled(PlanNode):
 
     def follow(self) -> None:
         memory, state = self.recalled(), self.state
-        if memory.mark not in (self.mark, state.digest) and state.under_way:
+        if memory.mark != self.mark and state.under_way:
             self.join()
         memory.mark = self.mark
 

@@ -12,37 +12,8 @@ from rtsai.core.nodes import FAILURE, SUCCESS
 from rtsai.core.scalars import clock
 from rtsai.skirmish.nodes import VARIABLES, Blueprint, Clock, PlanNode
 from rtsai.skirmish.tree.branches import RUNNING, forget
-from rtsai.skirmish.tree.document import TreeNode
-from rtsai.skirmish.tree.scope import Scope
 
 Ticks = Generator[Behaviour, None, Status]
-
-
-def keys_on(doc: TreeNode, scope: Scope) -> "dict[type[Decorator], object]":
-    """The decorators that a node's keys stand for, from the inside out, with their settings."""
-    keys: dict[type[Decorator], object] = {
-        Until: doc.until or None,
-        For: doc.seconds,
-        Start: doc.start or None,
-        When: doc.when if doc.when and doc.verb != "when" else None,
-        Cooldown: doc.cooldown,
-        Once: (FAILURE if scope.choosing else SUCCESS) if doc.once else None,
-    }
-    return {kind: setting for kind, setting in keys.items() if setting is not None}
-
-
-def decorated(bare: Blueprint, doc: TreeNode, scope: Scope) -> Blueprint:
-    given = keys_on(doc, scope)
-    lasts = bare.lasts or Until in given or For in given
-    slot = bare.slot if scope.in_squad or doc.squad else ""
-    if not slot and (given.keys() - {When, Until} or (lasts and scope.in_squad)):
-        slot = scope.slot_for(doc)
-    found, bare.slot = bare, bare.slot or slot
-    for kind, setting in given.items():
-        found = scope.blueprint(kind, setting, found)
-        found.slot = f"{slot} {kind.__name__}" if kind.Memory else slot
-        found.lasts, found.path, found.place = lasts, bare.path, bare.place
-    return found
 
 
 class Decorator(PlanNode, decorators.Decorator):

@@ -18,6 +18,9 @@ from rtsai.skirmish.state import Priority, Squad
 from rtsai.skirmish.tree.signals import Stored
 from rtsai.skirmish.tree.watched import WatchedHost
 
+GAMES_SLOT = "game's "
+"""It begins their slots, since a game's node may be named as a built-in one is."""
+
 
 class Unregistered(PlanLeaf):
     """Stands for a game's node in a tree that is only drawn."""
@@ -108,7 +111,8 @@ class GameNode(Leaf):
         if squad := self.__squad():
             self.__squads.claim(squad, won)
         elif won:
-            self.__squads.form(self.slot, "claim", self.slot, Priority.CLAIM, won)
+            name = self.slot.removeprefix(GAMES_SLOT)
+            self.__squads.form(self.slot, "claim", name, Priority.CLAIM, won)
         held = set(GameNode.claimed(self))
         return [id for id in holders if id in held]
 

@@ -24,9 +24,9 @@ from rtsai.skirmish.army.recruiting import FormSquad, Recruit
 from rtsai.skirmish.army.targets import AttackStyle
 from rtsai.skirmish.nodes import Blueprint, PlanNode, labelled
 from rtsai.skirmish.tree import branches, squads
-from rtsai.skirmish.tree.decorators import Not, decorated, keys_on
+from rtsai.skirmish.tree.decorators import Not
 from rtsai.skirmish.tree.document import BRANCHES, STYLE, SquadPlan, TreeNode
-from rtsai.skirmish.tree.game_nodes import Unregistered
+from rtsai.skirmish.tree.game_nodes import GAMES_SLOT, Unregistered
 from rtsai.skirmish.tree.registry import (
     BUILT_IN,
     GAMES,
@@ -39,6 +39,7 @@ from rtsai.skirmish.tree.registry import (
 )
 from rtsai.skirmish.tree.scope import Scope, Use
 from rtsai.skirmish.tree.subtrees import Subtrees
+from rtsai.skirmish.tree.variants import ByVariant
 
 MOST_LEVELS = 100
 """How deep a tree may be, with its subtrees written out. A key such as `when` is a level too."""
@@ -47,6 +48,7 @@ _BRANCHES = {"each": branches.Each, "selector": branches.Selector, "random": bra
 _BY_NAME: dict[object, type[PlanNode]] = {
     ("EconomyBranch", branches.Each): branches.EconomyBranch,
     ("DefendReaction", branches.Sequence): branches.DefendReaction,
+    ("ByVariant", branches.Selector): ByVariant,
 }
 
 
@@ -123,7 +125,7 @@ class Resolver:
         if not doc.enabled:
             return Blueprint(branches.Each, name="Switched off")
         style = {**scope.style, **{key: at.at(key) for key in STYLE if key in doc.given}}
-        depth = scope.depth + 1 + len(keys_on(doc, scope))
+        depth = scope.depth + 1 + len(scope.decorators_of(doc))
         scope = scope._replace(path=at.path or scope.path, style=style, depth=depth)
         self._check_conditions(doc, at, scope)
         try:
@@ -134,7 +136,7 @@ class Resolver:
         found.path, found.place = scope.path, _place(at) or found.place
         found.name = doc.name or found.name
         found.kind = _BY_NAME.get((found.name, found.kind), found.kind)
-        return decorated(found, doc, scope)
+        return scope.decorated(found, doc)
 
     def _bare(self, doc: TreeNode, at: Located, scope: Scope) -> Blueprint:
         if scope.depth > MOST_LEVELS:
@@ -305,7 +307,8 @@ def _slot(kind: NodeType, doc: TreeNode, scope: Scope) -> str:
     remembers = kind.memory or kind.group == GAMES or not kind.make
     if kind.key or (scope.in_squad and remembers):
         return scope.slot_for(doc)
-    return doc.id or scope.slot(kind.name)
+    whose = GAMES_SLOT if kind.group == GAMES else ""
+    return whose + doc.id if doc.id else scope.slot(whose + kind.name)
 
 
 def _fault(at: Located, scope: Scope, cause: str) -> DocumentError:

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.located import FieldPath, Located, Problem, SourceLocation
+from rtsai.core.nodes import FAILURE, SUCCESS
 from rtsai.core.saves import digest
 from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.economy.timeline import TIMELINE
 from rtsai.skirmish.nodes import SQUAD, Blueprint
+from rtsai.skirmish.tree.decorators import Cooldown, Decorator, For, Once, Start, Until, When
 from rtsai.skirmish.tree.document import TreeNode
 from rtsai.skirmish.tree.registry import BUILT_IN, NodeType
 
@@ -74,6 +76,32 @@ class Scope(NamedTuple):
         made = Blueprint(kind, settings, [*children], task=self.task, in_squad=self.in_squad)
         made.lasts = any(child.lasts for child in children)
         return made
+
+    def decorated(self, bare: Blueprint, doc: TreeNode) -> Blueprint:
+        """A node within the decorators that its keys stand for."""
+        given = self.decorators_of(doc)
+        lasts = bare.lasts or Until in given or For in given
+        slot = bare.slot if self.in_squad or doc.squad else ""
+        if not slot and (given.keys() - {When, Until} or (lasts and self.in_squad)):
+            slot = self.slot_for(doc)
+        found, bare.slot = bare, bare.slot or slot
+        for kind, setting in given.items():
+            found = self.blueprint(kind, setting, found)
+            found.slot = f"{slot} {kind.__name__}" if kind.Memory else slot
+            found.lasts, found.path, found.place = lasts, bare.path, bare.place
+        return found
+
+    def decorators_of(self, doc: TreeNode) -> dict[type[Decorator], object]:
+        """From the inside out, each with its setting."""
+        keys: dict[type[Decorator], object] = {
+            Until: doc.until or None,
+            For: doc.seconds,
+            Start: doc.start or None,
+            When: doc.when if doc.when and doc.verb != "when" else None,
+            Cooldown: doc.cooldown,
+            Once: (FAILURE if self.choosing else SUCCESS) if doc.once else None,
+        }
+        return {kind: setting for kind, setting in keys.items() if setting is not None}
 
     def misplaced(self, kind: NodeType, use: Use) -> list[Problem]:
         """Why a node cannot stand here, if it cannot."""

@@ -7,8 +7,19 @@ from py_trees.behaviour import Behaviour
 
 from rtsai.core.settings import setting
 from rtsai.core.tree import TREE
-from rtsai.skirmish.nodes import EVENTS, STATE, VARIABLES, Blueprint, PlanBranch, PlanLeaf, Variable
+from rtsai.skirmish.nodes import (
+    EVENTS,
+    STATE,
+    VARIABLES,
+    Blueprint,
+    PlanBranch,
+    PlanLeaf,
+    PlanNode,
+    Variable,
+)
 from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
+from rtsai.skirmish.tree.branches import Selector
+from rtsai.skirmish.tree.decorators import When
 
 JOINT = "+"
 
@@ -116,6 +127,18 @@ class TakeStance(PlanLeaf):
         return self.succeed("{} is in force", name or "the plan itself")
 
 
+class ByVariant(Selector):
+    """Chooses among the versions of a part of the tree. Each but the last has a `when`."""
+
+    internal = True
+    variables = VARIABLES.read()
+
+    def in_force(self) -> list[Behaviour]:
+        versions = zip(self.children, self.blueprint.children, strict=True)
+        unmet = self.variables.unmet
+        return [node for node, b in versions if not (b.kind is When and unmet(b.settings))][:1]
+
+
 class Play(PlanBranch):
     """Holds the steps of the variant that is in force, where they cannot be branches of one tree.
 
@@ -130,15 +153,23 @@ class Play(PlanBranch):
         self._built = {"": [step.build() for step in self.settings("")]}
         return self._built[""]
 
-    def show(self) -> None:
+    def in_force(self) -> list[Behaviour]:
         name = self.state.record(Variants).in_force
         if name not in self._built:
             self._built[name] = [step.build() for step in self.settings(name)]
             for step in self._built[name]:
                 self.tree.add(step)
-        self.set_children(self._built[name])
         self.reason = "{}", (name or "the plan itself",)
+        return self._built[name]
 
     def tick(self) -> Iterator[Behaviour]:
-        self.show()
+        self.set_children(self.in_force())
         yield from super().tick()
+
+
+def nodes_in_force(node: Behaviour) -> Iterator[PlanNode]:
+    """Those of a faction's own tree, without the versions for other variants."""
+    if isinstance(node, PlanNode) and not node.blueprint.in_squad:
+        yield node
+        for child in node.in_force() if isinstance(node, ByVariant | Play) else node.children:
+            yield from nodes_in_force(child)

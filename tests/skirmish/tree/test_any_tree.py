@@ -13,12 +13,12 @@ from rtsai import DocumentError, RtsAi, plan_from
 from rtsai.core.conditions import Condition
 from rtsai.core.located import locate
 from rtsai.core.reader import choices_of, optional_of, read
-from rtsai.skirmish.army.recruiting import Recruitment
-from rtsai.skirmish.tree.subtrees import uses_in
 from rtsai.core.settings import Scalar, Seconds, Share, fields_of
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import Scenario
+from rtsai.skirmish.army.recruiting import Recruitment
 from rtsai.skirmish.tree.registry import BUILT_IN
+from rtsai.skirmish.tree.subtrees import uses_in
 from rtsai.skirmish.view.places import Place
 
 UNITS = ["worker", "soldier", "archer", "mage", "monk", "witch", "ferry", "balloon", "ranged"]
@@ -93,7 +93,9 @@ class Writer:
                 nodes += self.use(self.pick(givers), given)
         given |= kind.gives
         settings = self.record(kind.settings) if kind.settings else {}
-        node = settings if kind.key and self.sometimes(0.8) else {"use": kind.name, "with": settings}
+        node = (
+            settings if kind.key and self.sometimes(0.8) else {"use": kind.name, "with": settings}
+        )
         return [*nodes, self.dressed(node)]
 
     def dressed(self, node):
@@ -130,7 +132,13 @@ class Writer:
         nodes = [node for _ in range(8) for node in self.nodes(given)]
         tree = {"each": [*nodes, {"use": "Produce"}]}
         think = self.pick([0.5, 1, 3])
-        return {"id": id, "name": id, "think": think, "tree": tree, "triggers": {"early": "time > 5"}}
+        return {
+            "id": id,
+            "name": id,
+            "think": think,
+            "tree": tree,
+            "triggers": {"early": "time > 5"},
+        }
 
 
 @cache
@@ -198,4 +206,6 @@ def test_any_tree_is_refused_or_plays_on_alike_from_a_save(arms, land, through_l
 
 def test_those_trees_have_every_registered_node():
     text = json.dumps([Writer(seed).plan("a") for seed in range(8, 108)])
-    assert [n for n, k in BUILT_IN.items() if f'"{n}"' not in text and f'"{k.key}":' not in text] == []
+    assert [
+        n for n, k in BUILT_IN.items() if f'"{n}"' not in text and f'"{k.key}":' not in text
+    ] == []
