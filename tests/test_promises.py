@@ -7,13 +7,14 @@ import re
 from pathlib import Path
 
 import pytest
+from attrs import define
 from py_trees.behaviours import Success
 from typer.main import get_command
 
-from rtsai import RtsAi, load_mod, load_plans
+from rtsai import GameNode, RtsAi, load_mod, load_plans, plan_from
 from rtsai.cli import app
 from rtsai.hosts.game import Seat, Setup
-from rtsai.hosts.sandbox import Sandbox, read_rules
+from rtsai.hosts.sandbox import Sandbox, Scenario, read_rules
 from rtsai.lab.match.saves import resume_match
 from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.library import digest_of, whole_plans
@@ -133,3 +134,34 @@ def test_a_stored_save_opens_whole_and_plays_on():
     assert (ai.factions(), ai.warnings) == (stored["factions"], warnings)
     play(game, ai, 300)
     assert ai.factions()[1]["wave"] > stored["factions"][1]["wave"]
+
+
+class Tally(GameNode):
+    """It holds one knight, and is done after five thinks."""
+
+    @define
+    class Memory:
+        thinks: int = 0
+
+    def act(self):
+        self.memory.thinks += 1
+        if self.memory.thinks == 1:
+            self.claim([k.id for k in self.host.find("p1", "knight")])
+            self.release(self.claimed()[1:])
+        return (self.wait if self.memory.thinks < 5 else self.succeed)(
+            "{} {}", self.memory.thinks, len(self.claimed())
+        )
+
+
+def test_a_games_nodes_keep_their_stored_memories_and_claims():
+    stored = json.loads((SAMPLES / "skirmish-save-2-nodes.json").read_bytes())
+    game = Scenario(seats=(Seat("p1", 1, "own"), Seat("p2", 2)))
+    game.load(stored["world"])
+    ai = RtsAi(game, [plan_from(stored["plan"])], nodes={"WaveGate": Tally, "tally": Tally})
+    ai.load(stored["ai"])
+    game.run_until(8.5, ai.update)
+    told = [
+        t.reason for t in ai.explain("p1") if re.fullmatch(r"\d \d", t.reason) and t.kind == "leaf"
+    ]
+    assert told == ["9 1", "3 1"]
+    assert ai.factions()[0]["nextWave"] == 40

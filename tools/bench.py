@@ -8,8 +8,10 @@ import gc
 import json
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median, quantiles
 from time import thread_time
+from typing import Any
 
 from bench_battle import battles, squads_vs_expert
 from bench_microrts import cpu_vs_mayari
@@ -17,7 +19,7 @@ from bench_roles import npc_frame_share
 from py_trees.behaviours import Success
 from py_trees.composites import Sequence
 
-from rtsai import RtsAi, RtsaiError
+from rtsai import RtsAi, RtsaiError, plan_from
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, Scenario
 from rtsai.skirmish.plan.library import shipped_plans
@@ -133,6 +135,47 @@ def growth() -> Figures:
     return {"growth10x": median(big for _, big in pairs) / median(little for little, _ in pairs)}
 
 
+def start_up() -> Figures:
+    """The time from a plan's data to its first think, and how that grows with a plan's size."""
+
+    def squad(name: str) -> dict[str, object]:
+        return {
+            "name": name,
+            "units": {"soldier": 2},
+            "do": [{"move": "rally"}, {"attack": "enemy"}],
+        }
+
+    def seconds(change: Callable[[str, int], Any], variants: int, squads: int) -> float:
+        data: dict[str, Any] = {"id": "large", "extends": "hard"}
+        data["squads"] = [squad(f"squad{n}") for n in range(squads)]
+        for field in ("openings", "stances"):
+            own = {"layer": True, "when": "time > 60"} if field == "stances" else {}
+            names = [f"{field}{n}" for n in range(variants)]
+            data[field] = [{"name": name, **own, **change(name, n)} for n, name in enumerate(names)]
+        game = Sandbox(Setup((Seat("p1", 1, "large"), Seat("p2", 2))))
+        return timed(lambda: RtsAi(game, [plan_from(data)]).update())
+
+    changes: dict[str, Callable[[str, int], Any]] = {
+        "Workers": lambda name, n: {"scale": {"workers": 1 + n / 16}},
+        "Attacks": lambda name, n: {"set": {"retarget" if "stance" in name else "assemble": 9 + n}},
+        "AddsSquads": lambda name, n: {"add": {"squads": [squad(name)]}},
+        "ScalesOne": lambda name, n: {"scale": {f"squads.squad{n}.units": 2}},
+        "ScalesAll": lambda name, n: {"scale": {"squads.units": 1 + n / 4}},
+    }
+    figures = {}
+    for id in ("hard", "expert"):
+        game = Sandbox(Setup((Seat("p1", 1, id), Seat("p2", 2))))
+        times = [timed(partial(RtsAi, game)) for _ in range(9)]
+        figures[f"startUp{id.title()}Ms"] = 1000 * median(times)
+    for name, change in changes.items():
+        squads = 200 - 2 * (name == "AddsSquads")  # A plan may have 200 in all.
+        figures[f"startUp{name}Seconds"] = whole = seconds(change, 16, squads)
+        figures[f"startUp{name}VsSum"] = whole / (
+            seconds(change, 16, 1) + seconds(change, 0, squads)
+        )
+    return figures
+
+
 def leak() -> Figures:
     """All on one host, which outlives them."""
     game = Sandbox(Setup((Seat("p1", 1, "hard"), Seat("p2", 2))))
@@ -165,6 +208,7 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "growth": growth,
     "battle": battles,
     "squads": squads_vs_expert,
+    "startup": start_up,
     "games": games,
     "microrts": lambda: {"cpuVsMayari": cpu_vs_mayari()},
     "npcs": lambda: {"npcFrameShare": npc_frame_share()},
@@ -184,7 +228,7 @@ def main() -> None:
         print(json.dumps(figures))
         return
     for key, value in figures.items():
-        print(f"{key:22}{value:10.3f}", f"(at most {TARGETS[key]})" if key in TARGETS else "")
+        print(f"{key:26}{value:10.3f}", f"(at most {TARGETS[key]})" if key in TARGETS else "")
 
 
 if __name__ == "__main__":

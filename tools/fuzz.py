@@ -45,9 +45,11 @@ with atheris.instrument_imports(include=["rtsai"]):
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 MISSION = ROOT / "docs" / "examples" / "mission"
+TREE = SAMPLES / "tree-1.yaml"
 ODD: list[Any] = [
     *(None, True, 0, -1, 1, 2, 7, 0.5, 1e-9, 1e9, 1e308, 2**63, 10**30, float("nan"), float("inf")),
     *("", " ", "x", "1,5", "3:30", "50%", "-0", "\0", "\ud800", "{}", "{0}", "٣", "p1", "9" * 5000),
+    *("$x", "$at", "hq", "worker", "(1 + time) / 0 > 1"),
     *([], {}, [[]], [None], {"": None}, {"id": "x"}),
 ]
 SEATS = Seat("p1", 1, "hard"), Seat("p2", 2, "expert")
@@ -85,6 +87,7 @@ def resealed(data: Any) -> Any:
         data = {key: resealed(value) for key, value in data.items()}
         if "checksum" in data and "state" in data:
             data["checksum"] = digest(data["state"])
+            data.pop("exact", None)
     return data
 
 
@@ -124,14 +127,27 @@ def skirmish_save() -> Target:
     game = Sandbox(Setup(SEATS, map="arena", fog=True))
     ai = RtsAi(game)
     play(game, ai, 800)
-    return loading(ai)
+    return loading(game, ai)
 
 
-def loading(ai: RtsAi) -> Target:
+def tree_save() -> Target:
+    """In the midst of squads' tasks, timers and wants."""
+    game = Sandbox(Setup((Seat("p1", 1, "tree"), Seat("p2", 2, "tree")), map="arena", fog=True))
+    ai = RtsAi(game, load_plans(TREE))
+    ai.form_squad("p1", {"name": "own", "units": {"worker": 1}, "do": {"use": "post"}})
+    play(game, ai, 600)
+    return loading(game, ai)
+
+
+def loading(game: Any, ai: RtsAi) -> Target:
+    world = game.save()
+
     def read(data: Any) -> None:
+        game.load(world)
         ai.load(data)
-        ai.update()
+        play(game, ai)
         ai.factions()
+        ai.save()
 
     return ai.save(), read
 
@@ -157,7 +173,7 @@ def isles_save() -> Target:
     ai = RtsAi(game, shipped_library("isles"))
     while not any(unit.aboard for seat in seats for unit in game.entities(seat.faction)):
         play(game, ai)
-    return loading(ai)
+    return loading(game, ai)
 
 
 def bridge() -> Target:
@@ -216,6 +232,7 @@ def isles_rules(path: Path) -> None:
 
 TARGETS: dict[str, Callable[[], Target]] = {
     "plan": lambda: (ROOT / "plans" / "expert.yaml", plans),
+    "tree": lambda: (TREE, plans),
     "mod": lambda: (SAMPLES / "mod-1.yaml", mod),
     "rules": lambda: (EXTENDED_RULES, rules),
     "isles-rules": lambda: (ISLES_RULES, isles_rules),
@@ -230,6 +247,7 @@ TARGETS: dict[str, Callable[[], Target]] = {
     "rpgmaker": lambda: (SAMPLES / "rpgmaker" / "Enemies.json", load_bestiary),
     "match": lambda: (SAMPLES / "match.json", match_file),
     "save": skirmish_save,
+    "tree-save": tree_save,
     "isles-save": isles_save,
     "hex-save": hex_save,
     "roles-save": roles_save,

@@ -6,7 +6,6 @@ from math import inf, isfinite
 from typing import Any, TypeVar
 from weakref import ref
 
-from attrs import define
 from py_trees.behaviour import Behaviour
 
 from rtsai.core.dice import Dice
@@ -14,7 +13,7 @@ from rtsai.core.errors import RtsaiError, SaveError, unknown
 from rtsai.core.events import Listener, Listeners, log
 from rtsai.core.located import locate
 from rtsai.core.reader import read
-from rtsai.core.saves import digest, seal, unseal
+from rtsai.core.saves import digest
 from rtsai.core.settings import Seconds
 from rtsai.core.tree import NodeTrace
 from rtsai.skirmish.agent import ROUNDING, Agent, fresh_state
@@ -22,32 +21,23 @@ from rtsai.skirmish.events import EVENTS, News
 from rtsai.skirmish.hooks import Hook, HookFunction, Hooks
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Faction, Hit, Host
-from rtsai.skirmish.migrations import MIGRATIONS
 from rtsai.skirmish.plan.extending import JOINT
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import Mod, difficulty_of
 from rtsai.skirmish.plan.playbook import Playbook
+from rtsai.skirmish.saves import Saved, unsealed
 from rtsai.skirmish.setup import check_host, plan_checker, playable_plans
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.tree.registry import NodeTypes
 
 T = TypeVar("T")
 
-SAVE_KIND, SAVE_FORMAT = "skirmish", 3
 ASKED = "Asked to help"
 """The name of the squad that answers an ally's request."""
 LATE_START_SECONDS = 10
 """An opponent that is made later than this in a match takes over a game in progress."""
-
-
-@define
-class _Saved:
-    seed: str
-    difficulty: str
-    begun: bool
-    factions: dict[str, FactionState]
 
 
 class RtsAi:
@@ -215,21 +205,21 @@ class RtsAi:
 
     def save(self) -> dict[str, Any]:
         """All that shapes a later order, as plain JSON data."""
-        return seal(SAVE_KIND, SAVE_FORMAT, self._saved())
+        return self._saved().sealed()
 
     def checksum(self) -> str:
         """The checksum that a save would have now. Peers in lockstep compare it."""
         return digest(self._saved())
 
-    def _saved(self) -> _Saved:
+    def _saved(self) -> Saved:
         self._refuse_in_mid_think()
         self._cast()
-        return _Saved(self._seed, self._difficulty, self._begun, self._states)
+        return Saved(self._seed, self._difficulty, self._begun, self._states)
 
     def load(self, data: object) -> None:
         """Load a save, or raise a `SaveError` and change nothing."""
         self._refuse_in_mid_think()
-        saved = unseal(SAVE_KIND, SAVE_FORMAT, _Saved, data, MIGRATIONS)
+        saved = unsealed(data, self._rules)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
             if not (self._plans.is_layers(id) or self._plans.get(id)):

@@ -1,9 +1,12 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
-from rtsai import RtsAi, SaveError
+from rtsai import RtsAi, SaveError, skirmish
 from rtsai.core.saves import digest
+from rtsai.skirmish.saves import SHARED
 
 BUSY = {
     "workers": 6,
@@ -85,9 +88,12 @@ def test_a_change_of_the_first_item_counts_as_an_edit(match):
     assert "has been edited" in ai.warnings[0]
 
 
+SITE = {"type": "x", "purpose": "want", "step": None, "since": 0}
+
+
 def resealed(save, **changes):
     save["state"]["factions"]["p1"] |= changes
-    return save | {"checksum": digest(save["state"])}
+    return save | {"checksum": digest(save["state"]), "exact": "{}"}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +106,8 @@ def resealed(save, **changes):
         (lambda save: save | {"state": {}}, "damaged"),
         (lambda save: save["state"]["factions"]["p1"].update(formed=3) or save, "checksum"),
         (lambda save: resealed(save, formed="x"), "formed: must be a whole number"),
+        (lambda save: resealed(save, shared={"Books": 3}), r"shared\.Books: must be a mapping"),
+        (lambda save: resealed(save, shared={"Books": {"projects": [SITE]}}), "unknown type 'x'"),
         (lambda save: resealed(save, plan="gone"), "no longer has: 'gone'"),
         (lambda save: resealed(save, chosen="gone"), "no longer has: 'gone'"),
     ],
@@ -111,3 +119,17 @@ def test_a_bad_save_is_refused_with_the_cause_and_changes_nothing(match, spoil, 
     with pytest.raises(SaveError, match=cause):
         game.ai.load(spoiled)
     assert game.ai.save() == before
+
+
+@pytest.mark.parametrize("memory", [3, {"behind": -1}, {"mostOwned": {"x": 1}}, {"built": "x"}])
+def test_a_node_whose_memory_makes_no_sense_starts_afresh(match, memory):
+    game = match(**BUSY, rebuild=True, stock=1000).play(3)
+    save = game.ai.save()
+    slots = save["state"]["factions"]["p1"]["memories"]
+    game.ai.load(resealed(save, memories=dict.fromkeys(slots, memory)))
+    assert (len(slots), game.play(60).count("barracks"), game.count("forge")) == (3, 1, 1)
+
+
+def test_every_shared_record_is_checked_at_a_load():
+    sources = "".join(f.read_text("utf-8") for f in Path(skirmish.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r"\.record\(([A-Z]\w+)\)", sources)) == SHARED.keys()

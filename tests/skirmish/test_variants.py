@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 
 def opening(name, **more):
     return {"name": name, "set": {"build": [name]}} | more
@@ -53,3 +55,34 @@ def test_a_vetoed_step_stays_dropped_under_another_build_order(match):
     game = match(build=["barracks"], stances=stances, stock=1000)
     game.ai.hook("ai.build", lambda payload: game.clock() >= 5)
     assert game.play(20).built() == ["forge"]
+
+
+@pytest.mark.parametrize(
+    "names", ["a A", "1 1.0", "yes on", "$time b", "1,5 b", "a+b {0}", "3:00 no"]
+)
+def test_stances_may_have_any_names(match, names):
+    stances = [
+        {"name": name, "when": f"time == {n}", "set": {"waves": [{"at": 50 * n, "size": 1}]}}
+        for n, name in enumerate(names.split(), 1)
+    ]
+    game = match(waves=False, stances=stances)
+    due = [game.play(time).ai.factions()[0]["nextWave"] for time in (0.5, 1.5, 2.5, 3.5)]
+    assert due == [None, 50, 100, None]
+
+
+def test_a_plan_with_many_variants_plays_as_it_would_with_few(match):
+    squad = {"name": "s", "units": {"soldier": 1}, "do": [{"wait": 9}, {"attack": "enemy"}]}
+    fields = {"build": ["house", "barracks"], "waves": [{"at": 12, "size": 2}], "squads": [squad]}
+    fields["openings"] = [{"name": "o", "until": "time > 20", "add": {"build": ["range"]}}]
+    changes = {"set": {"retreat": 1}, "add": {"squads": [squad | {"name": "t"}]}}
+    stance = {"name": "s", "when": "time > 4 and time < 30", "layer": True, **changes}
+    idle = [{"name": f"x{n}", "when": "time < 0"} for n in range(15)]
+    few, many = (
+        match(**fields, stances=[stance, *more], soldiers=5, stock=999).play(60)
+        for more in ([], idle)
+    )
+    assert (few.log, few.events, few.ai.factions()) == (many.log, many.events, many.ai.factions())
+    shown = [
+        {t.name for t in game.ai.explain("p1")} & {"Play", "ByVariant"} for game in (few, many)
+    ]
+    assert shown == [{"ByVariant"}, {"Play"}]

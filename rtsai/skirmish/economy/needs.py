@@ -91,6 +91,8 @@ class Rebuild(Asking):
             if plot not in plots:
                 self.state.note_setback("site", plot, self.rules.near / 2, view.now)
         memory.plots = plots
+        for id in memory.most_owned.keys() - types.keys():  # The game has changed since a save.
+            del memory.most_owned[id]
         for id, count in Counter(building.type for building in view.buildings).items():
             memory.most_owned[id] = max(memory.most_owned.get(id, 0), count)
         if not any(self._makes_workers(types[id]) for id in memory.most_owned):

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot, distance
+from rtsai.core.settings import naming
 from rtsai.skirmish.host.catalogue import Ability, Effect
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
@@ -22,7 +23,7 @@ class CastOrder:
     """An order to use an ability, from when it is given until its effect is over."""
 
     caster: int
-    type: str
+    type: str = field(metadata=naming("type"))
     ability: str
     target: int | None
     x: float

@@ -1,7 +1,7 @@
 """`use` and `with`: registered nodes, subtrees and their parameters."""
 
 import pytest
-from attrs import frozen
+from attrs import define, frozen
 
 from rtsai import DocumentError, GameNode, RtsAi, load_plans, setting
 
@@ -16,6 +16,16 @@ class Bard(GameNode):
     def act(self):
         self.set_variable("song", self.settings.song)
         return self.succeed("it sings {} to {}", self.settings.song, len(self.squad_units()))
+
+
+class Count(GameNode):
+    @define
+    class Memory:
+        ticks: int = 0
+
+    def act(self):
+        self.memory.ticks += 1
+        return self.succeed("{}", self.memory.ticks)
 
 
 def test_parameters_have_defaults_and_each_use_remembers_for_itself(playing):
@@ -71,6 +81,13 @@ def test_a_games_node_may_have_the_name_of_a_built_in_one(match, name):
     game = match(**fields, nodes=used, registry={name: Bard}).play(9)
     assert game.log == match(**fields).play(9).log
     assert "it sings ho to 0" in [trace.reason for trace in game.ai.explain("p1")]
+
+
+@pytest.mark.parametrize("name", ["WaveGate", "BuildOrder", "Rebuild"])
+def test_it_does_not_share_a_memory_with_that_one(match, name):
+    fields = {"rebuild": True, "build": ["house"], "waves": [{"at": 3, "size": 1}], "soldiers": 1}
+    game = match(**fields, nodes=[{"use": name, "before": "defence"}], registry={name: Count})
+    assert (len(game.play(4.5).events["wave"]), game.why(name)) == (1, "5")
 
 
 def test_a_tree_reaches_a_built_in_node_whose_name_the_game_has_taken(playing):

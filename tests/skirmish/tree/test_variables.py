@@ -43,6 +43,13 @@ def test_what_is_text_stays_text(asking, text):
     assert not holds(game, 1)
 
 
+@pytest.mark.parametrize("name", ["story.a+b", "chance.a*b", "since.a/b"])
+def test_a_name_that_holds_a_sign_is_no_arithmetic(playing, name):
+    game = playing(f"triggers: {{a/b: time == 0}}\ntree: {{emit: x, when: {name} >= 0}}")
+    game.variables["a+b"] = 1
+    assert holds(game, 0)
+
+
 def test_losses_and_kills_are_counted_since_the_start(asking):
     ours = "lost.soldiers == 2 and lost.workers == 1 and lost.archer == 1 and lost.hq == 0"
     game = asking(f"{ours} and killed.soldiers == 1 and killed.knight == 1 and killed.workers == 2")
