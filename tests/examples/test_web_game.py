@@ -76,9 +76,14 @@ def test_a_player_loses_starts_again_and_wins_with_nothing_from_outside(page, ad
     assert after(22) == "The wasps have won."  # The second wave is still on its way.
 
     page.keyboard.press("Enter")
+    assert after(1) == "The wasps have won."
+    page.click("#again")
     assert (after(0.05), page.inner_text("#honey")) == ("The wasps are awake.", "100")
+    page.keyboard.press("p")
     for button in ("#forager", "#forager"):
         page.press(button, "Enter")
+    assert (after(60), page.inner_text("#honey")) == ("The wasps are awake.", "40")
+    page.click("#pause")
     for second in range(0, 150, 5):
         page.press("#guard", "Enter")
         page.press("#attack" if second > 60 else "#defend", "Enter")
@@ -86,6 +91,29 @@ def test_a_player_loses_starts_again_and_wins_with_nothing_from_outside(page, ad
             break
     assert page.inner_text("#news") == "You have won!"
     assert faults == []
+
+
+IN_A_FIGHT = """async () => {
+  const { World } = await import("./world.js");
+  const { step } = World.prototype;
+  World.prototype.step = function () {
+    window.bee ??= this.add("guard", "bees", { x: 620, z: 130 });
+    step.call(this);
+  };
+}"""
+
+
+def test_guards_that_are_called_home_leave_their_fight(page, address):
+    page.clock.install(time=0)
+    page.goto(address)
+    page.get_by_text("The wasps are awake.").wait_for(timeout=120_000)
+    page.clock.pause_at(3600)
+    page.click("#again")
+    page.evaluate(IN_A_FIGHT)
+    page.clock.run_for(1000)
+    page.click("#defend")
+    page.clock.run_for(12_000)
+    assert page.evaluate("[bee.x, bee.z]") == pytest.approx([130, 320], abs=2)
 
 
 @pytest.mark.parametrize("file", ["pyodide.mjs", "pyodide.asm.wasm", "wheels.json"])

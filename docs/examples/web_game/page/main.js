@@ -52,23 +52,28 @@ function wakeWasps() {
   return () => world.time >= nextThink && tell(update(world));
 }
 
-function start() {
+function run(running) {
   clearInterval(timer);
+  timer = running ? setInterval(frame, FRAME * 1000) : null;
+  $("#pause").textContent = running ? "Pause" : "Resume";
+}
+
+function start() {
   world = new World();
   world.add("comb", "bees", COMB_SITE);
   wasps = wakeWasps();
   say("#news", "The wasps are awake.");
   say("#answer", "");
   for (const button of document.querySelectorAll("button")) button.disabled = false;
-  timer = setInterval(frame, FRAME * 1000);
+  run(true);
 }
 
 function stop(why) {
-  clearInterval(timer);
+  run(false);
   say("#news", why);
   say("#answer", "");
   for (const button of document.querySelectorAll("button")) button.disabled = button !== $("#again");
-  $("#again").focus();
+  $("#news").focus(); // Not on a button, since the player may still be pressing Enter.
 }
 
 function frame() {
@@ -78,6 +83,10 @@ function frame() {
   if (comb?.built < 1) world.command("bees", foragers.slice(0, 1), "build", comb);
   wasps();
   world.step();
+  show();
+}
+
+function show() {
   draw($("canvas").getContext("2d"), world);
   $("#honey").textContent = Math.floor(world.honey.bees);
   for (const where in shownUntil) if (world.time > shownUntil[where]) $(where).textContent = "";
@@ -87,12 +96,14 @@ function frame() {
 function make(type, maker, site) {
   const refusal = world.make("bees", world.of("bees", maker)[0], type, site);
   say("#answer", refusal ? `No ${type}: ${refusal}.` : `A ${type} is on its way.`);
+  show();
 }
 
-function send(goal) {
+// With "move" the guards leave any fight. With "attackMove" they fight whatever they meet.
+function send(task, goal) {
   if (world.loser()) return;
   const guards = world.of("bees", "guard");
-  world.command("bees", guards, "attackMove", goal);
+  world.command("bees", guards, task, goal);
   say("#answer", guards.length ? `Guards sent: ${guards.length}.` : "You have no guards to send.");
 }
 
@@ -105,11 +116,13 @@ $("#comb").onclick = () => {
   if (world.of("bees", "comb").length) say("#answer", "You have a comb already.");
   else make("comb", "forager", COMB_SITE);
 };
-$("#attack").onclick = () => send(HOMES.wasps);
-$("#defend").onclick = () => send(HOMES.bees);
+$("#attack").onclick = () => send("attackMove", HOMES.wasps);
+$("#defend").onclick = () => send("move", HOMES.bees);
+$("#pause").onclick = () => run(!timer);
+onkeydown = ({ key, ctrlKey, metaKey }) => void (/^p$/i.test(key) && !ctrlKey && !metaKey && $("#pause").click());
 $("#again").onclick = start;
 $("canvas").onclick = ({ offsetX, offsetY, target }) => {
   const scale = WIDTH / target.clientWidth;
-  send({ x: offsetX * scale, z: offsetY * scale });
+  send("move", { x: offsetX * scale, z: offsetY * scale });
 };
 $("fieldset").disabled = false;
