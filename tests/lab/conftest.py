@@ -13,6 +13,14 @@ import pytest
 LAPTOP = {"width": 1280, "height": 720}
 BROWSER = os.environ.get("RTSAI_BROWSER", "chromium")
 """`chromium`, `firefox` or `firefox-esr`."""
+QUIET = {
+    "network.captive-portal-service.enabled": False,
+    "browser.region.update.enabled": False,
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
+"""The background requests of Firefox that Playwright does not turn off itself."""
 LABELS = """() => {
   const [texts, pen] = [[], document.querySelector('#map').getContext('2d')];
   pen.fillText = (text) => texts.push(String(text));
@@ -42,7 +50,7 @@ def new_page(require):
             # A stock Firefox is driven through WebDriver BiDi, which cannot set a page's scheme.
             setting = {"layout.css.prefers-color-scheme.content-override": int(scheme == "light")}
             return playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program, firefox_user_prefs=setting
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=QUIET | setting
             )
 
         unset = ("color_scheme", "reduced_motion", "forced_colors", "contrast")

@@ -52,7 +52,7 @@ function drawBoard(pen, width, height) {
 }
 
 function drawBattler(pen, battler, [x, y], size, acting) {
-  const radius = size * 0.27;
+  const radius = Math.max(size * 0.27, Math.min(9, size * 0.36));
   const side = battler.side === "p1" ? 0 : 1;
   pen.fillStyle = colour(side);
   pen.beginPath();
@@ -61,8 +61,8 @@ function drawBattler(pen, battler, [x, y], size, acting) {
   if (acting) pen.stroke();
   pen.fillRect(x - size * 0.4, y + size * 0.37, size * 0.8 * (battler.hp / battler.maxHp), 3);
   pen.fillStyle = colour("card");
-  pen.font = `700 ${radius}px ${pageFont}`;
-  pen.fillText([...data.names[battler.type]].slice(0, 2).join(""), x, y + 3, 2 * radius);
+  pen.font = `700 ${Math.max(radius, 10)}px ${pageFont}`;
+  pen.fillText(data.marks[battler.type], x, y + 3, 2 * radius);
 }
 
 /** Everyone who began the battle, with what they have left. */
@@ -73,7 +73,7 @@ function showBattlers(step) {
     const now = (step?.board ?? data.end).find((battler) => battler.id === id);
     const pools = now && [share(now.hp, now.maxHp), share(now.mp, now.maxMp), ...(data.usesTp ? [String(now.tp)] : [])];
     const name = el("td", {}, `${side} ${data.names[type]}`, ...(now?.states ?? []).map((state) => el("i", {}, ` ${state}`)));
-    return el("tr", { class: id === step?.battler ? "acting" : now ? "" : "muted" }, name, ...(pools ? pools.map(figure) : [el("td", { colspan: 3, class: "number" }, "fallen")]));
+    return el("tr", { class: id === step?.battler ? "acting" : now ? "" : "muted" }, el("th", {}, data.marks[type]), name, ...(pools ? pools.map(figure) : [el("td", { colspan: 3, class: "number" }, "fallen")]));
   };
   $("#battlers").replaceChildren(...(steps[0]?.board ?? data.end).toSorted((a, b) => a.side.localeCompare(b.side)).map(row));
 }

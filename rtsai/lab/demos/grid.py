@@ -1,5 +1,6 @@
 """`rtsai demo grid`: a battle between two copies of a bestiary."""
 
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,7 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
             "usesTp": any(skill.tp for skill in demo.bestiary.skills.values()),
             "end": plain(demo.world.battlers()),
             "names": {enemy.id: enemy.title for enemy in demo.bestiary.enemies},
+            "marks": _marks(demo.bestiary),
             "trees": {battler: log.data() for battler, log in logs.items()},
         }
         template = Path(__file__).with_name("grid.html.jinja")
@@ -115,6 +117,17 @@ def _event(demo: Demo, decision: Decision, before: Any, after: Any) -> dict[str,
             "aims": [[*cell, chance] for cell, chance in decision.aims.items()],
         }
     return event | {"text": f"{called[decision.battler]} {text}"}
+
+
+def _marks(bestiary: Bestiary) -> dict[str, str]:
+    """Two letters for each enemy, and no two alike: "Goblin archer" is Ga. Else one is numbered."""
+    marks: dict[str, str] = {}
+    for enemy in bestiary.enemies[: world.MAX_A_SIDE]:
+        first, *others = enemy.title.split() or ["?"]
+        seconds = chain((word[0] for word in others), first[1:2], map(str, count(2)))
+        options = ((first[0] + second).capitalize() for second in seconds)
+        marks[enemy.id] = next(mark for mark in options if mark not in marks.values())
+    return marks
 
 
 def _with_percentages(event: dict[str, Any]) -> dict[str, Any]:

@@ -45,6 +45,7 @@ function refresh() {
   scene = composeScene();
   const { seat } = looking;
   setText($("#whose"), seat === null ? "The whole map" : `The map as ${data.factions[seat].id} knows it`);
+  setText($("#moment"), seat === null ? `at the end of turn ${turnShown()}` : `after its move in turn ${data.turns[turnShown() - 1].views[seat]?.turn ?? 1}`);
   [...$("#views").children].forEach((tab, index) => (tab.ariaPressed = index - 1 === (seat ?? -1)));
   showRoster();
   showTree();
@@ -78,7 +79,7 @@ function turnOf(seat, unit) {
 
 /** What others did to a unit in the turn shown, which its own tree does not know. */
 function befell(unit) {
-  return data.story.filter((line) => line.turn === turnShown() && [line.destroyed, line.displaced].includes(unit)).map((line) => line.text);
+  return data.story.filter((line) => line.turn === turnShown() && [line.destroyed, line.wounded, line.displaced].includes(unit)).map((line) => line.text);
 }
 
 function rosterRow(seat, unit) {
@@ -109,18 +110,19 @@ function showTree() {
   const { seat, unit } = looking.tree;
   const { absent } = turnOf(seat, unit);
   const news = absent ? [] : befell(unit);
+  setText($("#tree h2"), `${unit === null ? data.factions[seat].id : nameOf(unit)}, as it moved in turn ${turnShown()}`);
   setText($("#befell"), `Also in this turn, ${news.join("; ")}.`);
   $("#befell").hidden = !news.length;
   treePanel.show(absent ? null : unit === null ? data.factions[seat].tree : data.trees[unit], absent);
 }
 
-/** A unit's story so far, the latest first; or else all that happened in this turn. */
+/** A unit's story so far, the latest first; or else all that happened in this turn but the many wounds. */
 function showStory() {
   const { unit } = looking.tree;
   const turn = turnShown();
   const seatOf = (line) => data.factions.findIndex((faction) => faction.id === line.faction);
   const lines = unit === null
-    ? data.story.filter((line) => line.turn === turn && seatsShown().includes(seatOf(line)))
+    ? data.story.filter((line) => line.turn === turn && !("wounded" in line) && seatsShown().includes(seatOf(line)))
     : data.story.filter((line) => line.turn <= turn && line.units.includes(unit)).reverse();
   const item = (line) => el("li", {}, swatch(`c${seatOf(line)}`), `${unit === null ? line.faction : `turn ${line.turn}`}: ${line.text}`);
   setText($("#story-title"), unit === null ? `Turn ${turn}` : `${nameOf(unit)} so far`);

@@ -13,6 +13,9 @@ def told(event: Payload) -> str:
             return f"unit {event['unit']} takes the {event['kind']} at {event['area']}{loser}"
         case "hex.strike" if event["killed"]:
             return f"unit {event['unit']} destroys unit {event['enemy']} at {event['area']}"
+        case "hex.strike":
+            who, damage = f"unit {event['unit']} wounds unit {event['enemy']}", event["damage"]
+            return f"{who} at {event['area']}, which loses {damage} strength"
         case "hex.plunder":
             return f"a transport is lost at {event['area']}, with a cargo of {event['amount']}"
         case "missions.state":
@@ -31,8 +34,8 @@ def story(events: list[Payload]) -> list[dict[str, Any]]:
             line = {"turn": event["turn"], "faction": event["faction"], "text": text}
             units = [event[key] for key in ("unit", "friend") if key in event]
             units += [*event.get("units", ()), *event.get("helpers", ())]
-            if event.get("killed"):
-                line["destroyed"] = event["enemy"]
+            if event["event"] == "hex.strike":
+                line["destroyed" if event["killed"] else "wounded"] = event["enemy"]
                 units.append(event["enemy"])
             elif event["event"] == "missions.displaced":
                 line["displaced"] = event["unit"]

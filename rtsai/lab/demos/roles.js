@@ -30,9 +30,9 @@ function choose(index) {
 }
 
 function showLine(line) {
-  const { at, npc } = data.events[line];
+  const { npc } = data.events[line];
   clicked = line;
-  player.goTo(at);
+  player.goTo(data.heeded[line]);
   if (npc) choose(data.people.indexOf(npc));
 }
 
@@ -55,6 +55,6 @@ player.onChange((time) => {
   showReadout(frameNow());
   const latest = indexAt(eventTimes, time);
   log.buttons.forEach((button, line) => button.classList.toggle("ahead", line > latest));
-  log.mark(log.buttons[eventTimes[clicked] === time ? clicked : latest]);
+  log.mark(log.buttons[data.heeded[clicked] === time ? clicked : latest]);
 });
 if (rows.length) choose(0);

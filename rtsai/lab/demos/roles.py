@@ -43,7 +43,8 @@ def run(file: Path | None = None, seed: int = 0, report: Path | None = None) -> 
     }
     if report:
         template = Path(__file__).with_name("roles.html.jinja")
-        write_page(report, template, film.data() | {"events": log.events}, seed=seed, **result)
+        data = film.data() | {"events": log.events, "heeded": log.heeded}
+        write_page(report, template, data, seed=seed, **result)
     return result
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import starmap
 
 from rtsai.core.events import Payload
 from rtsai.hosts.demos.roles.document import PLAYER, Cue, Verb
@@ -22,6 +23,17 @@ _CUES: dict[Verb, str] = {
     "race": "the race {} starts",
     "flee": "{} is ordered to flee",
 }
+_FAILED_CUES: dict[Verb, str] = {
+    "walk": "player cannot walk to {}",
+    "run": "player cannot run to {}",
+    "untie": "player cannot untie {}",
+    "drag": "player cannot drag {} out",
+    "enter": "player cannot get into a car",
+    "drive": "player cannot drive to {}",
+    "leave": "player cannot get out",
+    "race": "the race {} cannot start",
+    "flee": "{} cannot flee",
+}
 _CUES_AT_AN_NPC = ("aim", "shoot", "dart", "untie", "drag", "flee")
 _CONDITIONS = {
     "up": "gets up",
@@ -37,6 +49,9 @@ class TownLog:
     def __init__(self, story: Story) -> None:
         self.story = story
         self.events: list[Payload] = []
+        self.heeded: list[float] = []
+        """For each event, the first think of its NPC that could know of it."""
+        self._unheeded: list[int] = []
         self._reactions: list[Payload] = []
         for name in EVENTS:
             story.ai.on(name, partial(self._note, name))
@@ -45,10 +60,28 @@ class TownLog:
         """Play one frame, and say whether anything happened. A cause comes before its effects."""
         town = self.story.town
         now, before = town.time(), [(each.condition, each.car) for each in town.street.people]
-        news = [*map(_scripted, self.story.step()), *self._changes(before), *self._reactions]
+        inputs = dict(town.street.inputs)
+        news = [*starmap(_scripted, self.story.step()), *self._changes(before), *self._reactions]
         self._reactions.clear()
+        self._unheeded += range(len(self.events), len(self.events) + len(news))
         self.events += [event | {"at": now} for event in news]
-        return bool(news)
+        self.heeded += [now] * len(news)
+        thought = {id for id, input in town.street.inputs.items() if input is not inputs.get(id)}
+        return self._heed(thought, now) or bool(news)
+
+    def _heed(self, thought: set[str], now: float) -> bool:
+        """Says whether one of those who have just thought had an event to take in."""
+        waiting, self._unheeded = self._unheeded, []
+        for index in waiting:
+            event = self.events[index]
+            if event["npc"] in (None, PLAYER):
+                continue
+            # People get into cars and out of them after the thinks of a frame.
+            if event["npc"] in thought and (event["event"] != "town.car" or event["at"] < now):
+                self.heeded[index] = now
+            else:
+                self._unheeded.append(index)
+        return len(self._unheeded) < len(waiting)
 
     def _note(self, name: str, payload: Payload) -> None:
         words = EVENTS[name].format_map({key: value or "nobody" for key, value in payload.items()})
@@ -67,6 +100,7 @@ def _event(name: str, npc: str, words: str) -> Payload:
     return {"event": name, "npc": npc, "text": f"{npc} {words}"}
 
 
-def _scripted(cue: Cue) -> Payload:
+def _scripted(cue: Cue, obstacle: str | None) -> Payload:
     npc = cue.what if cue.do in _CUES_AT_AN_NPC else None if cue.do == "race" else PLAYER
-    return {"event": "script", "npc": npc, "text": _CUES[cue.do].format(cue.what)}
+    text = (_FAILED_CUES if obstacle else _CUES)[cue.do].format(cue.what)
+    return {"event": "script", "npc": npc, "text": f"{text}: {obstacle}" if obstacle else text}

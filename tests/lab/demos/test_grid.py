@@ -54,7 +54,9 @@ def test_the_report_gives_small_chances_hp_and_mp_by_keys_alone(
     texts = {each["text"] for each in writing(page, "#board")}
     assert "<1%" in texts and "0%" not in texts
     actor = next(each for each in steps[slim]["board"] if each["id"] == steps[slim]["battler"])
-    figures = "{id}\t{hp:g}/{maxHp:g}\t{mp:g}/{maxMp:g}".format(**actor)
+    figures = actor["type"][:2].capitalize() + "\t{id}\t{hp:g}/{maxHp:g}\t{mp:g}/{maxMp:g}".format(
+        **actor
+    )
     assert page.inner_text("#battlers .acting") == figures
     assert "wall" in page.inner_text(".board .legend")
     assert hidden_action(page, range(0, len(steps), 4)) == []
@@ -78,3 +80,22 @@ def test_the_report_shows_what_was_filtered_out_the_odds_and_the_draw(tmp_path, 
     page.keyboard.press("End")
     assert page.text_content("#turn") == "The end"
     assert page.locator("#board").screenshot() != board
+
+
+@pytest.mark.slow
+def test_the_board_is_readable_on_a_phone_and_no_two_goblins_look_alike(
+    tmp_path, open_page, writing
+):
+    names = ["Goblin", "Goblin archer", "Goblin axeman", "Goblin"]
+    enemies = [
+        {"id": f"g{n}", "name": name, "actions": [{"skill": "hit"}]} for n, name in enumerate(names)
+    ]
+    (tmp_path / "goblins.yaml").write_text(repr({"skills": {"hit": {}}, "enemies": enemies}))
+    grid.run(tmp_path / "goblins.yaml", 0, tmp_path / "battle.html")
+    page = open_page(tmp_path / "battle.html")
+    page.set_viewport_size({"width": 390, "height": 800})
+    marks = ["Go", "Ga", "G2", "G3"]
+    assert page.locator("#battlers th").all_inner_texts() == marks * 2
+    assert set(marks) <= {each["text"] for each in writing(page, "#board")}
+    assert page.locator("#board").bounding_box()["width"] > 320
+    assert page.evaluate("document.body.scrollWidth") <= 390

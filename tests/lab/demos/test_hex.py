@@ -127,6 +127,18 @@ def test_every_unit_that_leaves_the_map_has_its_death_in_its_story(report, page_
         assert {unit["id"] for unit in scene["units"]} == raised - dead
 
 
+def test_all_the_strength_that_a_unit_loses_is_in_its_story(report, page_data):
+    data = page_data(report)
+    wounds = {(line.get("wounded"), line["turn"]) for line in data["story"]}
+    hurt = {
+        (unit["id"], turn)
+        for turn, (before, after) in enumerate(pairwise(data["turns"]), 2)
+        for unit in after["units"]
+        if any(u["id"] == unit["id"] and u["strength"] > unit["strength"] for u in before["units"])
+    }
+    assert hurt and hurt <= wounds
+
+
 def test_a_unit_that_stood_fast_is_where_it_stood_unless_its_story_says_why(report, page_data):
     data, moved = page_data(report), set()
     for unit, log in data["trees"].items():
@@ -149,6 +161,9 @@ def test_a_followed_unit_has_a_tree_only_while_it_lives(report, open_page, hidde
     assert hidden_action(page, range(1, 8)) == []
     assert "unit 22 destroys unit 1" in page.inner_text("#befell")
     assert "strikes" in page.inner_text("#tree")
+    assert "wounds unit 1 at" in page.inner_text("#story")
+    captions = [page.text_content(f"{card} h2") for card in (".board", "#tree")]
+    assert captions == ["The whole map, at the end of turn 7", "infantry 1, as it moved in turn 7"]
     page.keyboard.press("ArrowRight")
     assert page.inner_text("#tree .nodes").startswith("It was destroyed in turn 7")
     assert page.inner_text("#story li >> nth=0").startswith("turn 7: unit 22 destroys unit 1")

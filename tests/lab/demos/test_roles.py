@@ -5,6 +5,7 @@ from typing import get_args
 
 import pytest
 
+from rtsai.core.files import shipped
 from rtsai.core.located import DocumentError
 from rtsai.hosts.demos.roles.document import Verb, load_town
 from rtsai.hosts.demos.roles.story import Story
@@ -54,6 +55,25 @@ def test_the_log_says_what_becomes_of_people_after_what_caused_it(result):
 
 def test_every_verb_of_a_script_has_its_words():
     assert set(roles_log._CUES) == set(get_args(Verb))
+
+
+def test_a_line_of_the_script_that_comes_to_nothing_says_why(tmp_path):
+    town = shipped("roles", "town.yaml").read_text().partition("script:")[0]
+    script = ["drive docks", "leave", "enter", "untie captive", "drag van", "drag van"]
+    script += ["shoot smuggler", "flee smuggler"]
+    town = town.replace('"2:30"', "1") + f"script: {[f'0:00 {line}' for line in script]}"
+    (tmp_path / "town.yaml").write_text(town)
+    events = roles.run(tmp_path / "town.yaml")["events"]
+    assert [event["text"] for event in events if event["event"] == "script"] == [
+        "player cannot drive to docks: not in a car",
+        "player cannot get out: not in a car",
+        "player cannot get into a car: the nearest is 49 m away",
+        "player cannot untie captive: 99 m away",
+        "player drags van from the wheel",
+        "player cannot drag van out: van is not at the wheel",
+        "player shoots smuggler",
+        "smuggler cannot flee: smuggler is in no state to drive",
+    ]
 
 
 def test_the_town_saved_and_resumed_again_and_again_ends_with_the_same_hash(result):
@@ -145,6 +165,27 @@ def test_a_line_of_the_log_selects_itself_and_its_npc(report, open_page, tab_to,
         page.keyboard.press("ArrowDown")
     assert page.inner_text(CHOSEN) == "bus"
     assert hidden_action(page, range(1, 150, 10)) == []
+
+
+@pytest.mark.slow
+def test_the_panels_show_what_a_clicked_line_has_done_and_space_still_plays(report, open_page):
+    page = open_page(report)
+    for line, npc, shown, node in [
+        ("stroller falls asleep", "stroller", "asleep", "down"),
+        ("player aims at shopkeeper", "shopkeeper", "hands up", "held"),
+        ("captive gets into player's car", "captive", "player's car", "in player's car"),
+    ]:
+        page.click(f"#log >> text={line}")
+        assert page.inner_text("#log [aria-pressed=true]").endswith(line)
+        assert shown in page.inner_text(f"#readout tr:has-text('{npc}')")
+        assert page.locator(".node[data-status=success]", has_text=node).count()
+    page.click("#readout >> text=envoy")
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        assert (page.get_attribute("#play", "aria-label"), page.inner_text(CHOSEN)) == (
+            label,
+            "envoy",
+        )
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from attrs import Factory, define, evolve
 from rtsai.core.geometry import distance
 from rtsai.core.saves import digest, seal, unseal
 from rtsai.hosts.demos.roles.document import PLAYER, Cue, TownPlan
-from rtsai.hosts.demos.roles.world import Town
+from rtsai.hosts.demos.roles.world import DOOR_REACH, Town
 from rtsai.roles import Input, Person, Point, RolesAi, Stimulus
 
 STEP_SECONDS = 0.05
@@ -35,13 +35,14 @@ class Story:
         self._chauffeur = RolesAi(self.town, evolve(plan, npcs=()), seed)
         self._progress = Progress()
 
-    def step(self) -> list[Cue]:
-        """Play one frame, and give the lines of the script that fell in it."""
+    def step(self) -> list[tuple[Cue, str | None]]:
+        """Play one frame. Gives the lines of the script that fell in it, each with its obstacle."""
         progress, now, cues = self._progress, self.town.time(), []
         while progress.cues < len(self.plan.script) and self.plan.script[progress.cues].at <= now:
-            cues.append(self.plan.script[progress.cues])
+            cue = self.plan.script[progress.cues]
+            cues.append((cue, self._obstacle(cue)))
             progress.cues += 1
-            self.play(cues[-1])
+            self.play(cue)
         for name, at in progress.sleeps_at.items():
             if at <= now and self._person(name).condition == "up":
                 self._person(name).condition = "asleep"
@@ -54,9 +55,7 @@ class Story:
 
     def play(self, cue: Cue) -> None:
         if cue.do == "race":
-            finish = self.plan.races[cue.what].gates[-1]
-            waiting = [npc for npc in self.plan.npcs if npc.at == finish and not npc.route]
-            self.ai.start_race(cue.what, [npc.id for npc in waiting if npc.role == "driver"])
+            self.ai.start_race(cue.what, self._racers(cue.what))
         elif cue.do == "flee":
             self.ai.order_flight(cue.what)
         else:
@@ -78,6 +77,34 @@ class Story:
         self.town.load(data["town"])
         self.ai.load(data["ai"])
         self._chauffeur.load(data["chauffeur"])
+
+    def _racers(self, race: str) -> list[str]:
+        finish = self.plan.races[race].gates[-1]
+        waiting = (npc for npc in self.plan.npcs if npc.at == finish and not npc.route)
+        return [npc.id for npc in waiting if npc.role == "driver"]
+
+    def _obstacle(self, cue: Cue) -> str | None:
+        """Why a line of the script comes to nothing as things stand, if it does."""
+        if cue.do == "race":
+            return None if self._racers(cue.what) else "no driver is parked at its finish"
+        if cue.do in ("drag", "flee"):
+            driver = self._person(cue.what)
+            if cue.do == "flee" and driver.condition != "up":
+                return f"{driver.id} is in no state to drive"
+            return None if driver.at_wheel else f"{driver.id} is not at the wheel"
+        player = self._person(PLAYER)
+        match cue.do:
+            case "walk" | "run" | "enter" if player.car:
+                return f"still in {player.car}"
+            case "drive" | "leave" if not player.car:
+                return "not in a car"
+            case "enter":
+                metres = min(distance(car, player) for car in self.town.street.cars)
+                return f"the nearest is {metres:.0f} m away" if metres > DOOR_REACH else None
+            case "untie":
+                metres = distance(self._person(cue.what), player)
+                return f"{metres:.0f} m away" if metres > self.plan.rules.meet_range else None
+        return None
 
     def _act(self, player: Person, cue: Cue) -> None:
         input = Input(brake=1.0)

@@ -28,9 +28,14 @@ function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-/** Whether a key is the page's to act on: a menu or a text field takes any key, and a button takes Space. */
+let focusedByMouse = false;
+addEventListener("pointerdown", () => (focusedByMouse = true), true);
+addEventListener("keydown", ({ key }) => void (key === "Tab" && (focusedByMouse = false)), true);
+
+/** Whether a key is the page's to act on. A text field takes any key. A button or a menu takes Space only if Tab has led to it. */
 function isShortcut({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }) {
-  const owners = `select, textarea, input:not([type="range"], [type="checkbox"])${key === " " ? ', button, summary, [type="checkbox"]' : ""}`;
+  const controls = key !== " " ? ", select" : focusedByMouse ? "" : ', select, button, summary, [type="checkbox"]';
+  const owners = `textarea, input:not([type="range"], [type="checkbox"])${controls}`;
   return !(ctrlKey || metaKey || altKey || defaultPrevented || target.closest?.(owners));
 }
 
