@@ -4,21 +4,29 @@ from typing import Any
 
 from attrs import asdict
 
-from rtsai.hosts.sandbox.rules import Building, Rules, Technology, Unit
-from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race
+from rtsai.hosts.sandbox.rules import POINT_RADIUS, Building, Rules, Technology, Unit
+from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Race, Territory
 
 NEAR = 10.0
 """Cells. How far from a building is still at home, and how far a gatherer looks for a new node."""
+_ALIKE = (
+    *("cost", "seconds", "makes", "queue", "consumed", "upgrade_of", "requires", "limit", "tags"),
+    *("provides", "gives", "needs", "income", "carries", "sight", "hidden", "detects"),
+    *("hp", "armour", "reload", "min_range", "bonus", "can_hit", "splash"),
+)
+"""The fields that the rules and the catalogue share."""
 
 
 def catalogue_of(rules: Rules) -> Catalogue:
     types = [
         *map(_building, rules.buildings),
-        *map(_unit, rules.units),
+        *(_unit(kind, rules) for kind in rules.units),
         *map(_technology, rules.research),
     ]
     races = tuple(Race(race.id, (race.base, *race.start)) for race in rules.races)
-    return Catalogue(tuple(item.id for item in rules.items), tuple(types), near=NEAR, races=races)
+    items = tuple(item.id for item in rules.items)
+    points = Territory(POINT_RADIUS, **asdict(rules.points)) if rules.points else None
+    return Catalogue(items, tuple(types), near=NEAR, races=races, points=points)
 
 
 def _building(kind: Building) -> EntityType:
@@ -26,26 +34,23 @@ def _building(kind: Building) -> EntityType:
         kind.id,
         "building",
         size=kind.size,
-        queue=kind.queue,
-        provides=kind.provides,
         accepts=kind.accepts,
         yields=kind.yields,
-        upgrade_of=kind.upgrade_of,
+        stands_on=kind.stands_on,
         shore=kind.shore,
         **_body(kind),
     )
 
 
-def _unit(kind: Unit) -> EntityType:
+def _unit(kind: Unit, rules: Rules) -> EntityType:
     return EntityType(
         kind.id,
-        "worker" if kind.gathers or kind.makes else "soldier",
+        "worker" if rules.is_worker(kind) else "soldier",
         supply=kind.supply,
         gathers=kind.gathers,
         repairs=kind.repairs,
         speed=kind.speed,
         moves=kind.moves,
-        carries=kind.carries,
         **_body(kind),
     )
 
@@ -59,32 +64,16 @@ def _technology(kind: Technology) -> EntityType:
         limit=1,
         seconds=kind.seconds,
         tags=kind.tags,
+        improves=kind.improves,
+        damage=kind.damage,
+        armour=kind.armour,
+        load=kind.load,
     )
 
 
 def _body(kind: Building | Unit) -> dict[str, Any]:
-    return {
-        "cost": kind.cost,
-        "makes": kind.makes,
-        "requires": kind.requires,
-        "limit": kind.limit,
-        "seconds": kind.seconds,
-        "tags": kind.tags,
-        "hp": kind.hp,
+    return {name: getattr(kind, name) for name in _ALIKE} | {
         "dps": kind.damage / kind.reload,
         "range": kind.range if kind.damage else 0.0,
-        "bonus": kind.bonus,
-        "can_hit": kind.can_hit,
-        "splash": kind.splash,
         "abilities": tuple(Ability(**asdict(ability)) for ability in kind.abilities),
-    }
-
-
-def multipliers(rules: Rules) -> dict[str, dict[str, float]]:
-    """Each type's `bonus`, with 0 against all that move where its weapon cannot hit."""
-    catalogue = catalogue_of(rules)
-    return {
-        kind.id: {**kind.bonus, **{v.id: 0 for v in catalogue.types if v.moves not in targets}}
-        for kind in catalogue.types
-        for targets in [catalogue.targets_of(kind)]
     }

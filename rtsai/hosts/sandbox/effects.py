@@ -33,7 +33,8 @@ def take_effect(world: World, cast: Cast) -> list[Thing]:
         _summon(world, cast)
         return []
     if ability.radius:
-        touched = world.things_within(ability.radius, aim)
+        there = world.things_within(ability.radius, aim)
+        touched = [thing for thing in there if not world.view.eludes(caster.team, thing)]
     else:
         touched = [aim] if isinstance(aim, Thing) and world.holds(aim) else []
     for thing in touched:

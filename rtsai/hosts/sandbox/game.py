@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from rtsai.core.errors import RtsaiError
 from rtsai.hosts.game import Setup
-from rtsai.hosts.sandbox.catalogue import catalogue_of
 from rtsai.hosts.sandbox.ground import between, centre_of
 from rtsai.hosts.sandbox.known_ground import KnownGround
 from rtsai.hosts.sandbox.maps import Map
@@ -17,9 +16,18 @@ from rtsai.hosts.sandbox.saves import restored, saved
 from rtsai.hosts.sandbox.simulation import Simulation
 from rtsai.hosts.sandbox.start import map_for, new_world, races_of
 from rtsai.hosts.sandbox.state import Thing
+from rtsai.hosts.sandbox.upkeep import has_upkeep, pass_a_second
 from rtsai.hosts.sandbox.world import World
 from rtsai.skirmish.host.catalogue import Catalogue
-from rtsai.skirmish.host.services import Entity, Faction, Hit, Point, ResourceNode, Supply
+from rtsai.skirmish.host.services import (
+    CapturePoint,
+    Entity,
+    Faction,
+    Hit,
+    Point,
+    ResourceNode,
+    Supply,
+)
 
 BOTS = ("idle",)
 CREEPS = "creeps"
@@ -44,7 +52,7 @@ class Sandbox:
         self._owners = [*self._numbers, CREEPS]
         self._listeners: list[Callable[[Hit], None]] = []
         self._rules = rules = rules_from(setup.rules)
-        self._catalogue = catalogue_of(rules)
+        self._has_upkeep = has_upkeep(rules)
         self._races = [race.id or None for race in races_of(setup, rules)]
         self._set_world(new_world(setup, rules, self._map(setup)))
 
@@ -54,7 +62,7 @@ class Sandbox:
     def _set_world(self, world: World) -> None:
         self._world, self._simulation = world, Simulation(world)
         self._orders = {name: Orders(world, seat) for name, seat in self._numbers.items()}
-        self.places = world.places
+        self._catalogue, self.places = world.facts.catalogue, world.places
         """What `named_places()` answers."""
         self._known = {team: KnownGround(world, team) for team in world.teams}
         self._call_roll()
@@ -79,6 +87,8 @@ class Sandbox:
             return
         defeats = self._world.defeats
         hits = self._simulation.tick()
+        if self._has_upkeep and self._world.now.is_integer():
+            pass_a_second(self._world, {seat.team for seat in self._seats})
         if self._world.defeats > defeats:
             self._call_roll()
         for attacker, victim in hits if self._listeners else ():
@@ -86,8 +96,10 @@ class Sandbox:
                 self._report(attacker, victim)
 
     def _report(self, attacker: Thing, victim: Thing) -> None:
-        seen = between(attacker, victim) <= victim.kind.sight**2 and victim.progress
-        known = attacker.id if seen or self._world.sees(victim.team, attacker) else None
+        attacker = self._world.things.get(attacker.aboard or 0, attacker)
+        close = between(attacker, victim) <= victim.kind.sight**2 and not attacker.kind.hidden
+        seen = (close and victim.progress) or self._world.view.sees(victim.team, attacker)
+        known = attacker.id if seen else None
         x, z = victim.x + victim.dx, victim.z + victim.dz
         hit = Hit(
             self._seats[victim.seat].faction, victim.id, victim.type, known, x, z, self.clock()
@@ -175,7 +187,7 @@ class Sandbox:
 
     def enemies(self, faction: str) -> Sequence[Entity]:
         world, team = self._world, self._team(faction)
-        return self._as_seen(world.seen_among(team, world.enemies_of(team)))
+        return self._as_seen(world.view.seen_among(team, world.enemies_of(team)))
 
     def allied_entities(self, faction: str) -> Sequence[Entity]:
         world, seat = self._world, self._numbers[faction]
@@ -202,15 +214,36 @@ class Sandbox:
         world, team, nodes = self._world, self._team(faction), []
         for node in world.deposits.values():
             farm = world.things.get(node.id)
+            if (
+                world.has_covers
+                and (cover := world.cover_of(node))
+                and world.view.sees(team, cover)
+            ):
+                continue
             if farm is None or farm.seat == self._numbers[faction]:
                 x, z = node.x + node.size / 2, node.z + node.size / 2
                 slots = farm.kind.slots if farm and isinstance(farm.kind, Building) else None
-                amount = node.amount if world.sees(team, node) else node.whole
+                amount = node.amount if world.view.is_lit(team, node) else node.whole
                 nodes.append(ResourceNode(node.id, node.item, x, z, amount, slots, node.size))
         return nodes
 
+    def capture_points(self, faction: str) -> Sequence[CapturePoint]:
+        return [CapturePoint(flag.x + 0.5, flag.z + 0.5, flag.team) for flag in self._world.flags]
+
+    def scores(self, faction: str) -> Mapping[str, float]:
+        return {name: orders.player.score for name, orders in self._orders.items()}
+
+    def enemy_research(self, faction: str) -> Collection[str]:
+        world, team, shown = self._world, self._team(faction), set[str]()
+        for other, player, owned in zip(world.teams, world.players, world.owned, strict=True):
+            if other != team and player.researched:
+                out = [thing for thing in owned.values() if not thing.aboard]
+                seen = {thing.type for thing in world.view.seen_among(team, out)}
+                shown.update(id for id in player.researched if seen & world.improved[id])
+        return sorted(shown)
+
     def in_sight(self, faction: str, points: Sequence[Point]) -> Sequence[bool]:
-        vision, grid = self._world.vision(self._team(faction)), self._world.grid
+        vision, grid = self._world.view.cells(self._team(faction)), self._world.grid
         return [bool(vision >> grid.bit(x, z) & 1) for x, z, _ in starmap(grid.cell_at, points)]
 
     def find_site(self, faction: str, type: str, spots: Sequence[Point]) -> Point | None:
@@ -260,7 +293,7 @@ class Sandbox:
         self._give("board", faction, units, Orders.board, transport)
 
     def unload_transport(self, faction: str, transport: int, x: float, z: float) -> None:
-        self._give("unload", faction, [transport], Orders.go, "unload", x, z)
+        self._give("unload", faction, [transport], Orders.unload, x, z)
 
     def use_ability(
         self, faction: str, caster: int, ability: str, target: int | None, x: float, z: float
@@ -269,6 +302,10 @@ class Sandbox:
 
     def upgrade_building(self, faction: str, building: int, type: str) -> None:
         self._give("upgrade", faction, [building], Orders.upgrade, type)
+
+    def cancel_production(self, faction: str, building: int) -> None:
+        self._give("cancel", faction, [building], Orders.cancel)
+        self._call_roll()
 
     def _give(
         self, name: str, faction: str, ids: Iterable[int], order: Callable[..., None], *args: object

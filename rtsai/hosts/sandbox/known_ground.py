@@ -1,6 +1,7 @@
 """Sites and walks, as one team knows the ground: a query must not give hidden buildings away."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import dist, isfinite
 
 from rtsai.core.geometry import Point
@@ -18,9 +19,13 @@ class KnownGround:
         world, grid, reached = self._world, self._world.grid, self._reached(seat, kind)
 
         def fits(plot: Plot) -> bool:
-            return grid.holds(plot) and not grid.cover(plot) & ~reached and world.suits(kind, plot)
+            return world.has_room(kind, plot, reached) and world.suits(kind, plot)
 
         spots = [spot for spot in spots if isfinite(spot[0]) and isfinite(spot[1])]
+        if kind.stands_on:
+            plots = (plot for spot in spots for plot in self._on_a_node(spot, kind.size))
+            free = (p for p in plots if fits(p) and grid.grown(grid.cover(p)) & reached)
+            return next(map(centre_of, free), None)
         if slots := world.slots_for(kind.size):
             near = (min(slots, key=lambda slot: dist(centre_of(slot), spot)) for spot in spots)
             return next(map(centre_of, filter(fits, near)), None)
@@ -28,10 +33,22 @@ class KnownGround:
         clear = world.open | world.water if kind.shore else world.open
         for spot in spots:
             plot = plot_at(*spot, kind.size)
-            ringed = Plot(plot.x - 1, plot.z - 1, plot.size + 2)
+            ring = kind.id not in world.facts.walls
+            ringed = Plot(plot.x - ring, plot.z - ring, plot.size + 2 * ring)
             if grid.holds(ringed) and fits(plot) and not grid.cover(ringed) & ~clear:
                 return spot
         return None
+
+    def _on_a_node(self, spot: Point, size: int) -> list[Plot]:
+        """The plots that cover a node there which it takes to be free, the nearest first."""
+        world = self._world
+        for node in world.nodes_under(plot_at(*spot, size)):
+            if not ((cover := world.cover_of(node)) and world.view.sees(self._team, cover)):
+                plots = (
+                    Plot(node.x - i, node.z - j, size) for i, j in product(range(size), repeat=2)
+                )
+                return sorted(plots, key=lambda plot: dist(centre_of(plot), spot))
+        return []
 
     def walk(self, start: Point, goal: Point) -> float | None:
         ground = self._ground()
@@ -43,7 +60,9 @@ class KnownGround:
         reached = unasked = 0
         for thing in world.owned[seat].values():
             if kind.id in thing.kind.makes and not thing.aboard:
-                if thing.moves == "ground":
+                if isinstance(thing.kind, Building):
+                    unasked |= ground.beside(thing)
+                elif thing.moves == "ground":
                     unasked |= 1 << grid.bit(thing.x, thing.z)
                 else:
                     reached = ground.free
@@ -52,7 +71,7 @@ class KnownGround:
             reached |= ground.region(x, z)
             unasked &= ~reached
         for enemy in world.enemies_of(self._team):
-            if enemy.moves == "ground" and world.sees(self._team, enemy):
+            if enemy.moves == "ground" and world.view.sees(self._team, enemy):
                 reached &= ~grid.cover(enemy)
         return reached
 
@@ -68,8 +87,9 @@ class KnownGround:
         free = world.ground.free
         for owned in world.buildings if world.fog else ():
             for building in owned.values():
-                if not world.sees(self._team, building):
-                    free |= world.grid.cover(building)
+                if not world.view.sees(self._team, building):
+                    under = world.nodes_under(building) if world.has_covers else ()
+                    free |= world.grid.cover(building) & ~sum(map(world.grid.cover, under))
         if free == world.ground.free:
             return world.ground
         if self._imagined.free != free:

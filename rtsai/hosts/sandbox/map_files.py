@@ -11,7 +11,7 @@ from rtsai.core.geometry import Point
 from rtsai.core.located import DocumentError, Faults, Located, locate
 from rtsai.core.reader import load, read
 from rtsai.core.settings import Scalar, plain, setting
-from rtsai.hosts.sandbox.ground import Grid, Plot, cells_marked, plot_at
+from rtsai.hosts.sandbox.ground import Grid, Plot, apart, cells_marked, plot_at
 from rtsai.hosts.sandbox.maps import Map, Standing, drawn_map, marks_of
 from rtsai.hosts.sandbox.rules import Building, Rules, rules_from
 from rtsai.skirmish.view.places import BUILT_IN_PLACES
@@ -53,8 +53,8 @@ class MapFile:
     """A map for the sandbox. A position is `[x, z]`: the column and the row, counted from 0."""
 
     rows: tuple[str, ...] = setting(
-        "The cells, under `rows: |`: `.` ground, `#` rock, `~` water, a digit the start of that"
-        " seat, and an item's initial one of its nodes.",
+        "The cells, under `rows: |`: `.` ground, `#` rock, `~` water, `*` a point, a digit the"
+        " start of that seat, and an item's initial one of its nodes.",
         one_or_more=True,
         convert=_lines,
     )
@@ -180,9 +180,16 @@ def _faults(file: MapFile, rules: Rules) -> Faults:
     land = drawn_map(file.rows, rules.items)
     grid = Grid(len(land.rows[0]), len(land.rows))
     free = cells_marked(grid, land.rows, ".") & ~sum(grid.cover(plot) for _, plot in land.nodes)
+    uncovered: dict[str | None, list[Plot]] = {}
+    for item, plot in land.nodes:
+        uncovered.setdefault(item.id, []).append(plot)
 
-    def take(plot: Plot) -> bool:
+    def take(plot: Plot, item: str | None = None) -> bool:
         nonlocal free
+        nodes = [at for at in uncovered.get(item, []) if not apart(at.x, at.z, plot)][:1]
+        for node in nodes:
+            uncovered[item].remove(node)
+            free |= grid.cover(node)
         if fits := grid.holds(plot) and not grid.cover(plot) & ~free:
             free &= ~grid.cover(plot)
         return fits
@@ -197,5 +204,5 @@ def _faults(file: MapFile, rules: Rules) -> Faults:
                 yield ("things", index, "type"), f"a {thing.type} needs water, and there is none"
         elif thing.count > 1:
             yield ("things", index, "count"), "only one building can stand in one place"
-        elif not take(_plot(file, thing, rules)):
+        elif not take(_plot(file, thing, rules), kind.stands_on):
             yield ("things", index, "at"), f"there is no room for a {thing.type} here"

@@ -70,14 +70,15 @@ class Map:
     bare: tuple[int, ...] = ()
     """The seats that are given no base and no units."""
     slots: tuple[tuple[int, int], ...] = ()
+    points: tuple[Plot, ...] = ()
 
 
 def marks_of(items: Sequence[Item]) -> list[str]:
-    return [*".#~12345678", *dict.fromkeys(item.id[0] for item in items)]
+    return [*".#~*12345678", *dict.fromkeys(item.id[0] for item in items)]
 
 
 def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
-    """Read rows: `#` is rock, `~` water, a digit a seat's start, and an item's initial its node."""
+    """Read rows, which have the marks that a map file has."""
     if len({len(row) for row in drawing}) != 1:
         raise RtsaiError("a map needs rows of equal length")
     marks = [(mark, Plot(x, z)) for z, row in enumerate(drawing) for x, mark in enumerate(row)]
@@ -89,17 +90,20 @@ def drawn_map(drawing: Sequence[str], items: Sequence[Item]) -> Map:
         tuple("".join(mark if mark in "#~" else "." for mark in row) for row in drawing),
         tuple(plot for mark, plot in sorted(marks) if mark.isdigit()),
         tuple((initials[mark], plot) for mark, plot in marks if mark in initials),
+        points=tuple(plot for mark, plot in marks if mark == "*"),
     )
 
 
-def seeded_map(name: str, seats: int, items: Sequence[Item], seed: int) -> Map:
+def seeded_map(
+    name: str, seats: int, items: Sequence[Item], seed: int, points: bool = False
+) -> Map:
     """One seat's share of the map, turned around the middle for each of the others."""
     if name not in MAPS:
         raise RtsaiError(f"unknown map {name!r}; the sandbox has {', '.join(MAPS)} and map files")
     dice = Random(f"{name} {seed}")
     for _ in range(MOST_DRAWS):
         survey = (_Islands if MAPS[name].islands else _Survey)(MAPS[name], seats, dice)
-        if survey.is_playable(drawn := survey.draw(items)):
+        if survey.is_playable(drawn := survey.draw(items, points)):
             return drawn
     raise RtsaiError(f"no {name} map for {seats} factions leaves all their nodes within reach")
 
@@ -127,11 +131,19 @@ class _Survey:
             turned = point * _polar(1, self.bearing + tau * seat / self.seats)
             yield Plot(floor(self.side / 2 + turned.real), floor(self.side / 2 + turned.imag))
 
-    def draw(self, items: Sequence[Item]) -> Map:
+    def draw(self, items: Sequence[Item], with_points: bool) -> Map:
         starts = tuple(self.for_each_seat(self.radius))
         nodes = {plot: item for item, at in self.nodes(items) for plot in self.for_each_seat(at)}
-        rows = tuple(map("".join, self.cells(starts, list(nodes))))
-        return Map(rows, starts, tuple((item, plot) for plot, item in nodes.items()))
+        points = tuple(self.points()) if with_points else ()
+        rows = tuple(map("".join, self.cells(starts, [*nodes, *points])))
+        return Map(rows, starts, tuple((item, plot) for plot, item in nodes.items()), points=points)
+
+    def points(self) -> Iterator[Plot]:
+        """One in the middle, one before each base and one in each outlying field."""
+        if not self.kind.islands:
+            yield Plot(self.side // 2, self.side // 2)
+        yield from self.for_each_seat(self.radius - _polar(CLEARING, self.between(-1, 1)))
+        yield from self.for_each_seat(self.outlying)
 
     def cells(self, starts: Sequence[Plot], nodes: Sequence[Plot]) -> list[list[str]]:
         grid = Grid(self.side, self.side)
@@ -152,7 +164,7 @@ class _Survey:
         nodes = [plot for _, plot in drawn.nodes]
         ground = Ground(grid, cells_marked(grid, drawn.rows, ".") & ~sum(map(grid.cover, nodes)), 0)
         region = ground.region(drawn.starts[0].x, drawn.starts[0].z)
-        return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes))
+        return all(ground.beside(plot) & region for plot in (*drawn.starts, *nodes, *drawn.points))
 
     def nodes(self, items: Sequence[Item]) -> Iterator[tuple[Item, complex]]:
         """An arc behind the base, and a ring between it and the next base."""

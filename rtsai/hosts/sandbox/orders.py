@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import isfinite
 
 from rtsai.hosts.sandbox.effects import suits
-from rtsai.hosts.sandbox.ground import Square, apart, between, plot_at
+from rtsai.hosts.sandbox.ground import Plot, Square, apart, between, plot_at
 from rtsai.hosts.sandbox.rules import Building, Product, Unit
-from rtsai.hosts.sandbox.simulation import start_next
-from rtsai.hosts.sandbox.state import Thing
+from rtsai.hosts.sandbox.simulation import SHIFT, start_next
+from rtsai.hosts.sandbox.state import Deposit, Thing
 from rtsai.hosts.sandbox.world import World
 from rtsai.skirmish.host.services import Order, Supply
 
@@ -33,11 +33,10 @@ class Orders:
         for thing in self.owned.values():
             if isinstance(own := thing.kind, Unit):
                 used += own.supply
-            elif thing.progress == 1:
+            if thing.progress == 1:
                 capacity += own.provides
-                for queued in thing.queue:
-                    kind = self.world.kinds.get(queued)
-                    used += kind.supply if isinstance(kind, Unit) else 0
+            for queued in thing.queue:
+                used += self._added_supply(thing, queued)
         cap = self.world.rules.supply_cap
         return Supply(used, min(capacity, cap), cap)
 
@@ -45,9 +44,6 @@ class Orders:
         kind = self.world.kinds.get(type)
         if not isinstance(kind, Unit):
             raise Refusal("not a unit")
-        if kind.supply:
-            supply = self.supply()
-            require(supply.used + kind.supply <= supply.capacity, "no supply")
         self._enqueue(building, kind, kind.limit)
 
     def research(self, building: int, type: str) -> None:
@@ -57,33 +53,67 @@ class Orders:
 
     def upgrade(self, building: int, type: str) -> None:
         kind = self.world.kinds.get(type)
-        if not (isinstance(kind, Building) and kind.upgrade_of):
+        if not (kind and kind.upgrade_of and self.world.facts.is_queued(type)):
             raise Refusal("not an upgrade")
-        queued = map(self.world.kinds.get, self._building(building).queue)
-        require(not any(isinstance(each, Building) for each in queued), "already upgrading")
+        queued = map(self.world.facts.types.__getitem__, self._maker(building).queue)
+        require(not any(each.upgrade_of for each in queued), "already upgrading")
         self._enqueue(building, kind, kind.limit)
 
     def place(self, worker: int, type: str, x: float, z: float) -> None:
-        world, unit, kind = self.world, self._unit(worker), self.world.kinds.get(type)
+        world, unit, kind = self.world, self._builder(worker), self.world.kinds.get(type)
         if not isinstance(kind, Building):
             raise Refusal("not a building")
         require(isfinite(x) and isfinite(z), "off the map")
         plot = plot_at(x, z, kind.size)
         require(world.grid.holds(plot), "off the map")
-        require(not world.grid.cover(plot) & ~world.ground.free, "ground taken")
-        require(plot in (world.slots_for(kind.size) or [plot]), "not on a slot")
+        if kind.upgrade_of:
+            self._add_module(unit, kind, plot)
+            return
+        nodes = world.nodes_under(plot) if kind.stands_on else []
+        require(not kind.stands_on or kind.stands_on in [n.item for n in nodes], "not on a node")
+        is_free = world.has_room(kind, plot, world.ground.free)
+        require(is_free and not any(map(world.cover_of, nodes)), "ground taken")
+        require(nodes or plot in (world.slots_for(kind.size) or [plot]), "not on a slot")
         # Friends step aside for a site. Enemies do not, or placing one would push them about.
         walkers = (enemy for enemy in world.enemies_of(unit.team) if enemy.moves == "ground")
         require(all(apart(enemy.x, enemy.z, plot) for enemy in walkers), "ground taken")
         require(world.suits(kind, plot), "not on the shore")
         self._buy(unit, kind, kind.limit)
-        world.command(unit, "build", world.add(self.seat, type, plot.x, plot.z, site=True).id)
+        self._set_to_work(unit, world.add(self.seat, type, plot.x, plot.z, site=True))
+
+    def _add_module(self, unit: Thing, kind: Building, plot: Plot) -> None:
+        """The building is a site of the new type until it is finished."""
+        there = (b for b in self.owned.values() if (b.x, b.z, b.progress) == (plot.x, plot.z, 1))
+        parent = next((b for b in there if b.type == kind.upgrade_of), None)
+        if parent is None or self.world.facts.is_queued(kind.id):
+            raise Refusal("nothing to build on")
+        self._buy(unit, kind, kind.limit)
+        parent.progress = 1e-9  # Unlike a new site, it goes on seeing.
+        self.world.upgrade(parent, kind.id)
+        self._set_to_work(unit, parent)
+
+    def _set_to_work(self, builder: Thing, site: Thing) -> None:
+        self.world.command(builder, "build", site.id)
+        if isinstance(builder.kind, Building):
+            site.pick = builder.id
+            self.world.wake(site, max(site.ready, self.world.now + SHIFT))
+
+    def cancel(self, id: int) -> None:
+        building, world = self._building(id), self.world
+        is_site = building.progress < 1 and not building.kind.upgrade_of
+        require(is_site or building.queue, "nothing to cancel")
+        for type in [building.type] if is_site else building.queue:
+            for item, cost in world.facts.types[type].cost.items():
+                self.player.stock[item] += cost
+        building.queue, building.due = (), None
+        if is_site:
+            world.remove(building)
 
     def assist(self, worker: int, site: int) -> None:
-        unit, building = self._unit(worker), self._building(site)
+        unit, building = self._builder(worker), self._building(site)
         require(building.progress < 1, "already finished")
         require(building.type in unit.kind.makes, "cannot make that")
-        self.world.command(unit, "build", site)
+        self._set_to_work(unit, building)
 
     def repair(self, worker: int, target: int) -> None:
         unit, building = self._unit(worker), self._building(target)
@@ -94,7 +124,7 @@ class Orders:
     def gather(self, worker: int, node: int) -> None:
         unit, deposit = self._unit(worker), self.world.deposits.get(node)
         farm = self.world.things.get(node)
-        if deposit is None or (farm and farm.seat != self.seat):
+        if deposit is None or (farm and farm.seat != self.seat) or self._is_covered(deposit):
             raise Refusal("no such node")
         require(isinstance(unit.kind, Unit) and deposit.item in unit.kind.gathers, "cannot gather")
         if (unit.order, unit.target) == ("gather", node):
@@ -105,6 +135,18 @@ class Orders:
         if unit.item != deposit.item:
             unit.item, unit.load = deposit.item, 0.0
         self.world.command(unit, "gather", node)
+
+    def _is_covered(self, node: Deposit) -> bool:
+        return self.world.has_covers and self.world.cover_of(node) is not None
+
+    def unload(self, id: int, x: float, z: float) -> None:
+        if id not in self.world.buildings[self.seat]:
+            self.go(id, "unload", x, z)
+            return
+        world, building, goal = self.world, self.owned[id], self._cell(x, z)
+        require(building.cargo, "nobody aboard")
+        require(doors := world.ground.beside(building), "no way out")
+        world.disembark(building, world.nearest(goal.x, goal.z, world.grid.plots(doors)))
 
     def go(self, id: int, order: Order, x: float, z: float) -> None:
         unit, goal = self._unit(id), self._cell(x, z)
@@ -117,19 +159,17 @@ class Orders:
         if enemy is None or enemy.aboard:
             raise Refusal("no such target")
         require(enemy.team != unit.team, "not an enemy")
-        require(self.world.sees(unit.team, enemy), "hidden target")
+        require(self.world.view.sees(unit.team, enemy), "hidden target")
         require(
             unit.kind.damage and self.world.bonus[unit.type].get(enemy.type, 1), "cannot hit that"
         )
         self.world.command(unit, "attack", target)
 
     def board(self, id: int, transport: int) -> None:
-        unit, carrier = self._unit(id), self._unit(transport)
-        room = carrier.kind.carries if isinstance(carrier.kind, Unit) else 0
-        require(room, "not a transport")
-        require(len(carrier.cargo) < room, "transport full")
-        carries = isinstance(unit.kind, Unit) and unit.kind.carries
-        require(unit.moves == "ground" and not carries, "cannot be carried")
+        unit, carrier = self._unit(id), self._builder(transport)
+        require(carrier.kind.carries, "not a transport")
+        require(len(carrier.cargo) < carrier.kind.carries, "transport full")
+        require(unit.moves == "ground" and not unit.kind.carries, "cannot be carried")
         self.world.command(unit, "board", transport)
 
     def cast(self, id: int, name: str, target: int | None, x: float, z: float) -> None:
@@ -138,11 +178,12 @@ class Orders:
         if (ability := caster.kind.ability(name)) is None:
             raise Refusal("no such ability")
         require(name in caster.ready_abilities(world.now), "not ready")
+        require(not world.is_stopped(caster), "a capacity is short")
         aim: Square
         if target is None:
             require(ability.radius or ability.effect == "summon", "needs a target")
             aim = self._cell(x, z)
-        elif (thing := world.things.get(target)) and world.sees(caster.team, thing):
+        elif (thing := world.things.get(target)) and world.view.sees(caster.team, thing):
             require(suits(ability, caster, thing), "wrong target")
             aim = thing
         else:
@@ -160,23 +201,47 @@ class Orders:
     def _unit(self, id: int) -> Thing:
         require(id in self.owned and isinstance(self.owned[id].kind, Unit), "not its unit")
         require(not self.owned[id].aboard, "aboard a transport")
+        require(not self.owned[id].queue, "busy making something")
         return self.owned[id]
+
+    def _builder(self, id: int) -> Thing:
+        """A unit that is free to take an order, or a finished building."""
+        return self._maker(id) if id in self.world.buildings[self.seat] else self._unit(id)
+
+    def _maker(self, id: int) -> Thing:
+        is_unit = id in self.owned and self.owned[id].type in self.world.facts.trainers
+        maker = self.owned[id] if is_unit else self._building(id)
+        require(maker.progress == 1, "not finished")
+        require(not maker.aboard, "aboard a transport")
+        return maker
+
+    def _added_supply(self, maker: Thing, type: str) -> int:
+        kind, own = self.world.kinds.get(type), maker.kind
+        if not isinstance(kind, Unit):
+            return 0
+        replaces = isinstance(own, Unit) and (own.consumed or kind.upgrade_of == own.id)
+        return kind.supply - (own.supply if isinstance(own, Unit) and replaces else 0)
 
     def _building(self, id: int) -> Thing:
         require(id in self.world.buildings[self.seat], "not its building")
         return self.owned[id]
 
     def _enqueue(self, id: int, product: Product, limit: int | None) -> None:
-        building = self._building(id)
-        require(building.progress == 1, "not finished")
-        room = building.kind.queue if isinstance(building.kind, Building) else 0
-        require(len(building.queue) < room, "queue full")
-        self._buy(building, product, limit)
-        building.queue += (product.id,)
-        start_next(self.world, building)
+        maker = self._maker(id)
+        # What adds supply can be trained when none is free.
+        if isinstance(product, Unit) and product.supply > product.provides:
+            supply = self.supply()
+            added = self._added_supply(maker, product.id)
+            require(supply.used + added <= supply.capacity, "no supply")
+        require(len(maker.queue) < (1 if maker.kind.consumed else maker.kind.queue), "queue full")
+        self._buy(maker, product, limit)
+        if isinstance(maker.kind, Unit):
+            self.world.command(maker, "idle")
+        maker.queue += (product.id,)
+        start_next(self.world, maker)
 
     def _buy(self, maker: Thing, product: Product, limit: int | None) -> None:
-        upgrades = isinstance(product, Building) and product.upgrade_of == maker.type
+        upgrades = isinstance(product, Building | Unit) and product.upgrade_of == maker.type
         require(upgrades or product.id in maker.kind.makes, "cannot make that")
         require(self._has(product.requires), "prerequisite missing")
         if limit is not None:

@@ -44,7 +44,7 @@ def _fits(state: State, like: World) -> bool:
     """Whether all that it names is in the game, and all that it places is on its map."""
     grid, products = Grid(len(state.rows[0]), len(state.rows)), {*like.kinds, *like.technologies}
     sizes = {id: kind.size if isinstance(kind, Building) else 1 for id, kind in like.kinds.items()}
-    carriers = {kind.id for kind in like.rules.units if kind.carries}
+    carriers = {kind.id for kind in like.rules.bodies() if kind.carries}
     transports = {thing.id for thing in state.things if thing.type in carriers}
     return (
         len(state.players) == len(like.teams)
@@ -65,6 +65,7 @@ def _fits(state: State, like: World) -> bool:
             and products.issuperset(thing.queue)
             for thing in state.things
         )
+        and all(grid.holds(Plot(flag.x, flag.z)) for flag in state.flags)
         and all(grid.holds(Plot(*slot)) for slot in state.slots)
         and all(d.item in like.items and d.size > 0 and grid.holds(d) for d in state.deposits)
     )

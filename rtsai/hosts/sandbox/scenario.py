@@ -20,10 +20,10 @@ TWO_SEATS = (Seat("p1", 1), Seat("p2", 2))
 class Scenario(Sandbox):
     """A sandbox with powers that no player has.
 
-    In `rows`, `.` is open ground, `#` rock, `~` water, a digit the start of that seat, and an
-    item's initial one of its nodes. Without rows, `map` names a seeded map or a map file, or is a
-    map file's data. A `bare` scenario begins with no base and no unit; an `endless` one goes on
-    when a single team is left.
+    In `rows`, `.` is open ground, `#` rock, `~` water, `*` a point, a digit the start of that
+    seat, and an item's initial one of its nodes. Without rows, `map` names a seeded map or a map
+    file, or is a map file's data. A `bare` scenario begins with no base and no unit; an `endless`
+    one goes on when a single team is left.
     """
 
     def __init__(
@@ -62,7 +62,9 @@ class Scenario(Sandbox):
         if (kind := world.kinds.get(type)) is None:
             raise RtsaiError(unknown("type", type, world.kinds))
         if isinstance(kind, Building):
-            plot = self._vacant(plot_at(x, z, kind.size))
+            plot = plot_at(x, z, kind.size)
+            if not (kind.stands_on and world.has_room(kind, plot, world.ground.free)):
+                self._vacant(plot)
         else:
             plot = world.free_cell_near(int(x), int(z), kind.moves)
         world.players[seat].defeated = False
@@ -80,6 +82,9 @@ class Scenario(Sandbox):
 
     def set_stock(self, faction: str, **amounts: float) -> None:
         self._orders[faction].player.stock.update(amounts)
+
+    def grant(self, faction: str, technology: str) -> None:
+        self._orders[faction].player.researched.append(technology)
 
     def set_ai(self, faction: str, ai: str | None) -> None:
         """Hand a faction to the computer, or with None to a person."""

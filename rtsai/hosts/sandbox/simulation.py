@@ -10,7 +10,7 @@ from rtsai.hosts.sandbox.effects import Cast, take_effect
 from rtsai.hosts.sandbox.ground import DIAGONAL, Plot, Square, Step, apart, between, toss
 from rtsai.hosts.sandbox.rules import Building, Unit
 from rtsai.hosts.sandbox.state import TICK, Thing
-from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, World
+from rtsai.hosts.sandbox.world import FIGHTER, SITE_HEALTH, WALL, World
 from rtsai.skirmish.host.services import Order
 
 WATCH = 1.0
@@ -19,6 +19,7 @@ SHIFT = 1.0
 """Seconds of building or repair that are done at a time."""
 REPAIR_PACE = 0.5
 """How fast a worker repairs, as a fraction of how fast it builds."""
+LEAST_HIT = 0.1
 BESIDE = 2
 """The squared distance of a diagonal neighbour."""
 
@@ -30,6 +31,7 @@ class Simulation:
         self._steps: list[tuple[Thing, Step]] = []
         self._attacks: list[tuple[Thing, Thing]] = []
         self._due: list[Thing] = []
+        self._used_up: list[Thing] = []
         self._casts: list[Cast] = []
         self._ferrying: list[Thing] = []
         """Those who board, and the transports that unload, at the end of the tick."""
@@ -69,6 +71,8 @@ class Simulation:
         for _, victim in hits:
             if victim.hp <= 0:
                 world.remove(victim)
+        while self._used_up:
+            world.remove(self._used_up.pop())
         if self._ferrying:
             self._ferry()
         return hits
@@ -81,8 +85,12 @@ class Simulation:
             if boost and boost[1] > self._now:
                 force *= boost[0]
             for victim in world.things_within(kind.splash, target) if kind.splash else (target,):
-                if victim is not attacker and (factor := bonus.get(victim.type, 1.0)):
-                    victim.hp -= kind.damage * factor * force / world.factor(victim, "armour")
+                if victim is attacker or not (factor := bonus.get(victim.type, 1.0)):
+                    continue
+                if victim is target or not world.view.eludes(attacker.team, victim):
+                    hit = kind.damage * factor * force
+                    hit = max(hit - victim.kind.armour, hit * LEAST_HIT)
+                    victim.hp -= hit / world.factor(victim, "armour")
                     hits.append((attacker, victim))
         return hits
 
@@ -94,10 +102,7 @@ class Simulation:
                     world.disembark(unit, world.nearest(*unit.post, world.grid.plots(beach)))
             elif unit.order == "board":
                 transport = world.things[unit.target or 0]
-                if (
-                    isinstance(transport.kind, Unit)
-                    and len(transport.cargo) < transport.kind.carries
-                ):
+                if len(transport.cargo) < transport.kind.carries:
                     world.embark(unit, transport)
                     continue
             world.command(unit, "idle")
@@ -140,8 +145,9 @@ class Simulation:
     def _attack(self, unit: Thing) -> None:
         world = self.world
         target = world.things[unit.target or 0]
-        seen = apart(unit.x, unit.z, target) <= unit.kind.sight**2 or world.sees(unit.team, target)
-        if not (seen and (self._strike(unit, target) or self._walk(unit, target))):
+        close = apart(unit.x, unit.z, target) <= unit.kind.sight**2 and not target.kind.hidden
+        seen = close or world.view.sees(unit.team, target)
+        if not (seen and (self._strike(unit, target) or self._close_on(unit, target))):
             world.command(unit, "idle")
 
     def _board(self, unit: Thing) -> None:
@@ -150,7 +156,7 @@ class Simulation:
             self._ferrying.append(unit)
         elif self._walk(unit, transport):
             return
-        elif transport.order == "idle":
+        elif transport.order == "idle" or isinstance(transport.kind, Building):
             self.world.command(unit, "idle")
         else:
             self.world.wake(unit, self._now + WATCH)
@@ -163,7 +169,7 @@ class Simulation:
         world, ability = self.world, caster.kind.ability(caster.casting)
         target = world.things.get(caster.target or 0)
         aim: Square = target or Plot(*caster.post)
-        if ability and (target is None or world.sees(caster.team, target)):
+        if ability and (target is None or world.view.sees(caster.team, target)):
             if between(caster, aim) <= ability.range * ability.range:
                 self._casts.append(Cast(caster, ability, aim))
                 caster.cooling[ability.id] = self._now + ability.cooldown
@@ -178,20 +184,36 @@ class Simulation:
             )
             if not busy:
                 self.world.wake(thing, self._now + WATCH)
+        elif thing.progress < 1:
+            self._rise(thing)
+            return
         elif thing.due is not None:
             self.world.wake(thing, thing.due)
-        if thing.due is not None and thing.due <= self._now:
+        if thing.due is not None and thing.due <= self._now and not self.world.is_stopped(thing):
             self._due.append(thing)
+
+    def _rise(self, site: Thing) -> None:
+        """A site grows by itself for as long as the building that placed it keeps to it."""
+        if (yard := self.world.things.get(site.pick or 0)) and yard.target == site.id:
+            self._spend(site, SHIFT)
+            if not self.world.is_stopped(yard):
+                self._build(site)
 
     def _fight(self, thing: Thing) -> bool:
         """Strike or close on the best enemy in sight, if there is one."""
         world = self.world
-        enemy = world.things.get(thing.pick or 0)
-        if enemy and enemy.rank == FIGHTER and not enemy.aboard and self._strike(thing, enemy):
+        if thing.kind.needs and world.is_stopped(thing):
+            return False
+        enemy, stealth = world.things.get(thing.pick or 0), world.view.stealth
+        if enemy and (enemy.aboard or (stealth and world.view.eludes(thing.team, enemy))):
+            enemy = None
+        if enemy and enemy.rank == FIGHTER and self._strike(thing, enemy):
             return True
         thing.pick = None
         if not thing.kind.damage or not (seen := world.sectors.hostiles_seen_by(thing)):
             return False
+        if stealth:
+            seen = [each for each in seen if not world.view.eludes(thing.team, each[1])]
         bonus, id = world.bonus[thing.type], thing.id
         options = [
             (other.rank, distance, other is not enemy, toss(world.seed, id, other.id), other.id)
@@ -200,6 +222,8 @@ class Simulation:
         ]
         options.sort()
         for option in options:
+            if option[0] == WALL and thing.order != "idle":
+                break  # A march goes past walls.
             other = world.things[option[-1]]
             if self._strike(thing, other) or self._chase(thing, other):
                 thing.pick = other.id
@@ -209,14 +233,18 @@ class Simulation:
     def _chase(self, thing: Thing, enemy: Thing) -> bool:
         if thing.order == "idle" and apart(*thing.post, enemy) > thing.kind.sight**2:
             return False
-        if isinstance(thing.kind, Building):
+        if isinstance(thing.kind, Building) or thing.aboard:
             return False
         gap = self.world.ways[thing.moves].gap(thing.x, thing.z, enemy)
-        return gap * DIAGONAL <= thing.kind.range and self._walk(thing, enemy)
+        return gap * DIAGONAL <= thing.kind.range and self._close_on(thing, enemy)
+
+    def _close_on(self, unit: Thing, enemy: Thing) -> bool:
+        too_close = unit.kind.min_range and between(unit, enemy) < unit.kind.min_range**2
+        return not too_close and self._walk(unit, enemy)
 
     def _strike(self, thing: Thing, enemy: Thing) -> bool:
         kind = thing.kind
-        if between(thing, enemy) > kind.range * kind.range:
+        if not kind.min_range * kind.min_range <= between(thing, enemy) <= kind.range * kind.range:
             return False
         while thing.ready <= self._now:
             self._attacks.append((thing, enemy))
@@ -274,38 +302,48 @@ class Simulation:
     def _work(self, unit: Thing) -> None:
         world = self.world
         building = world.things[unit.target or 0]
-        if not self._reach(unit, building):
-            return
-        self._spend(unit, SHIFT)
-        whole, share = building.kind.hp, SHIFT / max(building.kind.seconds, SHIFT)
-        if unit.order == "repair":
-            building.hp = min(building.hp + whole * share * REPAIR_PACE, whole)
-            if building.hp == whole:
+        if isinstance(unit.kind, Building):
+            self._stand(unit)
+        elif self._reach(unit, building):
+            self._spend(unit, SHIFT)
+            (self._build if unit.order == "build" else self._repair)(building)
+            if unit.order == "repair" and building.hp == building.kind.hp:
                 world.command(unit, "idle")
-            return
+
+    def _repair(self, building: Thing) -> None:
+        whole, share = building.kind.hp, SHIFT / max(building.kind.seconds, SHIFT)
+        building.hp = min(building.hp + whole * share * REPAIR_PACE, whole)
+
+    def _build(self, building: Thing) -> None:
+        world = self.world
+        whole, share = building.kind.hp, SHIFT / max(building.kind.seconds, SHIFT)
         if not building.progress:
-            world.look_again()
+            world.view.look_again()
         building.hp = min(round(building.hp + whole * share * (1 - SITE_HEALTH), 9), whole)
         building.progress += share
         if round(building.progress, 9) >= 1:
             building.hp = min(round(building.hp, 6), whole)
+            crew = [u for u in world.owned[building.seat].values() if u.target == building.id]
             world.finish(building)
+            self._used_up += [unit for unit in crew if unit.kind.consumed][:1]
 
-    def _produce(self, building: Thing) -> None:
-        world = self.world
-        made = building.queue[0]
+    def _produce(self, maker: Thing) -> None:
+        world, made = self.world, maker.queue[0]
+        upgrades = made in world.kinds and world.kinds[made].upgrade_of in world.rules.lineage(
+            maker.type
+        )
         if made in world.technologies:
-            world.players[building.seat].researched.append(made)
-        elif isinstance(kind := world.kinds[made], Building):
-            world.upgrade(building, made)
-        elif door := world.exit(building, kind.moves):
-            world.add(building.seat, made, door.x, door.z)
+            world.players[maker.seat].researched.append(made)
+        elif upgrades:
+            world.upgrade(maker, made)
+        elif door := world.exit(maker, world.kinds[made].moves):
+            world.add(maker.seat, made, door.x, door.z)
         else:
-            world.wake(building, max(self._now + WATCH, building.ready))
+            world.wake(maker, max(self._now + WATCH, maker.ready))
             return
-        building.queue = building.queue[1:]
-        building.due = None
-        start_next(world, building)
+        maker.queue, maker.due = maker.queue[1:], None
+        self._used_up += [maker] * (maker.kind.consumed and not upgrades)
+        start_next(world, maker)
 
 
 def start_next(world: World, building: Thing) -> None:

@@ -11,7 +11,7 @@ from rtsai.hosts.sandbox.ground import plot_at
 from rtsai.hosts.sandbox.map_files import map_from
 from rtsai.hosts.sandbox.maps import Map, seeded_map
 from rtsai.hosts.sandbox.rules import Building, Race, Rules
-from rtsai.hosts.sandbox.state import Player, State
+from rtsai.hosts.sandbox.state import Flag, Player, State
 from rtsai.hosts.sandbox.world import World
 
 SEATS = range(2, 9)
@@ -24,7 +24,7 @@ def map_for(setup: Setup, rules: Rules) -> Map:
         return map_from(Path(setup.map), rules)
     if (seats := len(setup.seats)) not in SEATS:
         raise RtsaiError(f"the sandbox seats {SEATS[0]} to {SEATS[-1]} factions, not {seats}")
-    return seeded_map(setup.map or rules.map, seats, rules.items, setup.seed)
+    return seeded_map(setup.map or rules.map, seats, rules.items, setup.seed, bool(rules.points))
 
 
 def races_of(setup: Setup, rules: Rules) -> list[Race]:
@@ -45,7 +45,8 @@ def new_world(setup: Setup, rules: Rules, land: Map) -> World:
     if any(thing.seat is None for thing in land.things):
         players.append(Player(dict.fromkeys(stock, 0.0), (0, 0)))
         teams.append(min(teams) - 1)
-    state = State(land.rows, players, places=dict(land.places), slots=land.slots)
+    flags = [Flag(x, z) for x, z, _ in land.points if rules.points]
+    state = State(land.rows, players, places=dict(land.places), slots=land.slots, flags=flags)
     world = World(rules, teams, setup.seed, rules.fog if setup.fog is None else setup.fog, state)
     for item, plot in land.nodes:
         world.add_deposit(item.id, plot.x, plot.z, float(item.amount))

@@ -31,7 +31,7 @@ class Thing:
     post: tuple[int, int] = (0, 0)
     """Where it is going, or where it stands guard."""
     pick: int | None = None
-    """The enemy that it has picked for itself, or the depot that it is carrying to."""
+    """The enemy that it has picked for itself, the depot that it carries to, or a site's yard."""
     item: str | None = None
     load: float = 0.0
     queue: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class Thing:
     """When its last step or attack is over. No new order brings that forward."""
     wake: int = 0
     """The tick at which it next acts."""
-    aboard: int | None = setting("The transport that it is in.", default=None)
+    aboard: int | None = setting("The transport or the building that it is in.", default=None)
     casting: str | None = setting("The ability of its order to cast.", default=None)
     cooling: dict[str, float] = setting("When each used ability is ready again.", factory=dict)
     boost: tuple[float, float] | None = setting("A multiplier, and when it ends.", default=None)
@@ -53,7 +53,7 @@ class Thing:
     size: int = field(init=False)
     team: int = field(init=False)
     rank: int = field(init=False)
-    """Enemies pick the lowest first: fighters, then workers, then buildings."""
+    """Enemies pick the lowest first: fighters, workers, buildings and then walls."""
     dx: float = field(init=False)
     dz: float = field(init=False)
     """From its corner to the position that players see."""
@@ -83,6 +83,19 @@ class Player:
     start: tuple[int, int]
     researched: list[str] = field(factory=list)
     defeated: bool = False
+    score: int = setting("What its team's points have scored.", default=0)
+
+
+@define
+class Flag:
+    """A point."""
+
+    x: int
+    z: int
+    team: int | None = None
+    taker: int | None = None
+    """The team whose soldiers are alone there, and `since` when."""
+    since: float = 0.0
 
 
 @define
@@ -96,3 +109,4 @@ class State:
     """How many ids have been given out."""
     places: dict[str, Point] = setting("The map's named places.", factory=dict)
     slots: tuple[tuple[int, int], ...] = setting("The only cells to build on.", default=())
+    flags: list[Flag] = setting("The points.", factory=list)

@@ -1,11 +1,11 @@
 """The things on the map, with the indexes that make them quick to find."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import ceil, prod
 from typing import Literal, TypeVar
 
-from rtsai.hosts.sandbox.catalogue import NEAR, multipliers
+from rtsai.hosts.sandbox.catalogue import NEAR, catalogue_of
 from rtsai.hosts.sandbox.ground import (
     Grid,
     Ground,
@@ -20,10 +20,12 @@ from rtsai.hosts.sandbox.ground import (
 from rtsai.hosts.sandbox.rules import Building, Rules, Unit
 from rtsai.hosts.sandbox.sectors import Sectors
 from rtsai.hosts.sandbox.state import TICK, Deposit, State, Thing
+from rtsai.hosts.sandbox.vision import Vision
 from rtsai.skirmish.host.catalogue import Moves
+from rtsai.skirmish.host.rules import Rules as Facts
 from rtsai.skirmish.host.services import Order
 
-FIGHTER, WORKER, BUILDING = range(3)
+FIGHTER, WORKER, BUILDING, WALL = range(4)
 FARM_CROP = 100_000.0
 """What a farm holds: more than any match can take from it."""
 SITE_HEALTH = 0.1
@@ -41,13 +43,19 @@ class World:
         self.kinds |= {kind.id: kind for kind in rules.buildings}
         self.technologies = {technology.id: technology for technology in rules.research}
         self.items = {item.id: item for item in rules.items}
-        self.bonus = multipliers(rules)
+        self.facts = facts = Facts(catalogue_of(rules))
+        self.bonus = {
+            id: {victim: n for victim in self.kinds if (n := facts.bonus(id, victim)) != 1}
+            for id in self.kinds
+        }
+        self.has_covers = any(kind.stands_on for kind in rules.buildings)
+        self.improved = {id: set(facts.improved_by(id)) for id in self.technologies}
 
         self.rows, self.players = state.rows, state.players
         self.tick, self._ids = state.tick, state.ids
         self.grid = Grid(len(self.rows[0]), len(self.rows))
         self.open = cells_marked(self.grid, self.rows, ".")
-        self.places, self._slots = state.places, state.slots
+        self.places, self._slots, self.flags = state.places, state.slots, state.flags
         self.water = cells_marked(self.grid, self.rows, "~")
         self.ground = Ground(self.grid, self.open, seed)
         self.ways: dict[Moves, Ground] = {
@@ -64,20 +72,21 @@ class World:
         self.agenda: defaultdict[int, set[int]] = defaultdict(set)
 
         self.sectors = Sectors(rules, self.grid, teams)
-        self._vision: dict[int, int] = {}
+        self.view = Vision(self.grid, fog, self.things, self.is_stopped)
+        self._shortages: dict[int, set[str]] = {}
 
         for thing in state.things:
             self._enter(thing)
         for thing in state.things:
             if thing.aboard:
-                self.things[thing.aboard].cargo.append(thing)
+                self._take_in(thing, self.things[thing.aboard])
         for deposit in state.deposits:
             self._deposit(deposit)
 
     def state(self) -> State:
         things, deposits = list(self.things.values()), list(self.deposits.values())
         lasting = self.rows, self.players, things, deposits, self.tick, self._ids
-        return State(*lasting, places=self.places, slots=self._slots)
+        return State(*lasting, places=self.places, slots=self._slots, flags=self.flags)
 
     @property
     def now(self) -> float:
@@ -90,12 +99,15 @@ class World:
         self._enter(thing)
         if isinstance(thing.kind, Building):
             self._make_way(thing)
+            for node in self.nodes_under(thing) if thing.kind.stands_on else ():
+                self._release(self.things.values(), node)
         if not site:
             self.finish(thing)
         return thing
 
     def finish(self, thing: Thing) -> None:
         thing.progress = 1.0
+        self._shortages.clear()
         self.wake(thing, self.now)
         if isinstance(thing.kind, Building):
             self._release(self.owned[thing.seat].values(), thing)
@@ -106,51 +118,63 @@ class World:
             self._deposit(Deposit(farm.id, item, farm.x, farm.z, FARM_CROP, FARM_CROP, farm.size))
 
     def remove(self, thing: Thing) -> None:
-        """Those aboard go with it, and so does all that its owner has, if that has now lost."""
+        """A transport's passengers go with it. Walls do not keep a faction in the match."""
         if thing.id not in self.things:
             return
         del self.things[thing.id], self.owned[thing.seat][thing.id]
         self.sectors.leave(thing)
-        self._vision.clear()
+        self.view.leave(thing)
+        self._shortages.clear()
         if was_building := self.buildings[thing.seat].pop(thing.id, None):
-            self._lay(self.ground.free | self.grid.cover(thing))
+            under = sum(map(self.grid.cover, self.nodes_under(thing)))
+            self._lay(self.ground.free | self.grid.cover(thing) & ~under)
+            self.disembark(thing, self.free_cell_near(thing.x, thing.z))
         if thing.id in self.deposits:
             self.drain(self.deposits[thing.id])
         self._release(self.things.values(), thing)
         if carrier := self.things.get(thing.aboard or 0):
             carrier.cargo.remove(thing)
-        lost = thing.cargo
-        if was_building and self.rules.defeat == "noBuildings" and not self.buildings[thing.seat]:
+        lost, left = thing.cargo, self.buildings[thing.seat].values()
+        if was_building and self.rules.defeat == "noBuildings" and _are_walls(left):
             lost = list(self.owned[thing.seat].values())
         for other in lost:
             self.remove(other)
-        if not self.owned[thing.seat]:
+        if _are_walls(self.owned[thing.seat].values()):
             self.players[thing.seat].defeated = True
             self.defeats += 1
 
-    def upgrade(self, building: Thing, type: str) -> None:
-        if building.id in self.deposits and not self.rules.building(type).yields:
-            self.drain(self.deposits[building.id])
-        building.type, building.hp = type, building.hp / building.kind.hp * self.kinds[type].hp
-        self._enter(building)
-        self._plant(building)
-        self.wake(building, building.ready)
+    def upgrade(self, thing: Thing, type: str) -> None:
+        if thing.id in self.deposits and not self.rules.building(type).yields:
+            self.drain(self.deposits[thing.id])
+        thing.type, thing.hp = type, thing.hp / thing.kind.hp * self.kinds[type].hp
+        self._enter(thing)
+        self._plant(thing)
+        if isinstance(thing.kind, Unit):
+            self.shift(thing, *self.free_cell_near(thing.x, thing.z, thing.moves)[:2])
+        self.wake(thing, thing.ready)
 
     def embark(self, unit: Thing, transport: Thing) -> None:
         self.sectors.leave(unit)
+        unit.aboard, unit.x, unit.z = transport.id, transport.x, transport.z
         self.command(unit, "idle")
-        unit.aboard, unit.x, unit.z, unit.wake = transport.id, transport.x, transport.z, 0
-        transport.cargo.append(unit)
-        self._vision.clear()
+        self._take_in(unit, transport)
+        self.view.look_again()
         self._release(self.things.values(), unit)
+
+    def _take_in(self, unit: Thing, carrier: Thing) -> None:
+        """In a building it stays awake, and shoots as if it covered the whole footprint."""
+        carrier.cargo.append(unit)
+        if isinstance(carrier.kind, Building):
+            unit.size, unit.dx, unit.dz = carrier.size, carrier.dx, carrier.dz
+        else:
+            unit.wake = 0
 
     def disembark(self, transport: Thing, at: Plot) -> None:
         for unit in transport.cargo:
             unit.aboard, unit.x, unit.z = None, at.x, at.z
-            self.sectors.join(unit)
+            self._enter(unit)
             self.command(unit, "idle")
         transport.cargo = []
-        self._vision.clear()
 
     def add_deposit(self, item: str, x: int, z: int, amount: float) -> Deposit:
         self._ids += 1
@@ -169,6 +193,7 @@ class World:
             for other in self.deposits.values()
             if other.item == dry.item
             and other.id not in self.things
+            and not (self.has_covers and self.cover_of(other))
             and apart(dry.x, dry.z, other) <= NEAR * NEAR
         ]
         for unit in self.things.values():
@@ -176,6 +201,25 @@ class World:
                 unit.target = self.nearest(unit.x, unit.z, close).id if close else None
                 unit.due = None
                 self.wake(unit, unit.ready)
+
+    def nodes_under(self, square: Square) -> list[Deposit]:
+        wild = (node for node in self.deposits.values() if node.id not in self.things)
+        return [node for node in wild if not apart(node.x, node.z, square)]
+
+    def cover_of(self, node: Deposit) -> Thing | None:
+        """The building that stands on it."""
+        buildings = (b for owned in self.buildings for b in owned.values() if b.id != node.id)
+        return next((b for b in buildings if not apart(node.x, node.z, b)), None)
+
+    def is_stopped(self, thing: Thing) -> bool:
+        """Whether it is a building, and a capacity that it needs is short."""
+        if not (thing.kind.needs and isinstance(thing.kind, Building)):
+            return False
+        if thing.seat not in self._shortages:
+            done = Counter(t.type for t in self.owned[thing.seat].values() if t.progress == 1)
+            short = {name for name in self.facts.capacities if self.facts.spare(done, name) < -1e-9}
+            self._shortages[thing.seat] = short
+        return not self._shortages[thing.seat].isdisjoint(thing.kind.needs)
 
     def shift(self, unit: Thing, x: int, z: int) -> None:
         side = self.sectors.side
@@ -187,7 +231,7 @@ class World:
             self.sectors.join(unit)
         for passenger in unit.cargo:
             passenger.x, passenger.z = x, z
-        self._vision.clear()
+        self.view.look_again()
 
     def command(self, unit: Thing, order: Order, target: int | None = None) -> None:
         unit.order, unit.target, unit.post = order, target, (unit.x, unit.z)
@@ -232,6 +276,15 @@ class World:
         """Whether it is beside water, if it must be."""
         return not kind.shore or bool(self.ways["water"].beside(plot))
 
+    def has_room(self, kind: Building, plot: Plot, free: int) -> bool:
+        """Whether the plot is on the `free` cells, but for the one node that it must stand on."""
+        if not self.grid.holds(plot):
+            return False
+        nodes = self.nodes_under(plot) if kind.stands_on else []
+        if kind.stands_on and [node.item for node in nodes] != [kind.stands_on]:
+            return False
+        return not self.grid.cover(plot) & ~free & ~sum(map(self.grid.cover, nodes))
+
     def free_cell_near(self, x: int, z: int, moves: Moves = "ground") -> Plot:
         cells, free = self.grid.cover(Plot(x, z)), self.ways[moves].free
         while not cells & free and cells != self.grid.whole:
@@ -256,55 +309,32 @@ class World:
             if not thing.aboard
         ]
 
-    def vision(self, team: int) -> int:
-        """The cells that a team sees."""
-        if not self.fog:
-            return self.grid.whole
-        if team not in self._vision:
-            cells = 0
-            for thing in self.things.values():
-                if thing.team == team and not thing.aboard:
-                    # An untouched site sees nothing, or placing one would be a way to scout.
-                    cells |= self.grid.disc(thing, thing.kind.sight if thing.progress else 0)
-            self._vision[team] = cells
-        return self._vision[team]
-
-    def seen_among(self, team: int, things: list[Thing]) -> list[Thing]:
-        if not self.fog:
-            return things
-        vision, disc = self.vision(team), self.grid.disc
-        return [thing for thing in things if vision & disc(thing, 0)]
-
-    def look_again(self) -> None:
-        self._vision.clear()
-
-    def sees(self, team: int, thing: Square) -> bool:
-        return not self.fog or bool(self.vision(team) & self.grid.disc(thing, 0))
-
     def factor(self, thing: Thing, effect: Literal["damage", "armour", "load"]) -> float:
         """What its owner's research multiplies one of its figures by."""
         if not (researched := self.players[thing.seat].researched):
             return 1.0
-        known = (self.technologies[name] for name in researched)
-        return prod((getattr(t, effect) for t in known if thing.type in t.improves), start=1.0)
+        known = (self.technologies[id] for id in researched if thing.type in self.improved[id])
+        return prod((getattr(technology, effect) for technology in known), start=1.0)
 
     def _enter(self, thing: Thing) -> None:
         thing.kind = kind = self.kinds[thing.type]
         thing.team, thing.moves = self.teams[thing.seat], kind.moves
         if isinstance(kind, Building):
-            thing.size, thing.rank = kind.size, FIGHTER if kind.damage else BUILDING
+            unarmed = WALL if kind.id in self.facts.walls else BUILDING
+            thing.size, thing.rank = kind.size, FIGHTER if kind.damage else unarmed
             thing.dx = thing.dz = kind.size / 2
             self.buildings[thing.seat][thing.id] = thing
             self._lay(self.ground.free & ~self.grid.cover(thing))
         else:
-            thing.size, thing.rank = 1, WORKER if kind.gathers or kind.makes else FIGHTER
+            thing.size, thing.rank = 1, WORKER if kind.id in self.facts.workers else FIGHTER
             # Units share cells; each keeps to its own spot in one, so that a crowd looks like one.
             thing.dx = 0.25 + toss(self.seed, thing.id, 0) % 9 / 16
             thing.dz = 0.25 + toss(self.seed, thing.id, 1) % 9 / 16
         self.things[thing.id] = self.owned[thing.seat][thing.id] = thing
         if not thing.aboard:
             self.sectors.join(thing)
-        self._vision.clear()
+        self.view.enter(thing)
+        self._shortages.clear()
         if thing.wake > self.tick:
             self.agenda[thing.wake].add(thing.id)
 
@@ -323,7 +353,11 @@ class World:
                 x, z, _ = self.exit(square) or self.free_cell_near(unit.x, unit.z)
                 self.shift(unit, x, z)
 
-    def _release(self, units: Iterable[Thing], target: Thing) -> None:
+    def _release(self, units: Iterable[Thing], target: Thing | Deposit) -> None:
         for unit in units:
             if unit.target == target.id:
                 self.command(unit, "idle")
+
+
+def _are_walls(things: Iterable[Thing]) -> bool:
+    return all(thing.rank == WALL for thing in things)

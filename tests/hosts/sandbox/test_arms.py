@@ -194,7 +194,7 @@ def test_a_save_keeps_passengers_cooldowns_and_boosts(game, arms):
     ("section", "id", "change", "cause"),
     [
         ("buildings", "hq", {"upgradeOf": "castle"}, "leads back to this building"),
-        ("units", "worker", {"makes": ["castle"]}, "worker cannot place an upgrade"),
+        ("units", "worker", {"upgradeOf": "worker"}, "leads back to this unit"),
         ("units", "hawk", {"moves": "flies"}, "one of ground, water, air"),
         (
             "units",

@@ -65,7 +65,7 @@ def test_a_game_may_call_everything_by_other_names(edited):
         ("{worker: 4}", "{workr: 4}", "did you mean 'worker'"),
         ("{wood: 50}", "{stone: 50}", r"buildings\[1\].cost.stone: unknown item"),
         ("{wood: 50}", "{wood: -50}", "at least 0"),
-        ("makes: [soldier]", "makes: [house]", "unknown unit or technology 'house'"),
+        ("makes: [soldier]", "makes: [ore]", "unknown product 'ore'"),
         ("requires: [forge]", "requires: [archer]", "unknown prerequisite 'archer'"),
         ("{knight: 2}", "{night: 2}", "did you mean 'knight'"),
         ("reload: 1.5", "reload: 1,5", "decimal comma"),
