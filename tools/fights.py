@@ -14,7 +14,7 @@ from rtsai.core.geometry import centre
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.view.fights import outcome
+from rtsai.skirmish.view.fights import Edge, outcome
 
 ROWS = [
     "".join({(3, 12): "1", (44, 12): "2"}.get((x, z), ".") for x in range(48)) for z in range(25)
@@ -35,6 +35,7 @@ CHARGE = {
     "retarget": 30,
 }
 """A plan that sends all that it has at the enemy."""
+Data = dict[str, Any]
 Stage = Callable[[list[Seat], Random], Any]
 
 
@@ -50,16 +51,56 @@ def fight_out(game: Any, each_step: Callable[[], object]) -> None:
         game.step()
 
 
-def predictions(seed: int, extended: Mapping[str, Any]) -> tuple[bool, bool]:
+def armoured(dice: Random) -> dict[str, Any]:
+    """Rules with drawn armour, classes, minimum ranges, sights and research."""
+
+    def unit(id: str, tag: str, hp: float, dps: float, reload: float, **facts: float) -> Data:
+        hp, dps = (figure * dice.uniform(0.7, 1.4) for figure in (hp, dps))
+        bonus = {dice.choice(["foot", "vehicle"]): dice.choice([0.4, 0.7, 1, 1.5, 2])}
+        price = (
+            hp * (1 + facts.get("armour", 0) / 6) * dps * (1 + facts.get("range", 1) / 5)
+        ) ** 0.5
+        fighting = {"hp": hp, "damage": dps * reload, "reload": reload, "bonus": bonus}
+        return {"id": id, "tags": tag, "cost": {"ore": 2 * price}, "seconds": 1} | fighting | facts
+
+    sight, draw = dice.choice([8, 10, 12]), dice.randint
+    units = [
+        unit("rifle", "foot", 50, 8, 1, range=draw(3, 5)),
+        unit("pike", "foot", 100, 10, 1, armour=draw(0, 2), speed=dice.choice([2, 3])),
+        unit("tank", "vehicle", 160, 14, 2, range=draw(4, 6), armour=draw(2, 5)),
+        unit("gun", "vehicle", 90, 15, 4, range=draw(8, 11), minRange=draw(2, 4), sight=sight),
+    ]
+    research = [
+        {"id": tag + figure, "seconds": 1, "improves": [tag], figure: dice.uniform(1.1, 1.5)}
+        for tag in ("foot", "vehicle")
+        for figure in ("damage", "armour")
+    ]
+    game = {"base": "hq", "start": {}, "items": [{"id": "ore"}], "units": units}
+    return game | {"buildings": [{"id": "hq", "hp": 1, "seconds": 1}], "research": research}
+
+
+EXTENDED = read_rules(EXTENDED_RULES)
+GAMES: dict[str, Callable[[int], tuple[Data | None, Iterable[str]]]] = {
+    "plain": lambda seed: (EXTENDED, (*SOLDIERS, "balloon")) if seed % 2 else (None, SOLDIERS),
+    "armoured": lambda seed: (armoured(Random(-seed)), ("rifle", "pike", "tank", "gun")),
+}
+"""For a seed, the rules and the types that fight."""
+
+
+def predictions(seed: int, data: Data | None, types: Iterable[str]) -> tuple[bool, bool]:
     """Whether the prediction, and `strength`, name the winner of two armies of about one price."""
-    dice, balloons = Random(seed), seed % 2
-    game = Scenario(ROWS, rules=extended if balloons else None, bare=True, endless=True, seed=seed)
+    dice, game = Random(seed), Scenario(ROWS, rules=data, bare=True, endless=True, seed=seed)
     rules, price = Rules(game.catalogue()), dice.uniform(500, 2000)
     for side, x in zip(SIDES, (14, 33), strict=True):
-        draw, left = mix(dice, SOLDIERS + ("balloon",) * balloons), price * dice.uniform(0.95, 1.05)
+        draw, left = mix(dice, types), price * dice.uniform(0.95, 1.05)
         while (cost := sum(rules.types[type := draw()].cost.values())) < 2 * left:
             game.spawn(side, type, x + dice.uniform(-2, 2), 12 + dice.uniform(-4, 4))
             left -= cost
+        for technology in sorted(rules.improvements) if "gun" in rules.types else ():
+            if dice.random() < 0.4:
+                game.grant(side, technology)
+    ours, theirs = (rules.figures(frozenset(game.researched(side))) for side in SIDES)
+    edge = Edge(ours, theirs)
 
     def stronger() -> bool:
         return rules.strength(game.entities("p1")) > rules.strength(game.entities("p2"))
@@ -69,7 +110,7 @@ def predictions(seed: int, extended: Mapping[str, Any]) -> tuple[bool, bool]:
             idle = [unit.id for unit in game.entities(side) if unit.order == "idle"]
             game.attack_move(side, idle, *centre(game.entities(other)))
 
-    guesses = outcome(rules, *map(game.entities, SIDES)).odds > 1, stronger()
+    guesses = outcome(rules, game.entities("p1"), game.entities("p2"), edge).odds > 1, stronger()
     fight_out(game, charge)
     return guesses[0] == stronger(), guesses[1] == stronger()
 
@@ -115,10 +156,11 @@ def score(stage: Stage, seed: int, fields: Mapping[str, Any]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=100_000)
-    first, extended = parser.parse_args().seed, read_rules(EXTENDED_RULES)
-    right = [predictions(seed, extended) for seed in range(first, first + 500)]
-    for name, column in zip(("prediction", "strength"), zip(*right, strict=True), strict=True):
-        print(f"{name} names the winner of {mean(column):.1%} of {len(column)} fights")
+    first = parser.parse_args().seed
+    for kind, game in GAMES.items():
+        right = [predictions(seed, *game(seed)) for seed in range(first, first + 500)]
+        for name, column in zip(("prediction", "strength"), zip(*right, strict=True), strict=True):
+            print(f"{name} names the winner of {mean(column):.1%} of {len(column)} {kind} fights")
     for stage in (sandbox, pygame_example):
         scores = [score(stage, seed, {"tactics": True}) for seed in range(first, first + 100)]
         print(f"tactics score {mean(scores):.2f} in {len(scores)} fights: {stage.__name__}")

@@ -1,12 +1,13 @@
 """What a faction has and may make in one think, so that nothing is spent or counted twice."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 
 from attrs import frozen
 
 from rtsai.core.blackboard import Key
+from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.view.sight import View
@@ -37,6 +38,10 @@ class Ledger:
         supply = view.supply
         self.supply_free = supply.capacity - supply.used if supply else inf
         self.supply_coming = sum([rules.types[site.type].provides for site in view.sites])
+        for id in rules.supply_units:
+            self.supply_coming += rules.types[id].provides * view.queued[id]
+        self.forerunners: list[Callable[[EntityType], EntityType | Barrier | None]] = []
+        """Each says what a mechanic needs to have under way before a type is ordered."""
 
     def barrier(self, kind: EntityType) -> Barrier | None:
         if self.room(kind) < 1:
@@ -51,16 +56,31 @@ class Ledger:
             return Barrier("nothing in this game makes it")
         if kind.id not in rules.of_race(race):
             return Barrier(f"{race} has no such thing")
-        # A want that has no worker to build it waits for one.
-        unfinished = rules.missing(kind.id, {*view.done, *rules.workers}, race)
-        if unfinished != []:
-            missing = rules.missing(kind.id, {*+self.owned, *rules.workers}, race)
+        if (unfinished := self._missing(kind, self._done)) != []:
+            missing = self._missing(kind, self._begun)
             needs = missing or unfinished or kind.requires or rules.makers[kind.id]
             return Barrier(f"it needs {needs[-1]}", missing or (), lifting=missing == [])
         if not view.allows(kind.id):
             studying = any(rules.types[id].role == "research" for id in view.queued)
             return Barrier("the game does not allow it", (), bool(view.sites) or studying, ban=True)
         return None
+
+    def _missing(self, kind: EntityType, have: frozenset[str]) -> list[str] | None:
+        """No unit is among them. A want waits for a worker, and the producer adds any other."""
+        rules = self._rules
+        missing = rules.missing(kind.id, have, self._view.faction.race)
+        return missing and [id for id in missing if id not in rules.trainers]
+
+    @lazy
+    def _done(self) -> frozenset[str]:
+        return frozenset([*self._view.done, *self._rules.workers])
+
+    @lazy
+    def _begun(self) -> frozenset[str]:
+        return frozenset([*+self.owned, *self._rules.workers])
+
+    def forerunner(self, kind: EntityType) -> EntityType | Barrier | None:
+        return next(filter(None, (ask(kind) for ask in self.forerunners)), None)
 
     def best(self, name: str, *roles: Role) -> EntityType:
         """What to make for a type or a tag: the best that the faction can make now.
@@ -90,6 +110,7 @@ class Ledger:
     def expect(self, kind: EntityType, count: int = 1) -> None:
         """Count something that has been ordered and cannot be seen yet."""
         self.owned[kind.id] += count
+        vars(self).pop("_begun", None)
         self.supply_coming += kind.provides * count
 
     def spend(self, kind: EntityType, count: int = 1) -> None:

@@ -105,7 +105,12 @@ class Orders:
 
     def assist(self, workers: Sequence[Entity], site: Entity) -> None:
         self.new_builders += len(workers)
-        self._post(workers, Pending("assist", point(site), site.id))
+        if yards := [each.id for each in workers if each.id not in self.doing]:
+            self._host.assist(self._faction, yards, site.id)  # No mechanic holds a building.
+            self.book(yards, "build")
+        self._post(
+            [u for u in workers if u.id not in yards], Pending("assist", point(site), site.id)
+        )
 
     def gather(self, workers: Sequence[Entity], node: ResourceNode) -> None:
         self.sent_to_gather |= dict.fromkeys(ids(workers), node.id)

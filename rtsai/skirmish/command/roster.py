@@ -17,7 +17,7 @@ BUILDING = ("build", "repair")
 
 class Roster:
     def __init__(self, rules: Rules, view: View, squads: Squads, orders: Orders) -> None:
-        self._rules, self._squads, self._orders = rules, squads, orders
+        self._rules, self._view, self._squads, self._orders = rules, view, squads, orders
         self.soldiers_gather: tuple[str, ...] = ()
         """The items that free soldiers gather."""
         self.kept_workers = 0
@@ -25,7 +25,8 @@ class Roster:
         workers = frozenset(rules.workers)
         posted = {id for squad in squads.of_kind("plan") for id in squad.units}
         self.workers = [u for u in view.units if u.type in workers and u.id not in posted]
-        self.soldiers = [unit for unit in view.units if unit.type not in workers]
+        others = workers | rules.civilians
+        self.soldiers = [unit for unit in view.units if unit.type not in others]
 
     def free(self, units: Iterable[Entity]) -> list[Entity]:
         """Those that the economy may give a task."""
@@ -51,15 +52,18 @@ class Roster:
         ]
 
     def builders_to_spare(self) -> int:
-        """How many more may build or repair, so that half of the hands still gather."""
-        hands = self.hands()
+        """How many more may build or repair, so that half of those who can gather still do."""
+        hands, types = self.hands() + self._view.yards, self._rules.types
         busy = sum(unit.order in BUILDING for unit in hands) + self._orders.new_builders
-        return max(len(hands) // 2, 1) - busy
+        others = sum(not types[unit.type].gathers for unit in hands)
+        return max(others + (len(hands) - others) // 2, 1) - busy
 
     def builders_for(self, type: str) -> list[Entity]:
         makers = self._rules.makers[type]
         units = self.hands() if self._rules.is_workers_job(type) else self.soldiers
-        return [unit for unit in self.free(units) if unit.type in makers]
+        taken = self._orders.taken
+        yards = [b for b in self._view.yards if b.order != "build" and b.id not in taken]
+        return [each for each in yards + self.free(units) if each.type in makers]
 
 
 ROSTER = Key[Roster]("roster")

@@ -65,6 +65,7 @@ class Squads:
             if (unit.id not in owners or owners[unit.id].priority <= up_to)
             and (doing[unit.id] in _AT_EASE or unit.id in standby)
             and unit.id not in taken
+            and not unit.queue
         ]
 
     def form(

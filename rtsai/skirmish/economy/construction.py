@@ -20,7 +20,7 @@ class ManSites(Commander):
         view, pauses = self.view, self.state.pauses
         if not view.sites:
             return self.fail("no site is open")
-        crews = [unit.target for unit in view.units if unit.order == "build"]
+        crews = [unit.target for unit in view.units + view.yards if unit.order == "build"]
         sent = 0
         for site in sorted(view.sites, key=lambda site: crews.count(site.id)):
             lacking = self._crew_size(site.type) - crews.count(site.id)

@@ -9,13 +9,13 @@ from py_trees.common import Status
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, centre, nearest_first, point, within
 from rtsai.core.nodes import Node, Sequence
-from rtsai.skirmish.command.ledger import LEDGER
+from rtsai.skirmish.command.ledger import LEDGER, Barrier
 from rtsai.skirmish.command.roster import Commander
-from rtsai.skirmish.economy.sites import Square, find_site
+from rtsai.skirmish.economy.sites import Square, find_site, first_site
 from rtsai.skirmish.economy.timeline import Timeline
 from rtsai.skirmish.economy.wants import Books, Option, Placement, Project, Want
 from rtsai.skirmish.host.catalogue import EntityType
-from rtsai.skirmish.host.rules import UNITS
+from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, PlanLeaf
 
@@ -25,7 +25,7 @@ BASE_RADIUS = 3
 """How far from the base a site is looked for, in multiples of the game's `near`."""
 QUEUED_ORDERS = 2
 """A queue holds this many orders at most, so that stock is not tied up in it."""
-ON_DEMAND = ("supply", "dropSite", "farm", "colony")
+ON_DEMAND = ("supply", "dropSite", "farm", "colony", "capacity", "income")
 
 
 @define
@@ -86,10 +86,16 @@ class Allowed(_Step):
     def act(self) -> bool | None:
         want, ledger, types = self.grant.want, self.ledger, self.rules.types
         kinds = [types[id] for id in want.mix] or [want.kind]
-        counted = want.purpose in ("want", "prerequisite") and want.kind.role not in UNITS
+        counted = want.purpose in ("want", "prerequisite", "capacity")
+        counted &= want.kind.role not in UNITS
         if counted and ledger.ordered[want.kind.id]:  # The next think sees if that is enough.
             return self.wait("{}: one has just been ordered", want.kind.id)
         if not all(barriers := [ledger.barrier(kind) for kind in kinds]):
+            first = None if want.mix else ledger.forerunner(want.kind)
+            if isinstance(first, Barrier):
+                return self.fail("{}: {}", want.kind.id, first.cause)
+            if first:
+                return self.wait("{}: a {} must come first", want.kind.id, first.id)
             return self.succeed("allowed")
         barrier = next(filter(None, barriers))
         needs = self.rules.missing(kinds[0].id, self.view.done, self.view.faction.race)
@@ -113,6 +119,11 @@ class Train(_Step):
             for id, option in options.items()
             if not ledger.barrier(types[id])
         }
+        if (
+            len(mix) > 1
+        ):  # Or its buildings would wait for ever for the type that is furthest under.
+            dry = [id for id in mix if self.grant.timeline.is_out_of_reach(types[id].cost)]
+            mix = {id: option for id, option in mix.items() if id not in dry} or mix
         left, trained, makers = want.count - sum(given.values()), 0, self._makers(mix)
         self.wait("no building is free to train it" if left >= 1 else "it is under way")
         while left - trained >= 1 and (choice := self._next_order(makers, mix)):
@@ -128,12 +139,16 @@ class Train(_Step):
     def _makers(self, mix: dict[str, Option]) -> list[Entity]:
         """The buildings that could take an order, the least busy first."""
         taken, makers = self.orders.taken, {m for id in mix for m in self.rules.makers[id]}
-        able = [b for b in self.view.finished if b.type in makers and b.id not in taken]
+        able = [m for m in self.view.makers if m.type in makers and m.id not in taken]
+        if self.rules.trainers:
+            able = [m for m in able if not self.squads.owner(m.id) and m.order != "build"]
         return sorted(filter(self._room, able), key=lambda building: len(building.queue))
 
     def _room(self, building: Entity) -> int:
         batch: int = self.settings.batch
         holds = min(QUEUED_ORDERS * batch, self.rules.types[building.type].queue)
+        if building.type in self.rules.trainers:  # It may be used up, or be wanted elsewhere.
+            holds = 1
         return max(min(holds - len(building.queue), batch), 0)
 
     def _next_order(
@@ -148,7 +163,7 @@ class Train(_Step):
             for rank, id in enumerate(ranked if buildings else ())
             if mix[id].room >= 1 and self.ledger.room(types[id]) >= 1
             for index, building in enumerate(buildings)
-            if id in types[building.type].makes
+            if building.type in self.rules.makers[id]
         ]
         if not options:
             return None
@@ -159,7 +174,7 @@ class Train(_Step):
         """Train as many as it can. If that is none, its reason says why."""
         ledger, timeline = self.ledger, self.grant.timeline
         bounds = [timeline.spare(item) / cost for item, cost in kind.cost.items() if cost > 0]
-        bounds.append(ledger.supply_free / kind.supply if kind.supply else inf)
+        bounds.append(ledger.supply_free / kind.supply if kind.supply > kind.provides else inf)
         count = floor(min(self._room(building), wanted, ledger.room(kind), *bounds))
         # While a batch is in training there is time to save for a full one.
         if count >= (min(self.settings.batch, wanted) if building.queue else 1):
@@ -170,7 +185,7 @@ class Train(_Step):
             behind = all(ledger.stock.get(item, 0) >= cost for item, cost in kind.cost.items())
             why = " while it saves up for something else" if behind else saving * ", saving up"
             self.wait("{}: {:.0f} {} short" + why, kind.id, *lack)
-        elif kind.supply > ledger.supply_free:
+        elif kind.supply > max(ledger.supply_free, kind.provides):
             self.wait("{}: no supply is free", kind.id)
         else:
             self.wait("{}: saving for a full batch", kind.id)
@@ -206,7 +221,7 @@ class Research(_Step):
         kind, types = self.kind, self.rules.types
         labs = [
             building
-            for building in self.view.finished
+            for building in self.view.makers
             if building.type in self.rules.makers[kind.id]
             and not (kind.upgrade_of and any(types[id].upgrade_of for id in building.queue))
             and len(building.queue) < types[building.type].queue
@@ -227,7 +242,8 @@ class FindBuilder(_Step):
 
     def act(self) -> bool | None:
         if self.roster.builders_to_spare() < 1:
-            return self.wait("{}: half of the workers are building already", self.kind.id)
+            some = "half of the workers are" if self.roster.hands() else "its yard is"
+            return self.wait("{}: {} building already", self.kind.id, some)
         chosen = self.grant.want.builders
         builders = self.roster.builders_for(self.kind.id) if chosen is None else chosen
         self.grant.builders = builders
@@ -249,11 +265,7 @@ class FindSite(_Step):
             for other in self.state.record(Books).projects
             if other.placement
         ]
-        search = partial(
-            find_site, self.kind, *self._area(), self.rules, view, awaited, self._avoids
-        )
-        last = self._kept_free() + self._under_fire()
-        grant.site = site = search(last) or (search(()) if last else None)
+        grant.site = site = self._site(awaited)
         grant.builders = [u for u in grant.builders if site and self.ground.can_reach(u, site)]
         if site and grant.builders:
             return self.succeed("at {:g}, {:g}", *site)
@@ -264,6 +276,24 @@ class FindSite(_Step):
         return self.fail(
             "{}: no legal spot; it looks again every {} s", project.type, RETRY_SECONDS
         )
+
+    def _site(self, awaited: list[Square]) -> Point | None:
+        want, kind, view, (around, radius) = self.grant.want, self.kind, self.view, self._area()
+        if kind.upgrade_of:
+            parents = [b for b in view.finished if b.type == kind.upgrade_of]
+            bare = (b for b in nearest_first(parents, around) if not within(awaited, 0, b))
+            return next(map(point, bare), None)
+        spots = want.spots
+        if kind.stands_on and not spots:
+            nodes = (node for node in view.nodes if node.item == kind.stands_on)
+            spots = [point(node) for node in nearest_first(nodes, around)]
+        if site := first_site(kind, spots, view, awaited, self._avoids):
+            return site
+        if kind.stands_on or want.radius == 0:
+            return None
+        search = partial(find_site, kind, around, radius, self.rules, view, awaited, self._avoids)
+        last = self._kept_free() + self._under_fire()
+        return search(last) or (search(()) if last else None)
 
     def _area(self) -> tuple[Point, float]:
         """Where to look for a site, and how far. Each search for a dock tries further along."""
@@ -327,7 +357,7 @@ TREES: dict[tuple[type[PlanLeaf], ...], str] = {
 }
 
 
-def steps_for(kind: EntityType) -> tuple[type[PlanLeaf], ...]:
-    if kind.role == "research" or kind.upgrade_of:
-        return FOR_RESEARCH
-    return FOR_UNITS if kind.role in UNITS else FOR_BUILDINGS
+def steps_for(kind: EntityType, rules: Rules) -> tuple[type[PlanLeaf], ...]:
+    if kind.role in UNITS:
+        return FOR_UNITS
+    return FOR_RESEARCH if rules.is_queued(kind.id) else FOR_BUILDINGS

@@ -1,7 +1,7 @@
 """The one producer. It grants the wants in order, each through a small tree of its own."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from math import inf
 
 from attrs import frozen
@@ -12,6 +12,7 @@ from rtsai.core.settings import setting
 from rtsai.core.tree import TREE
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.command.roster import Commander
+from rtsai.skirmish.command.squads import SQUADS
 from rtsai.skirmish.economy import grants
 from rtsai.skirmish.economy.build_order import count_as_built
 from rtsai.skirmish.economy.construction import ManSites
@@ -29,6 +30,8 @@ OVERDUE_SECONDS = 60
 """A build step that has been short of stock this long goes ahead of workers, farms and the like."""
 AVERAGE_SECONDS = 30
 """The time over which income and demand are averaged."""
+MOST_USED_UP = 2
+"""How many are kept ready of a unit that is used up by what it makes."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
 AHEAD = 3
@@ -64,10 +67,11 @@ class ConfirmSites(Commander):
         return self.succeed("{} awaited", awaited)
 
     def _is_coming(self, placement: Placement) -> bool:
-        builder = self.view.by_id.get(placement.builder)
+        yard = next((b for b in self.view.yards if b.id == placement.builder), None)
+        builder = yard or self.view.by_id.get(placement.builder)
         if builder is None or builder.order != "build":
             return False
-        if self.view.now - placement.at <= WALK_SECONDS:
+        if yard or self.view.now - placement.at <= WALK_SECONDS:
             return True
         self.orders.move([builder], builder, standby=True)  # Or it and the next might both build.
         return False
@@ -111,6 +115,7 @@ class Produce(PlanBranch):
     ledger = LEDGER.write()
     wants = WANTS.write()
     timeline = TIMELINE.write()
+    squads = SQUADS.read()
     grant = GRANT.give()
     tree = TREE.write()
 
@@ -145,11 +150,11 @@ class Produce(PlanBranch):
     def tick(self) -> Iterator[Behaviour]:
         books, used = self.state.record(Books), Counter[object]()
         timeline, shown = self.timeline, self.children[:1]
-        wants = list(self._with_prerequisites(self._by_urgency(timeline)))
+        wants = list(self._with_prerequisites(self._by_urgency(timeline), set()))
         self.wants.clear()
         yield from shown[0].tick()
         for want in wants:
-            steps = grants.steps_for(want.kind)
+            steps = grants.steps_for(want.kind, self.rules)
             if used[steps] == len(trees := self._trees[steps]):
                 trees.append(self._tree(steps))
             shown.append(tree := trees[used[steps]])
@@ -162,6 +167,7 @@ class Produce(PlanBranch):
             grant.settle(tree)
         self.set_children(shown)
         books.spare = {item: timeline.spare(item) for item in timeline.stock}
+        books.short = timeline.short
         self._note_demand(wants)
         self.status, self.reason = SUCCESS, ("{} wanted", (len(wants),))
         yield self
@@ -181,25 +187,56 @@ class Produce(PlanBranch):
                     wants.insert(ahead, wants.pop(index))
         return wants
 
-    def _with_prerequisites(self, wants: list[Want]) -> Iterator[Want]:
+    def _with_prerequisites(self, wants: Iterable[Want], added: set[str]) -> Iterator[Want]:
         """Each want, after those that it makes necessary."""
-        ledger, types, added = self.ledger, self.rules.types, set[str]()
         for want in wants:
-            for kind in [types[id] for id in want.mix] or [want.kind] if want.prerequisites else ():
-                barrier = ledger.barrier(kind)
-                for id in barrier.missing if barrier else self._houses_for(kind):
-                    if id not in added:
-                        added.add(id)
-                        purpose: Purpose = (
-                            "transport" if want.purpose == "transport" else "prerequisite"
-                        )
-                        yield Want(types[id], purpose, key=id, patience=want.patience)
+            for first in self._before(want):
+                if first.kind.id not in added:
+                    added.add(first.kind.id)
+                    yield from self._with_prerequisites([first], added)
             yield want
+
+    def _before(self, want: Want) -> Iterator[Want]:
+        """No build step can ask for a unit or foresee a shortage, so those are always added."""
+        ledger, types = self.ledger, self.rules.types
+        purpose: Purpose = "transport" if want.purpose == "transport" else "prerequisite"
+        for kind in [types[id] for id in want.mix] or [want.kind]:
+            barrier = ledger.barrier(kind)
+            if want.prerequisites:
+                for id in barrier.missing if barrier else self._houses_for(kind):
+                    yield Want(types[id], purpose, key=id, patience=want.patience)
+            if not barrier and isinstance(first := ledger.forerunner(kind), EntityType):
+                yield Want(
+                    first, "capacity", key=first.id, patience=want.patience, prerequisites=True
+                )
+            if not barrier and (units := self.rules.made_from[kind.id]):
+                yield from self._makers_for(want, kind, units)
+
+    def _makers_for(self, want: Want, kind: EntityType, units: Collection[str]) -> Iterator[Want]:
+        """The units that make a type, if nothing else does and too few of them are free."""
+        view, rules, owner = self.view, self.rules, self.squads.owner
+        if any(self.ledger.owned[id] for id in rules.makers[kind.id] if id not in units):
+            return
+        maker = self.ledger.best_of([rules.types[id] for id in units])
+        used_up = maker.consumed or kind.upgrade_of == maker.id
+        free = [u for u in view.units if u.type in units and not owner(u.id)]
+        busy = sum(bool(unit.queue) or unit.order == "build" for unit in free) * used_up
+        count = min(want.count, MOST_USED_UP) if used_up else 1
+        if (lack := count - len(free) + busy - sum(view.queued[id] for id in units)) >= 1:
+            yield Want(
+                maker,
+                "prerequisite",
+                lack,
+                patience=want.patience,
+                prerequisites=want.prerequisites,
+            )
 
     def _houses_for(self, kind: EntityType) -> list[str]:
         """A house and what that needs, if supply would run out by the unit after this one."""
         ledger, supply = self.ledger, self.view.supply
-        if not (supply and kind.role in UNITS and (houses := self.rules.houses(None))):
+        if kind.provides or not (
+            supply and kind.role in UNITS and (houses := self.rules.houses(None))
+        ):
             return []
         full = supply.capacity + ledger.supply_coming >= supply.cap
         if full or ledger.supply_free + ledger.supply_coming >= 2 * kind.supply:

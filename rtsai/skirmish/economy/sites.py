@@ -48,15 +48,29 @@ def find_site(
         *awaited,
         *keep_clear,
     ]
+    spots = _clear_spots(kind.size, around, radius, squares, rules, view.map_size)
+    return first_site(kind, spots, view, awaited, avoids)
+
+
+def first_site(
+    kind: EntityType,
+    offered: Iterable[Point],
+    view: View,
+    awaited: list[Square],
+    avoids: Callable[[Point], bool],
+) -> Point | None:
+    """The first of some spots that the host accepts, and that is not spoken for."""
     width, depth = view.map_size
-    half = kind.size / 2
+    half = kind.size / 2 * (not kind.stands_on)
     spots = (
         spot
-        for spot in _clear_spots(kind.size, around, radius, squares, rules, view.map_size)
+        for spot in offered
         if half <= spot.x <= width - half and half <= spot.z <= depth - half and not avoids(spot)
+        if not _overlaps(spot, kind, awaited)
     )
     for size in BATCHES:
-        batch = list(islice(spots, size))
+        if not (batch := list(islice(spots, size))):
+            break
         for _ in range(SNAP_TRIES):
             if not (site := view.find_site(kind.id, batch) if batch else None):
                 break

@@ -8,6 +8,7 @@ from rtsai.core.blackboard import Key
 
 LEAST_INCOME = 1e-3
 """A second's. It stands for an income that is not known yet, so that every time is finite."""
+NEVER_SECONDS = 1200
 
 
 @define
@@ -18,6 +19,8 @@ class Timeline:
     income: Mapping[str, float]
     bookings: list[tuple[float, Mapping[str, float]]] = Factory(list)
     """When each want that is saving up will be paid, and its cost, in order of time."""
+    short: set[str] = Factory(set)
+    """The items for which something has been left waiting."""
 
     def spare(self, item: str) -> float:
         """How much can be spent now without delaying anything that is booked."""
@@ -29,9 +32,20 @@ class Timeline:
         return least
 
     def shortfall(self, cost: Mapping[str, float]) -> tuple[float, str] | None:
-        """How much it lacks of the first item that is short."""
+        """How much it lacks of the item for which it would wait longest."""
         lacks = ((amount - self.spare(item), item) for item, amount in cost.items() if amount > 0)
-        return next((lack for lack in lacks if lack[0] > 0), None)
+        worst = max(lacks, key=lambda lack: lack[0] / self._rate(lack[1]), default=None)
+        if worst is None or worst[0] <= 0:
+            return None
+        self.short.add(worst[1])
+        return worst
+
+    def is_out_of_reach(self, cost: Mapping[str, float]) -> bool:
+        """Whether it lacks an item of which next to nothing comes in."""
+        stock, income = self.stock, self.income
+        dry = [i for i, n in cost.items() if n > stock.get(i, 0) + NEVER_SECONDS * income.get(i, 0)]
+        self.short.update(dry)
+        return bool(dry)
 
     def wait_for(self, cost: Mapping[str, float], earliest: float = 0) -> float:
         """The first time at which a cost can be paid without delaying anything that is booked."""

@@ -1,5 +1,6 @@
 """Wants: what nodes ask the producer for. The order in which they ask is that of importance."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import Literal
 
@@ -27,6 +28,8 @@ Purpose = Literal[
     "surplus",
     "transport",
     "colony",
+    "capacity",
+    "income",
 ]
 
 PATIENCE_SECONDS = 30
@@ -66,6 +69,8 @@ class Want:
     around: Point | None = None
     radius: float | None = None
     """Where a building goes; by default at the base."""
+    spots: Sequence[Point] = ()
+    """Places to try first, whatever stands beside them. With a `radius` of 0, no other will do."""
     builders: list[Entity] | None = None
     """The only workers who may build it."""
     outcome: tuple[object, ...] = ("{}", "no producer has run")
@@ -120,6 +125,8 @@ class Books:
     """The part of it that no want was saving."""
     demand: dict[str, float] = Factory(dict)
     """What the open wants have lacked of each item lately."""
+    short: set[str] = Factory(set)
+    """The items that held up a want at the last think."""
     on_demand: set[str] = Factory(set)
     """The types that have been built for a need, such as houses."""
 

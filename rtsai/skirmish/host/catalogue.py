@@ -86,8 +86,8 @@ class EntityType:
 
     A type's own entry holds alone, and otherwise those of its tags are multiplied.
     """
-    reload: float = field(default=1.0, kw_only=True)
-    """Seconds between two hits, which says how hard one hit is."""
+    reload: float = field(default=0.0, kw_only=True)
+    """Seconds between two hits. Without it, damage is steady and `armour` comes off a second's."""
     armour: float = field(default=0.0, kw_only=True)
     """What comes off each hit. For a technology, what divides the damage taken; 0 is as 1."""
     min_range: float = field(default=0.0, kw_only=True)

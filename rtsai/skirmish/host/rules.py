@@ -75,6 +75,9 @@ class Rules:
             maker for id, by in self.makers.items() if not self.is_queued(id) for maker in by
         )
         """The buildings that put up buildings."""
+        spent = self.trainers.union(kind.id for kind in catalogue.types if kind.consumed)
+        self.made_from = {id: [m for m in by if m in spent] for id, by in self.makers.items()}
+        """The units that train a type, turn into it or are used up by it."""
         self.civilians = frozenset(
             kind.id
             for kind in map(self.types.__getitem__, self.soldiers)
@@ -82,6 +85,8 @@ class Rules:
         )
         """Unarmed units that are of use at home, and so are no part of the army."""
         self.capacities = tuple(dict.fromkeys(name for k in catalogue.types for name in k.needs))
+        self.detectors = frozenset(kind.id for kind in catalogue.types if kind.detects)
+        self.improvements = frozenset(kind.id for kind in catalogue.types if kind.improves)
         self.hidden = frozenset(kind.id for kind in catalogue.types if kind.hidden)
         self.walls = frozenset(id for id in self.buildings if WALL in self.types[id].tags)
         self._tags = {kind.id: tags_of(kind, catalogue) for kind in catalogue.types}
@@ -92,7 +97,7 @@ class Rules:
         self.combatants = frozenset(
             kind.id
             for kind in catalogue.types
-            if kind.dps or self.healing[kind.id] or _spells(kind)
+            if kind.dps or self.healing[kind.id] or _spells(kind) or kind.detects
         )
         self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
         self.of_race = cache(catalogue.of_race)
@@ -110,6 +115,7 @@ class Rules:
                 self._upgrades.setdefault(earlier, []).append(kind.id)
         new = (kind for kind in catalogue.types if self.makers[kind.id] and not kind.upgrade_of)
         self._cheapest_first = sorted(new, key=lambda kind: self.prices[kind.id])
+        self.supply_units = [k.id for k in catalogue.types if k.provides and k.role in UNITS]
         self._houses = [kind for kind in self._cheapest_first if kind.provides > kind.supply]
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
         # counts for more than hit points and damage say, since more units strike at once.
@@ -218,7 +224,7 @@ class Rules:
         makers = {maker for worker in self.workers for maker in self.makers[worker]}
         makers = {id for id in makers if not self.types[id].upgrade_of}
         unmade = (id for id in self.buildings if not self.makers[id])
-        return {*self.workers, *makers, *unmade, *self.yards}
+        return {*self.workers, *makers, *unmade, *self.yards, *self.trainers}
 
     def is_queued(self, id: str) -> bool:
         """Whether it is made in a queue. Otherwise it is placed, and has a site."""
@@ -251,7 +257,7 @@ class Rules:
     def bonus(self, attacker: str, victim: str) -> float:
         """Its multiplier, which is 0 too if its weapon cannot hit what moves as the victim does."""
         if (pair := (attacker, victim)) not in self._bonuses:
-            kind, tags = self.types[attacker], self._tags.get(victim, ())
+            kind, tags = self.types[attacker], self.tags(victim)
             listed = [victim] if victim in kind.bonus else (t for t in tags if t not in self.types)
             reaches = self.types[victim].moves in self.catalogue.targets_of(kind)
             hits = reaches or attacker not in self.types or victim not in self.types
@@ -269,6 +275,9 @@ class Rules:
 
     def improved_by(self, technology: str) -> list[str]:
         return list(dict.fromkeys(self.all_named(self.types[technology].improves)))
+
+    def tags(self, id: str) -> list[str]:
+        return self._tags.get(id, [])
 
     def reach(self, id: str) -> float:
         """How far from its centre a type can hit."""

@@ -8,11 +8,12 @@ from py_trees.behaviour import Behaviour
 from rtsai.core.doubts import doubts
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.geometry import Point
-from rtsai.core.located import Faults, Located, Problem, collecting, locate
+from rtsai.core.located import Faults, Located, Problem, collecting, fold, locate
 from rtsai.core.reader import read
 from rtsai.skirmish.host.capabilities import PLACES
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.mechanics.table import nodes_for
 from rtsai.skirmish.nodes import Blueprint
 from rtsai.skirmish.plan.expansion import blueprint_of
 from rtsai.skirmish.plan.fields import Plan
@@ -22,8 +23,9 @@ from rtsai.skirmish.plan.names import names_in, with_own_names
 from rtsai.skirmish.plan.untagged import untagged
 from rtsai.skirmish.plan.variants import document_of, variants_of
 from rtsai.skirmish.plan.warnings import beside_a_tree, empty_waves, record_warnings, warnings_of
-from rtsai.skirmish.tree.registry import NodeTypes
+from rtsai.skirmish.tree.registry import OURS, NodeTypes
 from rtsai.skirmish.tree.resolving import Record, Resolver
+from rtsai.skirmish.tree.subtrees import uses_in
 from rtsai.skirmish.tree.variables import variable_kind
 from rtsai.skirmish.view.places import places_off_the_map
 
@@ -55,6 +57,9 @@ def check_plan(
     plan = read_plan(document_of(plan), names, nodes)
     variants, found = variants_of(plan), dict[object, Problem]()
     resolver = Resolver.of(plan.origin, nodes, names)
+    placed = {fold(name.removeprefix(OURS)) for name in uses_in(plan.origin)}
+    needed = nodes_for(rules, capabilities, plan.ignore)
+    resolver.mechanics = [name for name in needed if fold(name) not in placed]
     for name in variants.simple:
         variant = untagged(variants[name], rules)
         resolver.problems += (variant.origin.problem(*fault) for fault in _errors(variant, rules))

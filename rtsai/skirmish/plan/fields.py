@@ -17,6 +17,7 @@ from rtsai.skirmish.economy.gathering import Gather, as_shares
 from rtsai.skirmish.economy.producer import Produce
 from rtsai.skirmish.economy.units import Adapt, ArmyWeights, TrainWorkers, Troop
 from rtsai.skirmish.mechanics.abilities import AbilityUse
+from rtsai.skirmish.mechanics.table import Mechanic
 from rtsai.skirmish.mechanics.transport import Transport
 from rtsai.skirmish.plan.parts import (
     Allies,
@@ -47,6 +48,7 @@ FIXED = (
     "places",
     "triggers",
     "trees",
+    "ignore",
 )
 """The fields that a variant cannot change."""
 MOST_VARIANTS = 16
@@ -199,6 +201,12 @@ class Plan:
     )
     squads: tuple[SquadPlan, ...] = listed("Groups of units with tasks of their own.", default=())
     allies: Allies | None = setting("What it does for its team.", default=None)
+    ignore: tuple[Mechanic, ...] = setting(
+        "Mechanics that it leaves to the plan, and does not play by itself.",
+        default=(),
+        one_or_more=True,
+        or_all=True,
+    )
     nodes: tuple[NodeUse, ...] = listed("The game's own nodes.", default=())
 
     origin: Located = origin()

@@ -105,6 +105,8 @@ def _out_of_order(plan: Plan, rules: Rules) -> Faults:
 
 def _unpaid(plan: Plan, rules: Rules) -> Faults:
     gathered = {item for item, share in plan.gather.items() if share} or set(rules.items[:1])
+    gathered.update(*(kind.income for kind in rules.types.values()))
+    gathered.update(points.income if (points := rules.catalogue.points) else ())
     house = house_of(plan, rules) if plan.supply_margin else None
     bought: list[tuple[FieldPath, str]] = [
         *((("build", index), step.type) for index, step in enumerate(plan.build)),

@@ -33,7 +33,7 @@ def framed(
 
 
 def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
-    """Those of a tree document, with `GamesSquads` and `Produce` if it does not place them."""
+    """Those of a tree document, with the nodes that every tree has if it does not place them."""
 
     def added(name: str, **keys: Located) -> Blueprint:
         return resolver.tree(Located({"use": Located(OURS + name), **keys}), Scope.at_the_root())
@@ -41,6 +41,7 @@ def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
     own = resolver.tree(document, Scope.at_the_root())
     steps, kinds = flattened(own), {each.kind for each in own.walk()}
     resolver.problems += _twins(own)
+    steps[:0] = map(added, resolver.mechanics)
     if GamesSquads not in kinds:
         style = {key: value for key in STYLE if (value := document.get(key))}
         steps.insert(0, added("GamesSquads", **style))

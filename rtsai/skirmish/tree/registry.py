@@ -40,7 +40,15 @@ from rtsai.skirmish.economy import (
     units,
     wants,
 )
-from rtsai.skirmish.mechanics import abilities, crossings, effects, overseas, transport
+from rtsai.skirmish.mechanics import (
+    abilities,
+    capacities,
+    crossings,
+    effects,
+    income,
+    overseas,
+    transport,
+)
 from rtsai.skirmish.nodes import SQUAD, Blueprint, PlanNode, Subtree, Variable
 from rtsai.skirmish.tree import signals, variants
 from rtsai.skirmish.tree.game_nodes import GameNode
@@ -122,6 +130,7 @@ BUILT_IN: Mapping[str, NodeType] = {
     **_registered("tactics", tactics),
     **_registered("abilities", abilities, effects),
     **_registered("water", transport, overseas, crossings),
+    **_registered("mechanics", capacities, income),
 }
 VERBS = {kind.key: kind for kind in BUILT_IN.values() if kind.key}
 """The nodes that a document names by a key of their own."""

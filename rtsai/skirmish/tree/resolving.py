@@ -1,7 +1,7 @@
 """From a tree document to its blueprint: names are looked up, and settings are read and checked."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -74,6 +74,8 @@ class Resolver:
     """The plan's subtrees that have been written out."""
     claimants: set[str] = Factory(set)
     """The slots of the game's own nodes."""
+    mechanics: Sequence[str] = ()
+    """The nodes that the game's mechanics add to the tree."""
 
     @classmethod
     def of(cls, plan: Located, nodes: NodeTypes | None, names: Names) -> "Resolver":

@@ -7,12 +7,11 @@ nearest enemy group, and then hits it. The cost depends on the types, and not on
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from math import hypot, inf, sqrt
+from math import ceil, hypot, inf, sqrt
 from typing import NamedTuple, Protocol
 
 from rtsai.core.geometry import Spot, centre, distance, nearest
-from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.host.tags import tags_of
+from rtsai.skirmish.host.rules import PLAIN, Figures, Rules
 
 CERTAIN = 100.0
 """The odds of a side that loses nothing."""
@@ -55,6 +54,18 @@ class Group(NamedTuple):
 Side = tuple[Group, ...]
 
 
+class Edge(NamedTuple):
+    """What counts in a fight, besides those who fight it."""
+
+    ours: Figures = PLAIN
+    theirs: Figures = PLAIN
+    detected: bool = False
+    """Whether their hidden units can be hit even if we bring no detector."""
+
+
+EVEN = Edge()
+
+
 class Outcome(NamedTuple):
     """The share of each side's fighting power that is left when the fight ends."""
 
@@ -70,7 +81,9 @@ class Outcome(NamedTuple):
         return min(sqrt(max(dealt, 0) / taken), CERTAIN)
 
 
-def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> Outcome:
+def outcome(
+    rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter], edge: Edge = EVEN
+) -> Outcome:
     """If they went for each other from where they stand. Those far off arrive late."""
     combatants, cell = rules.combatants, rules.catalogue.cell
     ours, theirs = ([each for each in side if each.type in combatants] for side in (ours, theirs))
@@ -80,18 +93,18 @@ def outcome(rules: Rules, ours: Iterable[Fighter], theirs: Iterable[Fighter]) ->
     their_first = nearest(theirs, our_first) or theirs[0]
     gap = distance(our_first, their_first)
     sides = _lined_up(rules, ours, their_first, gap), _lined_up(rules, theirs, our_first, gap)
-    return _play_out(rules, *sides, cell * round(min(gap, _out_of_range(rules)) / cell))
+    return _play_out(rules, *sides, cell * round(min(gap, _out_of_range(rules)) / cell), edge)
 
 
 def outcome_in_the_open(
-    rules: Rules, ours: Mapping[str, float], theirs: Mapping[str, float]
+    rules: Rules, ours: Mapping[str, float], theirs: Mapping[str, float], *, edge: Edge = EVEN
 ) -> Outcome:
     """If so many of each type met, each side together."""
     sides = (
         tuple(Group(id, round(n, 1)) for id, n in sorted(army.items()) if id in rules.combatants)
         for army in (ours, theirs)
     )
-    return _play_out(rules, *sides, _out_of_range(rules))
+    return _play_out(rules, *sides, _out_of_range(rules), edge)
 
 
 def tally(fighters: Iterable[Fighter]) -> dict[str, float]:
@@ -123,12 +136,14 @@ def _lined_up(rules: Rules, side: Sequence[Fighter], foe: Spot, gap: float) -> S
 
 
 @lru_cache(256)  # Armies change slowly, so most questions have been asked before.
-def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float) -> Outcome:
-    west = [_Body(rules, group, -group.back) for group in ours if group.units]
-    east = [_Body(rules, group, gap + group.back) for group in theirs if group.units]
+def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float, edge: Edge) -> Outcome:
+    west = [_Body(rules, group, -group.back, edge.ours) for group in ours if group.units]
+    east = [_Body(rules, group, gap + group.back, edge.theirs) for group in theirs if group.units]
+    for body in east if edge.detected else ():
+        body.hidden = False
     for side, foes in ((west, east), (east, west)):
         for body in side:
-            body.learn(rules, foes)
+            body.learn(rules, foes, side)
     bodies = [body for body in west + east if body.life > 0]
     healed = [side for side in (west, east) if any(body.healing for body in side)]
     for _ in range(MOST_STEPS):
@@ -156,20 +171,24 @@ def _play_out(rules: Rules, ours: Side, theirs: Side, gap: float) -> Outcome:
 class _Body:
     """A group during a prediction."""
 
-    def __init__(self, rules: Rules, group: Group, at: float) -> None:
+    def __init__(self, rules: Rules, group: Group, at: float, figures: Figures) -> None:
         kind = rules.types[group.type]
+        self.hp, self.force = kind.hp * figures.toughness[kind.id], figures.damage[kind.id]
+        self.hidden, self.detects, self.min_range = kind.hidden, kind.detects, kind.min_range
         self.type, self.count, self.at = group.type, group.units, at
-        self.life = self.whole = group.units * group.health * kind.hp
+        self.life = self.whole = group.units * group.health * self.hp
         self.healing, self.slack = rules.healing[group.type], rules.catalogue.cell
         spells = rules.spells[group.type]
         self.blasts = [
             (a.amount / min(max(a.cooldown, 1), FIGHT_SECONDS), a.radius) for a in spells
         ]
         """The damage a second of each of its spells, with its radius."""
-        force = kind.dps + self.healing + sum(dps * self._covers(r) for dps, r in self.blasts)
-        self.power = group.units * sqrt(group.health * kind.hp * force)
+        blasts = sum(dps * self._covers(radius) for dps, radius in self.blasts)
+        force = kind.dps * self.force + self.healing + blasts
+        self.power = group.units * sqrt(group.health * self.hp * force)
         mending = (a for a in kind.abilities if a.effect == "heal" and not kind.dps)
-        self.range = max([rules.reach(group.type), *(a.range for a in (*spells, *mending))])
+        blind = max(kind.range - (kind.sight or inf), 0)
+        self.range = max([rules.reach(group.type) - blind, *(a.range for a in (*spells, *mending))])
         self.speed, self.splash = kind.speed, kind.splash
         self.velocity = self.harm = self.gap = 0.0
         self.standing = group.units
@@ -177,13 +196,20 @@ class _Body:
         self.chased: _Body | None = None
         self.foes: list[tuple[_Body, float]] = []
         self.prey = self.foes
+        self.detectors: list[_Body] = []
 
-    def learn(self, rules: Rules, foes: list["_Body"]) -> None:
+    def learn(self, rules: Rules, foes: list["_Body"], side: list["_Body"]) -> None:
         """Work out its damage to each. A melee unit walks from one victim to the next."""
-        melee = self.speed and "ranged" not in tags_of(rules.types[self.type], rules.catalogue)
+        melee, reload = (
+            self.speed and "ranged" not in rules.tags(self.type),
+            rules.types[self.type].reload,
+        )
+        self.detectors = [friend for friend in side if friend.detects]
         walk = WALK_CELLS * self.slack / self.speed if melee else 0
         for foe in foes:
-            dps, hp = rules.damage(self.type, foe.type), rules.types[foe.type].hp
+            dps, hp = rules.improved_damage(self.type, foe.type, self.force), foe.hp
+            if dps and reload:  # What the last hit takes beyond the victim's life is wasted.
+                dps = hp / ceil(hp / dps / reload) / reload
             dps = dps and dps * hp / (hp + dps * walk)
             if self.splash or self.blasts:
                 crowd = max(foe.count / 2, 1)  # It thins out as the fight goes on.
@@ -194,6 +220,8 @@ class _Body:
 
     def choose_prey(self) -> None:
         alive = [each for each in self.foes if each[0].life > 0]
+        if not any(friend.life > 0 for friend in self.detectors):
+            alive = [each for each in alive if not each[0].hidden]
         self.prey = [each for each in alive if each[1]] or alive
 
     def _covers(self, radius: float) -> float:
@@ -205,7 +233,7 @@ class _Body:
         at, self.velocity, self.chased = self.at, 0.0, None
         away, first = inf, None
         for foe, _ in self.prey:
-            if (far := abs(foe.at - at)) < away:
+            if self.min_range <= (far := abs(foe.at - at)) < away:
                 away, first = far, foe
         if first is None:
             return
@@ -214,7 +242,7 @@ class _Body:
             self.chased, self.gap = first, away - self.range
             return
         reach = away + self.slack
-        front = [each for each in self.prey if abs(each[0].at - at) <= reach]
+        front = [each for each in self.prey if away <= abs(each[0].at - at) <= reach]
         share = self.standing / sum([foe.standing for foe, _ in front])
         for foe, dps in front:
             foe.harm += dps * foe.standing * share

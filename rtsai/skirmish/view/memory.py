@@ -14,6 +14,7 @@ from rtsai.skirmish.host.catalogue import Role
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.host.services import Entity, Faction
 from rtsai.skirmish.state import FactionState, Sighting
+from rtsai.skirmish.view.fights import Edge
 from rtsai.skirmish.view.sight import Enemy, View
 
 UNIT_MEMORY_SECONDS = 150
@@ -32,6 +33,8 @@ class Intel:
     """The types of the units and finished buildings that it knew of at the last think."""
     lost: dict[str, int] = Factory(dict)
     killed: dict[str, int] = Factory(dict)
+    research: set[str] = Factory(set)
+    """What its enemies have been seen to have."""
 
 
 def unseen(state: FactionState, role: Role) -> int:
@@ -43,6 +46,8 @@ def remember(rules: Rules, view: View, state: FactionState) -> None:
     """Keep a hidden building until it is seen to be gone, and a hidden unit for a while."""
     intel = state.record(Intel)
     forgotten = _look_through_fog(rules, view, state) if view.has_fog else []
+    if rules.improvements or rules.hidden:
+        view.edge = _edge(rules, view, intel)
     own = {thing.id: thing.type for thing in view.units + view.finished}
     theirs = {e.id: e.type for e in view.enemies if e.progress >= 1}
     theirs |= {last.id: last.type for last in view.remembered}
@@ -52,6 +57,14 @@ def remember(rules: Rules, view: View, state: FactionState) -> None:
         for id in before.keys() - now.keys():
             dead[before[id]] = dead.get(before[id], 0) + 1
     intel.own, intel.theirs = own, theirs
+
+
+def _edge(rules: Rules, view: View, intel: Intel) -> Edge:
+    """In a game that does not show their research, the enemies are taken to keep pace."""
+    shown = view.enemy_research() if rules.improvements else ()
+    intel.research.update(rules.improvements.intersection(shown or ()))
+    theirs = view.figures if shown is None else rules.figures(frozenset(intel.research))
+    return Edge(view.figures, theirs, not rules.detectors.isdisjoint(view.done))
 
 
 def _look_through_fog(rules: Rules, view: View, state: FactionState) -> list[Sighting]:

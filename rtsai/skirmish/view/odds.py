@@ -27,11 +27,13 @@ class Odds:
 
     def between(self, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> float:
         """If they went for each other from where they stand."""
-        return outcome(self._rules, ours, theirs).odds
+        return outcome(self._rules, ours, theirs, self._view.edge).odds
 
     def in_the_open(self, ours: Iterable[Fighter], theirs: Iterable[Fighter]) -> float:
         """If each side came together first."""
-        return outcome_in_the_open(self._rules, tally(ours), tally(theirs)).odds
+        return outcome_in_the_open(
+            self._rules, tally(ours), tally(theirs), edge=self._view.edge
+        ).odds
 
     def at(self, place: Spot) -> float:
         """For the fight around a place, counting its own soldiers that can get there in time."""
@@ -74,7 +76,7 @@ class Odds:
     def in_attack(self) -> float:
         """Of all its soldiers against the enemies' soldiers and towers."""
         theirs = self.enemy_army | self._count(self._view.known, "building")
-        return outcome_in_the_open(self._rules, self._own_army, theirs).odds
+        return outcome_in_the_open(self._rules, self._own_army, theirs, edge=self._view.edge).odds
 
     @lazy
     def at_home(self) -> float:
@@ -82,7 +84,7 @@ class Odds:
         if not any(self.enemy_army.values()):
             return CERTAIN
         ours = self._own_army | self._count(self._view.finished, "building")
-        return outcome_in_the_open(self._rules, ours, self.enemy_army).odds
+        return outcome_in_the_open(self._rules, ours, self.enemy_army, edge=self._view.edge).odds
 
     @lazy
     def own_strength(self) -> float:

@@ -1,7 +1,7 @@
 """What a faction sees at one think. Each query is put to the host once at most, when needed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf, isfinite
 
 from rtsai.core.events import log
@@ -9,6 +9,7 @@ from rtsai.core.geometry import Spot, distance, nearest, point
 from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.capabilities import (
     ALLIES,
+    ENEMY_RESEARCH,
     FOG,
     PERMITS,
     PLACES,
@@ -16,7 +17,7 @@ from rtsai.skirmish.host.capabilities import (
     STORY,
     SUPPLY,
 )
-from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.rules import Figures, Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
 from rtsai.skirmish.host.services import (
     Entity,
@@ -28,6 +29,7 @@ from rtsai.skirmish.host.services import (
     Supply,
 )
 from rtsai.skirmish.state import Sighting
+from rtsai.skirmish.view.fights import EVEN
 from rtsai.skirmish.view.grid import Grid
 
 Enemy = Entity | Sighting
@@ -48,6 +50,8 @@ class View:
         self.sites = [building for building in self.buildings if building.progress < 1]
         self.remembered: list[Sighting] = []
         """The enemies that are out of sight but not forgotten."""
+        self.edge = EVEN
+        """How research and detectors stand between it and its enemies."""
 
     @lazy
     def by_id(self) -> dict[int, Entity]:
@@ -59,17 +63,38 @@ class View:
         return frozenset(() if host is None else host.researched(self.faction.id))
 
     @lazy
+    def figures(self) -> Figures:
+        return self._rules.figures(self.researched)
+
+    def enemy_research(self) -> Collection[str] | None:
+        """What the enemies in sight show of theirs. None if this game does not tell."""
+        host = ENEMY_RESEARCH.of(self._host)
+        return None if host is None else host.enemy_research(self.faction.id)
+
+    @lazy
+    def makers(self) -> list[Entity]:
+        """All that can have a queue."""
+        trainers = self._rules.trainers
+        return self.finished + [u for u in (self.units if trainers else ()) if u.type in trainers]
+
+    @lazy
+    def yards(self) -> list[Entity]:
+        """Its buildings that put up buildings."""
+        yards = self._rules.yards
+        return [building for building in (self.finished if yards else ()) if building.type in yards]
+
+    @lazy
     def done(self) -> Counter[str]:
         """Units, finished buildings and finished technologies, by type."""
         return Counter([e.type for e in self.units + self.finished] + sorted(self.researched))
 
     @lazy
     def queued(self) -> Counter[str]:
-        return Counter([type for building in self.finished for type in building.queue])
+        return Counter([type for maker in self.makers for type in maker.queue])
 
     def owned(self) -> Counter[str]:
         """All that is done or under way, by type."""
-        queued = [type for building in self.finished for type in building.queue]
+        queued = [type for maker in self.makers for type in maker.queue]
         things = [e.type for e in self.units + self.buildings]
         return Counter(things + queued + sorted(self.researched))
 
@@ -77,7 +102,7 @@ class View:
         """Whether what was ordered there can be seen: a site, or a technology in a queue."""
         kind = self._rules.types[type]
         if kind.upgrade_of:
-            there = (b for b in self.finished if distance(b, place) < kind.size / 2)
+            there = (b for b in self.buildings if distance(b, place) < kind.size / 2)
             return any(type in (b.type, *b.queue) for b in there)
         if kind.role == "research":
             return bool(self.queued[type] or self.done[type])

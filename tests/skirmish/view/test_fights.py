@@ -7,7 +7,7 @@ import pytest
 
 from rtsai import Entity
 from rtsai.core.geometry import Point
-from rtsai.hosts.sandbox import DEFAULT_RULES, ENGINE, EXTENDED_RULES, read_rules
+from rtsai.hosts.sandbox import DEFAULT_RULES, ENGINE, read_rules
 from rtsai.skirmish import nodes
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.view.fights import CERTAIN, outcome, outcome_in_the_open
@@ -55,8 +55,9 @@ def test_those_who_arrive_too_late_do_not_count():
 
 
 def test_it_names_the_winner_of_staged_fights_more_often_than_strength():
-    predictions, extended = runpy.run_path(TOOL)["predictions"], read_rules(EXTENDED_RULES)
-    ours, strength = map(sum, zip(*(predictions(n, extended) for n in range(40)), strict=True))
+    tool = runpy.run_path(TOOL)
+    results = (tool["predictions"](n, *tool["GAMES"]["plain"](n)) for n in range(40))
+    ours, strength = map(sum, zip(*results, strict=True))
     assert ours >= 32
     assert ours > strength
 

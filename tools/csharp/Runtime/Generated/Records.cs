@@ -186,8 +186,9 @@ namespace Rtsai
         /// entry holds alone, and otherwise those of its tags are multiplied.</summary>
         [Preserve, JsonProperty("bonus")] public IDictionary<string, double> Bonus { get; set; } = new Dictionary<string, double>();
 
-        /// <summary>Seconds between two hits, which says how hard one hit is.</summary>
-        [Preserve, JsonProperty("reload")] public double Reload { get; set; } = 1;
+        /// <summary>Seconds between two hits. Without it, damage is steady and <c>armour</c> comes off a
+        /// second's.</summary>
+        [Preserve, JsonProperty("reload")] public double Reload { get; set; }
 
         /// <summary>What comes off each hit. For a technology, what divides the damage taken; 0 is as 1.</summary>
         [Preserve, JsonProperty("armour")] public double Armour { get; set; }
