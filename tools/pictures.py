@@ -24,7 +24,6 @@ from rtsai.lab import Recorder
 from rtsai.lab.documents.nodes import STOCK
 from rtsai.lab.live.server import Server
 from rtsai.lab.live.session import Session
-from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
 from rtsai.skirmish.host.services import Faction, Host
@@ -137,7 +136,7 @@ def play() -> bytes:
     loaded = Players(Sources())
     match = Match(loaded.fixture(loaded.seated(["you", "hard"]), None))
     stand_in = RtsAi(cast(Host, StandIn(match.game)))
-    session = Session(match, Edits([], list), speed=1)
+    session = Session(match, speed=1)
     until = inf
     while match.game.clock() < until:
         stand_in.update()

@@ -14,10 +14,9 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.scalars import clock
 from rtsai.hosts.engines import DEFAULT_HOST, sources_of
 from rtsai.lab.match.account import account
-from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.plan_names import squad_names
-from rtsai.lab.match.players import Players, Sources
-from rtsai.lab.match.playing import Match, Player
+from rtsai.lab.match.players import Players, Sources, require_sandbox
+from rtsai.lab.match.playing import Match
 from rtsai.lab.match.saves import resume_match, savable, save_match
 from rtsai.lab.match.story import Cue, cue_from
 from rtsai.lab.outputs import MATCH_REPORT, REPLAY, SAVED_MATCH
@@ -64,21 +63,22 @@ def play(
     watch: Annotated[
         bool, typer.Option("--watch", help="Show the trees live, and reload edited plans.")
     ] = False,
+    page: Annotated[
+        bool, typer.Option("--page", help="Watch in the browser, where the trees can be edited.")
+    ] = False,
     speed: Annotated[
         float | None,
         typer.Option(
             metavar="N",
             min=0.1,
             callback=options.a_number,
-            help=f"Times real time: {WATCH_SPEED} with --watch, and 1 with `you`.",
+            help=f"Times real time: {WATCH_SPEED} with --watch, and 1 in the browser.",
         ),
     ] = None,
     port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="With `you`; else any free port.")
+        int, typer.Option(metavar="N", min=0, max=65535, help="The page's; else any free port.")
     ] = 0,
-    browser: Annotated[
-        bool, typer.Option(help="With `you`, open the page, or only print its address.")
-    ] = True,
+    browser: Annotated[bool, typer.Option(help="Open the page, or only print its address.")] = True,
     force: options.Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -92,29 +92,32 @@ def play(
         raise typer.BadParameter("give two players or more, as in: rtsai play hard normal")
     sides = _teams(teams, len(names)) if teams else ()
     cues = _cues(story or [])
+    if page and watch:
+        raise typer.BadParameter(
+            "--page shows the match in the browser, and --watch here; give one"
+        )
+    if page and host:
+        require_sandbox(host, "--page works")
     outputs = [
         Output("--save", save, SAVED_MATCH),
         Output("--report", report, MATCH_REPORT),
         Output("--replay", replay, REPLAY, REPLAY_FILES),
     ]
     sources = Sources(host or DEFAULT_HOST, plans or (), rules, mods or (), races)
-    watched: list[Path] = []
 
     def start() -> Match:
         loaded = Players(sources)
         fixture = loaded.fixture(loaded.seated(names), fog, map)
         check_outputs(outputs, loaded.inputs(map), force)
-        watched.extend(loaded.plan_files())
-        return Match(evolve(fixture, teams=sides, seed=seed or 0, story=cues), minutes, replay)
+        match = Match(evolve(fixture, teams=sides, seed=seed or 0, story=cues), minutes, replay)
+        match.notes |= sources.notes()
+        return match
 
     def go_on(saved: Path) -> Match:
         # A save may replace the match that it continues, since it holds all of that match.
         kept = [] if save and same_file(save, saved) else [saved]
         check_outputs(outputs, [*kept, *sources_of(sources.host)], force)
         return resume_match(saved, minutes, host, cues)
-
-    def reread() -> list[Player]:
-        return Players(sources).seated(names)
 
     with hushed(), ExitStack() as stack:
         match = stack.enter_context(go_on(resume) if resume else start())
@@ -123,12 +126,14 @@ def play(
                 raise RtsaiError(f"--story: {cause}")
         if save:
             savable(match)
-        edits = Edits(watched, reread)
-        if any(player.is_person for player in match.fixture.players):
+        seated = any(player.is_person for player in match.fixture.players)
+        if seated or page:
             from rtsai.cli.you import play_in_browser
 
-            match.limit = 60 * (options.MAX_MINUTES if minutes is None else minutes)
-            match, recorder = play_in_browser(match, edits, speed or 1, port, browser)
+            require_sandbox(match.fixture.host, "--page works")
+            if seated and minutes is None:
+                match.limit = 60 * options.MAX_MINUTES
+            match, recorder = play_in_browser(match, speed or 1, port, browser)
         else:
             if report:
                 from rtsai.lab.report.recorder import Recorder
@@ -137,7 +142,7 @@ def play(
             if watch:
                 from rtsai.cli.watch import watch as watch_match
 
-                watch_match(match, edits, speed or WATCH_SPEED)
+                watch_match(match, speed or WATCH_SPEED)
             else:
                 match.run()
         result = match.result()

@@ -31,9 +31,9 @@ _MARKS: dict[Outcome, tuple[str, str]] = {
 }
 
 
-def watch(match: Match, edits: Edits, speed: float) -> None:
+def watch(match: Match, speed: float) -> None:
     """Play to the end at `speed` times real time, and apply each edit."""
-    console = Console(file=sys.stderr)
+    console, edits = Console(file=sys.stderr), Edits(match)
     view = View(match, edits.files)
     with Live(console=console, screen=console.is_terminal, auto_refresh=False) as live:
         goal = match.game.clock()

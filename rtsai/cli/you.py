@@ -1,4 +1,4 @@
-"""`play you`: a person plays one seat in their browser."""
+"""`play you` and `play --page`: a person plays one seat in their browser, or watches there."""
 
 import asyncio
 import webbrowser
@@ -8,14 +8,11 @@ from threading import Thread
 from rtsai.cli.output import note
 from rtsai.lab.live.server import Server
 from rtsai.lab.live.session import Session
-from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.recorder import Recorder
 
 
-def play_in_browser(
-    match: Match, edits: Edits, speed: float, port: int, browser: bool
-) -> tuple[Match, Recorder]:
+def play_in_browser(match: Match, speed: float, port: int, browser: bool) -> tuple[Match, Recorder]:
     """Until Quit or Ctrl-C. Gives the last match that was played, and its recording."""
 
     def announce(address: str) -> None:
@@ -23,7 +20,7 @@ def play_in_browser(
         if browser:  # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    session = Session(match, edits, speed)
+    session = Session(match, speed)
     with suppress(KeyboardInterrupt):
         asyncio.run(Server(session).serve(port, announce))
-    return session.played
+    return session.last_match()

@@ -1,5 +1,6 @@
 import io
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
@@ -9,15 +10,18 @@ from rtsai.lab.match.edits import Edits
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
 
+EDITED = "id: mine\nextends: hard\nworkers: 21\n"
+
 
 @pytest.fixture
-def start(plan_file):
-    """A match of `hard` against mine.yaml, and the edits to that file."""
+def start(plan_file, monkeypatch):
+    """A match of `hard` against mine.yaml, whose edits count at once."""
+    monkeypatch.setattr("rtsai.lab.match.edits.SETTLE_SECONDS", 0)
+    monkeypatch.setattr("rtsai.lab.match.edits.GONE_SECONDS", 0)
 
     def start_(**changes):
         names, loaded = ["hard", plan_file(**changes)], Players(Sources())
-        match = Match(loaded.fixture(loaded.players(names), None), minutes=0.5)
-        return match, Edits([Path("mine.yaml")], lambda: Players(Sources()).players(names))
+        return Match(loaded.fixture(loaded.players(names), None), minutes=0.5)
 
     return start_
 
@@ -33,9 +37,9 @@ def edit_at(match, second, edit):
 
 
 def test_a_saved_plan_is_applied(start, plan_file, capsys):
-    match, edits = start()
+    match = start()
     edit_at(match, 2, lambda: plan_file(workers=21))
-    watch(match, edits, speed=80)
+    watch(match, speed=80)
     assert (match.ai.plan("p2").workers, match.game.clock()) == (21, 30)
     printed = capsys.readouterr()
     assert ("The edit is applied by p2." in printed.err, printed.out) == (True, "")
@@ -43,15 +47,15 @@ def test_a_saved_plan_is_applied(start, plan_file, capsys):
 
 @pytest.mark.parametrize("fault", ["unknown building 'barraks'", "mine.yaml"])
 def test_a_broken_or_missing_plan_is_shown_and_the_match_goes_on(start, plan_file, capsys, fault):
-    match, edits = start()
+    match = start()
     before, file = match.ai.plan("p2"), Path("mine.yaml")
     edit_at(match, 2, file.unlink if fault == file.name else lambda: plan_file(build=["barraks"]))
-    watch(match, edits, speed=80)
+    watch(match, speed=80)
     assert (match.ai.plan("p2"), match.game.clock()) == (before, 30)
     assert fault in capsys.readouterr().err.partition("The edit is not applied")[2]
 
 
-def test_the_plan_that_a_player_extends_is_watched_too(rtsai, plan_file, monkeypatch):
+def test_the_plan_that_a_player_extends_is_watched_too(rtsai, start, plan_file, monkeypatch):
     def watch_an_edit(match, *how):
         edit_at(match, 2, lambda: plan_file("base.yaml", id="base", workers=21))
         watch(match, *how)
@@ -70,7 +74,7 @@ def test_watching_leaves_the_match_as_it_was(ask):
 
 @pytest.mark.parametrize(("width", "height"), [(80, 24), (120, 30), (200, 60), (40, 14)])
 def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
-    match, _ = start()
+    match = start()
     match.run()
     lines = screen(View(match, []), width, height).splitlines()
     assert len(lines) <= height
@@ -79,7 +83,8 @@ def test_the_view_fits_the_terminal_down_to_the_waves(start, width, height):
 
 
 def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):
-    match, edits = start()
+    match = start()
+    edits = Edits(match)
     view = View(match, [])
     plan_file(workers=21)
     view.tell(edits.apply(match))
@@ -88,6 +93,37 @@ def test_the_edited_plans_tree_comes_to_the_front(start, plan_file):
 
 
 def test_a_plans_name_is_neither_markup_nor_a_command_to_the_terminal(start):
-    match, _ = start(id="[/red]\x1b[2J")
+    match = start(id="[/red]\x1b[2J")
     match.run()
     assert r"[/red]\x1b[2J" in screen(View(match, []), 200, 50)
+
+
+@pytest.mark.parametrize("gap", [0.05, 1.5])
+def test_a_save_that_first_empties_the_file_is_one_edit(plan_file, monkeypatch, gap):
+    loaded, file, now = Players(Sources()), Path(plan_file()), [0.0]
+    match = Match(loaded.fixture(loaded.players(["hard", file.name]), None))
+    monkeypatch.setattr("rtsai.lab.match.edits.time", SimpleNamespace(monotonic=lambda: now[0]))
+    edits, told = Edits(match), []
+
+    def wait(seconds):
+        for _ in range(round(seconds / 0.025)):
+            now[0] += 0.025
+            told.extend(filter(None, [edits.apply(match)]))
+
+    for text, seconds in [("", gap), ("id: mine\n", 0.05), *[(EDITED, 1)] * 2]:
+        file.write_text(text)
+        wait(seconds)
+    assert [edit.text for edit in told] == ["0:00 The edit is applied by p2."]
+
+
+def test_a_resumed_match_still_watches_its_files(rtsai, start, plan_file, monkeypatch):
+    def watch_an_edit(match, *how):
+        edit_at(match, 32, lambda: plan_file("base.yaml", id="base", workers=21))
+        watch(match, *how)
+
+    Path("mine.yaml").write_text("{id: mine, extends: base}")
+    game = "mine.yaml", "bot:idle", "--plans", plan_file("base.yaml", id="base")
+    rtsai("play", *game, "--minutes", 0.5, "--save", "match.json")
+    monkeypatch.setattr("rtsai.cli.watch.watch", watch_an_edit)
+    printed = rtsai("play", "--resume", "match.json", "--minutes", 1, "--watch", "--speed", 80)
+    assert "The edit is applied by p1." in printed.stderr

@@ -1,15 +1,16 @@
 """A person's clicks as orders to the sandbox, each with an answer in words."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from math import ceil
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rtsai.core.geometry import nearest_first
+from rtsai.core.geometry import Spot, nearest_first
 from rtsai.hosts.sandbox import Sandbox
+from rtsai.lab.live.ways import Ways
 from rtsai.lab.report.fights import listed
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
@@ -35,6 +36,9 @@ _CAUSES = {
 }
 """The sandbox's causes of a refusal, where they need more words. Any other is shown as it is."""
 
+Order = Callable[[Entity], str | None]
+"""Gives one unit an order, or else says why not."""
+
 
 @frozen
 class Click:
@@ -48,12 +52,16 @@ class Click:
     target: int | None = None
     x: float = 0.0
     z: float = 0.0
+    queued: bool = False
+    """Whether it waits for the orders that its units have."""
 
 
 @frozen
 class Answer:
     done: bool
     text: str
+    units: tuple[int, ...] = ()
+    """Those that have taken the order."""
 
 
 class Orders:
@@ -62,8 +70,10 @@ class Orders:
     def __init__(self, game: Sandbox, faction: str) -> None:
         self._game, self._faction = game, faction
         self._types = {kind.id: kind for kind in game.catalogue().types}
+        self.ways = Ways(game.terrain())
 
-    def give(self, click: Click) -> Answer:
+    def give(self, click: Click, casting: Collection[int] = ()) -> Answer:
+        """Those that are `casting` have been told to use the click's ability already."""
         own = {entity.id: entity for entity in self._game.entities(self._faction)}
         chosen = [own[id] for id in click.units if id in own and own[id].aboard is None]
         if not chosen:
@@ -71,7 +81,7 @@ class Orders:
         if click.order == "make":
             return self._make(click, chosen)
         if click.order == "cast":
-            return self._cast(click, chosen)
+            return self._cast(click, chosen, casting)
         if not (units := [e for e in chosen if self._types[e.type].role != "building"]):
             return Answer(False, "A building cannot move. Its orders are the buttons below.")
         if click.order == "stop":
@@ -87,35 +97,78 @@ class Orders:
             return self._each(units, deed, lambda u: game.attack(me, [u.id], id))
         if click.order == "attack":
             deed = "attack on the way there"
-            return self._each(units, deed, lambda u: game.attack_move(me, [u.id], click.x, click.z))
+            to = click.x, click.z
+            return self._walk(units, click, deed, lambda u: game.attack_move(me, [u.id], *to))
         friend, node = own.get(id), next((n for n in game.nodes(me) if n.id == id), None)
         if friend and friend.progress < 1:
             deed = f"work on the {friend.type}"
-            return self._each(units, deed, lambda u: game.assist(me, [u.id], id))
+            return self._walk(units, friend, deed, lambda u: game.assist(me, [u.id], id))
         if node:
-            return self._each(units, f"gather {node.item}", lambda u: game.gather(me, [u.id], id))
-        if friend and self._types[friend.type].carries and friend not in units:
-            deed = f"board the {friend.type}"
-            return self._each(units, deed, lambda u: game.board_transport(me, [u.id], id))
+            deed = f"gather {node.item}"
+            return self._walk(units, node, deed, lambda u: game.gather(me, [u.id], id))
+        riders = [unit for unit in units if not self._types[unit.type].carries]
+        if friend and self._types[friend.type].carries and riders:
+            return self._board(riders, friend, own)
         menders = [unit for unit in units if self._types[unit.type].repairs]
         if friend and friend.health < 1 and self._types[friend.type].role == "building" and menders:
             deed = f"repair the {friend.type}"
-            return self._each(menders, deed, lambda u: game.repair(me, [u.id], id))
-        return self._each(units, "move", lambda u: self._move(u, click))
+            return self._walk(menders, friend, deed, lambda u: game.repair(me, [u.id], id))
+        lands = all(self.ways.bears(self._types[unit.type].moves, click) for unit in units)
+        deed = "move" if lands else "move as near as there is a way"
+        return self._walk(units, click, deed, lambda u: self._move(u, click))
 
-    def _move(self, unit: Entity, to: Entity | Click) -> None:
+    def _walk(self, units: list[Entity], goal: Spot, deed: str, order: Order) -> Answer:
+        """Give the order to those that are not cut off from its goal."""
+        return self._each(units, deed, lambda u: self._cut_off(u, goal) or order(u))
+
+    def _cut_off(self, unit: Entity, goal: Spot) -> str | None:
+        moves = self._types[unit.type].moves
+        if self.ways.bears(moves, goal) and not self.ways.leads(moves, unit, goal):
+            return f"there is no way there {'by water' if moves == 'water' else 'on foot'}"
+        return None
+
+    def _board(self, riders: list[Entity], transport: Entity, own: dict[int, Entity]) -> Answer:
+        """The nearest get the places. A transport that they cannot walk to comes to them."""
+        kind, ids = self._types[transport.type], {rider.id for rider in riders}
+        others = (e for e in own.values() if e.id not in ids)
+        taken = sum(
+            e.aboard == transport.id or (e.order, e.target) == ("board", transport.id)
+            for e in others
+        )
+        boarding: list[Entity] = []
+
+        def board(rider: Entity) -> str | None:
+            if taken + len(boarding) >= kind.carries and self._types[rider.type].moves == "ground":
+                return f"its {kind.carries} places are taken"
+            if kind.role == "building" and (cause := self._cut_off(rider, transport)):
+                return cause
+            boards = self._game.board_transport
+            cause = self._refusal(lambda u: boards(self._faction, [u.id], transport.id), rider)
+            boarding.extend([] if cause else [rider])
+            return cause
+
+        answer = self._each(nearest_first(riders, transport), f"board the {kind.id}", board)
+        if boarding and not self.ways.leads("ground", boarding[0], transport):
+            self._move(transport, boarding[0])
+            return evolve(answer, text=f"{answer.text} The {kind.id} comes to fetch them.")
+        return answer
+
+    def _move(self, unit: Entity, to: Spot) -> None:
         self._game.move(self._faction, [unit.id], to.x, to.z)
 
     def _unload(self, click: Click, units: list[Entity], loaded: set[int | None]) -> Answer:
         if not (transports := [unit for unit in units if unit.id in loaded]):
             return Answer(False, "Nobody is aboard. Select units and right-click the transport.")
+        if not self.ways.is_beside_land(click):
+            return Answer(False, "Cannot unload there: it has no ground to stand on.")
         unload, me = self._game.unload_transport, self._faction
         return self._each(transports, "unload", lambda u: unload(me, u.id, click.x, click.z))
 
-    def _cast(self, click: Click, chosen: list[Entity]) -> Answer:
-        ready = nearest_first((e for e in chosen if click.name in e.ready), click)
-        if not ready:
-            return Answer(False, f"Cannot use {click.name}: it is not ready.")
+    def _cast(self, click: Click, chosen: list[Entity], casting: Collection[int]) -> Answer:
+        able = [each for each in chosen if click.name in each.ready]
+        if not (ready := nearest_first((each for each in able if each.id not in casting), click)):
+            why = "each that can has been told to already" if able else "it is not ready"
+            return Answer(False, f"Cannot use {click.name}: {why}.")
         abilities = self._types[ready[0].type].abilities
         on_ground = any(a.radius or a.effect == "summon" for a in abilities if a.id == click.name)
         use = self._game.use_ability
@@ -139,6 +192,8 @@ class Orders:
 
     def _build(self, click: Click, kind: EntityType, builders: list[Entity]) -> Answer:
         """The nearest places the site, and the others join it."""
+        if not (builders := [unit for unit in builders if not self._cut_off(unit, click)]):
+            return Answer(False, f"Cannot build {kind.id}: nobody who is selected can get there.")
         game, me, first = self._game, self._faction, builders[0]
 
         def build(unit: Entity) -> None:
@@ -150,14 +205,14 @@ class Orders:
 
         if cause := self._refusal(build, first):
             return Answer(False, f"Cannot build {kind.id}: {self._explain(cause, kind)}.")
-        joined = [unit for unit in builders[1:] if not self._refusal(build, unit)]
-        return Answer(True, f"{listed([first, *joined])}: build {kind.id}.")
+        crew = [first, *(unit for unit in builders[1:] if not self._refusal(build, unit))]
+        return Answer(True, f"{listed(crew)}: build {kind.id}.", tuple(unit.id for unit in crew))
 
     def _each(
         self,
         units: Sequence[Entity],
         deed: str,
-        order: Callable[[Entity], None],
+        order: Order,
         product: EntityType | None = None,
     ) -> Answer:
         """Give each unit the order, and say who took it and why the others did not."""
@@ -169,12 +224,12 @@ class Orders:
             cannot = "Cannot" if product else f"{who} cannot"
             why = "" if cause == "cannot gather" else f": {self._explain(cause, product)}"
             words.append(f"{cannot} {deed}{why}.")
-        return Answer(bool(took), " ".join(words))
+        return Answer(bool(took), " ".join(words), tuple(unit.id for unit in took))
 
-    def _refusal(self, order: Callable[[Entity], None], unit: Entity) -> str | None:
+    def _refusal(self, order: Order, unit: Entity) -> str | None:
         before = Counter(self._game.refused)
-        order(unit)
-        return next((key.partition(": ")[2] for key in self._game.refused - before), None)
+        own = order(unit)
+        return own or next((key.partition(": ")[2] for key in self._game.refused - before), None)
 
     def _explain(self, cause: str, product: EntityType | None) -> str:
         game, me = self._game, self._faction
@@ -187,9 +242,13 @@ class Orders:
             return f"it needs {' and '.join(id for id in product.requires if id not in have)} first"
         if cause == "no supply":
             supply = game.supply(me)
-            houses = [kind for kind in self._types.values() if kind.provides]
+            houses = [kind for kind in products_of(game, me) if kind.provides]
             house = min(houses, key=lambda kind: sum(kind.cost.values()), default=None)
-            cure = f". Build a {house.id}" if house and supply.capacity < supply.cap else ""
+            cure = (
+                f". {'Build' if house.role == 'building' else 'Train'} a {house.id}"
+                if house and supply.capacity < supply.cap
+                else ""
+            )
             return f"{supply.used} of {supply.capacity} supply is used{cure}"
         return _CAUSES.get(cause, cause)
 
@@ -201,6 +260,13 @@ def prerequisites_met(game: Sandbox, faction: str) -> set[str]:
     while earlier := {was[id] for id in have if id in was} - have:
         have |= earlier
     return have
+
+
+def products_of(game: Sandbox, faction: str) -> list[EntityType]:
+    """The types of its race."""
+    catalogue = game.catalogue()
+    race = catalogue.of_race(next(each.race for each in game.factions() if each.id == faction))
+    return [kind for kind in catalogue.types if kind.id in race]
 
 
 def makes(maker: EntityType, product: EntityType) -> bool:

@@ -40,10 +40,11 @@ class Board {
     this.pieces = [];
     this.camera.fit($("#map").clientWidth, $("#map").clientHeight);
     this.camera.scale = CELL_PIXELS.first;
-    this.camera.lookAt(...factionOf(data.you).start);
+    if (data.you) this.camera.lookAt(...factionOf(data.you).start);
+    else this.camera.scale = 0;
   }
 
-  show({ pieces, nodes, casts, opponent }) {
+  show({ pieces, nodes, casts, routes, opponent }) {
     const before = new Map(this.pieces.map((piece) => [piece.id, piece]));
     const loads = new Map(tally(pieces.map((piece) => piece.aboard)));
     const inCell = new Map();
@@ -55,7 +56,7 @@ class Board {
         return { ...piece, seat: seatOf(piece.faction), x, z, goal, building: isBuilding(piece), load: loads.get(piece.id), order: isBuilding(piece) ? "" : piece.order };
       })
       .sort((a, b) => b.building - a.building);
-    Object.assign(this, { nodes, opponent, casts: casts.map((cast) => ({ ...cast, seat: seatOf(cast.faction) })) });
+    Object.assign(this, { nodes, routes, opponent, casts: casts.map((cast) => ({ ...cast, seat: seatOf(cast.faction) })) });
     if (data.fog) this.#liftFog();
     this.paintSmall();
   }
@@ -126,6 +127,7 @@ class Board {
     if (opponent) field.danger(pen, opponent.danger);
     field.places(pen, opponent?.places);
     field.nodes(pen, this.nodes);
+    this.#drawRoutes(pen);
     field.pieces(pen, this.pieces);
     if (opponent) {
       const members = (squad) => this.pieces.filter((piece) => squad.units.includes(piece.id));
@@ -133,6 +135,19 @@ class Board {
     }
     field.casts(pen, this.casts, this.pieces);
     this.#drawGesture(pen);
+  }
+
+  /** Where the selected units have been sent, and the selected buildings' rally points. */
+  #drawRoutes(pen) {
+    for (const piece of this.pieces.filter(({ chosen, id }) => chosen && id in this.routes)) {
+      const stops = this.routes[piece.id].map((stop) => this.camera.toScreen(...stop));
+      for (const stop of stops) this.field.ring(pen, ...stop, 3, "muted");
+      pen.beginPath();
+      for (const stop of [this.camera.toScreen(piece.x, piece.z), ...stops]) pen.lineTo(...stop);
+      pen.lineWidth = 0.5;
+      pen.stroke();
+      if (piece.building && !this.casts.some(({ caster }) => caster === piece.id)) this.field.label(pen, "rally", stops[0][0], stops[0][1] - 5, "muted", "italic");
+    }
   }
 
   #drawGesture(pen) {

@@ -53,8 +53,9 @@ function commandsFor(pieces, frame) {
   const abilities = new Map(kinds.flatMap((kind) => kind.abilities).map((ability) => [ability.id, ability]));
   const casts = [...abilities.values()].map(({ id, effect, range, radius, cooldown }) => {
     const short = !pieces.some((piece) => piece.ready.includes(id));
+    const left = Math.min(...pieces.map((piece) => frame.cooling[piece.id]?.[id] ?? Infinity));
     const [hint, prompt] = [`range ${range} · every ${cooldown} s`, `Click ${radius || effect === "summon" ? "a place" : "a target"} for ${id}.`];
-    return { label: id, order: "cast", name: id, note: short ? "not ready" : effect, short, hint, prompt, radius };
+    return { label: id, order: "cast", name: id, note: !short ? effect : left < Infinity ? `ready in ${Math.ceil(left)} s` : "not ready", short, hint, prompt, radius };
   });
   const products = [...new Set(kinds.flatMap((kind) => kind.makes))].filter((id) => data.kinds[id].role !== "research" || !frame.have.includes(id));
   const makes = products.map((id) => {

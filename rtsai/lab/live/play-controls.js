@@ -32,6 +32,15 @@ class Controls {
     [this.#ids, this.#groups, this.#aiming] = [[], {}, null];
   }
 
+  /** What is kept over a reload. */
+  get view() {
+    return { ids: this.#ids, groups: this.#groups };
+  }
+
+  set view({ ids, groups }) {
+    [this.#ids, this.#groups] = [ids, groups];
+  }
+
   show(frame) {
     this.#frame = frame;
     setText($("#idle b"), String(this.#own(isIdleWorker).length));
@@ -82,11 +91,12 @@ class Controls {
     this.changed();
   }
 
-  #select(things, adding = false) {
+  #select(things, adding = false, toggling = false) {
     const kept = adding ? this.#own((piece) => piece.chosen) : [];
-    const all = [...new Set([...kept, ...things.filter((thing) => !kept.length || thing.faction === data.you)])];
+    const out = toggling && kept.includes(things[0]);
+    const all = out ? kept.filter((piece) => piece !== things[0]) : [...new Set([...kept, ...things.filter((thing) => !kept.length || thing.faction === data.you)])];
     [this.#ids, this.#aiming] = [all.map((thing) => thing.id), null];
-    this.say(all.length ? `Selected: ${inWords(all.map((thing) => thing.type ?? thing.item))}.` : "Nothing of yours is there.");
+    this.say(all.length ? `Selected: ${inWords(all.map((thing) => thing.type ?? thing.item))}.` : out ? "Nothing is selected." : "Nothing of yours is there.");
     this.#refresh();
   }
 
@@ -134,13 +144,13 @@ class Controls {
     this.#refresh();
   }
 
-  /** Give the command that is being aimed, or else a right-click's. With Shift it stays aimed. */
+  /** Give the command that is being aimed, or else a right-click's. With Shift it is queued and stays aimed, and so is the last of such a series. */
   #aim([x, z], target, { shiftKey }) {
     const { order, name, placed } = this.#aiming ?? { order: "go" };
     if (placed) ({ x, z } = this.board.plot(name, x, z));
-    this.give({ order, name, units: this.#ids, target: target?.id, x, z });
+    this.give({ order, name, units: this.#ids, target: target?.id, x, z, queued: shiftKey || Boolean(this.#aiming?.series) });
     this.board.flash(x, z);
-    if (!shiftKey) this.#aiming = null;
+    this.#aiming = shiftKey && this.#aiming ? { ...this.#aiming, series: true } : null;
     this.#refresh();
   }
 
@@ -153,7 +163,7 @@ class Controls {
       // On a Mac, Control and a click is the right button.
       const right = event.button === RIGHT_BUTTON || (event.button === LEFT_BUTTON && event.ctrlKey);
       // One's own units crowd round nodes, sites and enemies, and must not catch an order that is meant for those.
-      const isTarget = (piece) => this.#aiming?.order === "cast" || piece.faction !== data.you || piece.building || (data.kinds[piece.type].carries && !piece.chosen);
+      const isTarget = (piece) => this.#aiming?.order === "cast" || piece.faction !== data.you || piece.building || data.kinds[piece.type].carries;
       if (right && this.#aiming) this.#cancel();
       else if (right || (event.button === LEFT_BUTTON && this.#aiming)) this.#aim(board.camera.toMap(...pixel), board.at(...pixel, isTarget), event);
       else if (event.button === LEFT_BUTTON) this.#pressedAt = pixel;
@@ -169,7 +179,7 @@ class Controls {
     canvas.onpointerup = (event) => {
       const [from, { box }] = [this.#pressedAt, board.gesture];
       this.#pressedAt = null;
-      if (from) this.#select(box ? this.#within(box) : [board.at(...from) ?? []].flat(), event.shiftKey);
+      if (from) this.#select(box ? this.#within(box) : [board.at(...from) ?? []].flat(), event.shiftKey, !box);
     };
     canvas.ondblclick = (event) => {
       const piece = board.at(event.offsetX, event.offsetY);
@@ -200,9 +210,9 @@ class Controls {
   #press(event) {
     const [key, digit] = [event.key.toUpperCase(), event.code.match(/^Digit(\d)$/)?.[1]];
     const command = this.#commands.find((command) => command.key === key);
-    const button = { H: "#home", I: "#idle", F: "#army", O: "#reveal", " ": "#pause" }[key];
+    const button = { H: "#home", I: "#idle", F: "#army", O: "#reveal", " ": "#pause", BACKSPACE: "#back" }[key];
     if (event.key in SCROLL_KEYS) this.#held.add(event.key), this.changed();
-    else if (button) $(button).click();
+    else if (button && !$(button).closest("[hidden]")) $(button).click();
     else if (command) this.#start(command);
     else if (event.key === "Escape") this.#cancel();
     else if (digit && event.shiftKey) this.#keepGroup(digit);

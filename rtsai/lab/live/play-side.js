@@ -11,14 +11,14 @@ class Side {
     this.clock = { time: 0, end: 0, fraction: (time) => time / (this.#time || 1), scrubOn() {}, onChange() {} };
     this.tree = new TreePanel($("#tree"), this.clock);
     const tabs = [...document.querySelectorAll("#side nav button")];
-    const choose = (faction) => {
+    const choose = (this.choose = (faction) => {
       this.faction = faction;
       for (const tab of tabs) tab.ariaPressed = tab.value === faction;
       $("#reveal").ariaPressed = Boolean(faction);
       $("#side").hidden = !faction;
       changed();
-    };
-    const first = tabs.find((tab) => factionOf(tab.value).team !== factionOf(data.you).team) ?? tabs[0];
+    });
+    const first = tabs.find((tab) => factionOf(tab.value).team !== factionOf(data.you)?.team) ?? tabs[0];
     for (const tab of tabs) tab.onclick = () => choose(tab.value);
     $("#reveal").onclick = () => choose(this.faction ? null : (first?.value ?? null));
   }

@@ -2,8 +2,10 @@
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16];
 const ALARM_SECONDS = 15;
-const REPLACED = 4000;
-const GREETINGS = ["Press Start when you are ready. Your workers have no orders yet.", "The match is paused where you left it."];
+const RETRY_MILLISECONDS = 500;
+/** Why the server has closed the socket, by its code. */
+const FAREWELLS = { 4000: "The match is open in another tab. Reload to play it here.", 4001: "rtsai play has ended. You can close this tab." };
+const GREETINGS = [`Press Start when you are ready.${data.you ? " Your units have no orders yet." : ""}`, "The match is paused where you left it."];
 
 const factionOf = (id) => data.factions.find((faction) => faction.id === id);
 const seatOf = (id) => (factionOf(id) ? data.factions.indexOf(factionOf(id)) : NEUTRAL);
@@ -11,12 +13,14 @@ const isBuilding = ({ type }) => data.kinds[type].role === "building";
 const isSoldier = ({ type }) => data.kinds[type].role === "soldier";
 const isIdleWorker = ({ type, order }) => data.kinds[type].role === "worker" && order === "idle";
 
-const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+let socket = null;
 const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 const look = () => send({ do: "look", side: side.faction });
 
 let frame = null;
 let animation = null;
+/** The number of the last edit's notice that has been hidden. */
+let dismissed = 0;
 const board = new Board();
 const controls = new Controls(board, { give: (click) => send({ do: "click", click }), say, changed: animate });
 const side = new Side(look);
@@ -41,19 +45,43 @@ function animate() {
 
 function show(next) {
   if (next.match !== frame?.match) {
-    for (const part of [board, controls, side]) part.reset();
+    for (const part of [board, controls]) part.reset();
     say(GREETINGS[next.time ? 1 : 0]);
+    if (!frame) recall(next.match);
   }
-  const before = frame;
+  if (next.take !== frame?.take) {
+    side.reset();
+    board.pieces = [];
+  }
+  if (frame?.paused && !next.paused) $("#help").open = false;
   frame = next;
   for (const part of [board, controls, side]) part.show(frame);
   showStatus();
   if (!frame.paused && GREETINGS.includes($("#answer").textContent)) say("");
-  if (frame.edit?.text !== before?.edit?.text) showEdit(frame.edit);
+  showNotices();
+}
+
+/** The view is kept over a reload: groups, the selection, the camera, the side and the theme. */
+function remember() {
+  if (!frame) return;
+  const [{ x, z, scale }, theme] = [board.camera, document.documentElement.dataset.theme];
+  const view = { run: data.run, match: frame.match, camera: { x, z, scale }, controls: controls.view, side: side.faction, theme, help: $("#help").open, dismissed };
+  localStorage.setItem("view", JSON.stringify(view));
+}
+
+function recall(match) {
+  const view = JSON.parse(localStorage.getItem("view"));
+  if (view?.run !== data.run) return data.you || $("#reveal").click();
+  setTheme(view.theme === "dark");
+  side.choose(view.side);
+  [$("#help").open, dismissed] = [view.help, view.dismissed];
+  if (view.match !== match) return;
+  Object.assign(board.camera, view.camera);
+  controls.view = view.controls;
 }
 
 function showStatus() {
-  const { time, paused, speed, stock, supply, alarm, outcome } = frame;
+  const { time, paused, speed, stock, supply, outcome } = frame;
   setText($("#clock"), clock(time));
   for (const [item, figure] of figures) setText(figure, String(stock[item]));
   setText(supplyFigure, `${supply.used}/${supply.capacity}`);
@@ -62,19 +90,28 @@ function showStatus() {
   const label = paused ? (time ? "Resume " : "Start ") : "Pause ";
   refill($("#pause"), label, () => [label, el("kbd", {}, "Space")]);
   $("#pause").ariaPressed = paused;
-  $("#help").hidden = !paused || Boolean(outcome) || Boolean(side.faction);
+  $("#help").hidden = !paused || !data.you || Boolean(outcome) || Boolean(side.faction);
   const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
   refill($("#rate"), speed, () => speeds.map((value) => new Option(`${value}×`, value, false, value === speed)));
-  $("#alarm").hidden = !alarm || time - alarm.at > ALARM_SECONDS;
-  if (alarm) setText($("#alarm"), `Your ${alarm.type} is under attack. Look`);
   setText($("#end h1"), outcome ?? "");
   if (outcome && !$("#end").open) $("#end").showModal();
-  if (!outcome) $("#end").close();
+  if (!outcome && $("#end").open) $("#end").close(), $("#map").focus();
 }
 
-function showEdit({ text, failed }) {
-  setText($("#edit pre"), text);
-  Object.assign($("#edit"), { hidden: false, className: failed ? "refused" : "" });
+function showNotices() {
+  const { time, edit, alarm, notices, wipedOut } = frame;
+  Object.assign($("#edit"), { hidden: !edit || edit.number === dismissed, className: edit?.failed ? "refused" : "" });
+  setText($("#edit pre"), edit?.text ?? "");
+  $("#wiped-out").hidden = !wipedOut;
+  $("#alarm").hidden = !alarm || wipedOut || time - alarm.at > ALARM_SECONDS;
+  if (alarm) setText($("#alarm"), `Your ${alarm.type} is under attack. Look`);
+  refill($("#news"), notices, () => notices.map((notice) => el("button", { class: notice.bad ? "bad" : "", onclick: () => lookAt(notice) }, notice.text)));
+}
+
+function lookAt({ x, z }) {
+  board.camera.lookAt(x, z);
+  board.paintSmall();
+  animate();
 }
 
 function changeSpeed(by) {
@@ -96,24 +133,30 @@ $("#rate").onchange = ({ target }) => (send({ do: "speed", speed: Number(target.
 $("#give-up").onclick = () => (send({ do: "pause" }), ($("#confirm").returnValue = ""), $("#confirm").showModal());
 $("#confirm").onclose = ({ target }) => void (target.returnValue && send({ do: "giveUp" }));
 $("#again").onclick = () => send({ do: "again" });
+$("#back").onclick = $("#end-back").onclick = () => send({ do: "back" });
 $("#quit").onclick = () => send({ do: "quit" });
 $("#end").onclose = () => void ($("#end h1").textContent && $("#end").showModal());
-$("#edit button").onclick = () => ($("#edit").hidden = true);
-$("#alarm").onclick = () => (board.camera.lookAt(frame.alarm.x, frame.alarm.z), board.paintSmall(), animate());
-// After a button has been clicked with the mouse, Space should pause and not press it again.
-addEventListener("click", (event) => event.detail && event.composedPath().some((part) => ["button", "summary"].includes(part.localName)) && $("#map").focus());
+$("#edit button").onclick = () => ((dismissed = frame.edit.number), showNotices());
+$("#alarm").onclick = () => lookAt(frame.alarm);
+$("#cut-off").oncancel = (event) => event.preventDefault();
+addEventListener("pagehide", remember);
+document.addEventListener("visibilitychange", remember);
 addEventListener("keydown", (event) => isShortcut(event) && /^[-+=]$/.test(event.key) && changeSpeed(event.key === "-" ? -1 : 1));
 
-socket.onopen = look;
-socket.onmessage = (event) => {
-  const { answer, frame } = JSON.parse(event.data);
-  if (answer) return say(answer.text, answer.done);
-  show(frame);
-  look();
-};
-socket.onclose = ({ code }) => {
-  setText($("#end h1"), code === REPLACED ? "The match is open in another tab. Reload to play it here." : "rtsai play has ended. You can close this tab.");
-  $("#end nav").hidden = true;
-  if (!$("#end").open) $("#end").showModal();
-};
-await new Promise((ready) => socket.addEventListener("message", ready));
+function connect(onFrame) {
+  socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+  socket.onopen = () => (side.reset(), $("#cut-off").close(), look());
+  socket.onmessage = (event) => {
+    const { answer, frame } = JSON.parse(event.data);
+    if (answer) return say(answer.text, answer.done);
+    show(frame);
+    look();
+    onFrame();
+  };
+  socket.onclose = ({ code }) => {
+    setText($("#cut-off h1"), FAREWELLS[code] ?? "The connection to rtsai play is lost. Trying again…");
+    if (!$("#cut-off").open) $("#cut-off").showModal();
+    if (!(code in FAREWELLS)) setTimeout(connect, RETRY_MILLISECONDS, onFrame);
+  };
+}
+await new Promise(connect);

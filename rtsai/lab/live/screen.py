@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import asdict
+from attrs import asdict, frozen
 
-from rtsai.core.geometry import point
+from rtsai.core.geometry import Point, Spot, point
 from rtsai.hosts.sandbox import Sandbox
 from rtsai.hosts.sandbox.rules import rules_from
-from rtsai.lab.live.orders import makes, prerequisites_met
+from rtsai.lab.live.orders import makes, prerequisites_met, products_of
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.world import world_of
 from rtsai.skirmish.host.services import Entity, Hit
@@ -17,16 +17,28 @@ ALARM_SECONDS = 20
 """Hits that follow one another more closely than this raise one alarm."""
 
 
-def setting_of(match: Match, game: Sandbox, you: str) -> dict[str, Any]:
+@frozen
+class Notice:
+    text: str
+    x: float
+    z: float
+    at: float
+    bad: bool = True
+
+    @classmethod
+    def of(cls, text: str, place: Spot, at: float, bad: bool = True) -> "Notice":
+        return cls(text, place.x, place.z, at, bad)
+
+
+def setting_of(match: Match, game: Sandbox, you: str | None) -> dict[str, Any]:
     """All that stays the same from one frame, and from one match, to the next."""
     catalogue, rules = game.catalogue(), rules_from(match.fixture.rules)
     sights = {kind.id: kind.sight for kind in (*rules.units, *rules.buildings)}
-    race = catalogue.of_race(next(each.race for each in game.factions() if each.id == you))
-    products = [kind for kind in catalogue.types if kind.id in race]
+    products = products_of(game, you) if you else []
     products.sort(key=lambda kind: bool(kind.upgrade_of))  # A unit keeps its key after an upgrade.
     return {
         "world": world_of(catalogue, game.map_size(), game.terrain(), game.named_places()),
-        "fog": rules.fog if match.fixture.fog is None else match.fixture.fog,
+        "fog": bool(you) and (rules.fog if match.fixture.fog is None else match.fixture.fog),
         "toDestroy": "buildings" if rules.defeat == "noBuildings" else "units and buildings",
         "slots": [
             {"x": x, "z": z, "size": size}
@@ -49,42 +61,74 @@ def setting_of(match: Match, game: Sandbox, you: str) -> dict[str, Any]:
 
 
 class Screen:
-    """One seat's view. It remembers the enemy's buildings, and where the last alarm was."""
+    """One seat's view, or with no seat a view of everything. It remembers the enemy's buildings."""
 
-    def __init__(self, game: Sandbox, you: str) -> None:
+    def __init__(self, game: Sandbox, you: str | None) -> None:
         self._game, self._you = game, you
         self._buildings = frozenset(game.catalogue().ids("building"))
-        self._remembered: dict[int, Entity] = {}
+        self.go_back({})
+        game.on("combat.damaged", self._hit)
+
+    def seen(self) -> dict[int, Entity]:
+        return self._remembered.copy()
+
+    def go_back(self, seen: dict[int, Entity]) -> None:
+        self._remembered, self._facts = seen.copy(), self._what_stands()
         self._alarm: Hit | None = None
         self._hit_at = -float(ALARM_SECONDS)
-        game.on("combat.damaged", self._hit)
+
+    def news(self) -> list[Notice]:
+        """What has been finished since the last call, and who has been defeated."""
+        before, self._facts = self._facts, self._what_stands()
+        new = (fact for key, fact in self._facts.items() if key not in before)
+        return [Notice.of(text, place, self._game.clock(), bad=False) for text, place in new]
+
+    def _what_stands(self) -> dict[object, tuple[str, Spot]]:
+        game, you, facts = self._game, self._you, dict[object, tuple[str, Spot]]()
+        for faction in game.factions():
+            start = Point(*faction.start)
+            if faction.id != you:
+                facts |= (
+                    {faction: (f"{faction.id} is defeated.", start)} if faction.defeated else {}
+                )
+                continue
+            facts |= {id: (f"{id} is researched.", start) for id in game.researched(faction.id)}
+            done = (e for e in game.entities(faction.id) if e.type in self._buildings)
+            facts |= {
+                (e.id, e.type): (f"Your {e.type} is finished.", e) for e in done if e.progress == 1
+            }
+        return facts
 
     def frame(self, revealed: str | None = None) -> dict[str, Any]:
         """With `revealed`, that faction's pieces show through the fog."""
         game, you = self._game, self._you
-        seen = {e.id: e for e in (*game.enemies(you), *game.allied_entities(you))}
-        self._remember(seen)
-        theirs = {e.id: e for e in (game.entities(revealed) if revealed else ())}
-        hidden = self._remembered | theirs
+        eyes = [you] if you else [faction.id for faction in game.factions()]
+        seen = {e.id: e for id in eyes for e in (*game.enemies(id), *game.allied_entities(id))}
+        own = {e.id: e for id in eyes for e in game.entities(id)}
+        if you:
+            self._remember(you, seen)
+        theirs = {e.id: e for e in (game.entities(revealed) if revealed and you else ())}
+        hidden, whose = self._remembered | theirs, you or revealed or eyes[0]
         return {
-            "stock": {item: int(amount) for item, amount in game.stock(you).items()},
-            "supply": asdict(game.supply(you)),
-            "have": sorted(prerequisites_met(game, you)),
+            "stock": {item: int(amount) for item, amount in game.stock(whose).items()},
+            "supply": asdict(game.supply(whose)),
+            "have": sorted(prerequisites_met(game, whose)),
+            "wipedOut": any(each.defeated for each in game.factions() if each.id == you),
             "pieces": [
                 *_pieces((e for e in hidden.values() if e.id not in seen), pale=True),
-                *_pieces(seen.values()),
-                *_pieces(game.entities(you), own=True),
+                *_pieces(e for e in seen.values() if e.id not in own),
+                *_pieces(own.values(), own=True),
             ],
             "nodes": [
                 {"id": n.id, "item": n.item, "x": n.x, "z": n.z, "size": n.size, "left": n.amount}
-                for n in game.nodes(you)
+                for n in game.nodes(whose)
             ],
             "alarm": self._alarm and asdict(self._alarm),
         }
 
-    def _remember(self, seen: dict[int, Entity]) -> None:
+    def _remember(self, you: str, seen: dict[int, Entity]) -> None:
         old = list(self._remembered.values())
-        in_sight = self._game.in_sight(self._you, [point(building) for building in old])
+        in_sight = self._game.in_sight(you, [point(building) for building in old])
         self._remembered = {b.id: b for b, gone in zip(old, in_sight, strict=True) if not gone}
         self._remembered |= {id: e for id, e in seen.items() if e.type in self._buildings}
 

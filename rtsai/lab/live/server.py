@@ -27,8 +27,8 @@ from rtsai.lab.report.world import FIELD_SCRIPT
 LOOPBACK = "127.0.0.1"
 BEAT_SECONDS = 0.025
 MAX_MESSAGE_BYTES = 2**16
-REPLACED = 4000
-"""The code with which a socket is closed when another tab takes the seat."""
+REPLACED, ENDED = 4000, 4001
+"""The codes with which a socket is closed when another tab takes the seat, and at the end."""
 _TEMPLATE = Path(__file__).with_name("play.html.jinja")
 
 
@@ -36,7 +36,7 @@ _TEMPLATE = Path(__file__).with_name("play.html.jinja")
 class Message:
     """From the page. `look` asks for one frame, so a slow page is never flooded."""
 
-    do: Literal["look", "click", "pause", "resume", "speed", "giveUp", "again", "quit"]
+    do: Literal["look", "click", "pause", "resume", "speed", "giveUp", "back", "again", "quit"]
     click: Click | None = None
     speed: float = setting("Times real time.", default=1.0, minimum=0.1)
     side: str | None = None
@@ -47,6 +47,8 @@ class Server:
     def __init__(self, session: Session) -> None:
         self.session, self.token = session, secrets.token_urlsafe(24)
         self.seat: _Socket | None = None
+        self.run = secrets.token_hex(8)
+        """Tells what a browser has kept for this page from what it kept for an earlier one."""
         self.quitting = False
 
     async def serve(self, port: int, announce: Callable[[str], None]) -> None:
@@ -69,7 +71,7 @@ class Server:
         finally:
             http.stop()
             if self.seat:
-                self.seat.close()
+                self.seat.close(ENDED)
             await http.close_all_connections()
 
     async def _keep_time(self) -> None:
@@ -107,7 +109,7 @@ class _Guarded(RequestHandler):
 
 class _Page(_Guarded):
     def get(self) -> None:
-        data = self.session.setting()
+        data = self.session.setting() | {"run": self.server.run}
         self.write(render_page(_TEMPLATE, data, [FIELD_SCRIPT], **data))
 
 
@@ -156,6 +158,8 @@ class _Socket(_Guarded, WebSocketHandler):
                 session.speed = message.speed
             case "giveUp":
                 session.give_up()
+            case "back":
+                self._send({"answer": asdict(session.go_back())})
             case "again":
                 session.again()
             case "quit":
@@ -163,7 +167,7 @@ class _Socket(_Guarded, WebSocketHandler):
 
     def send_frame(self) -> None:
         if self._asked and (status := self.session.status()) != self._shown:
-            tree = self.session.number, self._side
+            tree = self.session.takes, self._side
             self._send({"frame": self.session.frame(self._side, self._tree_until.get(tree, 0))})
             self._asked, self._shown, self._tree_until[tree] = False, status, status["time"]
 

@@ -1,15 +1,22 @@
-"""A person's matches: the clock, their orders, edits to the plans, and starting again."""
+"""The matches of a page: the clock, a person's orders, going back, and starting again."""
 
 import time
-from typing import Any
+from collections import deque
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from attrs import asdict
 
 from rtsai.core.geometry import Point
+from rtsai.core.located import DocumentError, locate
+from rtsai.core.reader import read
+from rtsai.core.saves import damaged
 from rtsai.core.scalars import clock
+from rtsai.core.settings import plain
 from rtsai.hosts.sandbox import Sandbox
-from rtsai.lab.live.orders import Answer, Click, Orders
-from rtsai.lab.live.screen import Screen, setting_of
+from rtsai.lab.live.order_book import Entries, OrderBook
+from rtsai.lab.live.orders import Answer, Click
+from rtsai.lab.live.screen import Notice, Screen, setting_of
 from rtsai.lab.match.edits import Edit, Edits
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.blackboard import casts_of, danger_of, places_of, squads_of
@@ -18,6 +25,11 @@ from rtsai.lab.report.recorder import Recorder
 
 LONGEST_TURN_SECONDS = 0.04
 """The match is played for this much real time at most before the page gets its answers."""
+MOMENT_SECONDS = 5
+MOST_MOMENTS = 60
+"""How often the match is kept, to go back to, and how many such moments there are."""
+NOTICE_SECONDS = 12
+MOST_NOTICES = 4
 
 
 class LiveRecorder(Recorder):
@@ -28,90 +40,158 @@ class LiveRecorder(Recorder):
         return self._so_far().page(self._names)
 
 
-class Session:
-    """It begins paused. `played` is the latest match whose clock has run, with its recording."""
+class Moment(NamedTuple):
+    at: float
+    world: Any
+    ai: Any
+    events: int
+    orders: Entries
+    seen: Any
 
-    def __init__(self, match: Match, edits: Edits, speed: float) -> None:
-        self.speed, self._edits = speed, edits
-        self.edit: Edit | None = None
+
+class Session:
+    """It begins paused. `you` is the person's faction, or None if they only watch."""
+
+    def __init__(self, match: Match, speed: float) -> None:
+        self.speed, self.edits = speed, Edits(match)
         self.number = 0
         """Counts the matches."""
+        self.takes = 0
+        """Counts the matches, and each time that one has gone back."""
+        self._told = 0
         self._begin(match)
         self.played = match, self.recorder
+        """The latest match whose clock has run, with its recording."""
 
     def _begin(self, match: Match) -> None:
         assert isinstance(match.game, Sandbox)
         self.match, self._game = match, match.game
         seated = zip(match.game.factions(), match.fixture.players, strict=True)
-        self.you = next(faction.id for faction, player in seated if player.is_person)
-        self.recorder = LiveRecorder(match.ai, {**match.names, self.you: "You"}).__enter__()
-        self._orders, self._screen = Orders(match.game, self.you), Screen(match.game, self.you)
-        self.paused, self._gave_up, self._owed = True, False, 0.0
+        self.you = next((faction.id for faction, player in seated if player.is_person), None)
+        names = match.names | ({self.you: "You"} if self.you else {})
+        self.recorder = LiveRecorder(match.ai, names).__enter__()
+        self._screen, self._moments = Screen(match.game, self.you), deque[Moment]([], MOST_MOMENTS)
         self.number += 1
+        try:
+            self._take_up(read(Entries, locate(match.notes.get("orders", {}))))
+        except DocumentError as error:
+            raise damaged(error.problems[0]) from error
+        lost = (f"{name} cannot be read, so it plays as it was saved." for name in self.edits.lost)
+        behind = ["The plans' files differ from what is played. Save one, and they are applied."]
+        self.tell(Edit("\n".join([*lost, *behind * self.edits.behind, *match.ai.warnings])))
+
+    def _take_up(self, orders: Entries) -> None:
+        self._orders = orders
+        self._book = OrderBook(self._game, self.you, orders) if self.you else None
+        self._notices = deque[Notice]([], MOST_NOTICES)
+        self.paused, self._gave_up, self._owed = True, False, 0.0
+        self.takes += 1
 
     def again(self) -> None:
         """The same map and seed, with the plans as they have been edited."""
-        self._begin(Match(self.match.fixture, self.match.limit / 60))
+        match = Match(self.match.fixture, self.match.limit / 60)
+        match.notes = {key: note for key, note in self.match.notes.items() if key != "orders"}
+        self._keep_orders()
+        self._begin(match)
+
+    def go_back(self) -> Answer:
+        """To the latest moment that is 5 seconds ago or more, with the plans as they are now."""
+        match, moments, now = self.match, self._moments, self._game.clock()
+        while len(moments) > 1 and moments[-1].at > now - MOMENT_SECONDS:
+            moments.pop()
+        if not moments or moments[-1].at == now:
+            return Answer(False, "It cannot go back any further.")
+        moment = moments[-1]
+        self._game.load(moment.world)
+        match.load_opponent(moment.ai)
+        del match.events[moment.events :]
+        self._screen.go_back(moment.seen)
+        self._take_up(deepcopy(moment.orders))
+        return Answer(True, f"Back at {clock(moment.at)}.")
+
+    def last_match(self) -> tuple[Match, Recorder]:
+        self._keep_orders()
+        return self.played
+
+    def _keep_orders(self) -> None:
+        self.match.notes |= {"orders": plain(self._orders)} if self.you else {}
 
     def give_up(self) -> None:
         self._gave_up = True
 
     def order(self, click: Click) -> Answer:
-        return Answer(False, "The match is over.") if self.outcome else self._orders.give(click)
+        if self.outcome or not self._book:
+            return Answer(False, "The match is over." if self.outcome else "You only watch.")
+        return self._book.give(click)
+
+    def tell(self, edit: Edit) -> None:
+        """Each has a number, since the same words may be news twice."""
+        self._told += 1
+        self.edit = asdict(edit) | {"number": self._told} if edit.text else None
 
     def advance(self, seconds: float) -> None:
         """Play for that much real time. A machine that cannot keep up owes nothing afterwards."""
-        self.edit = self._edits.apply(self.match) or self.edit
+        if edit := self.edits.apply(self.match):
+            self.tell(edit)
         if self.paused or self.outcome:
             return
         self.played = self.match, self.recorder
         self._owed += seconds * self.speed
         stop_at = time.monotonic() + LONGEST_TURN_SECONDS
-        while self._owed > 0 and not self.outcome:
+        while self._owed > 0 and not (self.outcome or self.paused):
             before = self._game.clock()
-            self.match.step()
+            self._step()
             self._owed -= self._game.clock() - before
             if time.monotonic() > stop_at:
                 self._owed = min(self._owed, 0)
 
+    def _step(self) -> None:
+        match, now = self.match, self._game.clock()
+        if not self._moments or now >= self._moments[-1].at + MOMENT_SECONDS:
+            saves = self._game.save(), match.ai.save(), len(match.events)
+            self._moments.append(Moment(now, *saves, deepcopy(self._orders), self._screen.seen()))
+        match.step()
+        self._notices += [*(self._book.follow() if self._book else ()), *self._screen.news()]
+
     @property
     def outcome(self) -> str | None:
-        """How the match has ended for the person. It goes on for as long as an ally stands."""
+        """How the match has ended. For a person, it goes on for as long as an ally stands."""
         factions = self._game.factions()
-        team = next(faction.team for faction in factions if faction.id == self.you)
-        beaten = all(faction.defeated for faction in factions if faction.team == team)
+        team = next((faction.team for faction in factions if faction.id == self.you), None)
+        beaten = self.you and all(faction.defeated for faction in factions if faction.team == team)
         if not (beaten or self._gave_up or self.match.finished):
             return None
         now, winner = clock(self._game.clock()), self._game.winner()
         winning = next((faction.team for faction in factions if faction.id == winner), None)
         others = [f.id for f in factions if f.team == winning and f.id != self.you]
         winners = [f"{self.match.names[id]} ({id})" for id in others]
-        if winning == team:
+        if self.you and winning == team:
             return f"{' and '.join(['You', *winners])} win at {now}."
         if winners:
-            return f"You lose: {' and '.join(winners)} {'win' if winners[1:] else 'wins'} at {now}."
+            who = f"{' and '.join(winners)} {'win' if winners[1:] else 'wins'} at {now}."
+            return f"You lose: {who}" if self.you else who
         if self._gave_up:
-            return f"You gave up at {now}."
+            return f"You gave up at {now}." if self.you else f"Stopped at {now}."
         return f"You are defeated at {now}." if beaten else f"Time is up at {now}, with no winner."
 
     def setting(self) -> dict[str, Any]:
-        files = [file.name for file in self._edits.files]
-        return setting_of(self.match, self._game, self.you) | {"files": files}
+        return setting_of(self.match, self._game, self.you)
 
     def status(self) -> dict[str, Any]:
         """The part of a frame that is cheap to make. The rest changes with it, or by an order."""
         return {
             "match": self.number,
+            "take": self.takes,
             "time": self._game.clock(),
             "paused": self.paused,
             "speed": self.speed,
             "outcome": self.outcome,
-            "edit": self.edit and asdict(self.edit),
+            "edit": self.edit,
         }
 
     def frame(self, side: str | None, since: float) -> dict[str, Any]:
         """With `side`, that faction's squads too, and what its tree has done from `since` on."""
-        ai, opponent = self.match.ai, None
+        ai, opponent, now = self.match.ai, None, self._game.clock()
         if side:
             history = self.recorder.history(side)
             opponent = {
@@ -122,13 +202,17 @@ class Session:
                 "places": places_of(ai, side),
                 "danger": danger_of(ai, side),
             }
-        extras = {"opponent": opponent, "casts": self._casts(side)}
-        return self.status() | self._screen.frame(side) | extras
+        own = self._book.shown() if self._book else {"routes": {}, "cooling": {}, "casts": []}
+        notices = [asdict(each) for each in self._notices if now < each.at + NOTICE_SECONDS]
+        extras = {"opponent": opponent, "casts": own["casts"] + self._casts(side)}
+        return self.status() | self._screen.frame(side) | own | extras | {"notices": notices}
 
     def _casts(self, side: str | None) -> list[dict[str, Any]]:
         """The abilities that plans aim at places in the person's sight, and all of that side's."""
         ai, standing = self.match.ai, (f.id for f in self._game.factions() if not f.defeated)
         casts: list[dict[str, Any]]
         casts = [cast | {"faction": id} for id in standing for cast in casts_of(ai, id)]
+        if not self.you:
+            return casts
         seen = self._game.in_sight(self.you, [Point(cast["x"], cast["z"]) for cast in casts])
         return [c for c, shown in zip(casts, seen, strict=True) if shown or c["faction"] == side]

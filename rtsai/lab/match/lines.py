@@ -16,16 +16,17 @@ SAVED_PLAN = "saved plan"
 """The file name of a plan that is quoted as `as_yaml` writes it."""
 
 
-def with_lines(fixture: Fixture) -> Fixture:
+def with_lines(fixture: Fixture, sources: Sources) -> Fixture:
     """Each plan takes the lines of its file, or those of `as_yaml` if the file has changed."""
 
     def located(player: Player) -> Player:
         if player.plan is None:
             return player
-        [origin] = parse_yaml(as_yaml(player.plan).encode(), SAVED_PLAN)
         with suppress(RtsaiError):
-            [now] = Players(Sources(fixture.host)).players([player.source])
-            origin = now.plan.origin if now.plan and now.plan == player.plan else origin
+            [now] = Players(sources, rules=fixture.rules).players([player.source])
+            if now.plans == player.plans:
+                return evolve(now, label=player.label)
+        [origin] = parse_yaml(as_yaml(player.plan).encode(), SAVED_PLAN)
         return evolve(player, plan=evolve(player.plan, origin=origin))
 
     return evolve(fixture, players=tuple(map(located, fixture.players)))

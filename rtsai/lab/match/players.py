@@ -1,19 +1,20 @@
 """From the names and files that a designer gives to the players and the game they stand for."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError, unknown
 from rtsai.core.events import log
-from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting
-from rtsai.core.reader import respell
-from rtsai.core.yamlfiles import SUFFIXES, document_files
+from rtsai.core.located import DocumentError, Problem, SourceLocation, collecting, locate
+from rtsai.core.reader import read, respell
+from rtsai.core.yamlfiles import SUFFIXES, TextFile, document_files
 from rtsai.hosts.engines import (
     BUILT_IN,
     DEFAULT_HOST,
@@ -49,6 +50,17 @@ class Sources:
     races: str | None = None
     """Each seat's race, with commas between."""
 
+    def notes(self) -> dict[str, list[str]]:
+        """What a saved match keeps of them, to find its plans' files again."""
+        paths = {"plans": self.plans, "mods": self.mods}
+        return {key: list(map(str, some)) for key, some in paths.items() if some}
+
+    @classmethod
+    def noted(cls, fixture: Fixture, notes: Mapping[str, Any]) -> "Sources":
+        plans, mods = (read(list[str], locate(notes.get(key, []))) for key in ("plans", "mods"))
+        races = ",".join(fixture.races) or None
+        return cls(fixture.host, [*map(Path, plans)], None, [*map(Path, mods)], races)
+
     def flags(self) -> list[str]:
         given = [
             ("--host", None if self.host == DEFAULT_HOST else self.host),
@@ -63,19 +75,28 @@ class Sources:
 class Players:
     """A host with its rules, its mods and the plans that an id may name."""
 
-    def __init__(self, sources: Sources, folder: Path = Path()) -> None:
-        """`folder` is where the path of a player's file starts."""
-        self.sources, self._folder = sources, folder
+    def __init__(
+        self,
+        sources: Sources,
+        folder: Path = Path(),
+        rules: Mapping[str, Any] | None = None,
+        drafts: Mapping[Path, str] = {},
+    ) -> None:
+        """`folder` is where the path of a player's file starts.
+
+        `rules` have been read already. `drafts` are read in place of what some plans' files hold.
+        """
+        self.sources, self._folder, self._drafts = sources, folder, drafts
         self.engine = find_engine(sources.host)
         self.warnings: list[Problem] = []
         self.files: dict[str, Path] = {}
         """Where each player's plan is written, by the name that it was asked for under."""
         self._plan_paths: list[Path] = []
         self._maps: dict[str, object] = {}
-        rules = sources.rules or self.engine.rules
-        if rules and not self.engine.read_rules:
+        file = None if rules else sources.rules or self.engine.rules
+        if file and not self.engine.read_rules:
             raise RtsaiError(f"--rules: {sources.host} has its own rules, and reads no others")
-        self.rules = self.engine.read_rules(rules) if rules and self.engine.read_rules else None
+        self.rules = self.engine.read_rules(file) if file and self.engine.read_rules else rules
         self.mods = [load_mod(path) for path in sources.mods]
         self.shipped = shipped_library(self.engine.plans)
         self.library: Sequence[Plan | Layer] = self.shipped
@@ -107,9 +128,16 @@ class Players:
         self._plan_paths += paths
         try:
             nodes = node_types(self.sources.host)
-            return load_plans(*paths, catalogue=self.catalogue, bases=bases, nodes=nodes)
+            files = [file for path in paths for file in self._drafted(path)]
+            return load_plans(*files, catalogue=self.catalogue, bases=bases, nodes=nodes)
         except DocumentError as error:
             raise DocumentError(_strays_named(error.problems)) from None
+
+    def _drafted(self, path: Path) -> list[Path | TextFile]:
+        files, drafts = document_files(path) if self._drafts else [], self._drafts
+        if not drafts.keys() & files:
+            return [path]
+        return [TextFile(str(file), drafts[file]) if file in drafts else file for file in files]
 
     def plan_files(self) -> list[Path]:
         """The files whose edits may change a player: plans, layers and mods."""
@@ -143,9 +171,7 @@ class Players:
             return self.players(names)
         if names.count(YOU) > 1:
             raise RtsaiError(f"only one seat can be {YOU!r}")
-        if not (isinstance(start := self.engine.start, type) and issubclass(start, Sandbox)):
-            host = self.sources.host
-            raise RtsaiError(f"{YOU!r} can play only in the sandbox, and not on {host}")
+        require_sandbox(self.sources.host, f"{YOU!r} can play")
         others = iter(self.players([name for name in names if name != YOU]))
         return [Player(YOU, YOU) if name == YOU else next(others) for name in names]
 
@@ -274,6 +300,11 @@ class Players:
                 return name
             known = ", ".join(self.engine.bots) or "none"
             raise RtsaiError(f"unknown bot {name!r}; {self.engine.name} has {known}") from None
+
+
+def require_sandbox(host: str, what: str) -> None:
+    if not (isinstance(start := find_engine(host).start, type) and issubclass(start, Sandbox)):
+        raise RtsaiError(f"{what} only in the sandbox, and not on {host}")
 
 
 def _strays_named(problems: Sequence[Problem]) -> Iterator[Problem]:

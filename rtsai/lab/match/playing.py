@@ -105,6 +105,8 @@ class Match:
         engine = find_engine(fixture.host)
         self.fixture = fixture
         self.events: list[Payload] = []
+        self.notes: dict[str, Any] = {}
+        """Plain data that a command saves with it: the plans' files, and a person's orders."""
         self.limit = 60 * (engine.minutes(fixture.map) if minutes is None else minutes)
         """The match second at which it stops."""
         self._stalled = 0
@@ -172,8 +174,12 @@ class Match:
         """Go on with the same players, their plans edited."""
         plans = self._plans(players)
         check_places(plans, self.game)
+        self.ai.warnings.clear()  # They are about the plans as they were.
         self.ai.reload(plans)
         self.fixture = evolve(self.fixture, players=tuple(players))
+
+    def load_opponent(self, data: object) -> None:
+        self.ai.load(data)
 
     def result(self) -> dict[str, Any]:
         """How the match stands, as JSON data."""

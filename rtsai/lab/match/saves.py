@@ -12,9 +12,11 @@ from rtsai.core.errors import RtsaiError, SaveError
 from rtsai.core.files import write_whole
 from rtsai.core.located import DocumentError
 from rtsai.core.saves import damaged, seal, unseal
+from rtsai.core.settings import setting
 from rtsai.hosts.engines import BUILT_IN
 from rtsai.hosts.game import Savable
 from rtsai.lab.match.lines import with_lines
+from rtsai.lab.match.players import Sources
 from rtsai.lab.match.playing import Fixture, Match
 from rtsai.lab.match.story import Cue
 
@@ -29,6 +31,7 @@ class _Saved:
     world: Any
     ai: Any
     events: list[dict[str, Any]]
+    notes: dict[str, Any] = setting("As `Match.notes`.", factory=dict)
 
 
 def savable(match: Match) -> Savable:
@@ -39,7 +42,8 @@ def savable(match: Match) -> Savable:
 
 
 def save_match(match: Match, path: Path) -> None:
-    saved = _Saved(match.fixture.text(), savable(match).save(), match.ai.save(), match.events)
+    parts = match.fixture.text(), savable(match).save(), match.ai.save(), match.events
+    saved = _Saved(*parts, notes=match.notes)
     write_whole(path, json.dumps(seal(KIND, FORMAT, saved), separators=(",", ":")) + "\n")
 
 
@@ -52,13 +56,13 @@ def resume_match(
     """
     try:
         saved = unseal(KIND, FORMAT, _Saved, _read_json(path))
-        fixture = _fixture(saved)
+        fixture, sources = _fixture(saved)
         played_on = fixture.host
         if host != played_on and (host or played_on not in BUILT_IN):
             raise SaveError(
                 f"the match was played on {played_on}; resume it with --host {played_on}"
             )
-        fixture = evolve(with_lines(fixture), story=(*fixture.story, *story))
+        fixture = evolve(with_lines(fixture, sources), story=(*fixture.story, *story))
         match = Match(fixture, minutes, resumed=True)
         with ExitStack() as on_failure:
             on_failure.enter_context(match)
@@ -68,12 +72,14 @@ def resume_match(
     except SaveError as error:
         raise SaveError(f"{path}: {error}") from error
     match.events += saved.events
+    match.notes = saved.notes
     return match
 
 
-def _fixture(saved: _Saved) -> Fixture:
+def _fixture(saved: _Saved) -> tuple[Fixture, Sources]:
     try:
-        return Fixture.from_text(saved.fixture)
+        fixture = Fixture.from_text(saved.fixture)
+        return fixture, Sources.noted(fixture, saved.notes)
     except (ValueError, DocumentError) as error:
         raise damaged(error) from error
 

@@ -13,22 +13,27 @@ from rtsai.skirmish.mechanics.casting import Casts
 from rtsai.skirmish.opponent import RtsAi
 from rtsai.skirmish.state import Squad
 from rtsai.skirmish.view.places import Place
+from rtsai.skirmish.view.sight import View
 
 T = TypeVar("T")
 
 
 def squads_of(ai: RtsAi, faction: str) -> list[dict[str, Any]]:
     """The squads that have a task. `goal` lists the places that one is going to, in order."""
-    state = _read(ai, faction, nodes.STATE)
+    state, view = _read(ai, faction, nodes.STATE), _read(ai, faction, nodes.VIEW)
     return [
         {"name": squad.name, "kind": squad.kind, "phase": squad.phase, "units": squad.units.copy()}
-        | {"goal": [(round(stop.x), round(stop.z)) for stop in _route(squad)]}
+        | {"goal": [(round(stop.x), round(stop.z)) for stop in _route(squad, view)]}
         for squad in (state.squads if state else ())
     ]
 
 
-def _route(squad: Squad) -> list[Spot]:
-    return [squad.goal, *squad.task.later_stops] if squad.goal else []
+def _route(squad: Squad, view: View | None) -> list[Spot]:
+    """A goal follows its target only now and then, so the route goes to the target itself."""
+    if not squad.goal:
+        return []
+    target = view.known_by_id.get(squad.goal.target) if view else None
+    return [target or squad.goal, *squad.task.later_stops]
 
 
 def places_of(ai: RtsAi, faction: str) -> dict[str, tuple[int, int]]:

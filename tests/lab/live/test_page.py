@@ -7,21 +7,9 @@ import pytest
 
 from rtsai.core.geometry import Point, nearest
 from rtsai.hosts.sandbox import EXTENDED_RULES
-from rtsai.lab.live.session import Session
 
 pytestmark = pytest.mark.slow
 WARBAND = Path(__file__).parents[3] / "docs" / "examples" / "warband.yaml"
-
-CLOCK_PAST = """seconds =>
-  document.querySelector('#clock').value.split(':').reduce((m, s) => 60 * m + +s) >= seconds"""
-AT_REST = """() => new Promise((done) => {
-  let before;
-  requestAnimationFrame(function look() {
-    const now = document.querySelector('#map').toDataURL();
-    if (now === before) done();
-    else (before = now), requestAnimationFrame(look);
-  });
-})"""
 
 CAMPAIGN = """\
 id: mine
@@ -37,75 +25,6 @@ abilities: true
 places: {ford: [12, 14]}
 squads: [{name: raiders, units: {soldier: 2}, do: {hold: ford}}]
 """
-
-
-class Person:
-    def __init__(self, page, served):
-        self.page, self.session = page, served.session
-        self.see_all()
-
-    @property
-    def game(self):
-        return self.session.match.game
-
-    def see_all(self):
-        self.page.hover("#map")
-        self.page.mouse.wheel(0, 5000)
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-
-    def pixel(self, x, z, canvas="#map"):
-        box, (across, down) = self.page.locator(canvas).bounding_box(), self.game.map_size()
-        scale = min(box["width"] / across, box["height"] / down)
-        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        return middle[0] + (x - across / 2) * scale, middle[1] + (z - down / 2) * scale
-
-    def click(self, x, z, button="left"):
-        self.page.mouse.click(*self.pixel(x, z), button=button)
-
-    def drag(self, start, end):
-        self.page.mouse.move(*self.pixel(*start))
-        self.page.mouse.down()
-        self.page.mouse.move(*self.pixel(*end))
-        self.page.mouse.up()
-
-    def command(self, label):
-        self.page.locator("#commands button", has=self.page.get_by_text(label, exact=True)).click()
-
-    def hears(self, words):
-        from playwright.sync_api import expect
-
-        expect(self.page.locator("#answer")).to_contain_text(words, timeout=20_000)
-
-    def find(self, type, faction="p1"):
-        return [entity for entity in self.game.entities(faction) if entity.type == type]
-
-    def lets_pass(self, seconds):
-        """Play on, and pause again unless the match has ended.
-
-        The match gets just that much time, so it goes the same way however busy the machine is.
-        """
-        session, until = self.session, int(self.game.clock() + seconds)
-
-        def advance(_):
-            while not (session.paused or session.outcome) and self.game.clock() < until:
-                Session.advance(session, 0.25 / session.speed)
-
-        session.advance = advance
-        self.page.keyboard.press("Space")
-        passed = f"s => document.querySelector('#end').open || ({CLOCK_PAST})(s)"
-        self.page.wait_for_function(passed, arg=until)
-        self.page.keyboard.press("Space")
-        self.page.wait_for_selector("#pause[aria-pressed=true], #end[open]")
-        self.page.evaluate(AT_REST)
-
-
-@pytest.fixture
-def sit(serve, open_page):
-    def sit_(*names, **options):
-        served = serve(*names, **options)
-        return Person(open_page(served.address), served)
-
-    return sit_
 
 
 def mine(type, x, z, count=1):
@@ -187,7 +106,8 @@ def test_a_double_click_selects_all_of_a_type(sit):
 def test_a_saved_plan_is_applied_and_a_broken_one_is_shown_while_the_match_goes_on(sit, tmp_path):
     plan = tmp_path / "mine.yaml"
     plan.write_text("id: mine\nextends: hard\n")
-    page = sit("you", str(plan), speed=4).page
+    you = sit("you", str(plan), speed=4)
+    page = you.page
     page.keyboard.press("o")
     page.keyboard.press("Space")
     page.wait_for_selector(".node:has-text('TrainWorkers (up to 14)')")
@@ -198,7 +118,7 @@ def test_a_saved_plan_is_applied_and_a_broken_one_is_shown_while_the_match_goes_
     plan.write_text("id: mine\nextends: hard\nbuild: [<b>barraks]\n")
     page.wait_for_selector("#edit.refused:has-text(\"unknown building '<b>barraks'\")")
     minutes, seconds = map(int, page.inner_text("#clock").split(":"))
-    page.wait_for_function(CLOCK_PAST, arg=60 * minutes + seconds + 2)
+    you.waits_until(60 * minutes + seconds + 2)
 
 
 def test_a_reloaded_or_replaced_tab_pauses_the_match_and_loses_nothing(sit, open_page):
@@ -206,14 +126,14 @@ def test_a_reloaded_or_replaced_tab_pauses_the_match_and_loses_nothing(sit, open
     page = you.page
     for key in ("h", "q", "Space"):
         page.keyboard.press(key)
-    page.wait_for_function(CLOCK_PAST, arg=1)
+    you.waits_until(1)
     page.reload()
     page.wait_for_selector("#pause:has-text('Resume')")
     assert "ore 250" in page.inner_text("#stock")
     page.keyboard.press("Space")
     page.wait_for_selector("#pause:has-text('Pause')")
     other = open_page(page.url)
-    page.wait_for_selector("#end:has-text('open in another tab')")
+    page.wait_for_selector("#cut-off:has-text('open in another tab')")
     other.keyboard.press("Space")
     other.wait_for_selector("#pause:has-text('Pause')")
     other.goto("data:,")
@@ -317,6 +237,6 @@ def test_a_refusal_is_shown_and_giving_up_leads_to_quit(serve, open_page):
     page.click("#confirm [value=yes]")
     page.wait_for_selector("#end:has-text('You gave up at 0:00')")
     page.click("#quit")
-    page.wait_for_selector("#end:has-text('has ended')")
+    page.wait_for_selector("#cut-off:has-text('has ended')")
     served.thread.join(30)
     assert not served.thread.is_alive()

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from rtsai.core.errors import RtsaiError
+from rtsai.core.geometry import distance
 from rtsai.hosts.sandbox import DEFAULT_RULES
 from rtsai.lab.live.orders import Click
+from rtsai.lab.live.session import Session
 from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.saves import resume_match, save_match
 
 EXTENDED = Path(DEFAULT_RULES).with_name("extended.yaml")
 
@@ -16,11 +19,11 @@ def own(session, type, faction="p1"):
     return [entity for entity in session.match.game.entities(faction) if entity.type == type]
 
 
-def click(session, order, type, name="", on=None, at=(0, 0)):
+def click(session, order, type, name="", on=None, at=(0, 0), queued=False):
     """With all of a type selected, click on a thing or at a place."""
     units = tuple(entity.id for entity in own(session, type))
     target, (x, z) = (on.id, (on.x, on.z)) if on else (None, at)
-    return session.order(Click(order, units, name, target, x, z)).text
+    return session.order(Click(order, units, name, target, x, z, queued)).text
 
 
 def play(session, seconds):
@@ -51,7 +54,7 @@ def test_each_refusal_says_why(start):
     session = start(rules=EXTENDED)
     [base], away = own(session, "hq"), (32, 32)
     assert click(session, "go", "knight") == "Select something of yours first."
-    assert click(session, "go", "hq").startswith("A building cannot move.")
+    assert click(session, "attack", "hq").startswith("A building cannot move.")
     assert click(session, "make", "hq", "tower") == "Nothing that is selected makes tower."
     assert click(session, "make", "worker", "house", on=base).endswith("something is in the way.")
     assert click(session, "make", "worker", "stable", at=away).endswith("it needs forge first.")
@@ -83,6 +86,103 @@ def test_a_ferry_carries_soldiers_over_the_lake(start):
     assert click(session, "unload", "ferry", at=(23, 15)) == "1 ferry: unload."
     play(session, 8)
     assert [(unit.aboard, unit.x > 22) for unit in own(session, "soldier")] == [(None, True)] * 2
+
+
+def notices(session):
+    return [notice["text"] for notice in session.frame(None, 0)["notices"]]
+
+
+def test_an_order_that_comes_to_nothing_on_the_way_is_told(start):
+    walls = [mine("house", x, z) for x in (7, 9, 11) for z in (13, 15, 17) if (x, z) != (9, 15)]
+    things = [*walls, mine("soldier", 9, 15), mine("archer", 14, 4), mine("ferry", 16, 18)]
+    session = start(things=things)
+    assert click(session, "go", "soldier", at=(3, 9)) == "1 soldier: move."
+    assert click(session, "go", "archer", on=own(session, "nest", "p2")[0]).startswith("1 archer:")
+    assert click(session, "go", "ferry", at=(5, 18)) == "1 ferry: move as near as there is a way."
+    play(session, 5)
+    assert sorted(notices(session)) == [
+        "1 archer found no way to p2's nest.",
+        "1 soldier found no way there.",
+    ]
+
+
+def test_queued_orders_follow_one_another_even_over_the_lake(start):
+    session = start(things=[mine("soldier", 12, 10), mine("ferry", 16, 10)])
+    click(session, "go", "soldier", at=(10, 14))
+    answer = click(session, "go", "soldier", on=own(session, "ferry")[0], queued=True)
+    assert answer == "1 soldier: this order waits for the earlier ones."
+    click(session, "go", "soldier", at=(26.5, 18.5), queued=True)
+    play(session, 10)
+    click(session, "unload", "ferry", at=(22, 15))
+    play(session, 10)
+    [soldier] = own(session, "soldier")
+    assert (int(soldier.x), int(soldier.z), notices(session)) == (26, 18, [])
+
+
+def test_new_units_go_to_the_rally_point_and_workers_gather_there(start):
+    session = start(things=[])
+    node = session.match.game.nodes("p1")[0]
+    assert click(session, "go", "hq", on=node) == "1 hq: new units go there."
+    for type in ("worker", "soldier"):
+        click(session, "make", "hq", type)
+    play(session, 16)
+    assert [worker.order for worker in own(session, "worker")] == ["idle"] * 4 + ["gather"]
+    assert distance(own(session, "soldier")[0], node) < 2
+    assert click(session, "go", "hq", on=own(session, "hq")[0]) == "1 hq: no rally point."
+
+
+def test_a_save_keeps_waiting_orders_rally_points_and_the_time_left(start, tmp_path):
+    session = start(things=[mine("silo", 10, 4)])
+    click(session, "cast", "silo", "rocket", at=(30, 15))
+    click(session, "go", "hq", at=(12, 12))
+    for x in (4, 10):
+        click(session, "make", "worker", "house", at=(x, 16), queued=True)
+    play(session, 1)
+    save_match(session.last_match()[0], tmp_path / "match.json")
+    resumed = Session(resume_match(tmp_path / "match.json"), 1)
+    for part in ("routes", "cooling", "casts"):
+        assert resumed.frame(None, 0)[part] == session.frame(None, 0)[part] != {}
+    play(resumed, 15)
+    assert [house.progress for house in own(resumed, "house")] == [1, 1]
+
+
+def test_a_resumed_match_says_what_is_not_as_its_files_are(start, tmp_path):
+    files = [tmp_path / name for name in ("gone.yaml", "changed.yaml")]
+    for file in files:
+        file.write_text(f"id: {file.stem}\nextends: hard\n")
+    save_match(start("you", *map(str, files)).match, tmp_path / "match.json")
+    files[0].unlink()
+    files[1].write_text("id: changed\nextends: easy\n")
+    session = Session(resume_match(tmp_path / "match.json"), 1)
+    gone, changed = session.edit["text"].splitlines()
+    assert gone.endswith("gone.yaml cannot be read, so it plays as it was saved.")
+    assert changed.startswith("The plans' files differ from what is played.")
+    assert session.edits.reload(session.match).factions == ["p3"]
+
+
+def test_going_back_plays_the_same_seconds_again(start):
+    session = start("you", "hard", fog=True)
+    assert session.go_back().text == "It cannot go back any further."
+    click(session, "make", "worker", "house", at=(20, 20))
+    click(session, "make", "worker", "house", at=(20, 26), queued=True)
+    play(session, 42)
+    first = session.match.result(), session.frame(None, 0)["pieces"]
+    assert [session.go_back().text for _ in range(2)] == ["Back at 0:35.", "Back at 0:30."]
+    assert session.paused
+    play(session, 12)
+    assert (session.match.result(), session.frame(None, 0)["pieces"]) == first
+
+
+def test_two_plans_can_be_watched(start):
+    session = start("hard", "easy", fog=True, speed=50)
+    assert click(session, "go", "worker") == "You only watch."
+    play(session, 5)
+    assert {(p["faction"], p["pale"]) for p in session.frame("p1", 0)["pieces"]} == {
+        ("p1", False),
+        ("p2", False),
+    }
+    session.give_up()
+    assert session.outcome.startswith("Stopped at 0:")
 
 
 def test_abilities_and_upgrades_can_be_used(start):
