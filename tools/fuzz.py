@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["rtsai"]):
     from rtsai.hosts.demos.roles.story import Story
     from rtsai.hosts.game import Seat, Setup
     from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_map, read_rules
-    from rtsai.hosts.sandbox.isles import ISLES_RULES, Isles
+    from rtsai.hosts.sandbox.isles import Isles
     from rtsai.lab.demos import grid, hex, roles
     from rtsai.lab.documents.checking import check
     from rtsai.lab.match.players import Players, Sources
@@ -235,7 +235,7 @@ TARGETS: dict[str, Callable[[], Target]] = {
     "tree": lambda: (TREE, plans),
     "mod": lambda: (SAMPLES / "mod-1.yaml", mod),
     "rules": lambda: (EXTENDED_RULES, rules),
-    "isles-rules": lambda: (ISLES_RULES, isles_rules),
+    "isles-rules": lambda: (Isles.file(), isles_rules),
     "squads": lambda: (MISSION / "plans" / "warlord.yaml", mission),
     "layer": lambda: (MISSION / "plans" / "gentle.yaml", mission),
     "map": lambda: (MISSION / "valley.yaml", mission),

@@ -26,6 +26,8 @@ DEFAULT_HOST = "sandbox"
 BUILT_IN = {
     "sandbox": "rtsai.hosts.sandbox",
     "isles": "rtsai.hosts.sandbox.isles",
+    "dustbowl": "rtsai.hosts.sandbox.dustbowl",
+    "frontline": "rtsai.hosts.sandbox.frontline",
     "microrts": "rtsai.hosts.microrts",
     "0ad": "rtsai.hosts.zeroad",
 }

@@ -14,7 +14,7 @@ __all__ = ["HostConformance"]
 class HostConformance:
     """Subclass it under a name that begins with `Test`, and pytest runs a test for each promise.
 
-    The suite plays both seats of a match by hand. Each seat must begin with a worker.
+    The suite plays both seats of a match by hand. What a game lacks is skipped, with the reason.
     """
 
     start: ClassVar[Callable[..., Game]]

@@ -6,7 +6,7 @@ from itertools import product
 from math import dist
 from typing import Any
 
-from rtsai.skirmish.host.capabilities import CAPABILITIES, FOG, has_method
+from rtsai.skirmish.host.capabilities import CAPABILITIES, FOG, POINTS, has_method
 from rtsai.skirmish.host.services import Point
 from rtsai.testing.trial import Trial, at, expect, named
 
@@ -37,6 +37,8 @@ def services(trial: Trial) -> None:
         for kind, method in product(capability.requiring(trial.catalogue), capability.methods):
             has = has_method(trial.game, method)
             expect(has, f"{kind.id} needs {method}(), which the host lacks")
+    lacks = trial.catalogue.points and not POINTS.offered_by(trial.game)
+    expect(not lacks, "the catalogue has `points`, and the host lacks that capability")
 
 
 def start(trial: Trial) -> None:
@@ -99,7 +101,7 @@ def sites(trial: Trial) -> None:
 
 def paths(trial: Trial) -> None:
     """`path_length` gives a walk that is about as long as the straight line, or longer."""
-    home, away = (at(trial.worker(faction)) for faction in (trial.us, trial.them))
+    home, away = (at(trial.unit(faction)) for faction in (trial.us, trial.them))
     walk, line = trial.game.path_length(trial.us, home, away), dist(home, away)
     if walk is None:
         trial.needs_one_island()
@@ -128,8 +130,8 @@ def allies(trial: Trial) -> None:
 def saves(trial: Trial) -> None:
     """After `load`, the game goes on as it did after `save`."""
     trial.offers("save")
-    worker = trial.worker(trial.us)
-    trial.game.gather(trial.us, [worker.id], trial.node(worker, trial.catalogue.items).id)
+    trial.needs_repeats()
+    trial.set_to_work(trial.unit(trial.us))
     trial.run(IDLE_SECONDS)
     saved = deepcopy(trial.game.save())
     trial.run(IDLE_SECONDS)
@@ -186,7 +188,7 @@ class Standing:
 
     def sight(self, trial: Trial) -> None:
         """`enemies` lists the units in sight and no others; without `in_sight`, all of them."""
-        units = trial.own(trial.them, "worker", "soldier")
+        units = trial.walkers(trial.them)
         listed = {enemy.id for enemy in trial.game.enemies(trial.us)}
         # Engines round sight to tiles, so only a place that is well lit or well hidden counts.
         step = trial.near / 4

@@ -1,6 +1,7 @@
 """The match in which a host is tried: two seats, both played by hand through the services."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from math import cos, dist, sin, tau
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from rtsai.hosts.game import Game
 from rtsai.skirmish.host.capabilities import PERMITS, SUPPLY, WATER, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.chart import Chart
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit, Point, ResourceNode
 
 T = TypeVar("T")
@@ -17,6 +19,8 @@ GLANCE_SECONDS = 0.5
 """The time between two looks while waiting. A real engine is slow to answer."""
 STEPS_A_TICK = 1000
 """A clock that has not moved after this many steps has stopped."""
+TRICKLE_SECONDS = 10
+"""An income that has brought nothing in this long is taken to be none."""
 GATHERERS = 4
 SITE_RINGS = 12
 
@@ -53,6 +57,7 @@ class Trial:
         self.game: Any = game
         self.patience = patience
         self.catalogue = game.catalogue()
+        self.rules = Rules(self.catalogue)
         self.kinds = {kind.id: kind for kind in self.catalogue.types}
         self.near = self.catalogue.near
         self.seats = list(game.factions())
@@ -67,7 +72,8 @@ class Trial:
         self.watch: Callable[[], None] = lambda: None
         self.used = False
         """Whether earlier promises may have cost the match its units, its nodes or its room."""
-        self._post: Point | None = None
+        self.post: Point | None = None
+        """Where the first fight was."""
 
     def needs(self, present: object, otherwise: str) -> None:
         """As `expect`, for something that a new match must have and a used one may have lost."""
@@ -78,6 +84,10 @@ class Trial:
     def offers(self, method: str) -> None:
         if not has_method(self.game, method):
             raise Untried(f"the host has no {method}()")
+
+    def needs_repeats(self) -> None:
+        if not getattr(self.game, "repeatable", True):
+            raise Untried("the host says that it is not `repeatable`")
 
     def chart(self) -> Chart | None:
         if (host := WATER.of(self.game)) is None:
@@ -136,12 +146,27 @@ class Trial:
         self.needs(all(hit.target != entity.id for hit in self.hits), f"{named(entity)} is killed")
         raise Broken(f"{named(entity)} is gone from entities()")
 
-    def worker(self, faction: str) -> Entity:
-        if self.used and not self.own(faction, "worker"):
+    def walkers(self, faction: str) -> list[Entity]:
+        """Its units that an enemy can see and hit, workers first."""
+        units = self.own(faction, "worker") + self.own(faction, "soldier")
+        return [u for u in units if not (u.type in self.rules.hidden or u.aboard or u.queue)]
+
+    def unit(self, faction: str) -> Entity:
+        """A worker, or in a game without any, a soldier. It is trained if need be."""
+        if not self.own(faction, "worker") and (self.used or not self.walkers(faction)):
             self.recruit(faction, "worker")
-        workers = self.own(faction, "worker")
-        self.needs(workers, f"{faction} has no worker, and the suite needs one")
-        return workers[0]
+        if not self.walkers(faction):
+            self.recruit(faction, "soldier")
+        if not (units := self.walkers(faction)):
+            raise Spent(f"{faction} has no unit, and can train none this early")
+        return units[0]
+
+    def set_to_work(self, unit: Entity) -> None:
+        """Give it an order that lasts: to gather if it can, and else to walk to the enemy."""
+        if items := self.kinds[unit.type].gathers:
+            self.game.gather(unit.faction, [unit.id], self.node(unit, items).id)
+        else:
+            self.game.attack_move(unit.faction, [unit.id], *self.seats[-1].start)
 
     def node(self, worker: Entity, items: Iterable[str]) -> ResourceNode:
         """The nearest node of one of these items."""
@@ -158,12 +183,20 @@ class Trial:
             kind.id: (maker, kind)
             for maker in reversed(makers)
             for kind in map(self.kinds.__getitem__, self.kinds[maker.type].makes)
-            if kind.role in roles and had.issuperset(kind.requires)
+            if kind.role in roles and had.issuperset(kind.requires) and not kind.upgrade_of
+            if kind.role == "building" or maker.type in self.rules.buildings
         }
         # The suite makes more than one of a unit or a building.
         plenty = (o for o in found.values() if o[1].limit is None or o[1].role == "research")
         allowed = [o for o in plenty if permits is None or permits.allows(faction, o[1].id)]
-        return sorted(allowed, key=lambda option: sum(option[1].cost.values()))
+        stock = self.game.stock(faction)
+        gathered = {item for maker in makers for item in self.kinds[maker.type].gathers}
+
+        def effort(kind: EntityType) -> tuple[bool, float]:
+            dry = any(n > stock[item] for item, n in kind.cost.items() if item not in gathered)
+            return dry, self.rules.price(kind.id)
+
+        return sorted(allowed, key=lambda option: effort(option[1]))
 
     def spots(self, faction: str, kind: EntityType) -> list[Point]:
         """Rings of spots round the faction's start, with their corners on the building grid."""
@@ -197,14 +230,44 @@ class Trial:
         self.until(lambda: not busy(), "a unit told to move to where it stood is not idle")
 
     def earn(self, faction: str, kind: EntityType) -> dict[str, float]:
-        """Gather until the type can be paid for, and return the stock."""
+        """Gather or wait until the type can be paid for, and return the stock."""
+        if faction == self.us and not kind.gives:
+            self._end_shortages(kind)
         for item, price in kind.cost.items():
             if self.game.stock(faction)[item] < price:
                 self._gather(faction, item, price)
         self.halt(faction)
         return dict(self.game.stock(faction))
 
+    def _end_shortages(self, kind: EntityType) -> None:
+        for name in self.rules.capacities:
+            while kind.needs.get(name, 0) > self.rules.spare(self._counts(), name):
+                givers = [o for o in self.options(self.us, "building") if o[1].gives.get(name)]
+                if not givers:
+                    raise Untried(f"nothing that can be built this early gives {name}")
+                self.build(*givers[0])
+
+    def _counts(self) -> Counter[str]:
+        return Counter(entity.type for entity in self.game.entities(self.us))
+
+    def build(self, builder: Entity, kind: EntityType, spots: Sequence[Point] = ()) -> Entity:
+        self.earn(self.us, kind)
+        spot = self.site(kind, spots)
+        self.game.place(self.us, builder.id, kind.id, *spot)
+        self.until(lambda: self.finished(kind, spot), f"no finished {kind.id} stands at {spot}")
+        return self.until(lambda: self.standing(kind, spot), f"the {kind.id} has gone")
+
     def _gather(self, faction: str, item: str, amount: float) -> None:
+        if not any(item in self.kinds[w.type].gathers for w in self.own(faction, "worker")):
+            end = self.game.clock() + self.patience
+            while (before := self.game.stock(faction)[item]) < amount:
+                self.run(TRICKLE_SECONDS)
+                if self.game.stock(faction)[item] <= before or self.game.clock() > end:
+                    raise Spent(
+                        f"{faction} has nobody to gather {item}, and too little of it comes in"
+                    )
+            return
+
         def enough() -> bool:
             workers = [w for w in self.own(faction, "worker") if item in self.kinds[w.type].gathers]
             if self.game.stock(faction)[item] >= amount:
@@ -219,20 +282,25 @@ class Trial:
 
     def building_to_try(self) -> tuple[Entity, EntityType]:
         """A source of soldiers or of research that we lack; else a house; else the cheapest."""
-        self.worker(self.us)
-        options = [option for option in self.options(self.us, "building") if not option[1].shore]
+        if self.used and not self.own(self.us, "worker"):
+            self.recruit(self.us, "worker")
+        options = [
+            (builder, kind)
+            for builder, kind in self.options(self.us, "building")
+            if not (kind.shore or kind.stands_on or kind.id in self.rules.walls)
+        ]
         if not options:
-            raise Untried("no worker can place anything at the start")
+            raise Untried("nothing can be built at the start")
         roles: tuple[Role, ...] = ("soldier", "research")
         lacking = [set(self.catalogue.ids(r)) for r in roles if not self.options(self.us, r)]
         sources = [o for ids in lacking for o in options if ids.intersection(o[1].makes)]
         houses = [o for o in options if o[1].provides]
         return (sources or houses or options)[0]
 
-    def site(self, kind: EntityType) -> Point:
-        spots = self.spots(self.us, kind)
+    def site(self, kind: EntityType, spots: Sequence[Point] = ()) -> Point:
+        spots = list(spots) or self.spots(self.us, kind)
         spot: Point = self.game.find_site(self.us, kind.id, spots)
-        self.needs(spot, f"find_site() takes none of {len(spots)} spots at home for a {kind.id}")
+        self.needs(spot, f"find_site() takes none of {len(spots)} spots for a {kind.id}")
         return spot
 
     def standing(self, kind: EntityType, spot: Point) -> Entity | None:
@@ -258,7 +326,8 @@ class Trial:
 
     def recruit(self, faction: str, role: Role) -> Entity | None:
         """A newly trained unit of that role, if the faction can make one."""
-        for building, kind in self.options(faction, role)[:1]:
+        options = (o for o in self.options(faction, role) if not (o[1].hidden or o[1].min_range))
+        for building, kind in sorted(options, key=lambda o: role == "soldier" and not o[1].dps)[:1]:
             if not self.has_supply_for(faction, kind):
                 break
             self.earn(faction, kind)
@@ -269,7 +338,8 @@ class Trial:
 
     def fighter(self) -> Entity:
         """Our healthiest soldier, a new one, or failing that a worker who fights."""
-        armed = [unit for unit in self.own(self.us, "soldier") if self.kinds[unit.type].dps]
+        soldiers = (u for u in self.walkers(self.us) if u.type in self.rules.fighters)
+        armed = [unit for unit in soldiers if not self.kinds[unit.type].min_range]
         if armed:
             return max(armed, key=lambda unit: unit.health)
         unit = self.recruit(self.us, "soldier") or self.recruit(self.us, "worker")
@@ -283,32 +353,3 @@ class Trial:
         starts = {seat.id: seat.start for seat in self.seats}
         for unit in filter(self.find, units):
             self.game.move(unit.faction, [unit.id], *starts[unit.faction])
-
-    def meeting(self) -> tuple[Entity, Entity, Point]:
-        """Walk a fighter and an enemy worker up to each other. The point lies behind the worker."""
-        self.needs_one_island()
-        fighter = self.fighter()
-        # Each meeting is where the first was, so that the fights stay away from both bases.
-        if post := self._post:
-            self.game.move(self.us, [fighter.id], *post)
-            self.tick()
-            self.until(lambda: self.now(fighter).order == "idle", f"{named(fighter)} is not idle")
-        spare = len(self.own(self.them, "worker")) > 1
-        victim = (not spare and self.recruit(self.them, "worker")) or self.worker(self.them)
-        trail = [at(victim)]
-
-        def met() -> bool:
-            ours, theirs = self.now(fighter), self.now(victim)
-            trail.append(at(theirs))
-            seen = any(enemy.id == victim.id for enemy in self.game.enemies(self.us))
-            close = seen and dist(at(ours), at(theirs)) <= self.near
-            if close or not post:
-                self.game.move(self.us, [ours.id], *at(ours if close else theirs))
-            self.game.move(self.them, [theirs.id], *at(theirs if close else ours))
-            return close
-
-        self.until(met, f"{named(fighter)} and {named(victim)} have not come within sight")
-        self.tick()
-        self._post = post or at(self.now(fighter))
-        behind = (spot for spot in reversed(trail) if dist(spot, trail[-1]) >= self.near / 2)
-        return self.now(fighter), self.now(victim), next(behind, trail[0])

@@ -15,7 +15,7 @@ from rtsai.hosts.checked import checked, raised
 from rtsai.hosts.engines import close
 from rtsai.hosts.game import Game, Setup
 from rtsai.skirmish.host.capabilities import CAPABILITIES
-from rtsai.testing import arms, orders, queries
+from rtsai.testing import arms, fights, mechanics, orders, queries
 from rtsai.testing.queries import Standing
 from rtsai.testing.trial import Broken, Spent, Trial, Untried, expect
 
@@ -43,19 +43,24 @@ SEQUEL = (
     orders.place,
     orders.assist,
     orders.research,
-    orders.attack,
-    orders.attack_move,
-    orders.hits,
-    orders.repair,
+    fights.attack,
+    fights.attack_move,
+    fights.hits,
+    fights.repair,
     queries.allies,
     arms.abilities,
     arms.transports,
     arms.upgrades,
+    mechanics.income,
+    mechanics.cancel,
+    mechanics.garrisons,
+    mechanics.stealth,
+    mechanics.points,
     queries.saves,
 )
 BUILDERS = (orders.place, orders.assist)
 """These put up the sources of soldiers and of research, which the next list needs."""
-AFTER_BUILDERS = (orders.research, orders.attack, orders.attack_move, orders.hits, orders.repair)
+AFTER_BUILDERS = (orders.research, fights.attack, fights.attack_move, fights.hits, fights.repair)
 PROMISES = {
     "interface": "The host has each method of the services, and answers in their types.",
     "seats": "`factions` lists the seats of the setup, in order, with their teams and plans.",
@@ -115,8 +120,10 @@ def examine(start: Callable[[Setup], Game], setup: Setup, patience: float) -> Ve
             expect(found == wanted, f"as (id, team, ai) they are {found}, not {wanted}")
         first = _play(trial, verdicts)
     if verdicts["interface"].outcome == "kept":
-        with verdicts.trying("repeatable"), _running(start(setup), patience) as trial:
-            queries.expect_same(first, _open(trial, Verdicts()), "in a second game")
+        with verdicts.trying("repeatable"):
+            trial.needs_repeats()
+            with _running(start(setup), patience) as trial:
+                queries.expect_same(first, _open(trial, Verdicts()), "in a second game")
         for promise in (*OPENING, *SEQUEL):
             if (name := promise.__name__) in verdicts.in_doubt:
                 alone = _alone(promise, lambda: start(setup), patience)

@@ -7,11 +7,15 @@ from attrs import asdict, evolve
 from rtsai import Point
 from rtsai.hosts.game import Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
+from rtsai.hosts.sandbox.dustbowl import Dustbowl
+from rtsai.hosts.sandbox.frontline import Frontline
 from rtsai.hosts.sandbox.isles import Isles
 from rtsai.testing import HostConformance
 from rtsai.testing.verdicts import PROMISES
 
 RULES = read_rules(EXTENDED_RULES)
+RICH = Dustbowl.own_rules()
+RICH["items"][0]["stock"] = 9000  # Or it would wait minutes for each building.
 
 
 class TestSandbox(HostConformance):
@@ -27,12 +31,36 @@ class TestArms(HostConformance):
     fog = True
 
 
+class TestDustbowl(HostConformance):
+    start = Dustbowl
+    rules = RICH
+
+
+class TestFrontline(HostConformance):
+    start = Frontline
+    rules = Frontline.own_rules()
+
+
 def kept(verdicts):
     return {promise for promise, verdict in verdicts.items() if verdict.outcome == "kept"}
 
 
 def test_the_sandbox_is_put_to_every_promise():
-    assert kept(TestSandbox.verdicts()) | kept(TestArms.verdicts()) == set(PROMISES)
+    suites = TestSandbox, TestArms, TestDustbowl, TestFrontline
+    assert set().union(*(kept(suite.verdicts()) for suite in suites)) == set(PROMISES)
+
+
+def test_a_game_without_workers_or_nodes_skips_what_does_not_apply_with_the_reason():
+    verdicts = TestFrontline.verdicts()
+    assert kept(verdicts) >= {"refusals", "move", "train", "place", "attack", "hits", "saves"}
+    assert str(verdicts["gather"]) == "untried: gather (nobody gathers in this game)"
+
+
+def test_a_host_that_says_that_it_is_not_repeatable_is_not_held_to_it():
+    verdicts = verdicts_with(TestFrontline, __init__=lucky_init, repeatable=False)
+    assert {verdicts[name].cause for name in ("repeatable", "saves")} == {
+        "the host says that it is not `repeatable`"
+    }
 
 
 @pytest.mark.slow
@@ -78,6 +106,10 @@ def one_listener(self, event, listener):
 def forgetful_load(self, data):
     Sandbox.load(self, data)
     self.move("p1", [entity.id for entity in self.entities("p1")], 1, 1)
+
+
+def every_node(self, faction):
+    return self.__dict__.setdefault("first_nodes", Sandbox.nodes(self, faction))
 
 
 COUNTER = itertools.count()
@@ -129,6 +161,13 @@ ARMS_FAULTS = [
     ("upgrades", {"upgrade_building": ignored}, "without castle"),
 ]
 FAULTS += [(name, {**methods, "game": TestArms}, cause) for name, methods, cause in ARMS_FAULTS]
+FAULTS += [
+    ("income", {"game": TestDustbowl, "nodes": every_node}, "on which p1's derrick"),
+    ("stealth", {"game": TestDustbowl, "enemies": rivals}, "p2 sees p1's shade"),
+    ("cancel", {"game": TestFrontline, "cancel_production": ignored}, "still stands"),
+    ("garrisons", {"game": TestFrontline, "unload_transport": ignored}, "is still aboard"),
+    ("points", {"game": TestFrontline, "scores": lambda *_: {}}, "p1 has not scored"),
+]
 
 
 # Each fault takes a match, so the plain run has a few and the slow run the rest.

@@ -41,7 +41,7 @@ def test_a_promise_that_finds_the_workers_dead_gets_a_new_game_or_is_left_untrie
     assert outcomes(examine(Outpost, setup, 300), *FIGHTS) == ["kept"] * 4
     verdicts = examine_running(Outpost(setup), 300)
     assert outcomes(verdicts, *FIGHTS) == ["kept", "untried", "untried", "untried"]
-    assert "p2 has no worker" in verdicts["repair"].cause
+    assert "p2 has no unit" in verdicts["repair"].cause
 
 
 @pytest.mark.parametrize("scarce", [{"amount": 40}, {"provides": 2}])

@@ -27,6 +27,8 @@ ISLAND, ISLET = 16, 8
 """The mean radius of a seat's island, and of an outlying field's."""
 STRAIT = 14
 """The mean width of the water between those two."""
+RIM, PASS = CLEARING + 2, 8
+"""The radius of the rock round a basin, and about the width of the way in."""
 MOST_DRAWS = 200
 """How many maps are drawn in search of one on which everything can be reached."""
 
@@ -40,6 +42,8 @@ class MapKind:
     ridge: int
     """The greatest length of a ridge, in cells."""
     islands: bool = False
+    rim: bool = False
+    """Whether rock rings each base, but for one way in."""
 
 
 MAPS = {
@@ -47,6 +51,7 @@ MAPS = {
     "arena": MapKind(radius=16, rocks=3, ridge=3),
     "canyons": MapKind(radius=28, rocks=14, ridge=16),
     "steppe": MapKind(radius=38, rocks=12, ridge=6),
+    "basins": MapKind(radius=27, rocks=3, ridge=5, rim=True),
     "islands": MapKind(radius=27, rocks=0, ridge=0, islands=True),
 }
 
@@ -179,6 +184,10 @@ class _Survey:
             yield item, self.outlying + _polar(FIELD_RADIUS, facing + tau * share)
 
     def ridges(self) -> Iterator[complex]:
+        if self.kind.rim:
+            way_in, gap = pi + self.between(-0.6, 0.6), (PASS / 2 + 1) / RIM
+            for step in range(100):
+                yield self.radius + _polar(RIM, way_in + gap + (tau - 2 * gap) * step / 99)
         for _ in range(max(self.kind.rocks * 2 // self.seats, 2)):
             point = _polar(self.side * 0.6 * self.dice.random() ** 0.5, self.between(0, tau))
             heading = self.between(0, tau)

@@ -119,9 +119,7 @@ class Train(_Step):
             for id, option in options.items()
             if not ledger.barrier(types[id])
         }
-        if (
-            len(mix) > 1
-        ):  # Or its buildings would wait for ever for the type that is furthest under.
+        if len(mix) > 1:  # Or they would wait for ever for the type that is furthest under.
             dry = [id for id in mix if self.grant.timeline.is_out_of_reach(types[id].cost)]
             mix = {id: option for id, option in mix.items() if id not in dry} or mix
         left, trained, makers = want.count - sum(given.values()), 0, self._makers(mix)

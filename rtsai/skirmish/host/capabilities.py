@@ -165,7 +165,7 @@ TRANSPORTS = Capability(
     "a game whose units carry others",
     required_by=lambda kind: kind.carries,
     orders=("board_transport", "unload_transport"),
-    promises=("transports",),
+    promises=("transports", "garrisons"),
 )
 ABILITIES = Capability(
     "abilities",
@@ -188,6 +188,7 @@ POINTS = Capability(
     services.PointService,
     "a game with territory",
     observed=("capture_points", "scores"),
+    promises=("points",),
 )
 ENEMY_RESEARCH = Capability(
     "enemyResearch",
@@ -200,6 +201,7 @@ CANCEL = Capability(
     services.CancelService,
     "a game with refunds",
     orders=("cancel_production",),
+    promises=("cancel",),
 )
 
 CAPABILITIES: tuple[Capability[Any], ...] = (
