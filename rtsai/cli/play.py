@@ -21,6 +21,7 @@ from rtsai.lab.match.saves import resume_match, savable, save_match
 from rtsai.lab.match.story import Cue, cue_from
 from rtsai.lab.outputs import MATCH_REPORT, REPLAY, SAVED_MATCH
 from rtsai.lab.overwriting import Output, check_outputs, same_file
+from rtsai.lab.report.recorder import Recorder
 
 REPLAY_FILES = ("commands.txt", "metadata.json")
 """What 0 A.D. puts in the folder of a replay."""
@@ -135,10 +136,9 @@ def play(
                 match.limit = 60 * options.MAX_MINUTES
             match, recorder = play_in_browser(match, speed or 1, port, browser)
         else:
-            if report:
-                from rtsai.lab.report.recorder import Recorder
-
-                recorder = stack.enter_context(Recorder(match.ai, match.names))
+            if report or as_json:
+                everyone = None if report else list(match.names)
+                recorder = stack.enter_context(Recorder(match.ai, match.names, everyone))
             if watch:
                 from rtsai.cli.watch import watch as watch_match
 
@@ -146,6 +146,8 @@ def play(
             else:
                 match.run()
         result = match.result()
+        if as_json:
+            result["findings"] = _findings(match, recorder)
         if save:
             save_match(match, save)
         if report:
@@ -156,6 +158,15 @@ def play(
         answer(result)
     else:
         say("\n".join(account(result, squad_names(match.fixture.plans))))
+
+
+def _findings(match: Match, recorder: Recorder) -> list[dict[str, object]]:
+    return [
+        {"faction": faction, "kind": f.kind, "title": f.title, "advice": f.advice}
+        | {"field": f.field, "spans": f.spans}
+        for faction in match.names
+        for f in (recorder.findings(faction) if match.game.started() else ())
+    ]
 
 
 def _cues(texts: list[str]) -> tuple[Cue, ...]:

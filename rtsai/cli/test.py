@@ -40,7 +40,8 @@ def test(
     report: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE.html", help="Write the match of a failed test; the next as FILE-2.html."
+            metavar="FILE.html",
+            help="Write the match of a failed test, the next as FILE-2.html; else of the last.",
         ),
     ] = None,
     force: options.Force = False,
@@ -53,9 +54,14 @@ def test(
     pages = iter(_pages(report, len(tests), every, given, force) if report else ())
     verdicts: list[Verdict] = []
     warnings: dict[str, None] = {}
+
+    def page_for(verdict: Verdict) -> Path | None:
+        all_pass = verdict.test is tests[-1] and not any(each.failures for each in verdicts)
+        return next(pages) if verdict.failures or all_pass else None
+
     for each in tests:
         with hushed():
-            verdict = run_test(each, given, pages.__next__ if report else None)
+            verdict = run_test(each, given, page_for if report else None)
         verdicts.append(verdict)
         warnings |= dict.fromkeys(map(str, verdict.warnings))
         if not as_json:

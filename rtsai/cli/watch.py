@@ -88,7 +88,7 @@ class View:
             pad_edge=False,
         )
         for faction, player in zip(game.factions(), players, strict=False):
-            now = read_economy(game, faction.id, self._types)
+            now = read_economy(game, faction.id, game.entities(faction.id), self._types)
             supply = f"{now.supply.used}/{now.supply.capacity}" if now.supply else "-"
             stock = (int(now.stock.get(item, 0)) for item in items)
             figures = (*stock, now.workers, now.idle_workers, supply, now.soldiers)

@@ -9,7 +9,6 @@ __all__ = ["Recorder"]
 
 
 def __getattr__(name: str) -> object:
-    # Every worker process imports this package, and none of them needs Jinja2.
     if name == "Recorder":
         from rtsai.lab.report.recorder import Recorder
 

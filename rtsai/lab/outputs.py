@@ -37,7 +37,7 @@ class Kind:
 
 def write_plan(path: Path, plan: Plan, yaml: str) -> None:
     """As JSON if the name asks for it, or else as this YAML with a checksum that shows an edit."""
-    write_whole(path, _as_json(plan) if is_json(path) else _with_checksum(yaml))
+    write_whole(path, _as_json(plan) if is_json(path) else with_checksum(yaml))
 
 
 def is_json(path: Path) -> bool:
@@ -55,7 +55,7 @@ def _as_json(plan: Plan) -> str:
     return json.dumps(plan.document(), indent=2, ensure_ascii=False) + "\n"
 
 
-def _with_checksum(yaml: str) -> str:
+def with_checksum(yaml: str) -> str:
     text = _CHECKSUM.sub("", yaml)
     return f"{text}# Checksum of what rtsai wrote: {digest(text)}\n"
 
@@ -76,7 +76,7 @@ def _is_unedited_plan(heading: str) -> Callable[[Path], bool]:
         if not _begins(heading)(path):
             return False
         text = _text(path)
-        return not _CHECKSUM.search(text) or _with_checksum(text) == text
+        return not _CHECKSUM.search(text) or with_checksum(text) == text
 
     return describes
 
@@ -121,5 +121,6 @@ PROBED_PLAN = Kind(
     "an unedited plan of a probe", _is_unedited_plan(r"# It ([^\n]|\n#)* never(\n#)? saw\.\n")
 )
 EJECTED_PLAN = Kind("an unedited ejected plan", _is_unedited_plan(r"# Ejected from .*# Checksum"))
+STRESS_TEST = Kind("an unedited test of a symptom", _is_unedited_plan(r"# Found by .*# Checksum"))
 REPLAY = Kind("part of a replay", _is_in_a_replay)
 FROZEN_BRIDGE = Kind("part of a bridge", _is_in_a_frozen_bridge)

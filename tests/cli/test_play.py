@@ -37,7 +37,7 @@ def test_triggers_and_squads_are_told(rtsai, ask, plan_file):
         "fires the trigger dawn",
         "begins to form Scouts",
         "sends out Scouts: 2 units",
-        "ends Scouts",
+        "disbands Scouts, which frees 2 units",
     ]
     assert {event["event"] for event in ask(*play)["events"]} >= {"rts.ai.trigger", "rts.ai.squad"}
 

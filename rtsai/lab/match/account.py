@@ -1,5 +1,6 @@
 """A match's result in words: what happened, who won and how."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -12,7 +13,6 @@ _SQUAD_DEEDS = {
     "recruiting": "begins to form",
     "gathering": "gathers",
     "returning": "calls back",
-    "ended": "ends",
 }
 
 
@@ -38,7 +38,13 @@ def account(result: dict[str, Any], squads: Collection[str]) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    """A type's id may be any word, so one that ends in `s` is left as it is."""
+    noun = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(?<=[xz])$|(?<=[cs]h)$", "e", noun))
+    return noun.removesuffix("s") + "s"
 
 
 def _worth_telling(events: list[Payload], squads: Collection[str]) -> Iterator[Payload]:
@@ -69,6 +75,8 @@ def _deed(event: Payload) -> str:
             return f"signals {event['name']}"
         case "squad" if event["phase"] == "active":
             return f"sends out {event['name']}: {counted(len(event['units']), 'unit')}"
+        case "squad" if event["phase"] == "ended":
+            return how_it_ended(event)
         case "squad":
             return f"{_SQUAD_DEEDS[event['phase']]} {event['name']}"
         case "variant":
@@ -85,6 +93,12 @@ def _deed(event: Payload) -> str:
             return f"is stopped by a hook on {event['hook']}"
         case other:
             return str(other)
+
+
+def how_it_ended(event: Payload) -> str:
+    if units := event["units"]:
+        return f"disbands {event['name']}, which frees {counted(len(units), 'unit')}"
+    return f"ends {event['name']}, which has no unit left"
 
 
 def _standing(player: dict[str, Any], events: list[Payload]) -> str:

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from rtsai.core.conditions import comparisons
 from rtsai.core.errors import unknown
 from rtsai.core.located import FieldPath, fold
 from rtsai.core.settings import plain
+from rtsai.skirmish.plan.expansion import expanded
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod
 from rtsai.skirmish.plan.names import squads_in
@@ -64,6 +67,15 @@ def squad_names(plans: Iterable[Plan]) -> set[str]:
     squads = (node.given for plan in plans for node in nodes_of_plan(plan) if node.name == "squad")
     mustered = {each.get("name") for each in squads if isinstance(each, dict) and "muster" in each}
     return set(squads_in([plan.document() for plan in plans])) - mustered
+
+
+def squads_of_tests(plans: Iterable[Plan]) -> list[str]:
+    """The plans' own squads, and those that their shorthand stands for, such as `Wave`."""
+    names: list[str] = []
+    for plan in (each for whole in plans for each in variants_of(whole).values()):
+        trees = [plan.document(), expanded(evolve(plan, openings=(), stances=())).data()]
+        names += squads_in(trees)
+    return list(dict.fromkeys(names))
 
 
 def signal_names(plans: Iterable[Plan]) -> list[str]:

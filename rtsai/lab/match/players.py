@@ -156,7 +156,7 @@ class Players:
     def players(self, names: Sequence[str]) -> list[Player]:
         """A player for each name. Two that differ are never shown under one label."""
         parts = dict.fromkeys(part for name in names for part in self.parts_of(name))
-        files = {part: self._one_plan(part) for part in parts if self._is_file(part)}
+        files = {part: self._one_plan(part) for part in parts if self.is_file(part)}
         players = [self._player(name, files) for name in names]
         return [
             evolve(player, label=player.source)
@@ -167,7 +167,7 @@ class Players:
 
     def seated(self, names: Sequence[str]) -> list[Player]:
         """As `players`, but `you` is a person, unless a plan or a file has that name."""
-        if YOU not in names or self.has(YOU) or self._is_file(YOU):
+        if YOU not in names or self.has(YOU) or self.is_file(YOU):
             return self.players(names)
         if names.count(YOU) > 1:
             raise RtsaiError(f"only one seat can be {YOU!r}")
@@ -235,7 +235,7 @@ class Players:
             raise DocumentError(problems)
         return result
 
-    def _is_file(self, name: str) -> bool:
+    def is_file(self, name: str) -> bool:
         if name.startswith(BOT) or self.has(name):
             return False
         looks_it = name.lower().endswith(SUFFIXES) or "/" in name

@@ -1,11 +1,13 @@
 """What a test file says: who plays, what happens when, and what must be true by when."""
 
-from typing import Any
+from typing import Any, Literal
 
 from attrs import frozen
 
+from rtsai.core.conditions import comparisons
 from rtsai.core.located import Faults, Located
-from rtsai.core.settings import Scalar, Seconds, origin, setting
+from rtsai.core.settings import Scalar, Seconds, Share, origin, setting
+from rtsai.lab.report.symptoms.signs import SymptomKind
 from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
 from rtsai.skirmish.state import Phase
 from rtsai.skirmish.view.places import Place
@@ -45,27 +47,75 @@ class Happening:
     spawn: str | None = setting(
         "Puts down units, or a finished building, of this type.", default=None, names="body"
     )
-    kill: str | None = setting("Removes what it has of this type.", default=None, names="type")
-    attack: Place | None = setting("Its soldiers attack this place.", default=None)
+    kill: tuple[str, ...] = listed(
+        "Removes what it has of these types.", default=(), names="type", one_or_more=True
+    )
+    health: dict[str, Share] = listed(
+        "Sets the health of what it has of each type.",
+        factory=dict,
+        minimum=0.01,
+        maximum=1,
+        names="type",
+    )
+    drain: str | None = setting("Empties the nodes of this item.", default=None, names="item")
+    attack: Place | None = setting(
+        "Its soldiers attack this place; beside `spawn`, only the new ones.", default=None
+    )
+    flee: Place | None = setting(
+        "With `attack`: they run towards this place whenever enemy soldiers come close.",
+        default=None,
+    )
     stock: dict[str, float] = listed("Sets its stock.", factory=dict, minimum=0, names="item")
     plan: str | None = setting("It changes to this plan.", default=None)
+    takeover: bool = setting(
+        "Its plan starts afresh, as if a person had played until now.", default=False
+    )
     count: int | None = setting(
-        "How many to spawn or kill. By default, it spawns one and kills all.",
+        "How many to spawn, kill, heal or drain. By default, it spawns one and takes all.",
         default=None,
         minimum=1,
         maximum=200,
     )
+    spare: int | None = setting("With `kill`: how many are left.", default=None, minimum=1)
     near: Place | None = setting(
-        "Where to spawn, by default at its base; or where to kill, by default anywhere.",
+        "Where to spawn, by default at its base. The others are by default done anywhere.",
         default=None,
     )
+    to: Place | None = setting(
+        "With `spawn`: buildings stand in a row from `near` to here, wherever there is room.",
+        default=None,
+    )
+    every: Seconds | None = setting(
+        "It happens again after this long, `times` times in all.",
+        default=None,
+        minimum=1,
+        maximum=LONGEST_SECONDS,
+    )
+    times: int = setting("With `every`: how often it happens.", default=1, minimum=1, maximum=200)
+    optional: bool = setting("Whether the test goes on if it comes to nothing.", default=False)
     origin: Located = origin()
 
     def problems(self) -> Faults:
-        yield from _one_of(self, "story", "spawn", "kill", "attack", "stock", "plan")
-        for key in ("count", "near"):
-            if getattr(self, key) and not (self.spawn or self.kill):
-                yield (key,), "is only for `spawn` and `kill`"
+        deeds = ("story", "spawn" if self.spawn else "attack", "kill", "health", "drain", "stock")
+        if sum(bool(getattr(self, key)) for key in (*deeds, "plan", "takeover")) != 1:
+            listed = "story, spawn, kill, health, drain, attack, stock, plan, takeover"
+            yield (), f"needs exactly one of {listed}"
+        placed = self.spawn or self.kill or self.health or self.drain
+        for key, fits, partner in (
+            ("count", placed, "`spawn`, `kill`, `health` and `drain`"),
+            ("near", placed, "`spawn`, `kill`, `health` and `drain`"),
+            ("spare", self.kill and not self.count, "`kill`, in place of `count`"),
+            ("to", self.spawn and not self.count, "`spawn`, in place of `count`"),
+            ("flee", self.attack, "`attack`"),
+        ):
+            if getattr(self, key) and not fits:
+                yield (key,), f"is only for {partner}"
+        if (self.every is None) != (self.times == 1):
+            yield ("times" if self.every is None else "every",), "`every` and `times` go together"
+
+    @property
+    def moments(self) -> list[float]:
+        return [self.at + number * (self.every or 0) for number in range(self.times)]
 
 
 @frozen
@@ -94,7 +144,9 @@ class Expectation:
         "It has finished units or buildings of this type.", default=None, names="type"
     )
     squad: str | None = setting(
-        "This squad of its plan has units; with `units`, of that type.", default=None, names="squad"
+        "This squad has units; with `units`, of that type. With `that`, whose `squad.*` is read.",
+        default=None,
+        names="squad",
     )
     phase: Phase | None = setting("With `squad`: it is in this phase.", default=None)
     near: Place | None = setting("Only the units near this place count.", default=None)
@@ -102,19 +154,23 @@ class Expectation:
         "The fewest events or units. By default 1, or 0 beside `atMost`.", default=None, minimum=0
     )
     at_most: int | None = setting("The most events or units.", default=None, minimum=0)
+    symptom: SymptomKind | Literal["any"] | None = setting(
+        "It has shown this symptom. With `atMost: 0`, it has not.", default=None
+    )
     winner: str | None = setting("This faction's team has won.", default=None, names="faction")
     origin: Located = origin()
 
     def problems(self) -> Faults:
         yield from self._times()
-        yield from _one_of(self, "that", "event", "squad" if self.squad else "units", "winner")
-        counts = self.units or self.squad
+        things = "squad" if self.squad and not self.that else "units"
+        yield from _one_of(self, "that", "event", things, "symptom", "winner")
+        counts, told = (self.units or self.squad) and not self.that, self.event or self.symptom
         for key, given, fits, partner in (
             ("with", self.payload, self.event, "`event`"),
             ("phase", self.phase, self.squad, "`squad`"),
             ("near", self.near, counts, "`units` or `squad`"),
-            ("atLeast", self.at_least, counts or self.event, "`event`, `units` or `squad`"),
-            ("atMost", self.at_most, counts or self.event, "`event`, `units` or `squad`"),
+            ("atLeast", self.at_least, counts or told, "`event`, `symptom`, `units` or `squad`"),
+            ("atMost", self.at_most, counts or told, "`event`, `symptom`, `units` or `squad`"),
         ):
             if given not in (None, {}) and not fits:
                 yield (key,), f"is only for {partner}"
@@ -122,8 +178,11 @@ class Expectation:
             yield ("atLeast",), "is always so; for none, write `atMost: 0`"
         elif self.at_most is not None and self.least > self.at_most:
             yield ("atLeast",), "is more than `atMost`"
-        elif self.event and self.by is not None and not self.least:
+        elif told and self.by is not None and not self.least:
             yield ("by",), "is met at once, before any event; write `until`"
+        read = (name for each in comparisons(self.that) for name in each.variables)
+        if not self.squad and any(name.startswith("squad.") for name in read):
+            yield ("that",), "reads `squad.*`, so it needs `squad` beside it"
         if self.phase == "ended":
             yield ("phase",), "an ended squad is gone; expect `event: squad` with this phase"
 
@@ -154,6 +213,9 @@ class PlanTest:
     """One test. Paths start from the folder of its file."""
 
     name: str | None = setting("What it shows.", default=None, convert=not_blank)
+    host: Literal["sandbox", "isles", "microrts", "0ad"] | None = setting(
+        "The game. One of your own is named on the command line.", default=None
+    )
     players: tuple[str, ...] = setting(
         "A plan's id, a file or a bot for each seat, as `rtsai play` takes them.", most=MOST_SEATS
     )
@@ -178,7 +240,7 @@ class PlanTest:
             yield ("teams",), f"needs a team for each of {len(self.players)} seats, and two teams"
         if not self.expect:
             yield ("expect",), "is empty, so the test could never fail"
-        if sum(each.count or 1 for each in self.happen if each.spawn) > MOST_SPAWNED:
+        if sum((each.count or 1) * each.times for each in self.happen if each.spawn) > MOST_SPAWNED:
             yield ("happen",), f"past the limit of {MOST_SPAWNED} spawned units"
 
     @property

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from rtsai.core.conditions import comparisons, look_up
 from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
+from rtsai.lab.match.account import plural
 from rtsai.lab.plan_tests.fields import Expectation
 from rtsai.lab.plan_tests.payloads import conditions_of
 from rtsai.lab.plan_tests.world import World
-from rtsai.skirmish.nodes import STATE
+from rtsai.lab.report.symptoms.signs import SYMPTOMS
+from rtsai.skirmish.state import Squad
 
 MOST_EVENTS_TOLD = 3
 
@@ -21,45 +23,78 @@ class Look(NamedTuple):
     """What is there, in words."""
     miss: float = 0.0
     """How far it is from holding, where that can be told."""
+    since: float | None = None
+    """When what is there began, if that was earlier."""
 
 
 def wanted(expected: Expectation) -> str:
     """What it looks for, in words."""
     if expected.that:
-        return f"for {expected.faction}, {' and '.join(map(str, expected.that))}"
+        whom = expected.faction + f"'s {expected.squad}" * bool(expected.squad)
+        return f"for {whom}, {' and '.join(map(str, expected.that))}"
     if expected.winner:
         return f"{expected.winner} has won"
     least, most = expected.least, expected.at_most
     amount = f"at least {least}" if most is None else f"{least} to {most}"
     amount = f"exactly {most}" if least == most else amount
-    return f"{expected.faction} has {'had ' * bool(expected.event)}{amount} {_what(expected)}"
+    amount = "no" if most == 0 else amount
+    had = "had " * bool(expected.event or expected.symptom)
+    return f"{expected.faction} has {had}{amount} {_what(expected, (most or least) == 1)}"
 
 
-def _what(expected: Expectation) -> str:
+def _what(expected: Expectation, one: bool) -> str:
+    if expected.symptom:
+        return f"{expected.symptom} symptom".removeprefix("any ") + "s" * (not one)
     if expected.event:
         payload = " and ".join(map(str, conditions_of(expected)))
-        return f"{expected.event_name} event{payload and ' with ' + payload}"
+        return f"{expected.event_name} event{'s' * (not one)}{payload and ' with ' + payload}"
     squad = f" in {expected.squad}" * bool(expected.squad)
     phase = f" ({expected.phase})" * bool(expected.phase)
-    return f"{expected.units or 'unit'}{squad}{phase}" + f" near {expected.near}" * bool(
-        expected.near
-    )
+    noun, near = expected.units or "unit", f" near {expected.near}" * bool(expected.near)
+    return f"{noun if one else plural(noun)}{squad}{phase}{near}"
 
 
 def look(expected: Expectation, world: World, events: Sequence[Payload]) -> Look:
     """`events` are those of its kind and its faction, since it began to look."""
     if expected.that:
-        variables = world.variables(expected.faction)
+        return _conditions(expected, world)
+    if expected.winner:
+        return _winner(expected.winner, world)
+    since = None
+    if expected.symptom:
+        count, seen, since = _symptoms(expected, world)
+    else:
+        count, seen = _events(expected, events) if expected.event else _units(expected, world)
+    most = count if expected.at_most is None else expected.at_most
+    miss = max(expected.least - count, count - most, 0)
+    return Look(not miss, seen, miss, since)
+
+
+def _conditions(expected: Expectation, world: World) -> Look:
+    """Of several squads of one name, any will do."""
+
+    def look_at(squad: Squad | None) -> Look:
+        variables = world.variables(expected.faction, squad)
         unmet = variables.unmet(expected.that)
         asked = comparisons([unmet] if unmet else expected.that)
         names = dict.fromkeys(name for c in asked for name in c.variables)
         return Look(not unmet, ", ".join(f"{name} was {_shown(variables(name))}" for name in names))
-    if expected.winner:
-        return _winner(expected.winner, world)
-    count, seen = _events(expected, events) if expected.event else _units(expected, world)
-    most = count if expected.at_most is None else expected.at_most
-    miss = max(expected.least - count, count - most, 0)
-    return Look(not miss, seen, miss)
+
+    if not expected.squad:
+        return look_at(None)
+    squads = world.squads(expected.faction, expected.squad)
+    looks = [look_at(squad) for squad in squads if expected.phase in (None, squad.phase)]
+    none = Look(False, f"there was no {'such ' * bool(squads)}squad {expected.squad}")
+    return max(looks, key=lambda each: each.holds, default=none)
+
+
+def _symptoms(expected: Expectation, world: World) -> tuple[int, str, float | None]:
+    assert world.recorder
+    kinds = SYMPTOMS if expected.symptom == "any" else (expected.symptom,)
+    findings = world.recorder.findings(world.ids[expected.faction])
+    found = [f for f in findings if f.kind in kinds and f.spans[-1][1] >= expected.after]
+    seen = "\n".join([f"it had had {len(found)}", *(f"  {finding}" for finding in found)])
+    return len(found), seen, min((finding.spans[0][0] for finding in found), default=None)
 
 
 def _winner(seat: str, world: World) -> Look:
@@ -76,8 +111,7 @@ def _units(expected: Expectation, world: World) -> tuple[int, str]:
     ]
     notes = []
     if expected.squad:
-        state = STATE(world.board(expected.faction))
-        squads = [squad for squad in state.squads if squad.name == expected.squad]
+        squads = world.squads(expected.faction, expected.squad)
         members = {id for s in squads if expected.phase in (None, s.phase) for id in s.units}
         everywhere = [thing for thing in everywhere if thing.id in members]
         notes = [f"{s.name} was {s.phase} with {len(s.units)}" for s in squads]

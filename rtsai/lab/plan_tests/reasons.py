@@ -1,7 +1,8 @@
 """Picking, from a faction's whole tree, the nodes that an expectation concerns."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from rtsai.core.conditions import comparisons
 from rtsai.core.tree import NodeTrace
@@ -32,11 +33,19 @@ _NODES = {
     "supply": ("SupplyGuard",),
 }
 """How the names of the nodes begin that decide each role, event and family of variables."""
+_GATES = ("WaveDue", "StrikeGate")
 _OTHERWISE = ("BuildOrderStep", "ArmyWeights", "WaveGate", "Want")
 
 
-def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) -> list[NodeTrace]:
-    """The nodes, of those that ran, whose reasons bear on it. Any that it names come first."""
+def reasons(
+    expected: Expectation, traces: Sequence[NodeTrace], rules: Rules, squads: Sequence[str]
+) -> list[NodeTrace]:
+    """The nodes, of those that ran, whose reasons bear on it. Any that it names come first.
+
+    `squads` are the names of the squads that it is about.
+    """
+    if expected.symptom:  # Its finding has the advice.
+        return []
     names = [expected.squad, expected.payload.get("name")]
     topics = [expected.event_name, expected.units or "", "soldier" * bool(expected.squad)]
     for condition in comparisons(expected.that):
@@ -60,7 +69,25 @@ def reasons(expected: Expectation, traces: Sequence[NodeTrace], rules: Rules) ->
     ]
     indexes = (_stopped_at(index, traces) for index in (*named, *by_kind))
     found = (trace for index in indexes for trace in _speaking(traces[index:]))
-    return list(dict.fromkeys(found))[:MOST_REASONS]
+    # Where soldiers are, and who wins, is up to the waves that are out and the gate of the next.
+    of_waves = (expected.near or expected.winner) and not squads
+    gates = (t for t in traces if of_waves and t.name.startswith(_GATES) and t.reason)
+    roots = (i for i, t in enumerate(traces) if t.name in squads or (of_waves and _is_a_wave(t)))
+    tasks = (trace for index in roots for trace in _task_of(traces[index:]))
+    return list(dict.fromkeys([*tasks, *gates, *found]))[:MOST_REASONS]
+
+
+def _is_a_wave(trace: NodeTrace) -> bool:
+    return bool(re.fullmatch(r"Wave \d+|Strike at [\d:]+", trace.name))
+
+
+def _task_of(traces: Sequence[NodeTrace]) -> list[NodeTrace]:
+    """The root of a squad's tree, and the last of its leaves that is running."""
+    root, *rest = traces
+    below = [*takewhile(lambda trace: trace.depth > root.depth, rest)]
+    leaves = (t for t, after in pairwise([*below, root]) if after.depth <= t.depth)
+    running = [leaf for leaf in leaves if leaf.status == "running" and leaf.reason]
+    return [root, *running[-1:]] if running and root.reason else running[-1:]
 
 
 def _stopped_at(index: int, traces: Sequence[NodeTrace]) -> int:

@@ -1,9 +1,7 @@
 """Playing one test, and telling how it went."""
 
-from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from operator import attrgetter
 from pathlib import Path
 
 from attrs import Factory, define, evolve, frozen
@@ -13,26 +11,29 @@ from rtsai.core.events import Payload
 from rtsai.core.located import DocumentError, Located, Problem
 from rtsai.core.scalars import clock
 from rtsai.core.tree import NodeTrace
-from rtsai.hosts.engines import DEFAULT_HOST
-from rtsai.hosts.game import Game, Setup
-from rtsai.hosts.sandbox import Scenario
 from rtsai.lab.match.players import Sources
 from rtsai.lab.match.playing import Match, check_places
+from rtsai.lab.plan_tests.director import Director, staged_match
 from rtsai.lab.plan_tests.fields import EVENT_PREFIX, Expectation, PlanTest
 from rtsai.lab.plan_tests.looking import Look, look, wanted
 from rtsai.lab.plan_tests.reasons import reasons
 from rtsai.lab.plan_tests.staging import Staged, stage
 from rtsai.lab.plan_tests.world import World
+from rtsai.lab.report.recorder import Recorder
 from rtsai.skirmish.view.places import places_off_the_map
 
 LOOK_SECONDS = 0.5
 """The time between two looks at the game."""
+SYMPTOM_SECONDS = 10
+"""The same for symptoms, which take longer to draw from a recording."""
 
 
 @frozen
 class Failure:
     problem: Problem
     reasons: tuple[NodeTrace, ...] = ()
+    at: float | None = None
+    """The moment of the match that shows it."""
 
     def __str__(self) -> str:
         nodes = (
@@ -55,45 +56,36 @@ class Verdict:
 def run_test(
     test: PlanTest,
     given: Sources = Sources(),  # noqa: B008 (frozen)
-    report: Callable[[], Path] | None = None,
+    report: Callable[[Verdict], Path | None] | None = None,
 ) -> Verdict:
-    """If it fails, its match is written to the file that `report` gives."""
+    """Its match is written to the file that `report` gives, and opens at the first failure."""
     verdict = Verdict(test)
     with ExitStack() as stack:
         try:
             staged = stage(test, given)
-            verdict.warnings = staged.warnings
-            world = _start(staged, stack)
-            if report:
-                from rtsai.lab.report.recorder import Recorder
-
-                recorder = stack.enter_context(Recorder(world.match.ai, world.match.names))
-            verdict.failures = _play(staged.test, world)
+            verdict.warnings, expect = staged.warnings, staged.test.expect
+            # Unless the test asks how it ends, a match goes on when a single team is left.
+            endless = not any(expected.winner or expected.symptom for expected in expect)
+            match = stack.enter_context(staged_match(staged.fixture, endless=endless))
+            world, later = World(match), _load_later_plans(staged, match)
+            watched = [world.ids[expected.faction] for expected in expect if expected.symptom]
+            if report or watched:
+                recorder = Recorder(match.ai, match.names, None if report else watched)
+                world.recorder = stack.enter_context(recorder)
+            verdict.failures = _play(staged.test, world, Director(world, staged.test.happen, later))
         except RtsaiError as error:
             problems = getattr(error, "problems", [test.origin.problem((), str(error))])
             return evolve(verdict, failures=list(map(Failure, problems)))
-        verdict.seconds = world.match.game.clock()
-        if report and verdict.failures:
-            verdict.report = report()
-            recorder.write_report(verdict.report)
+        verdict.seconds = match.game.clock()
+        verdict.report = report(verdict) if report else None
+        if verdict.report:
+            moments = (failure.at for failure in verdict.failures)
+            recorder.write_report(verdict.report, next(moments, None))
     return verdict
 
 
-def _start(staged: Staged, stack: ExitStack) -> World:
-    def scenario(setup: Setup) -> Game:
-        """Unless the test asks who wins, its match goes on when a single team is left."""
-        endless = not any(expected.winner for expected in staged.test.expect)
-        return Scenario(
-            seats=setup.seats,
-            rules=setup.rules,
-            fog=setup.fog,
-            seed=setup.seed,
-            endless=endless,
-            map=setup.map_data or setup.map,
-        )
-
-    start = scenario if staged.fixture.host == DEFAULT_HOST else None
-    match = stack.enter_context(Match(staged.fixture, start=start))
+def _load_later_plans(staged: Staged, match: Match) -> dict[str, str]:
+    """It gives the id under which each plan that `happen` names is played."""
     plans = {p.id: p for faction in match.game.factions() if (p := match.ai.plan(faction.id))}
     ids = {}
     for name, plan in staged.later_plans.items():
@@ -105,21 +97,16 @@ def _start(staged: Staged, stack: ExitStack) -> World:
         match.ai.reload(plans.values())
     if faults := list(places_off_the_map(staged.test, match.game.map_size())):
         raise DocumentError(staged.test.origin.problem(*fault) for fault in faults)
-    return World(match, ids)
+    return ids
 
 
-def _play(test: PlanTest, world: World) -> list[Failure]:
+def _play(test: PlanTest, world: World, director: Director) -> list[Failure]:
     """Play until every expectation is met or has failed. By then, all must have happened."""
-    match, coming = world.match, deque(sorted(test.happen, key=attrgetter("at")))
-    watches = [_Watch(expected, world) for expected in test.expect]
+    match, watches = world.match, [_Watch(expected, world) for expected in test.expect]
     while not all(watch.settled for watch in watches):
         now, over = round(match.game.clock(), 6), match.game.over()
-        while coming and coming[0].at <= now:
-            happening = coming.popleft()
-            try:
-                world.carry_out(happening)
-            except RtsaiError as error:
-                return [_failure(happening.origin, f"at {clock(now)}, {error}")]
+        if failed := director.act():
+            return [_failure(failed[0].origin, f"at {clock(now)}, {failed[1]}", now)]
         if not over:
             match.ai.update()
         for watch in watches:
@@ -131,11 +118,12 @@ def _play(test: PlanTest, world: World) -> list[Failure]:
     cause = f"the match was over at {clock(now)}"
     if not match.game.over():
         cause = f"every expectation was met by {clock(now)}; give one `after`, to look beyond it"
-    return [_failure(each.origin, f"this never happened, since {cause}") for each in coming]
+    cause = f"this never happened, since {cause}"
+    return [_failure(each.origin, cause, now) for each in director.left_out]
 
 
-def _failure(origin: Located, cause: str, *traces: NodeTrace) -> Failure:
-    return Failure(origin.problem((), cause), traces)
+def _failure(origin: Located, cause: str, at: float, *traces: NodeTrace) -> Failure:
+    return Failure(origin.problem((), cause), traces, at)
 
 
 @define
@@ -166,19 +154,20 @@ class _Watch:
         last = now >= expected.deadline
         if self.settled or not (over or last or now >= max(begins, self._next_look)):
             return
-        self._next_look = now + LOOK_SECONDS
+        self._next_look = now + (SYMPTOM_SECONDS if expected.symptom else LOOK_SECONDS)
         try:
-            cause = self._judge(look(expected, self.world, self._events), now, last or over)
+            cause = self._judge(seen := look(expected, self.world, self._events), now, last or over)
         except RtsaiError as error:
-            self.settled, self.failure = True, _failure(expected.origin, str(error))
+            self.settled, self.failure = True, _failure(expected.origin, str(error), now)
             return
         if now < begins:
             cause = f"the match was over at {clock(now)}, before this could be looked for"
         if cause:
             traces = self.world.match.ai.explain(self.world.ids[expected.faction])
-            self.failure = _failure(
-                expected.origin, cause, *reasons(expected, traces, self.world.rules)
-            )
+            squads = self.world.squads(expected.faction, expected.squad) if expected.squad else []
+            nodes = reasons(expected, traces, self.world.rules, [squad.name for squad in squads])
+            at = now if seen.since is None else seen.since
+            self.failure = _failure(expected.origin, cause, at, *nodes)
         self.settled = self.settled or last or over or bool(cause)
 
     def _judge(self, seen: Look, now: float, last: bool) -> str | None:

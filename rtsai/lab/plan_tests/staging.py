@@ -10,7 +10,7 @@ from rtsai.core.located import DocumentError, FieldPath, Problem, collecting
 from rtsai.core.reader import Names, read
 from rtsai.core.yamlfiles import SUFFIXES
 from rtsai.hosts.engines import DEFAULT_HOST, node_types
-from rtsai.lab.match.plan_names import signal_names, variant_names
+from rtsai.lab.match.plan_names import signal_names, squads_of_tests, variant_names
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture
 from rtsai.lab.match.story import Cue
@@ -48,6 +48,7 @@ def _staged(test: PlanTest, given: Sources) -> Staged:
     folder = file.parent
     sources = evolve(
         given,
+        host=test.host if test.host and given.host == DEFAULT_HOST else given.host,
         plans=given.plans or [folder / path for path in test.plans],
         rules=given.rules or (folder / test.rules if test.rules else None),
         mods=given.mods or [folder / path for path in test.mods],
@@ -99,6 +100,7 @@ def _names(loaded: Players, fixture: Fixture, plans: list[Plan]) -> Names:
     return {
         **with_own_names(loaded.catalogue, plans, on_map if in_sandbox else None),
         "faction": [f"p{number}" for number in range(1, len(fixture.players) + 1)],
+        "squad": squads_of_tests(plans),
         "body": loaded.catalogue.ids("worker", "soldier", "building"),
         "event": [*events, *(EVENT_PREFIX + event for event in events)],
     }
@@ -114,7 +116,7 @@ def _check_for_faction(
         raise DocumentError([Problem(origin.place, path, cause)])
     own = {**names, **with_own_names(loaded.catalogue, plans, names.get("place"))}
     try:
-        read(Expectation, origin, own, path)
+        read(Expectation, origin, own | {"squad": squads_of_tests(plans)}, path)
     except DocumentError as error:
         problems = (evolve(p, message=f"{p.message} (for {seat})") for p in error.problems)
         raise DocumentError(problems) from None

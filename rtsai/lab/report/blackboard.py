@@ -8,6 +8,7 @@ from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot
 from rtsai.core.nodes import Node
 from rtsai.skirmish import nodes
+from rtsai.skirmish.command.orders import ORDERS
 from rtsai.skirmish.economy.wants import Want
 from rtsai.skirmish.mechanics.casting import Casts
 from rtsai.skirmish.opponent import RtsAi
@@ -61,6 +62,12 @@ def wanted_by(ai: RtsAi, faction: str) -> set[str]:
     ran = (node for node in (root.iterate() if root else ()) if node.status is not Status.INVALID)
     values = (value for node in ran if isinstance(node, Node) for value in node.reason[1])
     return {id for want in values if isinstance(want, Want) for id in want.mix or [want.kind.id]}
+
+
+def orders_of(ai: RtsAi, faction: str) -> list[tuple[str, int]]:
+    """The kind and the receiver of each order."""
+    orders = _read(ai, faction, ORDERS)
+    return [(method, id) for method, ids in (orders.given if orders else ()) for id in ids]
 
 
 def danger_of(ai: RtsAi, faction: str) -> list[tuple[float, float, float]]:

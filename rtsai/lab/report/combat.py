@@ -1,12 +1,11 @@
-"""Findings about a plan's fights: bad odds, the wrong units, and workers who die in one place."""
+"""Findings about a plan's fights: bad odds and the wrong units."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from rtsai.core.geometry import centre, distance, within
 from rtsai.core.scalars import clock
 from rtsai.lab.report.evidence import Evidence, Finding, Remedy, Span
-from rtsai.lab.report.fights import Death, Side, listed, price_of
+from rtsai.lab.report.fights import Side, listed, price_of
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.fights import outcome, outcome_in_the_open
 
@@ -17,9 +16,6 @@ POOR_MIX = 0.95
 """The odds, against the enemy's mix at the same price, below which a mix is poor."""
 BETTER_TYPE = 1.25
 """A type is advised only if its odds are this many times as high, and a win."""
-WORKER_DEATHS = 4
-RETURN_SECONDS = 30
-"""Deaths that lie this far apart show that workers went back to the place."""
 
 
 def bad_odds(case: Evidence) -> Iterator[Finding]:
@@ -123,7 +119,7 @@ def _remedy_at_home(case: Evidence, at: float, fighters: int) -> Remedy:
             return "Its army was too small. Set FIELD to `odds.home < 0.8`.", ("soldiersFirst",)
         return "Its army was too small. Put what trains soldiers earlier in FIELD.", ("build",)
     if plan.tree:
-        return _defence_in_tree(case, elsewhere)
+        return defence_in_tree(case, elsewhere)
     if not plan.defend:
         return f"{elsewhere} Set FIELD to true.", ("defend",)
     if not (plan.guard and plan.guard.recall):
@@ -131,7 +127,7 @@ def _remedy_at_home(case: Evidence, at: float, fighters: int) -> Remedy:
     return f"{elsewhere} Raise FIELD, so that they are called sooner.", ("guard", "radius")
 
 
-def _defence_in_tree(case: Evidence, story: str) -> Remedy:
+def defence_in_tree(case: Evidence, story: str) -> Remedy:
     if case.node("DefendReaction"):
         cure = (
             "See to `watch`, `radius` and `recall` in `DefendReaction`, so that help comes sooner."
@@ -186,50 +182,6 @@ def _trainable(case: Evidence, had: Iterable[str]) -> list[str]:
     own = (id for id in rules.fighters if id in rules.of_race(case.history.race))
     priced = (id for id in own if rules.makers[id] and price_of({id: 1}, rules))
     return [id for id in priced if rules.types[id].moves in ways]
-
-
-def dying_workers(case: Evidence) -> Iterator[Finding]:
-    """A base that is overrun tells nothing of where the workers were sent."""
-    rules = case.rules
-    deaths = [
-        death
-        for side in case.fights
-        if not any(entity.type in rules.buildings and entity.progress >= 1 for entity in side.lost)
-        for death in side.fight.deaths
-        if death.victim.faction == side.faction
-        and death.victim.type in rules.workers
-        and not _fights(case, death.victim)
-    ]
-    groups = [[d for d in deaths if distance(d.victim, o.victim) <= rules.near] for o in deaths]
-    worst = max([[], *groups], key=len)
-    worst.sort(key=lambda death: death.at)
-    if len(worst) < WORKER_DEATHS or worst[-1].at - worst[0].at < RETURN_SECONDS:
-        return
-    x, z = centre([death.victim for death in worst])
-    title = f"{len(worst)} workers died in one place, at {x:.0f}, {z:.0f}"
-    spans = [(death.at - 1, death.at) for death in worst]
-    yield case.finding(title, *_remedy_for_workers(case, worst), spans, combat=True)
-
-
-def _remedy_for_workers(case: Evidence, deaths: list[Death]) -> Remedy:
-    plan, victims = case.plan, [death.victim for death in deaths]
-    squads = (case.history.squad_with([death.victim.id], death.at - 1) for death in deaths)
-    if 2 * sum(bool(squad and squad["kind"] == "scout") for squad in squads) > len(deaths):
-        advice = "They were scouts. Send a faster unit in FIELD, or raise its `every`."
-        return case.in_tree(advice, "SendScouts") if plan.tree else (advice, ("scout",))
-    at_home = within(victims, case.rules.near, case.history.start)
-    if plan.tree and (at_home or case.node("Evacuate")):
-        return _defence_in_tree(case, "Nobody protected them.")
-    if plan.tree:
-        return case.in_tree("Put `Evacuate` after `Gather`, so that they leave in time.", "Gather")
-    if not plan.defend and (at_home or plan.guard):
-        return "Set FIELD to true, so that soldiers come to their help.", ("defend",)
-    if not plan.guard:
-        cure = "soldiers meet raiders on their way" if at_home else "gatherers avoid danger"
-        return f"Set FIELD, so that {cure}.", ("guard",)
-    if plan.drop_sites and not at_home:
-        return "It cannot protect so distant a place. Raise FIELD.", ("dropSites", "beyond")
-    return "Raise FIELD, so that soldiers meet the raiders sooner.", ("guard", "radius")
 
 
 def _span(side: Side) -> Span:

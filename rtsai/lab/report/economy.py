@@ -1,6 +1,6 @@
 """A faction's economy at one moment, as its player could read it off the screen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
@@ -24,11 +24,12 @@ class Economy:
     """The items of which it knows a node."""
 
 
-def read_economy(host: Host, faction: str, types: Mapping[str, EntityType]) -> Economy:
+def read_economy(
+    host: Host, faction: str, own: Sequence[Entity], types: Mapping[str, EntityType]
+) -> Economy:
     def trains(entity: Entity) -> bool:
         return any(types[made].role in ("worker", "soldier") for made in types[entity.type].makes)
 
-    own = host.entities(faction)
     workers = [entity for entity in own if types[entity.type].role == "worker"]
     buildings = [e for e in own if types[e.type].role == "building" and e.progress >= 1]
     supply = getattr(host, "supply", None)

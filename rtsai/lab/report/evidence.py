@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
-from attrs import frozen
+import attrs
+from attrs import Factory, frozen
 
 from rtsai.core.events import Payload
 from rtsai.core.located import FieldPath, Problem, SourceLocation
@@ -14,7 +15,7 @@ from rtsai.lab.match.plan_names import nodes_of_plan
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
-from rtsai.lab.report.replay import Position
+from rtsai.lab.report.symptoms.signs import SymptomKind
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.plan.fields import SHORTHAND, Plan
@@ -28,6 +29,7 @@ RECOVERY_SECONDS = 120
 """For this long after a raid, an economy tells of the fight and not of the plan."""
 SLOW_THINK_SECONDS = 5
 
+Kind = SymptomKind | Literal["late", "wrongUnits", "lostFights"]
 Span = tuple[float, float]
 Remedy = tuple[str, FieldPath]
 """Advice, and the field that it is about."""
@@ -46,9 +48,12 @@ class Finding:
     """From when to when it was so, in match seconds."""
     combat: bool = False
     """Whether it is about the fighting, and so depends on the opponent."""
+    kind: Kind = "idle"
+    plain_at: float = attrs.field(default=Factory(lambda self: self.spans[-1][1], takes_self=True))
+    """By when the match had shown it."""
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [str(self.place), f"{self.title}. {self.advice}"]))
+        return ": ".join(filter(None, [str(self.place), f"{self.title}. {self.advice}".strip()]))
 
 
 @frozen
@@ -66,8 +71,6 @@ class Evidence:
     events: list[Payload]
     fights: list[Side]
     """Every fight that began while the plan was in force, at the base too."""
-    walks: Mapping[int, Sequence[Position]]
-    """Each soldier's, over the whole match."""
     rules: Rules
 
     @property
@@ -141,7 +144,6 @@ def seconds(spans: Iterable[Span]) -> float:
 def evidence_in(
     history: History,
     sides: Sequence[Side],
-    walks: Mapping[int, Sequence[Position]],
     catalogue: Catalogue,
 ) -> Iterator[Evidence]:
     """The evidence on each of the plans that a faction played by."""
@@ -158,9 +160,7 @@ def evidence_in(
         events = [event for event in history.events if counts(event["at"], plan)]
         fights = [side for side in sides if history.in_force_at(side.fight.first.at) is plan]
         typed = _without_shorthand(plan) if plan.tree else untagged(plan, rules)
-        yield Evidence(
-            plan, typed, history, catalogue.items, types, frames, events, fights, walks, rules
-        )
+        yield Evidence(plan, typed, history, catalogue.items, types, frames, events, fights, rules)
 
 
 def _without_shorthand(plan: Plan) -> Plan:

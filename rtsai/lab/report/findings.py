@@ -1,18 +1,19 @@
 """What held a plan back, in plain words, each with the field to change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from math import inf
-from statistics import fmean
 
+from attrs import evolve
+
+from rtsai.core.located import SourceLocation
 from rtsai.core.scalars import clock
-from rtsai.lab.match.account import counted
-from rtsai.lab.match.plan_names import nodes_of_plan
-from rtsai.lab.report.combat import bad_odds, dying_workers, wrong_units
+from rtsai.lab.report.advice import gathering, remedy_for
+from rtsai.lab.report.combat import bad_odds, wrong_units
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.evidence import Evidence, Finding, Remedy, seconds
-from rtsai.lab.report.pacing import to_and_fro
+from rtsai.lab.report.evidence import Evidence, Finding, Kind, Remedy, seconds
+from rtsai.lab.report.symptoms.signs import Sign, Symptom
 from rtsai.skirmish.host.catalogue import EntityType
 
 LASTING_SECONDS = 60
@@ -21,8 +22,6 @@ LASTING_SHARE = 0.25
 """...and for this share of the time."""
 LULL_SECONDS = 5
 """A shorter pause is only the gap between two orders."""
-IDLE_SHARE = 0.25
-"""The share of the workers that must be idle at once."""
 PILE_UNITS = 6
 """Stock is a pile when it has grown by the price of this many of the costliest unit in `army`..."""
 WORKERS_A_PILE_UNIT = 4
@@ -30,11 +29,40 @@ WORKERS_A_PILE_UNIT = 4
 NEARLY_ALWAYS = 0.9
 
 
-def findings_of(cases: Iterable[Evidence]) -> list[Finding]:
+def findings_of(cases: Sequence[Evidence], symptoms: Iterable[Symptom]) -> list[Finding]:
     """Causes come ahead of their effects: a plan that lacks supply also sends short waves."""
-    economy = (_supply, _idle_workers, _unused_producers, _slow_producers, _stock)
-    checks = (*economy, long_steps, poor_waves, wrong_units, bad_odds, to_and_fro, dying_workers)
-    return [finding for case in cases for check in checks for finding in check(case)]
+
+    def found(kind: Kind, *checks: Callable[[Evidence], Iterator[Finding]]) -> list[Finding]:
+        return [evolve(f, kind=kind) for case in cases for check in checks for f in check(case)]
+
+    seen = _of_symptoms(cases, symptoms)
+    return [
+        *found("idle", _supply, _unused_producers, _slow_producers, _stock),
+        *(finding for finding in seen if not finding.combat),
+        *found("late", long_steps, poor_waves),
+        *found("wrongUnits", wrong_units),
+        *found("lostFights", bad_odds),
+        *(finding for finding in seen if finding.combat),
+    ]
+
+
+def _of_symptoms(cases: Sequence[Evidence], symptoms: Iterable[Symptom]) -> list[Finding]:
+    """One for each sign, which tells of its first spell. Without a plan there is no advice."""
+    findings: dict[type[Sign], Finding] = {}
+    for symptom in symptoms:
+        sign, spans = symptom.sign, ((symptom.start, symptom.end),)
+        played = (c for c in cases if c.history.in_force_at(symptom.plain_at) is c.played)
+        if (case := next(played, None)) is None:
+            finding = Finding(symptom.title, "", "", SourceLocation(), spans, sign.combat)
+        elif remedy := remedy_for(symptom, case):
+            finding = case.finding(symptom.title, *remedy, spans, sign.combat)
+        else:
+            continue
+        if first := findings.get(sign):
+            findings[sign] = evolve(first, spans=first.spans + spans)
+        else:
+            findings[sign] = evolve(finding, kind=sign.kind, plain_at=symptom.plain_at)
+    return list(findings.values())
 
 
 def _supply(case: Evidence) -> Iterator[Finding]:
@@ -56,7 +84,7 @@ def _supply(case: Evidence) -> Iterator[Finding]:
         need = f"A {houses[0].id} needs a {lacking[houses[0].id][0]}."
         remedy = f"{need} Put that early in FIELD.", ("tree" if case.plan.tree else "build",)
     elif builds and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
-        remedy = _gathering(
+        remedy = gathering(
             case, f"It lacked the {short} for a {house[0].id}. Give {short} more of FIELD."
         )
     elif not case.plan.tree:
@@ -68,50 +96,6 @@ def _supply(case: Evidence) -> Iterator[Finding]:
     else:
         remedy = case.in_tree("Add `SupplyGuard` to FIELD, so that it builds houses in time.")
     yield case.finding(title, *remedy, spans)
-
-
-def _gathering(case: Evidence, advice: str) -> Remedy:
-    if not case.plan.tree:
-        return advice, ("gather",)
-    if not case.node("Gather"):
-        return case.in_tree("Add `Gather` to FIELD, or no worker is sent to gather.")
-    return case.in_tree(advice.replace("FIELD", "the `shares` of `Gather`"), "Gather")
-
-
-def _idle_workers(case: Evidence) -> Iterator[Finding]:
-    plan, enlists = case.plan, _enlists_workers(case)
-
-    # Workers beyond `workers` may be soldiers, who stand idle until their wave.
-    def idle(now: Economy) -> int:
-        if plan.tree:
-            return now.idle_workers * (not enlists)
-        return now.idle_workers - max(0, now.workers - plan.workers)
-
-    spans = case.spans(
-        lambda now: now.sources and idle(now) >= max(1, IDLE_SHARE * now.workers), LULL_SECONDS
-    )
-    if not _lasting(case, seconds(spans)):
-        return
-    about = round(fmean(map(idle, case.during(spans))))
-    title = f"{counted(about, 'worker')} stood idle for {clock(seconds(spans))}"
-    if case.thinks_slowly:
-        yield case.finding(title, case.think_faster, ("think",), spans)
-    elif plan.tree:
-        advice = "No node in reach had room for them. Want fewer workers, or check `perNode`."
-        yield case.finding(title, *_gathering(case, advice), spans)
-    elif plan.per_node:
-        advice = f"The nodes were full. Raise FIELD from {plan.per_node}, or keep fewer `workers`."
-        yield case.finding(title, advice, ("perNode",), spans)
-    else:
-        advice = f"No node in reach had room for them. Lower FIELD from {plan.workers}."
-        yield case.finding(title, advice, ("workers",), spans)
-
-
-def _enlists_workers(case: Evidence) -> bool:
-    """Whether a tree counts some of its workers as soldiers."""
-    nodes = (node for node in nodes_of_plan(case.plan) if node.name == "EnlistSpareWorkers")
-    armies = ((node.given or {}).get("army") for node in nodes)
-    return any(not army or case.rules.all_named(army, "worker") for army in armies)
 
 
 def _unused_producers(case: Evidence) -> Iterator[Finding]:
@@ -171,7 +155,7 @@ def _stock(case: Evidence) -> Iterator[Finding]:
     short = case.scarcest(spans, troops) or case.scarcest(spans, to_build[:1], NEARLY_ALWAYS)
     if short or item not in spent:
         cause = f"{short} was short meanwhile" if short else f"none of its soldiers costs {item}"
-        yield case.finding(title, *_gathering(case, f"Give {item} less of FIELD: {cause}."), spans)
+        yield case.finding(title, *gathering(case, f"Give {item} less of FIELD: {cause}."), spans)
     elif case.thinks_slowly:
         yield case.finding(title, case.think_faster, ("think",), spans)
     else:

@@ -54,3 +54,4 @@ addEventListener("keydown", (event) => {
 });
 choose(data.factions.find((faction) => faction.tree) ?? data.factions[0]);
 player.onChange(showTree);
+if (data.opensAt != null && !location.hash) player.goTo(data.opensAt);

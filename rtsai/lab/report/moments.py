@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
-from rtsai.lab.match.account import RAID_SECONDS, counted
+from rtsai.lab.match.account import RAID_SECONDS, counted, how_it_ended
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.fights import Side, listed
 from rtsai.lab.report.history import History
@@ -107,9 +107,10 @@ def _moment(event: Payload, rules: Rules) -> Moment:
         case "squad" if event["phase"] == "active":
             text = f"sends out {event['name']}: {counted(len(event['units']), 'unit')}"
             return Moment("Squads", at, event["name"], text)
+        case "squad" if event["phase"] == "ended":
+            return Moment("Squads", at, "", how_it_ended(event), "minor")
         case "squad":
-            deed = "ends" if event["phase"] == "ended" else "begins to form"
-            return Moment("Squads", at, "", f"{deed} {event['name']}", "minor")
+            return Moment("Squads", at, "", f"begins to form {event['name']}", "minor")
         case "trigger":
             return Moment("Plan", at, event["name"], f"fires the trigger {event['name']}")
         case "signal":

@@ -1,7 +1,7 @@
 """Recording a match on any host, through the services that a player has."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -13,13 +13,15 @@ from rtsai.core.events import Payload, log
 from rtsai.core.files import write_whole
 from rtsai.core.geometry import Point
 from rtsai.hosts.game import winner_of
-from rtsai.lab.report.blackboard import casts_of, places_of, squads_of, wanted_by
+from rtsai.lab.report.blackboard import casts_of, orders_of, places_of, squads_of, wanted_by
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.fights import FightLog
 from rtsai.lab.report.history import History
 from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
+from rtsai.lab.report.symptoms.scene import Scene
+from rtsai.lab.report.symptoms.watch import Watch
 from rtsai.skirmish.events import MATCH_EVENTS
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
@@ -31,13 +33,21 @@ FRAME_SECONDS = 1.0
 class Recorder:
     """Records what an `RtsAi` plays inside a `with` block. It only looks, and gives no order.
 
-    `names` says what to call the factions that no plan plays.
+    `names` says what to call the factions that no plan plays. With `findings_of`, it keeps only
+    what the findings of those factions need, and can write no report.
     """
 
-    def __init__(self, ai: RtsAi, names: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        ai: RtsAi,
+        names: Mapping[str, str] | None = None,
+        findings_of: Collection[str] | None = None,
+    ) -> None:
         self._ai, self._host = ai, ai.host
         self._names = dict(names or {})
-        self._types = Rules(ai.host.catalogue()).types
+        self._rules, self._only = Rules(ai.host.catalogue()), findings_of
+        self._watch, self._things = Watch(findings_of), dict[int, Entity]()
+        self._orders: dict[str, list[tuple[str, int]]] = {}
         self._recording: Recording | None = None
         self._last_frame = -1.0
         self._has_gaps = False
@@ -67,9 +77,11 @@ class Recorder:
         """What held that faction's plan back, each with the field to change."""
         return self._so_far().findings(faction)
 
-    def write_report(self, path: str | PathLike[str]) -> None:
+    def write_report(self, path: str | PathLike[str], opens_at: float | None = None) -> None:
         """Write the match so far as one page, which works offline."""
-        write_whole(Path(path), self._so_far().page(self._names))
+        if self._only is not None:
+            raise RtsaiError("a recorder with `findings_of` keeps too little for a report")
+        write_whole(Path(path), self._so_far().page(self._names, opens_at))
 
     def _so_far(self) -> Recording:
         self._catch_up()
@@ -77,6 +89,7 @@ class Recorder:
             if self._has_gaps:
                 raise HostError("there is no report, since the host failed at every moment")
             raise RtsaiError("nothing was recorded: play the match inside `with Recorder(ai)`")
+        self._recording.symptoms = self._watch.symptoms()
         return self._recording
 
     def _catch_up(self) -> None:
@@ -89,10 +102,14 @@ class Recorder:
 
     def _thought(self, think: Payload) -> None:
         history, at, faction = self._history(think), think["at"], think["faction"]
-        history.tree.add(at, self._ai.explain(faction))
+        if self._only is None:
+            history.tree.add(at, self._ai.explain(faction))
+            history.casts.set(at, casts_of(self._ai, faction))
+            history.places.set(at, places_of(self._ai, faction))
+        elif faction not in self._only:
+            return
         history.squads.set(at, squads_of(self._ai, faction))
-        history.casts.set(at, casts_of(self._ai, faction))
-        history.places.set(at, places_of(self._ai, faction))
+        self._orders.setdefault(faction, []).extend(orders_of(self._ai, faction))
         if history.plan and history.plan.tree:
             history.wanted.set(at, wanted_by(self._ai, faction))
 
@@ -128,6 +145,7 @@ class Recorder:
             places = dict(host.named_places()) if hasattr(host, "named_places") else {}
             fights = FightLog(catalogue.near)
             self._recording = Recording(catalogue, terrain, places, replay, fights)
+            self._watch, self._things = Watch(self._only), {}
             self._hits.clear()
         recording, factions = self._recording, list(host.factions())
         self._last_frame, recording.factions = now, factions
@@ -135,9 +153,10 @@ class Recorder:
         armies = {faction: host.entities(faction.id) for faction in factions}
         seen_by, seats = Counter[int](), {faction.id for faction in factions}
         creeps: dict[int, Entity] = {}
-        economies = [read_economy(host, faction.id, self._types) for faction in factions]
+        watched = [f for f in factions if self._only is None or f.id in self._only]
+        economies = [read_economy(host, f.id, armies[f], self._rules.types) for f in watched]
         for seat, faction in enumerate(factions):
-            if self._ai.plan(faction.id) and not faction.defeated:
+            if self._ai.plan(faction.id) and faction in watched and not faction.defeated:
                 enemies = host.enemies(faction.id)
                 seen_by.update({enemy.id: 1 << seat for enemy in enemies})
                 creeps |= {enemy.id: enemy for enemy in enemies if enemy.faction not in seats}
@@ -145,9 +164,10 @@ class Recorder:
                 recording.fog = recording.fog or any(
                     e.aboard is None and not seen_by[e.id] >> seat & 1 for e in hostile
                 )
-        nodes = [node for faction in factions for node in host.nodes(faction.id)]
+        drawn = factions if self._only is None else ()
+        nodes = [node for faction in drawn for node in host.nodes(faction.id)]
 
-        for faction, economy in zip(factions, economies, strict=True):
+        for faction, economy in zip(watched, economies, strict=True):
             history = recording.histories.setdefault(faction.id, History())
             history.start, history.race = Point(*faction.start), faction.race
             history.economies.append(economy)
@@ -156,10 +176,15 @@ class Recorder:
                 history.squads.set(now, [])
                 history.casts.set(now, [])
         everyone = creeps | {entity.id: entity for own in armies.values() for entity in own}
-        recording.replay.add(now, everyone.values(), nodes, seen_by)
+        recording.replay.add(now, everyone.values() if drawn else (), nodes, seen_by)
         recording.fights.add(now, everyone, self._hits)
-        self._hits.clear()
+        scene = Scene(
+            host, self._rules, now, factions, everyone, self._things, self._hits, self._orders
+        )
+        self._things, self._hits, self._orders = everyone, [], {}
 
         recording.over = host.over()
         if recording.over:
             recording.winner = winner_of(host)
+        else:
+            self._watch.look(scene)

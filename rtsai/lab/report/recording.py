@@ -13,8 +13,8 @@ from rtsai.lab.report.fights import FightLog, Side
 from rtsai.lab.report.findings import findings_of
 from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
-from rtsai.lab.report.page import render_page
 from rtsai.lab.report.replay import Replay
+from rtsai.lab.report.symptoms.signs import Symptom
 from rtsai.lab.report.world import FIELD_SCRIPT, world_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
@@ -35,6 +35,7 @@ class Recording:
     factions: Sequence[Faction] = ()
     """As they stood in the last frame."""
     histories: dict[str, History] = field(factory=dict)
+    symptoms: Mapping[str, Sequence[Symptom]] = field(factory=dict)
     fog: bool = False
     """Whether an enemy was ever out of a computer faction's sight."""
     over: bool = False
@@ -43,15 +44,17 @@ class Recording:
     def findings(self, faction: str) -> list[Finding]:
         if faction not in self.histories:
             return []
-        walks = self.replay.walks(faction, self.catalogue.ids("soldier"))
-        history, sides = self.histories[faction], self._sides(faction)
-        return findings_of(evidence_in(history, sides, walks, self.catalogue))
+        cases = [*evidence_in(self.histories[faction], self._sides(faction), self.catalogue)]
+        return findings_of(cases, self.symptoms.get(faction, ()))
 
-    def page(self, names: dict[str, str]) -> str:
+    def page(self, names: dict[str, str], opens_at: float | None = None) -> str:
+        from rtsai.lab.report.page import render_page  # A worker process needs no Jinja2.
+
         factions = [self._faction(faction, names.get(faction.id)) for faction in self.factions]
         data = {
             "world": world_of(self.catalogue, self.replay.size, self.terrain, self.places),
             "fog": self.fog,
+            "opensAt": opens_at,
             "lanes": LANES,
             "replay": self.replay.data(),
             "factions": factions,

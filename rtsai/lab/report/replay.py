@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from math import isfinite
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from attrs import define, field
 
@@ -13,12 +13,6 @@ from rtsai.skirmish.host.services import Entity, Order, Point, ResourceNode
 _PLACES_ACROSS = 2000
 """Positions are rounded to this fraction of the map's longer side: finer than a screen shows."""
 _COLUMNS = ("x", "z", "health", "progress", "order", "seenBy", "load")
-
-
-class Position(NamedTuple):
-    at: float
-    x: float
-    z: float
 
 
 @define
@@ -79,17 +73,6 @@ class Replay:
             )
         for node in (node for node in nodes if isfinite(node.x + node.z)):
             self._deposits.setdefault(node.id, _Deposit(node, frame, frame)).last = frame
-
-    def walks(self, faction: str, types: Collection[str]) -> dict[int, list[Position]]:
-        """Where each of a faction's units of these types stood, frame by frame."""
-        walks: dict[int, list[Position]] = {}
-        for entity, track in self._tracks:
-            if entity.faction == faction and entity.type in types:
-                frames = zip(self.times[track.first :], track.rows, strict=False)
-                walks.setdefault(entity.id, []).extend(
-                    Position(at, row[0] * self._grain, row[1] * self._grain) for at, row in frames
-                )
-        return walks
 
     def data(self) -> dict[str, Any]:
         return {

@@ -23,7 +23,10 @@ import rtsai
 from rtsai.hosts.engines import find_engine, package_of
 
 OURS, SOURCES = "rtsai", "the engine's sources"
-DECIDING_CODE = ("core", "hosts", "missions", "skirmish", "lab/match", "lab/tournament")
+DECIDING_CODE = (
+    *("core", "hosts", "missions", "skirmish"),
+    *("lab/match", "lab/plan_tests", "lab/report", "lab/tournament"),
+)
 OUR_SUFFIXES = (".py", ".js", ".json", ".yaml")
 INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 

@@ -129,7 +129,8 @@ def key_of(job: Job) -> str:
     # A plan is the same whatever path it was reached by.
     players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
     fixture = evolve(job.fixture, players=players)
-    return digest([fixture.text(), job.minutes, job.judged])
+    staged = [] if job.happen is None else [job.happen]
+    return digest([fixture.text(), job.minutes, job.judged, *staged])
 
 
 def _opening(kind: str) -> bytes:

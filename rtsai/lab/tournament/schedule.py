@@ -138,15 +138,22 @@ class Referee:
     advance: Callable[[int], None] = lambda _games: None
 
     def outcomes(self, games: Sequence[Game]) -> list[Outcome]:
-        known = {n: found for n, game in enumerate(games) if (found := self.results.get(game.job))}
-        missing = [number for number in range(len(games)) if number not in known]
+        return self.play([game.job for game in games])
+
+    def play(self, jobs: Sequence[Job]) -> list[Outcome]:
+        known = {n: found for n, job in enumerate(jobs) if (found := self.results.get(job))}
+        missing = [number for number in range(len(jobs)) if number not in known]
         self.advance(len(known))
         try:
-            for index, outcome in self.runner([games[number].job for number in missing]):
+            for index, outcome in self.runner([jobs[number] for number in missing]):
                 known[missing[index]] = outcome
-                self.results.add(games[missing[index]].job, outcome)
+                self.results.add(jobs[missing[index]], outcome)
                 self.advance(1)
         except GameFailed as failure:
-            replay = self.terms.replay(games[missing[failure.number]])
+            job = jobs[missing[failure.number]]
+            if job.happen is not None:
+                raise RtsaiError(f"{failure}, in the match of seed {job.fixture.seed}") from failure
+            first, second = job.fixture.players
+            replay = self.terms.replay(Game(first, second, 0, job))
             raise RtsaiError(f"{failure}, in `{replay}`") from failure
-        return [known[number] for number in range(len(games))]
+        return [known[number] for number in range(len(jobs))]

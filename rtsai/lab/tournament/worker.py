@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cache
 
 from attrs import evolve, field, frozen
@@ -18,10 +19,15 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.saves import digest
-from rtsai.core.settings import plain
+from rtsai.core.settings import plain, setting
 from rtsai.hosts.checked import raised
 from rtsai.hosts.game import Game
 from rtsai.lab.match.playing import Fixture, Match
+from rtsai.lab.plan_tests.director import Director, staged_match
+from rtsai.lab.plan_tests.fields import Happening
+from rtsai.lab.plan_tests.world import World
+from rtsai.lab.report.recorder import Recorder
+from rtsai.lab.report.symptoms.signs import SYMPTOMS
 from rtsai.lab.tournament.code import Code, Loads
 from rtsai.lab.tournament.judge import Judge
 
@@ -36,6 +42,18 @@ class Job:
     minutes: float | None = None
     judged: bool = False
     """Whether it stops once it is decided, as a search's games do."""
+    happen: tuple[Happening, ...] | None = None
+    """With these, even none, they are done to the game, and its first seat is watched."""
+
+
+@frozen
+class Shown:
+    """A symptom of the first seat."""
+
+    kind: str
+    title: str
+    since: float
+    plain_at: float
 
 
 @frozen
@@ -53,16 +71,25 @@ class Outcome:
     """Each seat's race as it was played, since a game may choose for itself."""
     code: dict[str, str] = field(factory=dict)
     """The marks of the code that played it."""
+    symptoms: tuple[Shown, ...] = setting("For a game that was watched.", default=())
 
 
 def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) -> Outcome:
-    with Match(job.fixture, job.minutes) as match:
+    with ExitStack() as stack:
+        start = Match if job.happen is None else staged_match
+        match = stack.enter_context(start(job.fixture, job.minutes))
+        world, director = World(match), None
+        if job.happen is not None:
+            world.recorder = stack.enter_context(Recorder(match.ai, None, [world.ids["p1"]]))
+            director = Director(world, job.happen)
         due, about_plans = 0.0, len(match.ai.warnings)
         judge, decided = Judge(match.game) if job.judged else None, None
         while decided is None and not match.finished:
             if (now := time.monotonic()) >= due:
                 pulse(match.game.clock())
                 due = now + PULSE_SECONDS
+            if director and (failed := director.act()):
+                raise failed[1]
             match.step()
             decided = judge.look() if judge else None
         for warning in match.ai.warnings[about_plans:]:
@@ -75,12 +102,19 @@ def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) 
             losses=judge.losses if judge else (),
             position=_position(game),
             races=tuple(f.race or race for f, race in zip(game.factions(), asked, strict=False)),
+            symptoms=_symptoms(world),
         )
         if decided is not None:
             return stopped
         result = match.result()
     seats = {player["faction"]: seat for seat, player in enumerate(result["players"])}
     return evolve(stopped, winner=seats.get(result["winner"]), hash=result["hash"])
+
+
+def _symptoms(world: World) -> tuple[Shown, ...]:
+    findings = world.recorder.findings(world.ids["p1"]) if world.recorder else ()
+    shown = (f for f in findings if f.kind in SYMPTOMS)
+    return tuple(Shown(f.kind, f.title, f.spans[0][0], f.plain_at) for f in shown)
 
 
 def _position(game: Game) -> str:

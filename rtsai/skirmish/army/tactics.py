@@ -98,9 +98,8 @@ class _Tactic(Commander):
     def _divert(self, units: list[Entity], to: Point | int) -> bool:
         """Turn them aside with a move, or with an attack on the enemy of that id."""
         if allowed := self.orders.standing.given < self.battle.most_orders:
-            self.orders.tell(
-                *(("attack", ids(units), to) if isinstance(to, int) else ("move", ids(units), *to))
-            )
+            method, values = ("attack", [to]) if isinstance(to, int) else ("move", [*to])
+            self.orders.tell(method, ids(units), *values)
             self.orders.hold(units, "tactics")
         return allowed
 

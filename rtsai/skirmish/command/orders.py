@@ -80,6 +80,8 @@ class Orders:
         self.still_held: set[int] = set()
         self.taken: set[int] = set()
         """The units and buildings that have had an order in this think."""
+        self.given: list[tuple[str, Sequence[int]]] = []
+        """The method and the receivers of each order that the host has had, for reports."""
         self.new_builders = 0
         self.sent_to_gather: dict[int, int] = {}
         """The node that each of those was sent to."""
@@ -93,10 +95,12 @@ class Orders:
             host.upgrade_building(faction, building.id, kind.id)
         else:
             self._host.train(faction, building.id, kind.id, count)
+        self.given.append(("train", [building.id]))
         self.book_training(building.id, kind, count)
 
     def place(self, worker: Entity, kind: EntityType, site: Spot) -> None:
         self._host.place(self._faction, worker.id, kind.id, site.x, site.z)
+        self.given.append(("place", [worker.id]))
         self.book_builders([worker.id], kind)
 
     def repair(self, workers: Sequence[Entity], building: Entity) -> None:
@@ -143,9 +147,10 @@ class Orders:
             self.held[unit.id], self.doing[unit.id] = by, orders[unit.id].order
             self.still_held.add(unit.id)
 
-    def tell(self, method: str, *values: object) -> None:
+    def tell(self, method: str, units: list[int] | int, *values: object) -> None:
         """Give an order at once, to units that a mechanic holds."""
-        getattr(self._host, method)(self._faction, *values)
+        getattr(self._host, method)(self._faction, units, *values)
+        self.given.append((method, units if isinstance(units, list) else [units]))
         self.standing.given += 1
 
     def send(self) -> tuple[int, int]:
@@ -166,6 +171,7 @@ class Orders:
         self.pending = {}
         for (name, at, target), units in groups.items():
             getattr(self._host, name)(self._faction, units, *(at if target is None else [target]))
+            self.given.append((name, units))
         return sent, len(released)
 
     def book(self, units: Sequence[int], order: Order = "move", *, standby: bool = False) -> None:

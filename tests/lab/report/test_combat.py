@@ -72,7 +72,7 @@ def test_fights_that_are_lost_to_latecomers_are_not_called_predicted(findings):
         (40, "p1", "soldier", 4, 13),
         (58, "p2", "knight", 9, 33),
     ]
-    *_, finding = findings(plan, things, 80)
+    (finding,) = [f for f in findings(plan, things, 80) if f.kind == "lostFights"][-1:]
     assert (finding.title, finding.field) == ("Lost 2 fights that began at fair odds", "tactics")
 
 
@@ -96,7 +96,7 @@ def test_a_squad_whose_selector_dithers_goes_to_and_fro_and_a_patrol_does_not(fi
     things = [(0, "p1", "soldier", 2, 13)]
     slow = {"think": 5}
     (finding,) = findings(squad({"selector": dithering}) | slow, things, 90)
-    assert finding.title.startswith("The squad picket went to and fro")
+    assert finding.title.startswith("2 soldiers went to and fro")
     assert finding.field == "squads[0].do"
     assert findings(squad({"patrol": ["base", "post"]}), things, 90) == []
 
@@ -104,7 +104,7 @@ def test_a_squad_whose_selector_dithers_goes_to_and_fro_and_a_patrol_does_not(fi
 def test_strikes_that_fall_back_again_and_again_go_to_and_fro(findings):
     plan = STILL | {"strikes": [{"size": 4}], "retreat": 0.8}
     (finding,) = findings(plan, OUTNUMBERED, 120)
-    assert finding.title.startswith("Its waves went to and fro")
+    assert finding.title.startswith("4 soldiers went to and fro")
     assert finding.field == "retreat"
 
 
