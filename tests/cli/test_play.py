@@ -194,3 +194,12 @@ def test_a_file_of_one_hook_is_a_mod(ask, folder):
     events = ask("play", "hard", "bot:idle", "--mod", "ban.json", *BRIEF)["events"]
     assert {event["event"] for event in events} == {"rts.ai.veto", "rts.ai.skip"}
     assert [document["kind"] for document in ask("check", "ban.json")["documents"]] == ["mod"]
+
+
+def test_the_findings_are_part_of_the_json(ask, plan_file):
+    result = ask("play", plan_file(supplyMargin=0, workers=20), "bot:idle", "--minutes", 3)
+    first = result["findings"][0]
+    assert (first["faction"], first["kind"], first["field"]) == ("p1", "idle", "supplyMargin")
+    assert {("p2", "idle", "")} == {
+        (f["faction"], f["kind"], f["advice"]) for f in result["findings"] if f["faction"] == "p2"
+    }

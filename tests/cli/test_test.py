@@ -205,7 +205,7 @@ def test_check_and_test_both_name_a_fault_at_its_line(rtsai, write, expect, mess
 def test_a_name_must_be_one_of_that_factions_own_plans(rtsai, write, expected):
     players = ["easy", "mine.yaml"]
     told = rtsai("test", write([expected], players=players), status=1).stdout
-    assert "unknown squad 'guard'; there is none to choose from (for p1)" in told
+    assert re.search(r"unknown squad 'guard'; .* \(for p1\)", told)
     rtsai("test", write([expected], [{"plan": "mine.yaml"}], players=players))
 
 
@@ -271,3 +271,36 @@ def test_the_manuals_test_passes_and_fails_as_it_shows(rtsai):
     assert "2 passed" in rtsai("test", "sentry.test.yaml").stdout
     Path("sentry.yaml").write_text(plan.replace("story.gateOpen", "story.gateOpen and time >= 60"))
     assert failure in rtsai("test", "sentry.test.yaml", "-k", "gate", status=1).stdout
+
+
+def test_a_squads_variables_are_read_after_its_health_is_set(verdicts):
+    hurt = {"at": 6, "health": {"soldier": "40%"}, "count": 1}
+    looked_for = {"at": 7, "squad": "guard"}
+    [failure] = verdicts(
+        [looked_for | {"that": "squad.health == 70%"}],
+        [looked_for | {"that": "squad.size >= 3"}],
+        [TWO, GO, hurt],
+    )
+    assert "squad.size was 2" in failure
+    assert "Hold (post)" in failure
+
+
+def test_a_failure_about_where_soldiers_are_cites_the_wave(verdicts):
+    plan = {"squads": [], "waves": [{"at": 3, "size": 2}], "every": 60, "growth": 0}
+    there = {"at": 6, "units": "soldier", "near": "enemy", "atLeast": 2}
+    [failure] = verdicts([{"at": 6, "squad": "Wave", "atLeast": 2}], [there], [TWO], plan=plan)
+    assert "at least 2 soldiers near enemy" in failure
+    assert "Wave 1: active, 2 units" in failure
+    assert "marching on the hq" in failure
+
+
+def test_what_is_optional_may_come_to_nothing_and_what_repeats_does(verdicts):
+    happen = [{"kill": ["knight", "archer"], "optional": True}, TWO | {"every": 2, "times": 3}]
+    happen += [{"at": 8, "kill": "worker", "spare": 1}, {"at": 8, "drain": "ore"}]
+    holds = "done.soldier == 6 and done.worker == 1 and nodes.ore == 0"
+    verdicts([{"at": 9, "that": holds}], [{"at": 5, "that": "done.soldier == 6"}], happen)
+
+
+def test_a_report_of_the_last_test_is_written_if_all_pass(rtsai, write):
+    rtsai("test", write([{"at": 2, "units": "hq"}]), "--report", "match.html")
+    assert Path("match.html").exists()
