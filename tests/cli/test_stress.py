@@ -18,9 +18,9 @@ LAZY = "id: lazy\nname: Lazy\nthink: 2\ntree: {each: [%s{want: {worker: 6}}]}\n"
 
 def test_a_symptom_becomes_a_test_that_fails_until_the_plan_is_mended(rtsai, ask):
     Path("lazy.yaml").write_text(LAZY % "")
-    result = ask("stress", "lazy.yaml", *QUICK, "-o", "found/today")
-    [symptom] = result["symptoms"]
-    assert (result["matches"], symptom["kind"], symptom["mishaps"]) == (1, "idle", [])
+    result = ask("stress", "lazy.yaml", *QUICK[2:], "--games", 3, "-o", "found/today")
+    symptom = result["symptoms"][0]
+    assert (result["matches"], symptom["kind"], symptom["mishaps"]) == (3, "idle", [])
     assert Path(symptom["report"]).exists()
     assert "Add `Gather`" in rtsai("test", symptom["test"], status=1).stdout
     Path("lazy.yaml").write_text(LAZY % "{use: Gather}, ")

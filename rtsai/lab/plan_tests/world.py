@@ -54,7 +54,7 @@ class World:
     def squads(self, faction: str, name: str) -> list[Squad]:
         """Those of that name, and those that a `squad` node of that name leads, such as `Wave`."""
         squads = STATE(self.board(faction)).squads
-        return [squad for squad in squads if name == squad.name or squad.owner == f"squad {name}"]
+        return [squad for squad in squads if name == squad.name or squad.owner == f"muster {name}"]
 
     def place(self, faction: str, place: Place) -> Circle | None:
         """As the faction means it, or else as another faction's plan names it."""

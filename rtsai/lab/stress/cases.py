@@ -68,9 +68,10 @@ def _match(trial: Trial, loaded: Players, folder: Path) -> dict[str, Any]:
     def path(file: str | Path) -> str:
         """As the test's folder sees it."""
         try:
-            return "./" + Path(os.path.relpath(os.path.realpath(file), folder.resolve())).as_posix()
+            steps = Path(os.path.relpath(os.path.realpath(file), folder.resolve())).as_posix()
         except ValueError:  # It is on another drive.
             return os.path.realpath(file)
+        return steps if "/" in steps else f"./{steps}"
 
     def player(name: str) -> str:
         parts = loaded.parts_of(name)

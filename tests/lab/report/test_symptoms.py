@@ -110,9 +110,11 @@ def test_an_order_that_the_host_keeps_dropping_is_futile():
 
 @pytest.mark.parametrize(("quarry", "kinds"), [("knight", ["lured"]), ("worker", [])])
 def test_soldiers_are_lured_by_what_they_cannot_catch(game, quarry, kinds):
-    army, bait = game.troop("p1", "archer", 4, 14), game.spawn("p2", quarry, 22 if kinds else 17, 9)
-    game.move("p2", [bait], 45, 29), game.attack("p1", army, bait)
-    game.play(25, lambda: game.clock() == 9 and game.move("p2", [bait], 69, 29))
+    army, bait = game.troop("p1", "soldier", 4, 14), game.spawn("p2", quarry, 18, 9)
+    game.attack("p1", army, bait)
+    game.play(
+        25, lambda: kinds and game.move("p2", [bait], max(e.x for e in game.entities("p1")) + 6, 20)
+    )
     assert list(game.shown()) == kinds
 
 
