@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rtsai.core.errors import HostError, RtsaiError
-from rtsai.hosts.zeroad.process import Process
-from rtsai.hosts.zeroad.version import check_version
+from rtsai.hosts.zeroad.server import Server, check_version
 
 Command = dict[str, Any]
 """An order in the game's own form, as its interface sends one for a click."""
@@ -20,7 +19,7 @@ class Link:
 
     def __init__(self, settings: Mapping[str, Any], *, record: bool = False) -> None:
         check_version()
-        self.process = Process()
+        self.process = Server()
         try:
             route = "/reset?playerID=1" + ("&saveReplay=1" if record else "")
             self.process.post(route, json.dumps(settings), slow=True)

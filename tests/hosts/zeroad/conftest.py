@@ -4,13 +4,13 @@ import pytest
 
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.zeroad import ENGINE
-from rtsai.hosts.zeroad.process import find_program
+from rtsai.hosts.zeroad.server import PROGRAM
 
 
 @pytest.fixture
 def start(require):
     """Start a match in the real engine, with `p1` against `p2`. It ends with the test."""
-    require(find_program(), "0 A.D.")
+    require(PROGRAM.find(), "0 A.D.")
     with ExitStack() as stack:
 
         def begin(ai=None, bot=None, races=(None, None), **setup):

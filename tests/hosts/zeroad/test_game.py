@@ -4,17 +4,16 @@ import json
 import os
 import shutil
 import signal
-import subprocess
+from contextlib import closing
 from math import dist
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from attrs import evolve
 
 from rtsai.core.errors import HostError
+from rtsai.hosts.processes import Process
 from rtsai.hosts.zeroad import ENGINE
-from rtsai.hosts.zeroad.process import find_program, furnish
+from rtsai.hosts.zeroad.server import PROGRAM, furnish
 from rtsai.skirmish.host.services import Point
 
 pytestmark = pytest.mark.slow
@@ -212,20 +211,19 @@ def test_the_game_itself_plays_a_kept_replay(start, tmp_path):
     commands = [line.split(" ", 2) for line in log.splitlines() if line.startswith("cmd ")]
     assert [(player, json.loads(text)["type"]) for _, player, text in commands] == [("1", "train")]
 
-    with TemporaryDirectory() as home:
-        replay = shutil.copy(folder / "commands.txt", home)
-        account = furnish(Path(home))
-        command = [find_program(), f"--replay={replay}"]
-        played = subprocess.run(
-            command, env={"HOME": home}, capture_output=True, text=True, timeout=120, **account
-        )
-    assert "Turn 19 " in played.stdout
-    assert "Final state" in played.stdout
-    assert "JavaScript error" not in played.stdout + played.stderr
+    def replaying(home):
+        return furnish([f"--replay={shutil.copy(folder / 'commands.txt', home)}"], home)
+
+    with closing(Process(PROGRAM, replaying)) as replay:
+        replay.running.wait(120)
+        played = replay.output()
+    assert "Turn 19 " in played
+    assert "Final state" in played
+    assert "JavaScript error" not in played
 
 
 def test_an_engine_that_dies_in_mid_match_gives_one_line(start):
     game = start()
-    os.kill(game._link.process.pid, signal.SIGKILL)
+    os.kill(game._link.process.running.pid, signal.SIGKILL)
     with pytest.raises(HostError, match=r"^0 A\.D\. died: Killed \(signal 9\)$"):
         game.step()

@@ -14,7 +14,7 @@ import pytest
 
 from rtsai import RtsAi
 from rtsai.hosts.zeroad import ENGINE
-from rtsai.hosts.zeroad.process import find_program
+from rtsai.hosts.zeroad.server import PROGRAM
 from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.library import shipped_plans
 from rtsai.skirmish.plan.mods import mod_from
@@ -37,7 +37,7 @@ def test_the_manual_names_types_that_exist():
 
 @pytest.mark.slow
 def test_the_manuals_first_match_builds_up_and_leaves_a_report_and_a_replay(require, tmp_path):
-    require(find_program(), "0 A.D.")
+    require(PROGRAM.find(), "0 A.D.")
     words = shlex.split(re.search(r"^rtsai play .*", PAGE, re.MULTILINE)[0])
     command = [sys.executable, "-m", *words, "--json"]
     result = json.loads(subprocess.check_output(command, cwd=tmp_path))
@@ -65,7 +65,7 @@ def test_an_early_wave_crosses_the_fog_and_meets_petra(start):
 
 @pytest.mark.slow
 def test_ctrl_c_ends_the_real_engine(require):
-    require(find_program(), "0 A.D.")
+    require(PROGRAM.find(), "0 A.D.")
     command = [sys.executable, "-m", "rtsai", "play", "easy", "bot:petra-0", "--host", "0ad"]
     with subprocess.Popen(
         command,

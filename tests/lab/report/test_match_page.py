@@ -11,7 +11,7 @@ from rtsai.core.errors import HostError
 from rtsai.hosts.game import Seat
 from rtsai.hosts.microrts.install import engine_folder
 from rtsai.hosts.sandbox import Scenario
-from rtsai.hosts.zeroad.process import find_program
+from rtsai.hosts.zeroad.server import PROGRAM
 from rtsai.lab import Recorder
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match
@@ -297,7 +297,7 @@ def test_a_real_engine_plays_the_same_when_recorded(
     require, open_page, tmp_path, host, opponent, minutes
 ):
     if host == "0ad":
-        require(find_program(), "0 A.D.")
+        require(PROGRAM.find(), "0 A.D.")
     else:
         require(importlib.util.find_spec("jpype") and shutil.which("java"), "JPype and Java")
         try:

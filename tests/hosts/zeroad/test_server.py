@@ -1,6 +1,7 @@
 """The engine's life and death, with a stand-in program that misbehaves on request."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from rtsai.core.errors import HostError
-from rtsai.hosts.zeroad import process
+from rtsai.hosts.zeroad import server
 from rtsai.hosts.zeroad.link import Link
-from rtsai.hosts.zeroad.process import Process
+from rtsai.hosts.zeroad.server import Server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the host runs on Linux")
 
@@ -37,13 +38,13 @@ while True:
 
 OWNER = """\
 import os, time
-from rtsai.hosts.zeroad.process import Process
+from rtsai.hosts.zeroad.server import Server
 from rtsai.hosts.zeroad.link import Link
 os.geteuid = lambda: 1000
-engine = Process()
+engine = Server()
 try:
     engine.post("/step", "")
-    print(engine.pid, engine.home, flush=True)
+    print(engine.running.pid, engine.home, flush=True)
     for _ in range(1200):  # Python may hold a signal that comes just before a sleep until its end.
         time.sleep(0.05)
 finally:
@@ -81,15 +82,16 @@ def soon(condition):
 
 def test_a_missing_engine_says_how_to_get_one(monkeypatch):
     monkeypatch.delenv("RTSAI_0AD", raising=False)
-    monkeypatch.setattr(process.shutil, "which", lambda name: None)
+    monkeypatch.setattr(shutil, "which", lambda name: None)
     with pytest.raises(HostError, match=r"not installed.*package 0ad.*RTSAI_0AD"):
-        Process()
+        Server()
 
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ("Pyrogenesis 0.27.1", r"is 0 A\.D\. 0\.27\.1, and this host plays version 0\.0\.26 only"),
+        ("Pyrogenesis 0.28.0", r"is 0 A\.D\. 0\.28\.0, .* plays version 0\.0\.26 or 0\.27 only"),
+        ("Pyrogenesis 0.270", r"is 0 A\.D\. 0\.270, "),
         ("no such option", r"does not tell a version of 0 A\.D\.: no such option"),
     ],
 )
@@ -102,38 +104,38 @@ def test_another_version_is_refused_before_a_match_is_started(install, answer, c
 def test_a_setting_that_names_no_program_is_quoted(monkeypatch, tmp_path):
     monkeypatch.setenv("RTSAI_0AD", str(tmp_path))
     with pytest.raises(HostError, match=r"RTSAI_0AD is '.*', which is not a program"):
-        Process()
+        Server()
 
 
 def test_the_engine_is_kept_to_loopback_and_leaves_nothing_behind(install):
     install(STAND_IN)
-    with closing(Process()) as engine:
+    with closing(Server()) as engine:
         address, config = engine.post("/step", "").decode().split("\n", 1)
     assert address == "127.0.0.1"
     assert 'userreport.enabledversion = "0"' in config
-    assert state(engine.pid) == "gone"
+    assert state(engine.running.pid) == "gone"
     assert not engine.home.exists()
 
 
 def test_the_engine_is_paused_between_requests(install):
     install(STAND_IN)
-    with closing(Process()) as engine:
+    with closing(Server()) as engine:
         for _ in range(2):
             assert engine.post("/step", "")
-            assert soon(lambda: state(engine.pid) == "T")
+            assert soon(lambda: state(engine.running.pid) == "T")
 
 
 def test_an_engine_that_cannot_start_has_its_last_words_quoted(install):
     install("print('loading'); raise SystemExit(3)")
     with pytest.raises(HostError, match=r"^0 A\.D\. died with exit status 3: loading$"):
-        Process()
+        Server()
 
 
 def test_an_engine_that_never_opens_its_port_is_given_up(install, monkeypatch):
     install("import time; time.sleep(600)")
-    monkeypatch.setattr(process, "START_SECONDS", 0.2)
+    monkeypatch.setattr(server, "START_SECONDS", 0.2)
     with pytest.raises(HostError, match=r"did not start within 0\.2 s"):
-        Process()
+        Server()
 
 
 @pytest.mark.parametrize(
@@ -142,7 +144,7 @@ def test_an_engine_that_never_opens_its_port_is_given_up(install, monkeypatch):
 )
 def test_a_death_in_mid_match_gives_its_cause_from_then_on(install, route, cause):
     install(STAND_IN)
-    with closing(Process()) as engine:
+    with closing(Server()) as engine:
         for request in (route, "/step"):
             with pytest.raises(HostError, match=cause):
                 engine.post(request, "")
@@ -150,11 +152,11 @@ def test_a_death_in_mid_match_gives_its_cause_from_then_on(install, route, cause
 
 def test_an_engine_that_stops_answering_is_ended(install, monkeypatch):
     install(STAND_IN)
-    monkeypatch.setattr(process, "ANSWER_SECONDS", 0.2)
-    with closing(Process()) as engine:
+    monkeypatch.setattr(server, "ANSWER_SECONDS", 0.2)
+    with closing(Server()) as engine:
         with pytest.raises(HostError, match=r"stopped answering: nothing in 0\.2 s"):
             engine.post("/hang", "")
-        assert soon(lambda: state(engine.pid) in ("gone", "Z"))
+        assert soon(lambda: state(engine.running.pid) in ("gone", "Z"))
 
 
 @pytest.mark.parametrize("blow", ["SIGINT", "SIGTERM", "SIGKILL"])
