@@ -1,6 +1,10 @@
-"""Record the installed 0 A.D.'s rules, against which plans are checked when no match runs."""
+"""Record the installed 0 A.D.'s rules, against which plans are checked when no match runs.
+
+Run it with the oldest version that the host plays, and then with `--add` for each later one.
+"""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -24,11 +28,13 @@ def civilisations() -> Iterator[dict[str, Any]]:
 
 
 def main() -> None:
-    merged: dict[str, dict[str, Any]] = {}
-    starts, items = {}, []
+    path = Path(zeroad.__file__).with_name("rules.json")
+    older = json.loads(path.read_bytes()) if "--add" in sys.argv else {"types": [], "starts": {}}
+    merged = {type_name(facts["template"]): facts for facts in older["types"]}
+    starts, items = older["starts"], []
     for rules in civilisations():
         items = rules["items"]
-        starts[rules["code"]] = list(map(type_name, rules["starts"]))
+        starts.setdefault(rules["code"], list(map(type_name, rules["starts"])))
         for facts in rules["types"]:
             first = merged.setdefault(type_name(facts["template"]), facts)
             if "makes" in facts:
@@ -40,7 +46,7 @@ def main() -> None:
     types = ",\n".join(map(json.dumps, merged.values()))
     head = f'"items": {json.dumps(items)},\n"starts": {json.dumps(starts)}'
     text = f'{{{head},\n"types": [\n{types}\n]}}\n'
-    write_whole(Path(zeroad.__file__).with_name("rules.json"), text)
+    write_whole(path, text)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ Furnish = Callable[[Path], Sequence[str]]
 @frozen(kw_only=True)
 class Program:
     game: str
-    command: str
+    commands: tuple[str, ...]
+    """Its names, the best first."""
     package: str
     setting: str
     """The environment variable that names another copy."""
@@ -42,7 +43,8 @@ class Program:
         """That of the setting, else one on the path or where Debian has it."""
         if chosen := os.environ.get(self.setting):
             return shutil.which(chosen)
-        return shutil.which(self.command) or shutil.which(f"/usr/games/{self.command}")
+        names = (folder + name for name in self.commands for folder in ("", "/usr/games/"))
+        return next(filter(None, map(shutil.which, names)), None)
 
     def installed(self) -> str:
         found = self.find()
@@ -51,7 +53,7 @@ class Program:
         if found is None or os.name != "posix":
             raise HostError(
                 f"{self.game} is not installed: on Linux, install the package {self.package}"
-                f" ({self._supported}), or set {self.setting} to its {self.command}"
+                f" ({self._supported}), or set {self.setting} to its {self.commands[-1]}"
             )
         return os.path.abspath(found)  # noqa: PTH100 (keeps a link's name)
 
@@ -69,7 +71,7 @@ class Program:
         if not f"{found[1]}.".startswith(tuple(f"{version}." for version in self.versions)):
             raise HostError(
                 f"{path} is {self.game} {found[1]}, and this host plays {self._supported} only;"
-                f" set {self.setting} to the {self.command} of such a version"
+                f" set {self.setting} to the {self.commands[-1]} of such a version"
             )
 
     @property

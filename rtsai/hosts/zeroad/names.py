@@ -4,7 +4,9 @@ import re
 from functools import cache
 
 # Ranks, packing and where a unit was trained change its template, and not its type.
-DECORATION = re.compile(r"^.*/(infantry_|support_|siege_)?|_([bae]|packed|unpacked|house)$")
+DECORATION = re.compile(
+    r"^.*/(infantry_|support_|siege_)?|_([bae]|packed|unpacked|house)$|_[bae](?=_dock$)"
+)
 PHASE = re.compile(r"phase_(town|city)")
 
 LADDERS = {

@@ -118,7 +118,8 @@
       buildings.push(row);
       if (part(entity, IID_TerritoryDecay)?.IsDecaying()) slipping.push(row[0]);
     }
-    for (const other of players.filter(other => state.IsEnemy(other)))
+    const diplomacy = state.IsEnemy ? state : QueryPlayerIDInterface(player, IID_Diplomacy);  // 0.27
+    for (const other of players.filter(other => diplomacy.IsEnemy(other)))
       for (const entity of ranges.GetEntitiesByPlayer(other)) {
         const row = sees(player, entity) && outward(entity);
         if (row) enemies.push([...row, other]);

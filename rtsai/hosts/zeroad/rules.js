@@ -63,6 +63,13 @@
     };
   }
 
+  // Since 0.27 there may be several, and `!` marks one that must not have been researched.
+  function requiredBy({ requiredTechnology, requirements }) {
+    if (requiredTechnology) return [requiredTechnology];
+    const named = [requirements, requirements?.All].flatMap(all => words(all?.Techs));
+    return named.filter(name => !name.startsWith("!"));
+  }
+
   function entity(name) {
     const template = templates.GetTemplate(name);
     const data = gui.GetTemplateData(player, { templateName: name });
@@ -80,7 +87,7 @@
       classes,
       cost: priced(data.cost),
       seconds: +data.cost.time.toFixed(2),
-      requires: pending([data.requiredTechnology].filter(Boolean)),
+      requires: pending(requiredBy(data)),
       makes: [
         ...entitiesIn(template.Builder?.Entities),
         ...entitiesIn(template.Trainer?.Entities),

@@ -139,7 +139,8 @@ def _damage(attacker: Facts, victim: Facts) -> float:
 def recorded_rules() -> Rules:
     """All civilisations' types under their short names, for checking plans with no engine.
 
-    `tools/record_0ad_rules.py` writes them. Where types share a name, Athens's stands for all.
+    `tools/record_0ad_rules.py` writes them. Where types share a name, Athens's in the oldest
+    version stands for all.
     """
     data = json.loads(files(__package__).joinpath("rules.json").read_bytes())
     rules = Rules(data["items"], [{"code": "", "starts": (), "types": data["types"]}])

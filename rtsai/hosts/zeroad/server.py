@@ -13,7 +13,7 @@ from rtsai.hosts.processes import ANSWER_SECONDS, LOOPBACK, START_SECONDS, Proce
 
 PROGRAM = Program(
     game="0 A.D.",
-    command="pyrogenesis",
+    commands=("pyrogenesis",),
     package="0ad",
     setting="RTSAI_0AD",
     versions=("0.0.26", "0.27"),

@@ -44,6 +44,7 @@ def match_settings(setup: Setup) -> dict[str, Any]:
             "AISeed": seed,
             "Biome": "generic/temperate",
             "CircularMap": True,
+            "PlayerPlacement": "circle",
             "RevealMap": setup.fog is False,
             "PopulationCap": 300,
             "StartingResources": 300,

@@ -47,9 +47,11 @@ def site_for(game, type):
 def test_a_village_farms_trains_and_researches_at_the_games_own_prices(start):
     game = start()
     recorded = {kind.id: kind for kind in ENGINE.catalogue(None).types}
-    for kind in game.catalogue().types:
-        same = evolve(recorded[kind.id], makes=kind.makes, bonus=kind.bonus)
-        assert kind == same, "run tools/record_0ad_rules.py"
+    assert set(game.catalogue().ids()) <= recorded.keys(), "run tools/record_0ad_rules.py"
+    if "ship_bireme" in game.catalogue().ids():  # The recorded figures are those of 0.0.26.
+        for kind in game.catalogue().types:
+            assert kind == evolve(recorded[kind.id], makes=kind.makes, bonus=kind.bonus)
+    assert {kind.id: kind for kind in game.catalogue().types}["forge"].requires == ("town",)
     (centre,), women = own(game, "centre"), ids(own(game, "woman"))
     spearmen = ids(own(game, "spearman"))
 

@@ -19,6 +19,7 @@ DUEL = (Seat("p1", 1), Seat("p2", 2, bot="petra-4"))
         ("units/athen/infantry_spearman_e", "spearman"),
         ("units/athen/support_female_citizen_house", "woman"),
         ("units/athen/siege_lithobolos_unpacked", "catapult"),
+        ("units/athen/infantry_archer_a_dock", "archer_dock"),
         ("structures/athen/house", "house"),
         ("foundation|structures/athen/civil_centre", "centre"),
         ("gather_lumbering_strongeraxes", "axes2"),
