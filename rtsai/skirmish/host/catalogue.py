@@ -51,6 +51,8 @@ class EntityType:
     """The side of a building's square footprint."""
     seconds: float = field(default=0.0, kw_only=True)
     """The time it takes to make."""
+    pace: float = field(default=1.0, kw_only=True)
+    """What divides the `seconds` of all that it makes. For a technology, what multiplies that."""
     tags: tuple[str, ...] = field(default=(), kw_only=True)
     """Names for the classes that it belongs to. A plan may write one in place of a type."""
 
@@ -98,7 +100,7 @@ class EntityType:
     detects: float = field(default=0.0, kw_only=True)
 
     improves: tuple[str, ...] = field(default=(), kw_only=True)
-    """The types and tags that gain by a technology's `damage`, `armour` and `load`."""
+    """The types and tags that gain by a technology's `damage`, `armour`, `load` and `pace`."""
     damage: float = field(default=1.0, kw_only=True)
     """What a technology multiplies their damage by."""
     load: float = field(default=1.0, kw_only=True)

@@ -26,7 +26,7 @@ messages:
         - {id: castle, role: building, upgradeOf: hall, cost: {gold: 90}, limit: 1, provides: 20}
         - {id: dock, role: building, shore: true, makes: [ferry], requires: [hall]}
         - {id: farm, role: building, yields: gold, cost: {gold: 10}, seconds: 5}
-        - {id: hut, role: building, size: 2, gives: {power: 5}, armour: 1, detects: 6}
+        - {id: hut, role: building, size: 2, pace: 2, gives: {power: 5}, armour: 1, detects: 6}
         - {id: well, role: building, standsOn: gold, income: {gold: 1}, needs: {power: 1}}
         - {id: imp, role: soldier, consumed: true, hidden: true, sight: 6, minRange: 1, reload: 2}
         - {id: steel, role: research, cost: {gold: 20}, improves: [light], damage: 1.2, load: 1.1}

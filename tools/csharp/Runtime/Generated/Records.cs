@@ -140,6 +140,10 @@ namespace Rtsai
         /// <summary>The time it takes to make.</summary>
         [Preserve, JsonProperty("seconds")] public double Seconds { get; set; }
 
+        /// <summary>What divides the <c>seconds</c> of all that it makes. For a technology, what multiplies
+        /// that.</summary>
+        [Preserve, JsonProperty("pace")] public double Pace { get; set; } = 1;
+
         /// <summary>Names for the classes that it belongs to. A plan may write one in place of a type.</summary>
         [Preserve, JsonProperty("tags")] public IList<string> Tags { get; set; } = Array.Empty<string>();
 
@@ -203,8 +207,8 @@ namespace Rtsai
 
         [Preserve, JsonProperty("detects")] public double Detects { get; set; }
 
-        /// <summary>The types and tags that gain by a technology's <c>damage</c>, <c>armour</c> and
-        /// <c>load</c>.</summary>
+        /// <summary>The types and tags that gain by a technology's <c>damage</c>, <c>armour</c>, <c>load</c> and
+        /// <c>pace</c>.</summary>
         [Preserve, JsonProperty("improves")] public IList<string> Improves { get; set; } = Array.Empty<string>();
 
         /// <summary>What a technology multiplies their damage by.</summary>
