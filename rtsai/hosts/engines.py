@@ -30,6 +30,7 @@ BUILT_IN = {
     "frontline": "rtsai.hosts.sandbox.frontline",
     "microrts": "rtsai.hosts.microrts",
     "0ad": "rtsai.hosts.zeroad",
+    "warzone": "rtsai.hosts.warzone",
 }
 
 

@@ -193,7 +193,7 @@ def test_a_plan_may_extend_the_shipped_one_that_it_replaces(load):
     assert (plan.workers, plan.think) == (3, 0.75)
 
 
-@pytest.mark.parametrize("folder", ["", "microrts", "0ad"])
+@pytest.mark.parametrize("folder", ["", "microrts", "0ad", "warzone"])
 def test_shipped_plans_fit_the_schema_and_survive_a_trip_through_plain_data(folder):
     validator = jsonschema.Draft202012Validator(plan_schema())
     for plan in shipped_plans(folder):
