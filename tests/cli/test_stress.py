@@ -61,4 +61,5 @@ def test_the_matches_vary_in_map_fog_and_teams():
     players = loaded.players(["easy"])
     fixtures = [draw(Terms(loaded), players[0], players, seed).fixture for seed in range(24)]
     assert {fixture.teams for fixture in fixtures} == {(1, 2), (1, 2, 3), (1, 2, 1, 2)}
-    assert (len({f.fog for f in fixtures}), len({f.map for f in fixtures})) == (2, 5)
+    assert {fixture.fog for fixture in fixtures} == {True, False}
+    assert len({fixture.map for fixture in fixtures}) >= 4

@@ -6,7 +6,9 @@ from attrs import frozen
 
 from rtsai.core.conditions import comparisons
 from rtsai.core.located import Faults, Located
+from rtsai.core.reader import respell
 from rtsai.core.settings import Scalar, Seconds, Share, origin, setting
+from rtsai.hosts.engines import BUILT_IN
 from rtsai.lab.report.symptoms.signs import SymptomKind
 from rtsai.skirmish.settings import Conditions, conditions, listed, not_blank
 from rtsai.skirmish.state import Phase
@@ -213,8 +215,10 @@ class PlanTest:
     """One test. Paths start from the folder of its file."""
 
     name: str | None = setting("What it shows.", default=None, convert=not_blank)
-    host: Literal["sandbox", "isles", "microrts", "0ad"] | None = setting(
-        "The game. One of your own is named on the command line.", default=None
+    host: str | None = setting(
+        "The game. A file never imports code, so one of your own is named on the command line.",
+        default=None,
+        convert=lambda name: respell("host", name, BUILT_IN),
     )
     players: tuple[str, ...] = setting(
         "A plan's id, a file or a bot for each seat, as `rtsai play` takes them.", most=MOST_SEATS
