@@ -47,6 +47,8 @@ class Capability(Generic[Service]):
     """The kind of game that has it."""
     required_by: Callable[[EntityType], object] | None = None
     """Whether a type in the catalogue makes it required."""
+    excused: Callable[[Catalogue], Collection[str]] = lambda _catalogue: ()
+    """The types that do not, all the same."""
     shown_by: tuple[str, ...] = ()
     """The methods that are enough to offer it. By default it takes them all."""
 
@@ -82,7 +84,15 @@ class Capability(Generic[Service]):
 
     def requiring(self, catalogue: Catalogue) -> list[EntityType]:
         """The types that a host cannot have without offering it."""
-        return list(filter(self.required_by, catalogue.types)) if self.required_by else []
+        kinds = filter(self.required_by, catalogue.types) if self.required_by else ()
+        excused = self.excused(catalogue)
+        return [kind for kind in kinds if kind.id not in excused]
+
+
+def _placed_by_units(catalogue: Catalogue) -> set[str]:
+    """An upgrade that is among these is a module, and is ordered with `place`."""
+    units = (kind for kind in catalogue.types if kind.role != "building")
+    return {id for unit in units for id in unit.makes}.intersection(catalogue.ids("building"))
 
 
 SUPPLY = Capability(
@@ -180,6 +190,7 @@ UPGRADES = Capability(
     services.UpgradeService,
     "a game whose buildings turn into better ones",
     required_by=lambda kind: kind.upgrade_of,
+    excused=_placed_by_units,
     orders=("upgrade_building",),
     promises=("upgrades",),
 )

@@ -8,7 +8,8 @@ from rtsai.hosts.bridge.messages import Observation, Update
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Sandbox, read_rules
 from rtsai.skirmish.host import services
-from rtsai.skirmish.host.capabilities import CAPABILITIES, RESEARCH, capabilities_of
+from rtsai.skirmish.host.capabilities import CAPABILITIES, RESEARCH, UPGRADES, capabilities_of
+from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import mod_from
 from rtsai.skirmish.tree.variables import FAMILIES, PLAIN
@@ -81,3 +82,13 @@ def test_a_plan_that_reads_the_story_is_warned_on_a_host_without_one(when):
     assert warnings_of(sandbox(), scout=scout) == []
     [warning] = warnings_of(sandbox("story"), scout=scout)
     assert "story.night never has a value: the host lacks the capability `story`" in warning
+
+
+def test_a_module_that_a_unit_places_needs_no_service_for_upgrades():
+    hall, wing = EntityType("hall", "building"), EntityType("wing", "building", upgrade_of="hall")
+
+    def requiring(*made):
+        mason = EntityType("mason", "worker", makes=made)
+        return UPGRADES.requiring(Catalogue((), (hall, wing, mason), near=8))
+
+    assert (requiring("hall"), requiring("hall", "wing")) == ([wing], [])
