@@ -1,8 +1,11 @@
 """The promises that take a fight. A docstring is the promise, as a failure quotes it."""
 
+from contextlib import suppress
 from math import dist
 
+from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, Point
+from rtsai.testing.making import obtain
 from rtsai.testing.orders import shows
 from rtsai.testing.trial import Broken, Trial, Untried, at, expect, named
 
@@ -12,10 +15,23 @@ SPARED_HEALTH = 0.7
 """A fight is called off when it brings a building below this."""
 
 
+def _fighter(trial: Trial) -> Entity:
+    """In a game whose workers are unarmed, even the first soldier may take some research."""
+
+    def is_plain(kind: EntityType) -> bool:
+        armed = kind.id in trial.rules.fighters and kind.moves == "ground"
+        return armed and not (kind.hidden or kind.min_range)
+
+    if not any(trial.kinds[id].dps for id in trial.rules.workers):
+        with suppress(Untried):
+            obtain(trial, is_plain, "a weapon")
+    return trial.fighter()
+
+
 def _meeting(trial: Trial) -> tuple[Entity, Entity, Point]:
     """Walk a fighter and an enemy up to each other. The point lies behind the enemy."""
     trial.needs_one_island()
-    fighter = trial.fighter()
+    fighter = _fighter(trial)
     # Each meeting is where the first was, so that the fights stay away from both bases.
     if post := trial.post:
         trial.game.move(trial.us, [fighter.id], *post)
@@ -118,6 +134,17 @@ def hits(trial: Trial) -> None:
     expect(began <= hit.at <= now, f"a hit between {began:g} and {now:g} s has at={hit.at:g}")
 
 
+def _first_building(trial: Trial) -> list[Entity]:
+    """The enemy's, in a game that begins with none."""
+    game, them = trial.game, trial.them
+    for builder, kind in trial.options(them, "building"):
+        if not kind.stands_on and (spot := game.find_site(them, kind.id, trial.spots(them, kind))):
+            trial.earn(them, kind)
+            game.place(them, builder.id, kind.id, *spot)
+            return trial.until(lambda: trial.own(them, "building"), f"{them} has no {kind.id}")
+    return []
+
+
 def repair(trial: Trial) -> None:
     """A worker who repairs shows that order, and the building's health rises."""
 
@@ -126,12 +153,12 @@ def repair(trial: Trial) -> None:
 
     if any(kind.repairs for kind in trial.catalogue.types):
         trial.unit(trial.them)
-    buildings = trial.own(trial.them, "building")
+    buildings = trial.own(trial.them, "building") or (repairers() and _first_building(trial))
     if not (repairers() and buildings):
         raise Untried("no worker repairs")
     trial.needs_one_island()
     trial.earn(trial.them, trial.kinds[repairers()[0].type])
-    fighter, building = trial.fighter(), buildings[0]
+    fighter, building = _fighter(trial), buildings[0]
 
     def damaged() -> bool:
         if not trial.find(fighter):

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from rtsai.core.geometry import nearest_first, point
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.chart import Beach, Chart
+from rtsai.skirmish.host.rules import UNITS
 from rtsai.skirmish.host.services import Entity, Point
 from rtsai.testing.trial import Spent, Trial, Untried
 
-MOST_STEPS = 3
-"""How many buildings the suite puts up to get at one type."""
+MOST_STEPS = 4
+"""How many buildings and technologies the suite makes to get at one type."""
 TRIED_BEACHES = 20
 
 Wanted = Callable[[EntityType], object]
@@ -34,12 +35,13 @@ def _own(trial: Trial) -> list[Entity]:
 
 
 def _steps_to(trial: Trial, kind: EntityType) -> list[str] | None:
-    """The buildings to put up before the type can be made; None if that is too far off."""
+    """What to build and research before the type can be made; None if that is too far off."""
     rules, have = trial.rules, {entity.type for entity in _own(trial)}
-    steps = rules.missing(kind.id, have, trial.seats[0].race)
+    steps = rules.missing(kind.id, have.union(trial.researched(trial.us)), trial.seats[0].race)
     if steps is None or len(steps) > MOST_STEPS:
         return None
-    return None if any(rules.is_queued(id) or rules.types[id].upgrade_of for id in steps) else steps
+    kinds = map(rules.types.__getitem__, steps)
+    return None if any(kind.role in UNITS or kind.upgrade_of for kind in kinds) else steps
 
 
 def easiest(trial: Trial, wanted: Wanted, what: str) -> EntityType:
@@ -53,8 +55,15 @@ def easiest(trial: Trial, wanted: Wanted, what: str) -> EntityType:
 
 def maker_of(trial: Trial, kind: EntityType) -> Entity:
     for id in _steps_to(trial, kind) or ():
-        build(trial, trial.kinds[id])
+        (_learn if trial.kinds[id].role == "research" else build)(trial, trial.kinds[id])
     return next(each for each in _own(trial) if each.type in trial.rules.makers[kind.id])
+
+
+def _learn(trial: Trial, kind: EntityType) -> None:
+    maker = maker_of(trial, kind)
+    trial.earn(trial.us, kind)
+    trial.game.research(trial.us, maker.id, kind.id)
+    trial.until(lambda: kind.id in trial.researched(trial.us), f"{kind.id} is not researched")
 
 
 def build(trial: Trial, kind: EntityType) -> Entity:

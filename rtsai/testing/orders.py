@@ -188,6 +188,9 @@ def assist(trial: Trial) -> None:
 
 def research(trial: Trial) -> None:
     """A technology is paid for, shows in the queue, and is then listed by `researched`."""
+    if not trial.options(trial.us, "research"):
+        with suppress(Untried):
+            maker_of(trial, easiest(trial, lambda kind: kind.role == "research", "research"))
     if not (options := trial.options(trial.us, "research")):
         raise Untried("nothing can be researched this early")
     building, kind = options[0]

@@ -1,13 +1,13 @@
 """The match in which a host is tried: two seats, both played by hand through the services."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from math import cos, dist, sin, tau
+from math import cos, dist, inf, sin, tau
 from typing import Any, TypeVar
 
 from rtsai.hosts.game import Game
-from rtsai.skirmish.host.capabilities import PERMITS, SUPPLY, WATER, has_method
+from rtsai.skirmish.host.capabilities import PERMITS, RESEARCH, SUPPLY, WATER, has_method
 from rtsai.skirmish.host.catalogue import EntityType, Role
 from rtsai.skirmish.host.chart import Chart
 from rtsai.skirmish.host.rules import Rules
@@ -22,6 +22,8 @@ STEPS_A_TICK = 1000
 TRICKLE_SECONDS = 10
 """An income that has brought nothing in this long is taken to be none."""
 GATHERERS = 4
+SPARE_ROOM = 3
+"""A type with a `limit` is tried while this many more of it are allowed."""
 SITE_RINGS = 12
 
 
@@ -177,7 +179,8 @@ class Trial:
     def options(self, faction: str, *roles: Role) -> list[tuple[Entity, EntityType]]:
         """What the faction may make now, stock aside, with who makes it. The cheapest is first."""
         makers = self.own(faction, "worker", "building")
-        had = {maker.type for maker in makers}
+        owned, researched = Counter(maker.type for maker in makers), self.researched(faction)
+        had = {*owned, *researched}
         permits = PERMITS.of(self.game)
         found = {
             kind.id: (maker, kind)
@@ -187,7 +190,12 @@ class Trial:
             if kind.role == "building" or maker.type in self.rules.buildings
         }
         # The suite makes more than one of a unit or a building.
-        plenty = (o for o in found.values() if o[1].limit is None or o[1].role == "research")
+        plenty = (
+            (maker, kind)
+            for maker, kind in found.values()
+            if kind.role == "research" or (kind.limit or inf) - owned[kind.id] >= SPARE_ROOM
+            if kind.id not in researched and kind.limit != 0
+        )
         allowed = [o for o in plenty if permits is None or permits.allows(faction, o[1].id)]
         stock = self.game.stock(faction)
         gathered = {item for maker in makers for item in self.kinds[maker.type].gathers}
@@ -197,6 +205,9 @@ class Trial:
             return dry, self.rules.price(kind.id)
 
         return sorted(allowed, key=lambda option: effort(option[1]))
+
+    def researched(self, faction: str) -> Collection[str]:
+        return () if (host := RESEARCH.of(self.game)) is None else host.researched(faction)
 
     def spots(self, faction: str, kind: EntityType) -> list[Point]:
         """Rings of spots round the faction's start, with their corners on the building grid."""
