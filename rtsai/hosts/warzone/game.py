@@ -186,9 +186,6 @@ class WarzoneGame:
             if not kind.upgrade_of or self._takes_module(player, kind, tile):
                 player.order([worker], Job("build", None, tile, type), "place", structure, *tile)
 
-    def upgrade_building(self, faction: str, building: int, type: str) -> None:
-        """An upgrade is a module here, which a builder is told to `place`."""
-
     def assist(self, faction: str, workers: Sequence[int], site: int) -> None:
         self._work_on(faction, workers, site, "build")
 

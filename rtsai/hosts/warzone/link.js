@@ -40,6 +40,12 @@ const rtsai = (function () {
     };
   }
 
+  // The map's own mark is for a headquarters, which a match without bases does not have.
+  function firstTruck(player) {
+    const mark = startPositions[player], way = unit => Math.hypot(unit.x - mark.x, unit.y - mark.y);
+    return enumDroid(player).sort((one, other) => way(one) - way(other))[0];
+  }
+
   const eachTile = tell => MapTiles.map((row, y) => row.map((tile, x) => tell(tile, x, y)));
 
   const questions = {
@@ -54,7 +60,7 @@ const rtsai = (function () {
         return steep || scenery?.type === FEATURE && scenery.stattype !== OIL_DRUM ? "#" : ".";
       }).map(row => row.join("")),
       oil: derrickPositions.map(({ x, y }) => [x, y]),
-      starts: startPositions.map(({ x, y }) => [x, y]),
+      starts: players.map(firstTruck).map(({ x, y }) => [x, y]),
     }),
 
     // The game lists each building that the player has ever seen, as it is now.

@@ -124,6 +124,18 @@ def test_what_a_player_could_not_order_costs_nothing(start):
     assert {(entity.order, entity.queue) for entity in game.entities("p1")} == {("idle", ())}
 
 
+def test_a_truck_goes_to_repair_a_building(start):
+    script = 'setHealth(addStructure("A0ResearchFacility", 0, 48 * 128, 118 * 128), 50)'
+    game = start(stage=on_start(script))
+    wait(game, 20)
+    (lab,), truck = own(game, "lab"), own(game, "truck")[0]
+    assert lab.health == 0.5
+    game.repair("p1", [truck.id], lab.id)
+    game.step()
+    assert (own(game, "truck")[0].order, own(game, "truck")[0].target) == ("repair", lab.id)
+    assert wait(game, 120, lambda: own(game, "lab")[0].health == 1)
+
+
 def test_fog_hides_what_becomes_of_a_building_that_was_once_seen(start):
     game = start(
         stage="""
