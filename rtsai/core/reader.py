@@ -67,6 +67,7 @@ def respell(what: str, name: str, known: Collection[str]) -> str:
     raise ValueError(unknown(what, name, known))
 
 
+@cache
 def optional_of(kind: Any) -> Any:
     """X for the type `X | None`, and None for any other."""
     if get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind):

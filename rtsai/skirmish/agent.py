@@ -108,9 +108,9 @@ class Agent:
                 if node.peek().mark == mark:  # As `migrations` leaves it.
                     node.recalled().mark = node.mark
             return
-        if state.plan and state.plan != plan.id:
-            state.shared.pop(Variants.__name__, None)
-            for node in self._scheduled():
+        if state.plan != plan.id:
+            state.shared[Variants.__name__] = Variants()
+            for node in self._scheduled() if state.plan else ():
                 node.change_plan()
         state.plan, state.digest = plan.id, mark
         if state.under_way:

@@ -15,7 +15,7 @@ from rtsai.skirmish.plan.expansion import expanded
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.mods import Mod
 from rtsai.skirmish.plan.names import squads_in
-from rtsai.skirmish.plan.variants import variants_of
+from rtsai.skirmish.plan.variants import VariedPlans
 from rtsai.skirmish.tree.document import BRANCHES
 from rtsai.skirmish.tree.registry import OURS, VERBS
 
@@ -72,20 +72,20 @@ def squad_names(plans: Iterable[Plan]) -> set[str]:
 def squads_of_tests(plans: Iterable[Plan]) -> list[str]:
     """The plans' own squads, and those that their shorthand stands for, such as `Wave`."""
     names: list[str] = []
-    for plan in (each for whole in plans for each in variants_of(whole).values()):
+    for plan in (each for whole in plans for each in VariedPlans(whole).values()):
         trees = [plan.document(), expanded(evolve(plan, openings=(), stances=())).data()]
         names += squads_in(trees)
     return list(dict.fromkeys(names))
 
 
 def signal_names(plans: Iterable[Plan]) -> list[str]:
-    versions = (each for plan in plans for each in variants_of(plan).values())
+    versions = (each for plan in plans for each in VariedPlans(plan).values())
     nodes = (node for plan in versions for node in nodes_of_plan(plan))
     return [str(node.given) for node in nodes if node.name == "Emit"]
 
 
 def variant_names(plans: Iterable[Plan]) -> list[str]:
-    return [name for plan in plans for name in variants_of(plan) if name]
+    return [name for plan in plans for name in VariedPlans(plan) if name]
 
 
 def uses_any(plans: Sequence[Plan], nodes: Iterable[str]) -> bool:

@@ -14,7 +14,7 @@ from rtsai.lab.report.causes import fields_behind
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.traces import Changes, TreeLog
 from rtsai.skirmish.plan.fields import Plan
-from rtsai.skirmish.plan.variants import variants_of
+from rtsai.skirmish.plan.variants import VariedPlans
 
 
 @define
@@ -65,7 +65,7 @@ class History:
             return  # Waves and defences have events of their own.
         self.events.append({"event": event, "fields": fields, "lines": lines, **payload})
         if event == "rts.ai.variant" and self.plan:
-            self._put_in_force(payload["at"], variants_of(self.plan)[payload["name"] or ""])
+            self._put_in_force(payload["at"], VariedPlans(self.plan)[payload["name"] or ""])
 
     def squad_with(self, units: Collection[int], at: float) -> dict[str, Any] | None:
         """The squad that had at least half of these units then, as `squads_of` gave it."""

@@ -21,7 +21,7 @@ from rtsai.skirmish.plan.layers import Layer, any_fields
 from rtsai.skirmish.plan.library import read_plan
 from rtsai.skirmish.plan.names import names_in, with_own_names
 from rtsai.skirmish.plan.untagged import untagged
-from rtsai.skirmish.plan.variants import document_of, variants_of
+from rtsai.skirmish.plan.variants import VariedPlans, document_of
 from rtsai.skirmish.plan.warnings import beside_a_tree, empty_waves, record_warnings, warnings_of
 from rtsai.skirmish.tree.registry import OURS, NodeTypes
 from rtsai.skirmish.tree.resolving import Record, Resolver
@@ -55,7 +55,7 @@ def check_plan(
     warnings = [plan.origin.problem(*finding) for finding in empty_waves(plan)]
     names, rules = with_own_names(catalogue, [plan], places), Rules(catalogue)
     plan = read_plan(document_of(plan), names, nodes)
-    variants, found = variants_of(plan), dict[object, Problem]()
+    variants, found = VariedPlans(plan), dict[object, Problem]()
     resolver = Resolver.of(plan.origin, nodes, names)
     placed = {fold(name.removeprefix(OURS)) for name in uses_in(plan.origin)}
     needed = nodes_for(rules, capabilities, plan.ignore)
@@ -68,7 +68,8 @@ def check_plan(
             found.setdefault((at, cause), problem)
         found |= {idle: idle for idle in _idle_edits(variant)}
     blueprint = blueprint_of(variants, resolver)
-    unused = [plan.origin.problem(("trees", name), "nothing uses it") for name in resolver.unused()]
+    for name in resolver.subtrees.unused(resolver.problems):
+        warnings.append(plan.origin.problem(("trees", name), "nothing uses it"))
     if resolver.problems:
         raise resolver.error()
 
@@ -80,14 +81,14 @@ def check_plan(
         yield from record_warnings(record, capabilities, names["variable"])
         yield from places_off_the_map(record, map_size) if map_size else ()
 
-    warnings += [*_in_records(plan, resolver, faults), *found.values(), *unused]
+    warnings += [*_in_records(plan, resolver, faults), *found.values()]
     return Checked(plan, [*warnings, *beside_a_tree(plan)], blueprint)
 
 
 def off_the_map(plan: Plan, size: Point) -> list[Problem]:
     resolver = Resolver.of(document_of(plan), None, {})
     if plan.tree or plan.trees:
-        blueprint_of(variants_of(plan), resolver)
+        blueprint_of(VariedPlans(plan), resolver)
     return _in_records(plan, resolver, lambda record, _: places_off_the_map(record, size))
 
 
@@ -109,10 +110,10 @@ def _in_records(
 
 def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") -> Behaviour:
     """The plan's py_trees tree, to be drawn. With a `variant`, it is the plan as that leaves it."""
-    if variant not in (plans := variants_of(plan)):
+    if variant not in (plans := VariedPlans(plan)):
         raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
     resolver = Resolver.of(document_of(plans[variant]), nodes, names_in(None))
-    blueprint = blueprint_of(variants_of(plans[variant]), resolver)
+    blueprint = blueprint_of(VariedPlans(plans[variant]), resolver)
     if resolver.problems:
         raise resolver.error()
     return blueprint.build()

@@ -17,12 +17,11 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.names import squads_in
 from rtsai.skirmish.plan.parts import Stance
 from rtsai.skirmish.plan.shorthand import Part, Writer, choosing, steps
-from rtsai.skirmish.plan.variants import changed_by, document_of, variants_of
+from rtsai.skirmish.plan.variants import VariedPlans, changed_by, document_of
 from rtsai.skirmish.tree.document import STYLE
 from rtsai.skirmish.tree.frame import flattened, framed, steps_of
 from rtsai.skirmish.tree.resolving import Resolver
 from rtsai.skirmish.tree.scope import Scope
-from rtsai.skirmish.tree.subtrees import Subtrees
 from rtsai.skirmish.tree.variants import JOINT, Play
 
 MOST_VERSIONS = 48
@@ -33,7 +32,7 @@ def expanded(plan: Plan, taken: Container[str] = ()) -> Located:
     """The tree that a plan stands for. `taken` are the names of the game's own nodes."""
     if cause := obstacle(plan):
         raise RtsaiError(f"{plan.id} cannot be written as one tree: {cause}")
-    return _document(variants_of(plan), taken)
+    return _document(VariedPlans(plan), taken)
 
 
 def obstacle(plan: Plan) -> str | None:
@@ -105,7 +104,7 @@ def _same(nodes: list[Located], others: list[Located]) -> bool:
     return repr([node.data() for node in nodes]) == repr([node.data() for node in others])
 
 
-def blueprint_of(variants: variants_of, resolver: Resolver) -> Blueprint:
+def blueprint_of(variants: VariedPlans, resolver: Resolver) -> Blueprint:
     """Its faults are added to the resolver's `problems`."""
     plan, taken = variants[""], resolver.games_own or ()
     squads = len(plan.squads) + len([*squads_in(plan.trees)])
@@ -125,15 +124,10 @@ def blueprint_of(variants: variants_of, resolver: Resolver) -> Blueprint:
         document = _document(
             {"": evolve(own, triggers={}, openings=(), stances=())}, taken, skipped
         )
-        return steps_of(
-            document,
-            evolve(
-                resolver,
-                subtrees=Subtrees(document_of(own))
-                if own.trees is not plan.trees
-                else resolver.subtrees.afresh(),
-            ),
-        )
+        subtrees = evolve(resolver.subtrees, values=0)
+        if own.trees is not plan.trees:  # Their squads have been scaled.
+            subtrees.own = document_of(own).at("trees").value or {}
+        return steps_of(document, evolve(resolver, subtrees=subtrees))
 
     checked: list[Blueprint] = []
     for _, variant in plan.variants():

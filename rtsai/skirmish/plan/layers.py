@@ -14,6 +14,7 @@ from rtsai.core.reader import Names, read
 from rtsai.core.settings import Field, Setting, fields_of, plain
 from rtsai.skirmish.plan.fields import SHORTHAND, Plan
 from rtsai.skirmish.plan.scaling import check_factor, check_path, scaled
+from rtsai.skirmish.tree.subtrees import Subtrees
 
 VARIANTS = ("openings", "stances")
 _EDITS = ("scale", "add")
@@ -55,6 +56,7 @@ def check_changes(changes: Located, names: Names, path: FieldPath = ()) -> None:
         _factors(changes, path)
     with collecting(problems):
         additions(changes, names, path)
+    Subtrees.of(changes).unused(problems)
     if problems:
         raise DocumentError(problems)
 

@@ -28,7 +28,7 @@ from rtsai.skirmish.plan.extending import JOINT, MOST_BASES, Extender, Part, par
 from rtsai.skirmish.plan.fields import COLLECTION, MOST_VARIANTS, QUIET, WITHOUT_WAVES, Plan
 from rtsai.skirmish.plan.layers import Layer, check_changes, is_layer
 from rtsai.skirmish.plan.names import names_in
-from rtsai.skirmish.plan.variants import document_of, normalised, variants_of
+from rtsai.skirmish.plan.variants import VariedPlans, document_of, normalised
 from rtsai.skirmish.tree.registry import NodeTypes
 from rtsai.skirmish.tree.resolving import Resolver
 from rtsai.skirmish.tree.scope import Scope
@@ -190,7 +190,7 @@ def read_plan(document: Located, names: Names, nodes: NodeTypes | None = None) -
         stances=tuple(evolve(s, **normal["stances", i]) for i, s in enumerate(plan.stances)),
         openings=tuple(evolve(o, **normal["openings", i]) for i, o in enumerate(plan.openings)),
     )
-    variants_of(plan).check()
+    VariedPlans(plan).check()
     return plan
 
 

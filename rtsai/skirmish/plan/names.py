@@ -36,11 +36,7 @@ def with_own_names(
     names, plans = dict(names_in(catalogue)), list(plans)
     documents = [plan.document() for plan in plans]
     squads = [*dict.fromkeys(squads_in(documents))]
-    triggers = [
-        *dict.fromkeys(
-            [*(name for plan in plans for name in plan.triggers), *_triggers_in(documents)]
-        )
-    ]
+    triggers = [name for plan in plans for name in plan.triggers] + [*_triggers_in(documents)]
     members: dict[str, Iterable[str]] = {}
     # A name that comes from a parameter is not known until its subtree is used.
     if not any("$" in name for name in squads):
@@ -60,21 +56,15 @@ def with_own_names(
 def squads_in(data: Any) -> Iterator[str]:
     """The names of the squads in plans as plain data, wherever they stand."""
     for key, value in _entries(data):
-        for squad in (
-            value if key == "squads" and isinstance(value, list) else [value] * (key == "squad")
-        ):
-            if isinstance(squad, dict) and "name" in squad:
+        for squad in value if isinstance(value, list) else [value]:
+            if key in ("squad", "squads") and isinstance(squad, dict) and "name" in squad:
                 yield str(squad["name"])
 
 
 def _triggers_in(data: Any) -> Iterator[str]:
     for _, node in _entries(data):
-        if (
-            isinstance(node, dict)
-            and node.get("use") == "Trigger"
-            and isinstance(node.get("with"), dict)
-        ):
-            yield str(node["with"].get("name"))
+        if isinstance(node, dict) and fold(str(node.get("use"))) == "trigger":
+            yield from (str(value) for key, value in _entries(node.get("with")) if key == "name")
 
 
 def _entries(data: Any) -> Iterator[tuple[str, Any]]:

@@ -5,10 +5,11 @@ from typing import Any, Literal
 from attrs import frozen
 
 from rtsai.core.located import Faults
-from rtsai.core.settings import Share, setting
+from rtsai.core.settings import Share, like, setting
 from rtsai.skirmish.economy.gathering import Farmland
 from rtsai.skirmish.economy.needs import DropSiteRules
-from rtsai.skirmish.settings import Conditions, conditions, counted, listed, not_blank
+from rtsai.skirmish.settings import Conditions, conditions, counted, listed
+from rtsai.skirmish.tree.variants import Choice
 
 Stage = Literal["defence", "economy", "build", "army", "waves", "end"]
 
@@ -59,8 +60,8 @@ class Allies:
 class Stance:
     """A variant of the plan for as long as some conditions hold."""
 
-    name: str = setting("What the tree and the reports call it.", convert=not_blank)
-    when: Conditions = conditions("It can be chosen only if these hold.")
+    name: str = like(Choice, "name")
+    when: Conditions = like(Choice, "when")
     changes: dict[str, Any] = setting(
         "The fields that it changes: not the plan's names, `think`, variants, places or triggers.",
         factory=dict,
@@ -78,12 +79,8 @@ class Stance:
 class Opening(Stance):
     """A variant of the plan that is chosen once, for the whole match or for a phase of it."""
 
-    weight: float | None = setting(
-        "If the first possible opening has a weight, the seed picks among all such openings.",
-        default=None,
-        minimum=0.001,
-    )
-    until: Conditions = conditions("Once these hold, it ends permanently and another is chosen.")
+    weight: float | None = like(Choice, "weight")
+    until: Conditions = like(Choice, "until")
 
     def problems(self) -> Faults:
         if self.layer:

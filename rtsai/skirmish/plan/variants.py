@@ -20,7 +20,7 @@ Placed = tuple[tuple[str, int], Stance]
 """A variant, after its path in the document."""
 
 
-class variants_of(Mapping[str, Plan]):
+class VariedPlans(Mapping[str, Plan]):
     """The plan as each stance and opening leaves it, by name; and itself, under no name.
 
     A stance that is a layer is there once more for each opening, as `opening+stance`.

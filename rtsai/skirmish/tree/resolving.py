@@ -1,13 +1,13 @@
 """From a tree document to its blueprint: names are looked up, and settings are read and checked."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from attrs import Factory, astuple, define, evolve
 
-from rtsai.core.conditions import comparisons
 from rtsai.core.errors import unknown
 from rtsai.core.located import (
     DocumentError,
@@ -15,8 +15,8 @@ from rtsai.core.located import (
     Located,
     Problem,
     SourceLocation,
-    collecting,
     fold,
+    locate,
 )
 from rtsai.core.reader import Names, read
 from rtsai.skirmish.army.marching import Disband
@@ -26,7 +26,7 @@ from rtsai.skirmish.nodes import Blueprint, PlanNode, labelled
 from rtsai.skirmish.tree import branches, squads
 from rtsai.skirmish.tree.decorators import Not
 from rtsai.skirmish.tree.document import BRANCHES, STYLE, SquadPlan, TreeNode
-from rtsai.skirmish.tree.game_nodes import GAMES_SLOT, Unregistered
+from rtsai.skirmish.tree.game_nodes import Unregistered
 from rtsai.skirmish.tree.registry import (
     BUILT_IN,
     GAMES,
@@ -70,8 +70,6 @@ class Resolver:
     names: Names
     problems: list[Problem] = Factory(list)
     records: list[Record] = Factory(list)
-    used: set[str] = Factory(set)
-    """The plan's subtrees that have been written out."""
     claimants: set[str] = Factory(set)
     """The slots of the game's own nodes."""
     mechanics: Sequence[str] = ()
@@ -79,7 +77,7 @@ class Resolver:
 
     @classmethod
     def of(cls, plan: Located, nodes: NodeTypes | None, names: Names) -> "Resolver":
-        return cls(Subtrees(plan), None if nodes is None else games_own(nodes), names)
+        return cls(Subtrees.of(plan), None if nodes is None else games_own(nodes), names)
 
     def error(self) -> DocumentError:
         """Each problem once, in the order of the lines."""
@@ -89,23 +87,16 @@ class Resolver:
             once.setdefault((where, problem.message), problem)
         return DocumentError(once.values())
 
-    def unused(self) -> list[str]:
-        """The subtrees that nothing has used. They are read, unless they need a parameter."""
-        names = [name for name in self.subtrees.own if name not in self.used]
-        for name in (name for name in names if not self.subtrees.lacks_a_default(name)):
-            with collecting(self.problems):
-                body = self.subtrees.body(name, None, Located({}), ())
-                read(TreeNode, body, path=("trees", name))
-        return [name for name in names if name not in self.subtrees.replacing.values()]
-
     def tree(self, at: Located, scope: Scope) -> Blueprint:
+        if scope.stock:
+            return self._node(_stock_tree(json.dumps(at.data())), at, scope)
         try:
-            doc = read(TreeNode, at, {} if scope.stock else self.names, scope.path)
+            doc = read(TreeNode, at, self.names, scope.path)
         except DocumentError as error:
             self.problems += error.problems
             self._look_within(at, scope)
             return Blueprint(branches.Each)
-        if scope.within and not scope.stock:
+        if scope.within:
             self.records.append(Record(doc, at, scope.path))
         return self._node(doc, at, scope)
 
@@ -129,7 +120,7 @@ class Resolver:
         style = {**scope.style, **{key: at.at(key) for key in STYLE if key in doc.given}}
         depth = scope.depth + 1 + len(scope.decorators_of(doc))
         scope = scope._replace(path=at.path or scope.path, style=style, depth=depth)
-        self._check_conditions(doc, at, scope)
+        self.problems += scope.misread(doc, at, self.names)
         try:
             found = self._bare(doc, at, scope)
         except DocumentError as error:
@@ -144,7 +135,7 @@ class Resolver:
         if scope.depth > MOST_LEVELS:
             raise _fault(at, scope, f"the subtrees are past the limit of {MOST_LEVELS} levels")
         if doc.squad:
-            return self.squad(doc.squad, at.at("squad"), scope.down("squad"))
+            return self._squad(doc.squad, at.at("squad"), scope.down("squad"))
         if doc.inverted:
             inner = scope.down("not")._replace(choosing=not scope.choosing)
             return scope.blueprint(Not, None, self._node(doc.inverted, at.at("not"), inner))
@@ -202,18 +193,17 @@ class Resolver:
         settings = self._settings(kind, given, scope.down("with") if doc.use else scope)
         if settings and doc.use and not scope.stock:
             self.records.append(Record(settings, given, (*scope.path, "with")))
-        slot, is_task = _slot(kind, doc, scope), bool(kind.key) or kind.group == GAMES
+        slot, is_task = scope.slot_of(kind, doc), bool(kind.key) or kind.group == GAMES
         scope = scope._replace(task=slot if is_task else scope.task or slot)
         if kind.make is None:
             own = self.subtrees.replacing.get(kind.name)
-            found = self._subtree(
-                None if own in scope.within else own, kind, given, use, scope, slot
-            )
+            own = None if own in scope.within else own  # Within it, the name is the stock one's.
+            found = self._subtree(own, kind, given, use, scope, slot)
             found.name = labelled(kind.name, getattr(settings, kind.key)) if kind.key else kind.name
         else:
-            found = scope.blueprint(kind.make, settings)
-            found.slot, found.origin = slot, given
-            found = self._wrapped(found, kind, scope)
+            leaf = scope.blueprint(kind.make, settings)
+            leaf.slot, leaf.origin = slot, given
+            found = self._wrapped(leaf, kind, scope)
         found.slot, found.lasts = slot, is_task or found.lasts
         found.place = next(filter(None, map(_place, given.value.values())), None)
         return found
@@ -258,7 +248,6 @@ class Resolver:
             inner = inner._replace(stock=scope.stock or use)
         else:
             inner = inner._replace(stock=None, within=(*scope.within, name), path=("trees", name))
-            self.used.add(name)
         body = self.subtrees.body(name, stock, given, (*scope.path, "with"))
         if inner.within:
             self.subtrees.count(body)
@@ -268,12 +257,12 @@ class Resolver:
         root.name = name or ""
         return root
 
-    def squad(self, plan: SquadPlan, at: Located, scope: Scope) -> Blueprint:
+    def _squad(self, plan: SquadPlan, at: Located, scope: Scope) -> Blueprint:
         if scope.in_squad:
             raise _fault(at, scope, "a squad's tree cannot form a squad")
         scope = scope._replace(path=at.path or scope.path).for_muster()
         slot = f"{'muster' if plan.muster else 'squad'} {plan.name}"
-        self._check_conditions(plan, at, scope)
+        self.problems += scope.misread(plan, at, self.names)
         if plan.muster:
             muster = self._node(plan.muster, at.at("muster"), scope.down("muster"))
         else:
@@ -289,28 +278,18 @@ class Resolver:
     def _games_squad(self, scope: Scope, entry: Located) -> Blueprint:
         """An entry of `squads` that the game has given, or a `DocumentError`."""
         names = {key: known for key, known in self.names.items() if key != "squad or type"}
-        own = Resolver(self.subtrees.afresh(), self.games_own, names)
+        own = Resolver(evolve(self.subtrees, values=0), self.games_own, names)
         scope = scope._replace(path=(), slots=Counter(), task="")
-        found = own.squad(read(SquadPlan, entry, names), entry, scope)
+        found = own._squad(read(SquadPlan, entry, names), entry, scope)
         if own.problems:
             raise own.error()
         return found
 
-    def _check_conditions(self, doc: TreeNode | SquadPlan, at: Located, scope: Scope) -> None:
-        for key in () if scope.in_squad else ("when", "start", "until"):
-            for condition in comparisons(getattr(doc, key, ())):
-                for name in (name for name in condition.variables if name.startswith("squad.")):
-                    cause = f"{name} has a value only in a squad's `do`"
-                    self.problems += _fault(at.at(key), scope.down(key), cause).problems
 
-
-def _slot(kind: NodeType, doc: TreeNode, scope: Scope) -> str:
-    """A faction's node goes by its name, so that it keeps its memory when its settings change."""
-    remembers = kind.memory or kind.group == GAMES or not kind.make
-    if kind.key or (scope.in_squad and remembers):
-        return scope.slot_for(doc)
-    whose = GAMES_SLOT if kind.group == GAMES else ""
-    return whose + doc.id if doc.id else scope.slot(whose + kind.name)
+@lru_cache(256)
+def _stock_tree(text: str) -> TreeNode:
+    """Its settings have been checked, and most uses give it the same ones."""
+    return read(TreeNode, locate(json.loads(text)))
 
 
 def _fault(at: Located, scope: Scope, cause: str) -> DocumentError:

@@ -1,20 +1,23 @@
 """What a node of a document takes from those round it, and whether it may stand there."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from py_trees.behaviour import Behaviour
 
+from rtsai.core.conditions import comparisons
 from rtsai.core.located import FieldPath, Located, Problem, SourceLocation
 from rtsai.core.nodes import FAILURE, SUCCESS
+from rtsai.core.reader import Names
 from rtsai.core.saves import digest
 from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.economy.timeline import TIMELINE
 from rtsai.skirmish.nodes import SQUAD, Blueprint
 from rtsai.skirmish.tree.decorators import Cooldown, Decorator, For, Once, Start, Until, When
-from rtsai.skirmish.tree.document import TreeNode
-from rtsai.skirmish.tree.registry import BUILT_IN, NodeType
+from rtsai.skirmish.tree.document import SquadPlan, TreeNode
+from rtsai.skirmish.tree.game_nodes import GAMES_SLOT
+from rtsai.skirmish.tree.registry import BUILT_IN, GAMES, NodeType
 
 
 class Use(NamedTuple):
@@ -70,6 +73,14 @@ class Scope(NamedTuple):
         """It goes by what is written, so a node that is edited starts afresh and no other does."""
         return f"id {node.id}" if node.id else self.slot(digest(node)[:8])
 
+    def slot_of(self, kind: NodeType, doc: TreeNode) -> str:
+        """A faction's node goes by its name, so it keeps its memory when its settings change."""
+        remembers = kind.memory or kind.group == GAMES or not kind.make
+        if kind.key or (self.in_squad and remembers):
+            return self.slot_for(doc)
+        whose = GAMES_SLOT if kind.group == GAMES else ""
+        return whose + doc.id if doc.id else self.slot(whose + kind.name)
+
     def blueprint(
         self, kind: Callable[[Blueprint], Behaviour], settings: Any, *children: Blueprint
     ) -> Blueprint:
@@ -119,6 +130,16 @@ class Scope(NamedTuple):
             return []
         name, place, path = self.stock or use
         return [Problem(place, path, f"{name} {cause}")]
+
+    def misread(self, doc: TreeNode | SquadPlan, at: Located, names: Names) -> Iterator[Problem]:
+        """The variables of a squad that are read outside one. A map may have a place `squad`."""
+        is_a_place = "squad" in names.get("place", ["squad"])
+        of_a_squad = ("squad.",) if is_a_place else ("squad.", "near.squad.")
+        for key in () if self.in_squad else ("when", "start", "until"):
+            for condition in comparisons(getattr(doc, key, ())):
+                for name in (name for name in condition.variables if name.startswith(of_a_squad)):
+                    cause = f"{name} has a value only in a squad's `do`"
+                    yield Problem(at.place_of(key), (*self.path, key), cause)
 
 
 _OF_A_MUSTER = {MUSTER.name}.union(*(k.gives for k in BUILT_IN.values() if MUSTER.name in k.needs))

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from copy import copy
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
 from rtsai.core.errors import unknown
 from rtsai.core.located import (
@@ -14,6 +13,7 @@ from rtsai.core.located import (
     FieldPath,
     Located,
     Problem,
+    collecting,
     fold,
     locate,
 )
@@ -21,6 +21,7 @@ from rtsai.core.reader import read
 from rtsai.core.scalars import BOOLEANS
 from rtsai.core.settings import fields_of, plain
 from rtsai.core.yamlfiles import MAX_VALUES
+from rtsai.skirmish.tree.document import TreeNode
 from rtsai.skirmish.tree.registry import BUILT_IN, NodeType
 
 LONGEST_TEXT = 1000
@@ -29,20 +30,27 @@ _PARAMETER = re.compile(r"\$([^\W\d]\w*+)(?![.-]\w)")
 _STOCK = {fold(name): name for name, kind in BUILT_IN.items() if kind.make is None}
 
 
+@define
 class Subtrees:
     """Those of one plan."""
 
-    def __init__(self, plan: Located) -> None:
-        trees = plan.at("trees").value
-        self.own: dict[str, Located] = trees if isinstance(trees, dict) else {}
-        self.replacing = {
+    own: Mapping[str, Located]
+    replacing: Mapping[str, str]
+    """By the name of a stock subtree. `attack` replaces `Attack`, unless the plan uses it."""
+    used: set[str] = Factory(set)
+    values: int = 0
+    """How many have been written out."""
+
+    @classmethod
+    def of(cls, plan: Located) -> "Subtrees":
+        own = trees if isinstance(trees := plan.at("trees").value, dict) else {}
+        replacing = {
             stock: name
-            for name in self.own
+            for name in own
             if (stock := _STOCK.get(fold(name)))
-            if name == stock or name not in uses_in(plan, but=self.own[name])
+            if name == stock or name not in uses_in(plan, but=own[name])
         }
-        """By the name of a stock subtree. `attack` replaces `Attack` unless the plan uses it."""
-        self._values = 0
+        return cls(own, replacing)
 
     def has(self, name: str) -> bool:
         """Whether `use` means one of the plan's own by this name."""
@@ -54,11 +62,12 @@ class Subtrees:
         """The plan's subtree of that name, or else the stock one, whose settings it may use too."""
         fields = fields_of(stock.settings) if stock and stock.settings else ()
         values = {f.key: locate(None if f.required else plain(f.default)) for f in fields}
-        body = self.own[name] if name is not None else stock.body if stock else Located(None)
-        if name is not None and isinstance(body.value, dict):
-            takes, body = body.at("takes"), body.without("takes", "about")
-            at = ("trees", name, "takes")
-            values |= read(dict[str, Located] | None, takes, path=at) or {}  # type: ignore[arg-type]
+        body = stock.body if stock and name is None else self.own[name or ""]
+        if name is not None:
+            self.used.add(name)
+            if (takes := body.at("takes")).value is not None:
+                values |= read(dict[str, Located], takes, path=("trees", name, "takes"))
+            body = body.without("takes", "about") if isinstance(body.value, dict) else body
         spelled = {fold(key): key for key in values}
         if strays := [key for key in given.value if fold(key) not in spelled]:
             raise DocumentError(
@@ -69,28 +78,27 @@ class Subtrees:
         body = _filled(body, values)
         return evolve(body, value={"sequence": body}) if isinstance(body.value, list) else body
 
-    def afresh(self) -> "Subtrees":
-        """The same, for another tree."""
-        other = copy(self)
-        other._values = 0
-        return other
-
     @property
     def too_large(self) -> bool:
-        return self._values > MAX_VALUES
+        return self.values > MAX_VALUES
 
     def count(self, body: Located, depth: int = 0) -> None:
         """Hold what is written out to the limits of a file, since each use may double it."""
-        self._values += 1
+        self.values += 1
         if self.too_large or depth > MAX_DEPTH:
             cause = f"past the limit of {MAX_VALUES:,} values" if self.too_large else TOO_DEEP
             raise DocumentError.at(body.place, f"with the subtrees written out, it is {cause}")
         for child in _children(body):
             self.count(child, depth + 1)
 
-    def lacks_a_default(self, name: str) -> bool:
-        takes = self.own[name].at("takes")
-        return name in self.replacing.values() or any(v.value is None for v in _children(takes))
+    def unused(self, problems: list[Problem]) -> list[str]:
+        """Those that nothing has used are read all the same, unless they need a parameter."""
+        names = [name for name in self.own if name not in self.used]
+        for name in filter(self.has, names):
+            if all(each.value is not None for each in _children(self.own[name].at("takes"))):
+                with collecting(problems):
+                    read(TreeNode, self.body(name, None, Located({}), ()), path=("trees", name))
+        return names
 
 
 def uses_in(document: Located, but: Located | None = None) -> Iterator[str]:

@@ -9,7 +9,7 @@ from rtsai.hosts.game import Seat
 from rtsai.skirmish.plan.checking import check_plan
 from rtsai.skirmish.plan.library import digest_of
 from rtsai.skirmish.plan.mods import mod_from
-from rtsai.skirmish.plan.variants import variants_of
+from rtsai.skirmish.plan.variants import VariedPlans
 
 BASE = """
 id: base
@@ -90,7 +90,7 @@ def test_adding_joins_mappings_and_lists_in_any_of_their_spellings(load):
 def test_a_layer_reaches_the_openings_that_set_its_fields(load):
     openings = "[{name: boom, set: {workers: 20, build: [house]}}, {name: plain}]"
     plans = load(f"{{id: a, extends: base, openings: {openings}}}", "{id: p, extends: a+hasty}")
-    _, boom, plain = variants_of(plans["p"]).values()
+    _, boom, plain = VariedPlans(plans["p"]).values()
     assert (boom.workers, [step.type for step in boom.build]) == (10, ["house", "range"])
     assert (plain.workers, len(plain.build)) == (5, 3)
 

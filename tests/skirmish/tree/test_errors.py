@@ -34,6 +34,7 @@ def faults(stage, written):
         ("{use: Evacuate}, {use: Gather}", "5: tree.each[0]: Evacuate needs Gather before it"),
         ("{use: Produce}, {want: {hq: 2}}", "21: tree.each[1]: its wants are never granted"),
         ("{when: squad.size > 1}", "6: tree.each[0].when: squad.size has a value only in a"),
+        ("{when: near.squad.own > 1}", "6: tree.each[0].when: near.squad.own has a value only"),
         (
             "{squad: {name: a, until: squad.health < 1, do: {hold: base}}}",
             "23: tree.each[0].squad.until: squad.health has a value only in a squad's `do`",
@@ -101,6 +102,7 @@ def test_a_faulty_value_of_a_parameter_is_told_where_it_was_written(faults):
 
 def test_a_subtree_that_nothing_uses_is_read_all_the_same(faults):
     assert faults("trees: {t: {mvoe: base}}\ntree: {each: []}")[0].startswith("4:13: trees.t.mvoe")
+    assert faults("id: shared\ntrees: {t: {mvoe: base}}")[0].startswith("2:13: trees.t.mvoe")
 
 
 def test_a_fault_in_what_a_stance_brings_is_found_before_the_match(faults):

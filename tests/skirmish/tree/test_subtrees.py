@@ -139,9 +139,10 @@ def test_a_subtree_that_the_plan_uses_replaces_no_stock_one_of_a_like_name(playi
     assert (game.signals(), len(game.orders("attack_move"))) == (["horn"], 1)
 
 
-def test_a_subtree_that_nothing_uses_is_warned_of(playing):
-    [warning] = playing("extends: easy\ntrees: {wavee: {hold: base}}").ai.warnings[-1:]
-    assert warning.endswith("my.yaml:5:9: trees.wavee: nothing uses it")
+@pytest.mark.parametrize("name", ["wavee", "Attack"])
+def test_a_subtree_that_nothing_uses_is_warned_of(playing, name):
+    [warning] = playing(f"extends: easy\ntrees: {{{name}: {{hold: base}}}}").ai.warnings
+    assert warning.endswith(f"my.yaml:5:9: trees.{name}: nothing uses it")
 
 
 def chain(body, length, last="{emit: x}"):
