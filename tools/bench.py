@@ -171,7 +171,7 @@ def start_up() -> Figures:
         squads = 200 - 2 * (name == "AddsSquads")  # A plan may have 200 in all.
         figures[f"startUp{name}Seconds"] = whole = seconds(change, 16, squads)
         figures[f"startUp{name}VsSum"] = whole / (
-            seconds(change, 16, 1) + seconds(change, 0, squads)
+            seconds(change, 16, 16) + seconds(change, 0, squads)
         )
     return figures
 
