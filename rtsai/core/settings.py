@@ -88,11 +88,6 @@ def setting(
     return attrs.field(default=default, factory=factory, kw_only=True, metadata={Setting: spec})
 
 
-def naming(what: str) -> dict[type, Setting]:
-    """The metadata for a field of a state record that `names` something."""
-    return {Setting: Setting(names=what)}
-
-
 def like(cls: type, name: str) -> Any:
     """A field that is described as one of another record is."""
     field = attrs.fields_dict(cls)[name]

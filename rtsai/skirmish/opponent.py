@@ -219,7 +219,7 @@ class RtsAi:
     def load(self, data: object) -> None:
         """Load a save, or raise a `SaveError` and change nothing."""
         self._refuse_in_mid_think()
-        saved = unsealed(data, self._rules)
+        saved = unsealed(data)
         states = [saved.factions[faction] for faction in sorted(saved.factions)]
         for id in filter(None, [saved.difficulty, *(s.chosen or s.plan for s in states)]):
             if not (self._plans.is_layers(id) or self._plans.get(id)):

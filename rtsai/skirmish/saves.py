@@ -12,7 +12,6 @@ from rtsai.skirmish.army.tactics import Skirmishing
 from rtsai.skirmish.command.orders import Standing
 from rtsai.skirmish.economy.gathering import Gathering
 from rtsai.skirmish.economy.wants import Books
-from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.mechanics.casting import Casts
 from rtsai.skirmish.mechanics.transport import Travellers
 from rtsai.skirmish.migrations import MIGRATIONS
@@ -45,14 +44,14 @@ class Saved:
         return seal(KIND, FORMAT, self)
 
 
-def unsealed(data: object, rules: Rules) -> Saved:
+def unsealed(data: object) -> Saved:
     """A node's own memory is read when it is used, since its slot may have passed to another."""
     saved = unseal(KIND, FORMAT, Saved, data, MIGRATIONS)
     try:
         for faction, state in saved.factions.items():
             for name in sorted(state.shared.keys() & SHARED):
                 path, record = ("factions", faction, "shared", name), locate(state.shared[name])
-                state.shared[name] = read(SHARED[name], record, {"type": rules.types}, path)
+                state.shared[name] = read(SHARED[name], record, path=path)
     except DocumentError as error:
         raise damaged(error.problems[0]) from error
     return saved

@@ -6,13 +6,12 @@ A new node adds nothing here: what it remembers is kept under it, in `memories` 
 from enum import IntEnum
 from typing import Any, Literal, TypeVar
 
-from attrs import Factory, define, field
+from attrs import Factory, define
 
 from rtsai.core.dice import Dice
 from rtsai.core.geometry import Point, Spot, distance
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
-from rtsai.core.settings import naming
 from rtsai.skirmish.host.services import Hit
 
 T = TypeVar("T")
@@ -125,7 +124,7 @@ class Sighting:
     """An enemy as it was last seen."""
 
     id: int
-    type: str = field(metadata=naming("type"))
+    type: str
     faction: str
     x: float
     z: float

@@ -88,9 +88,6 @@ def test_a_change_of_the_first_item_counts_as_an_edit(match):
     assert "has been edited" in ai.warnings[0]
 
 
-SITE = {"type": "x", "purpose": "want", "step": None, "since": 0}
-
-
 def resealed(save, **changes):
     save["state"]["factions"]["p1"] |= changes
     return save | {"checksum": digest(save["state"]), "exact": "{}"}
@@ -107,7 +104,6 @@ def resealed(save, **changes):
         (lambda save: save["state"]["factions"]["p1"].update(formed=3) or save, "checksum"),
         (lambda save: resealed(save, formed="x"), "formed: must be a whole number"),
         (lambda save: resealed(save, shared={"Books": 3}), r"shared\.Books: must be a mapping"),
-        (lambda save: resealed(save, shared={"Books": {"projects": [SITE]}}), "unknown type 'x'"),
         (lambda save: resealed(save, plan="gone"), "no longer has: 'gone'"),
         (lambda save: resealed(save, chosen="gone"), "no longer has: 'gone'"),
     ],

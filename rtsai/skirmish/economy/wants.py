@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import inf
 from typing import Literal
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, centre, within
-from rtsai.core.settings import naming, setting
+from rtsai.core.settings import setting
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
@@ -97,7 +97,7 @@ class Placement:
 class Project:
     """One building or technology, from when it is first wanted until its site is seen."""
 
-    type: str = field(metadata=naming("type"))
+    type: str
     purpose: Purpose
     step: int | None
     since: float

@@ -3,11 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from attrs import Factory, define, field
+from attrs import Factory, define
 
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot, distance
-from rtsai.core.settings import naming
 from rtsai.skirmish.host.catalogue import Ability, Effect
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
@@ -23,7 +22,7 @@ class CastOrder:
     """An order to use an ability, from when it is given until its effect is over."""
 
     caster: int
-    type: str = field(metadata=naming("type"))
+    type: str
     ability: str
     target: int | None
     x: float

@@ -49,8 +49,8 @@ def _of_type(whose: str, board: Blackboard, name: str) -> int:
 
 
 def _of_role(whose: str, role: str, board: Blackboard) -> int:
-    types, counts = RULES(board).types, _counts(board, whose)
-    return sum(n for type, n in counts.items() if type in types and types[type].role == role)
+    types = RULES(board).types
+    return sum(n for type, n in _counts(board, whose).items() if types[type].role == role)
 
 
 def _counting(whose: str, about: str) -> Iterator[Variable]:
