@@ -1,4 +1,5 @@
 import os
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -33,3 +34,19 @@ def require():
 def arms():
     """Rules with fliers, ships, transports, abilities, an upgrade and two races."""
     return read_rules(Path(__file__).with_name("arms.yaml"))
+
+
+@pytest.fixture(scope="session")
+def shapes():
+    """The game in shapes.yaml, in which each keyword changes a type, adds one, or sets a field."""
+    whole = read_rules(Path(__file__).with_name("shapes.yaml"))
+
+    def changed(buildings=(), units=(), **changes):
+        rules = deepcopy(whole)
+        rules["buildings"] += buildings
+        rules["units"] += units
+        for kind in rules["buildings"] + rules["units"] + rules["items"]:
+            kind.update(changes.pop(kind["id"], {}))
+        return rules | changes
+
+    return changed

@@ -1,4 +1,4 @@
-# The stock subtrees for tactics, abilities and transports.
+# The stock subtrees for tactics, and for the mechanics that only some games have.
 trees:
   Tactics:
     each:
@@ -31,3 +31,22 @@ trees:
         each:
           - use: SendEmptyBack
           - {name: Land, sequence: [use: ChooseLanding, use: Unload]}
+
+  TakePoints:
+    squad: {name: Points, muster: {use: ChoosePoints, with: {share: $share}}, do: {use: HoldPoint}}
+
+  Raid:
+    squad: {name: Raiders, muster: {use: ChooseRaid, with: {size: $size}}, do: {use: StrikeTarget}}
+
+  Infiltrate:
+    squad: {name: Infiltrators, muster: {use: ChooseUnwatched}, do: {use: StrikeTarget}}
+
+  Detect:
+    sequence:
+      - use: HiddenEnemies
+      - each:
+          - use: WantDetectors
+          - squad: {name: Detectors, muster: {use: CallDetectors}, do: {use: Reveal}}
+
+  ManGarrisons:
+    squad: {name: Garrison, muster: {use: CallCrews}, do: {use: ManShelter}}

@@ -69,8 +69,8 @@ def look(
         nodes.RULES: rules,
         nodes.STATE: state,
         nodes.VIEW: view,
-        nodes.GROUND: Ground(host, rules, view),
-        nodes.PLACES: Places(rules, view, plan.places if plan else {}),
+        nodes.GROUND: (ground := Ground(host, rules, view)),
+        nodes.PLACES: Places(rules, view, ground, plan.places if plan else {}),
         nodes.DANGER: danger,
         nodes.ODDS: Odds(rules, view, state, danger),
         nodes.EVENTS: events,
@@ -160,7 +160,8 @@ class Agent:
     def record_hit(self, hit: Hit) -> None:
         """One on the faction or on an ally."""
         on_the_base = hit.type in self.rules.buildings or hit.type in self.rules.workers
-        if with_finite([hit], "combat.damaged", self._warn) and on_the_base:
+        unseen = hit.attacker is None and self.rules.hidden
+        if with_finite([hit], "combat.damaged", self._warn) and (on_the_base or unseen):
             others = [earlier for earlier in self.state.hits if earlier.target != hit.target]
             self.state.hits = [*others[1 - MOST_HITS :], hit]
 

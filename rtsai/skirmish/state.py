@@ -16,7 +16,20 @@ from rtsai.skirmish.host.services import Hit
 
 T = TypeVar("T")
 
-SquadKind = Literal["plan", "wave", "defence", "scout", "relief", "support", "transport", "claim"]
+SquadKind = Literal[
+    "plan",
+    "wave",
+    "defence",
+    "scout",
+    "relief",
+    "support",
+    "transport",
+    "claim",
+    "points",
+    "raid",
+    "detectors",
+    "garrison",
+]
 Phase = Literal["recruiting", "gathering", "active", "returning", "ended"]
 Trouble = Literal["node", "site", "target", "loss", "beach"]
 
@@ -165,7 +178,7 @@ class FactionState:
     """Whether the faction has played already, so that a new plan finds a game in progress."""
 
     hits: list[Hit] = Factory(list)
-    """On its own and its allies' buildings and workers, since the last think."""
+    """Since the last think: on its own and its allies' buildings and workers, or from hiding."""
     squads: list[Squad] = Factory(list)
     formed: int = 0
     """How many squads have been formed, from which come their ids."""

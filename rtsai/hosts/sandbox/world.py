@@ -49,7 +49,7 @@ class World:
             for id in self.kinds
         }
         self.has_covers = any(kind.stands_on for kind in rules.buildings)
-        self.improved = {id: set(facts.improved_by(id)) for id in self.technologies}
+        self.improved = {id: facts.improved_by(id) for id in self.technologies}
 
         self.rows, self.players = state.rows, state.players
         self.tick, self._ids = state.tick, state.ids

@@ -12,6 +12,7 @@ from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, ODDS, Subtree
 from rtsai.skirmish.state import Goal, Priority, Task
 from rtsai.skirmish.view.fights import CERTAIN
 from rtsai.skirmish.view.places import Circle, Place
+from rtsai.skirmish.view.worth import stakes
 
 AROUND = 2.0
 """How far, in the game's `near`, the enemies are whose losses count as progress."""
@@ -333,8 +334,15 @@ class PressOn(_OnTheWay):
         return self.wait("going for {} at {:.0f}, {:.0f}", what, goal.x, goal.z)
 
     def _is_hunted(self, target: Entity) -> bool:
-        """An order to attack one enemy ignores all others, so it is for a raid's prey, close by."""
+        """An order to attack one enemy ignores all others, so it is for a raid's prey, close by.
+
+        It is for a wall or a plant too, when no soldier is near.
+        """
         prey = self.squad.kind == "plan" and target.type in self.rules.all_named(
             self.settings.targets
         )
-        return prey and bool(within(self.members, self.rules.near, target))
+        rules, view = self.rules, self.view
+        if not prey and (target.type in rules.walls or target.id in stakes(rules, view)):
+            around = view.enemy_grid.within(rules.near, target)
+            prey = not any(enemy.type in rules.fighters for enemy in around)
+        return prey and bool(within(self.members, rules.near, target))

@@ -1,6 +1,6 @@
 """What an attack goes for. The stock subtree `Target` tries one kind of target after another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from attrs import define, frozen
@@ -16,6 +16,7 @@ from rtsai.skirmish.settings import listed
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.places import Circle
 from rtsai.skirmish.view.sight import Enemy
+from rtsai.skirmish.view.worth import stakes, wall_in_the_way
 
 NO_TARGET = "no enemy is left that can be reached"
 DEFENDED = "every target is too well defended for these soldiers"
@@ -117,7 +118,7 @@ class FindTarget(Commander):
             for aim in self._aims()
             if (party.area and not aim.id) or avoids("target", aim) == abandoned
         )
-        for aim in nearest_first(aims, party.area or party.origin)[:MOST_TRIED]:
+        for aim in map(self._way_in, self._in_order(aims)[:MOST_TRIED]):
             if self._is_a_stronghold(aim):
                 party.why = DEFENDED
             elif units := self._able(aim):
@@ -125,9 +126,27 @@ class FindTarget(Commander):
                 return self.succeed("{} at {:.0f}, {:.0f}", aim.what, aim.x, aim.z)
         return self.fail(party.why)
 
+    def _in_order(self, aims: Iterable[Aim]) -> list[Aim]:
+        """The nearest first, but a building that others need is worth a short walk."""
+        start, extra, near = (
+            self.party.area or self.party.origin,
+            stakes(self.rules, self.view),
+            self.rules.near,
+        )
+        return sorted(aims, key=lambda aim: distance(aim, start) - near * (aim.id in extra))
+
+    def _way_in(self, aim: Aim) -> Aim:
+        party = self.party
+        wall = self.rules.walls and wall_in_the_way(
+            self.rules, self.view, self.ground, party.units, party.origin, aim
+        )
+        return Aim(wall.x, wall.z, wall.type, wall.id) if wall else aim
+
     def _aims(self) -> list[Aim]:
         rules, view, area = self.rules, self.view, self.party.area
         known: Sequence[Enemy] = view.enemy_grid.within(area.radius, area) if area else view.known
+        if rules.walls and self.settings.among != "preferred":
+            known = [enemy for enemy in known if enemy.type not in rules.walls]
         buildings = [enemy for enemy in known if enemy.type in rules.buildings]
         starts = [Aim(*rival.start, f"the start of {rival.id}") for rival in view.rivals]
         match self.settings.among:

@@ -40,7 +40,7 @@ class Ledger:
         self.supply_coming = sum([rules.types[site.type].provides for site in view.sites])
         for id in rules.supply_units:
             self.supply_coming += rules.types[id].provides * view.queued[id]
-        self.forerunners: list[Callable[[EntityType], EntityType | Barrier | None]] = []
+        self.forerunners: list[Callable[[EntityType], EntityType | None]] = []
         """Each says what a mechanic needs to have under way before a type is ordered."""
 
     def barrier(self, kind: EntityType) -> Barrier | None:
@@ -79,7 +79,10 @@ class Ledger:
     def _begun(self) -> frozenset[str]:
         return frozenset([*+self.owned, *self._rules.workers])
 
-    def forerunner(self, kind: EntityType) -> EntityType | Barrier | None:
+    def forbid(self, kind: EntityType, cause: str) -> None:
+        self._barriers[kind.id] = Barrier(cause, ban=True)
+
+    def forerunner(self, kind: EntityType) -> EntityType | None:
         return next(filter(None, (ask(kind) for ask in self.forerunners)), None)
 
     def best(self, name: str, *roles: Role) -> EntityType:

@@ -20,7 +20,7 @@ from rtsai.skirmish.nodes import DONE, EVENTS, PLACES, VARIABLES, Blueprint, Pla
 from rtsai.skirmish.settings import Conditions, conditions, counted, listed
 from rtsai.skirmish.state import FactionState, recall
 from rtsai.skirmish.view.memory import Intel
-from rtsai.skirmish.view.places import Place
+from rtsai.skirmish.view.places import CHOKE, Place
 
 
 @frozen
@@ -44,6 +44,9 @@ class Step:
         maximum=1,
     )
     at: Place | None = setting("Where to build, in place of `forward`.", default=None)
+    along: Place | None = setting(
+        "For a wall: the place to close, such as `choke`. It leaves a gap.", default=None
+    )
     spread: bool = setting(
         "Whether to build at the headquarters that is furthest from any other of this type.",
         default=False,
@@ -52,13 +55,15 @@ class Step:
     def problems(self) -> Faults:
         if self.keep and self.count > 1:
             yield ("count",), "a step has `count` or `keep`, not both"
+        if self.along and (self.at or self.forward or self.spread or self.keep or self.count > 1):
+            yield ("along",), "says where and how many, so the step needs only a `type` and `when`"
         if self.at and (self.forward or self.spread):
             yield ("at",), "a step with `at` cannot have `forward` or `spread`"
 
     @property
     def standing(self) -> bool:
         """Whether it may come up at any time, rather than once in its turn."""
-        return bool(self.keep or self.when)
+        return bool(self.keep or self.when or self.along)
 
 
 @define
@@ -174,6 +179,8 @@ class BuildOrderStep(Asking):
         if step.keep:
             owned = self.rules.count(self.ledger.owned, step.type, *BUILT)
             progress.built[number] = min(owned, step.keep)
+        if step.along:
+            progress.built[number] = int(not self._spots(self.ledger.best(step.type, *BUILT)))
         if progress.built.get(number, 0) >= (step.keep or step.count):
             return self.succeed(DONE)
         if project and project.placement:
@@ -192,6 +199,7 @@ class BuildOrderStep(Asking):
                 return self._skip(kind, barrier)
         want = Want(kind, "order", key=slot, step=number, prerequisites=settings.prerequisites)
         want.patience, want.around = min(settings.patience, PATIENCE_SECONDS), self._around()
+        want.spots, want.radius = self._spots(kind), 0 if step.along else None
         self.ask(want)
         no_site = project and self.view.now < project.retry_at
         return False if step.standing and no_site else None
@@ -216,6 +224,12 @@ class BuildOrderStep(Asking):
             and (step.standing or (number < self.number and not progress.built.get(number)))
             for number, step in enumerate(self.settings.steps, 1)
         )
+
+    def _spots(self, kind: EntityType) -> list[Point]:
+        place = self.step.along or self.step.at
+        if kind.id in self.rules.walls and not place:
+            place = Place(forward=self.step.forward) if self.step.forward else CHOKE
+        return self.places.spots(place, kind) if place else []
 
     def _around(self) -> Point | None:
         view, types, step = self.view, self.rules.types, self.step

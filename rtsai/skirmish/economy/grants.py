@@ -9,7 +9,7 @@ from py_trees.common import Status
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, centre, nearest_first, point, within
 from rtsai.core.nodes import Node, Sequence
-from rtsai.skirmish.command.ledger import LEDGER, Barrier
+from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.economy.sites import Square, find_site, first_site
 from rtsai.skirmish.economy.timeline import Timeline
@@ -17,7 +17,7 @@ from rtsai.skirmish.economy.wants import Books, Option, Placement, Project, Want
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, PlanLeaf
+from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, PLACES, PlanLeaf
 
 RETRY_SECONDS = 10
 """The pause after a search finds no site, or after builders have been sent to one."""
@@ -91,10 +91,7 @@ class Allowed(_Step):
         if counted and ledger.ordered[want.kind.id]:  # The next think sees if that is enough.
             return self.wait("{}: one has just been ordered", want.kind.id)
         if not all(barriers := [ledger.barrier(kind) for kind in kinds]):
-            first = None if want.mix else ledger.forerunner(want.kind)
-            if isinstance(first, Barrier):
-                return self.fail("{}: {}", want.kind.id, first.cause)
-            if first:
+            if not want.mix and (first := ledger.forerunner(want.kind)):
                 return self.wait("{}: a {} must come first", want.kind.id, first.id)
             return self.succeed("allowed")
         barrier = next(filter(None, barriers))
@@ -255,6 +252,7 @@ class FindSite(_Step):
 
     danger = DANGER.read()
     ground = GROUND.read()
+    places = PLACES.read()
 
     def act(self) -> bool:
         grant, view, types, project = self.grant, self.view, self.rules.types, self.project
@@ -296,7 +294,15 @@ class FindSite(_Step):
     def _area(self) -> tuple[Point, float]:
         """Where to look for a site, and how far. Each search for a dock tries further along."""
         want, chart, near = self.grant.want, self.ground.chart, self.rules.near
-        around = want.around or self.view.base
+        serves = want.kind.accepts and not want.kind.shore and want.purpose in ("want", "order")
+        field = (
+            self.places.free_field(want.kind.accepts, at_home=True)
+            if serves and not want.around
+            else None
+        )
+        if field and (self.project.failed_searches or self.danger.at(field, want.kind.id)):
+            field = None
+        around = want.around or field or self.view.base
         if want.kind.shore and chart and (beaches := chart.harbours(chart.island(around))):
             beach = nearest_first(beaches, around)[4 * self.project.failed_searches % len(beaches)]
             return point(beach), near
@@ -340,7 +346,7 @@ class PlaceSite(_Step):
         builder = nearest_first(grant.builders, grant.site)[0]
         self.orders.place(builder, self.kind, grant.site)
         self.project.placement = Placement(*grant.site, builder.id, self.view.now)
-        if grant.want.purpose in ON_DEMAND:
+        if grant.want.purpose in ON_DEMAND or self.kind.id in self.rules.walls:
             self.state.record(Books).on_demand.add(self.kind.id)
         return self.succeed("{} placed at {:g}, {:g}", self.kind.id, *grant.site)
 

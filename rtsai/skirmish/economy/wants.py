@@ -7,14 +7,14 @@ from typing import Literal
 from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import Point, centre, within
+from rtsai.core.geometry import Point, Spot, centre, distance
 from rtsai.core.settings import setting
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import PLACES, PlanLeaf
 from rtsai.skirmish.settings import MOST_ENTRIES, counted
-from rtsai.skirmish.view.places import Circle, Place
+from rtsai.skirmish.view.places import CHOKE, EXPANSION, Circle, Place
 
 Purpose = Literal[
     "want",
@@ -209,10 +209,11 @@ class Have(Asking):
         want = Want(kind, key=key, patience=settings.patience, prerequisites=settings.prerequisites)
         if area and kind.role == "building" and not kind.upgrade_of:
             types = rules.with_upgrades(rules.named(name))
-            there = within((b for b in self.view.buildings if b.type in types), area.radius, area)
+            alike = [b for b in self.view.buildings if b.type in types]
             ordered = [p.placement for p in self.books.projects if p.placement and p.type in types]
+            there = [building for building in alike if self._is_there(building, area)]
             done = sum(building.progress >= 1 for building in there)
-            owned = len(there) + len(within(ordered, area.radius, area))
+            owned = len(there) + sum(self._is_there(placement, area) for placement in ordered)
             want.around, want.radius = centre([area]), area.radius - rules.catalogue.cell
         if done >= count:
             return self.succeed("it has {} {}", done, name)
@@ -222,4 +223,12 @@ class Have(Asking):
         if barrier and not (barrier.lifting or (barrier.missing and settings.prerequisites)):
             return self.fail("{}: {}", kind.id, barrier.cause)
         want.count = count - owned
+        if place := settings.at or (CHOKE if kind.id in rules.walls else None):
+            want.spots = self.places.spots(place, kind)
         return self.ask(want, "{} of {}", owned, count)
+
+    def _is_there(self, spot: Spot, area: Circle) -> bool:
+        """An expansion is the next free field, so all that are away from home count."""
+        if self.settings.at == EXPANSION and self.places.is_found(EXPANSION):
+            return distance(spot, self.view.base) > self.rules.near
+        return distance(spot, area) <= area.radius

@@ -78,7 +78,7 @@ class Chart:
     def _coasts(self) -> dict[int | None, list[Beach]]:
         seas, spaced = self._regions["water"], dict[object, Beach]()
         for cell, island in self._regions["ground"].items():
-            for water in _neighbours(cell):
+            for water in neighbours(cell):
                 if sea := seas.get(water):
                     x, z = self._middle(cell)
                     stretch = island, sea, x // self._spacing, z // self._spacing
@@ -113,13 +113,13 @@ def _label(rows: Sequence[str], marks: str) -> dict[Cell, int]:
             labels[first] = count = count + 1
             found = [first]
             while found:
-                for cell in _neighbours(found.pop()):
+                for cell in neighbours(found.pop()):
                     if labels.get(cell) == 0:
                         labels[cell] = count
                         found.append(cell)
     return labels
 
 
-def _neighbours(cell: Cell) -> tuple[Cell, ...]:
+def neighbours(cell: Cell) -> tuple[Cell, ...]:
     x, z = cell
     return (x + 1, z), (x - 1, z), (x, z + 1), (x, z - 1)

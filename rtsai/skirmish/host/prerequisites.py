@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from attrs import Factory, define
 
+from rtsai.skirmish.host.catalogue import EntityType
+
 Way = list[str] | None
 
 
@@ -12,7 +14,7 @@ class Prerequisites:
     """For a faction that has certain types. It keeps the ways that it has found."""
 
     _makers: Mapping[str, Sequence[str]]
-    _requires: Mapping[str, Sequence[str]]
+    _types: Mapping[str, EntityType]
     _prices: Mapping[str, float]
     _of_race: Collection[str]
     _have: Collection[str]
@@ -44,7 +46,10 @@ class Prerequisites:
         if id not in self._of_race:
             return None
         makers, steps = [each for each in self._makers[id] if each in self._of_race], list[str]()
-        needs = [[need] for need in self._requires[id] if not self._meets(need)]
+        kind = self._types[id]
+        needs = [[need] for need in kind.requires if not self._meets(need)]
+        if kind.upgrade_of and kind.upgrade_of not in (*self._makers[id], *self._have):
+            needs.append([kind.upgrade_of])  # A module needs the building that it goes on.
         for options in needs if any(m in self._have for m in makers) else [makers, *needs]:
             if not (ways := list(filter(None, map(way_to, options)))):
                 return None

@@ -7,8 +7,10 @@ from typing import Protocol
 
 from attrs import Factory, frozen
 
+from rtsai.core.geometry import Point
 from rtsai.skirmish.host.catalogue import Ability, Catalogue, EntityType, Role
 from rtsai.skirmish.host.chart import Chart
+from rtsai.skirmish.host.chokes import Choke
 from rtsai.skirmish.host.prerequisites import Prerequisites
 from rtsai.skirmish.host.tags import WALL, tags_of
 
@@ -64,7 +66,7 @@ class Rules:
         self.fighters = tuple(id for id in self.soldiers if self.types[id].dps)
         self.longest_range = max((kind.range for kind in catalogue.types), default=0.0)
         self.prices = {kind.id: sum(kind.cost.values()) for kind in catalogue.types}
-        self.makers, self._requires = _makers_and_requirements(catalogue)
+        self.makers = _makers(catalogue)
         workers = frozenset(self.workers)
         self._workers_jobs = {id for id, by in self.makers.items() if not workers.isdisjoint(by)}
         self.trainers = self.units.intersection(
@@ -104,17 +106,22 @@ class Rules:
         self.figures = lru_cache(32)(self._figures_with)
         """The `Figures` of a faction that has researched a frozenset of technologies."""
         self._prerequisites = lru_cache(32)(self._prerequisites_with)
+        self._improved: dict[tuple[str, ...], frozenset[str]] = {}
         self._bonuses: dict[tuple[str, str], float] = {}
         self._damages: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], float] = {}
         self.charts: dict[str, Chart | None] = {}
         """Each faction's, once it has asked."""
+        self.chokes: dict[tuple[str, Point], Choke | None] = {}
+        """By faction, and by the enemy's start."""
         self._upgrades: dict[str, list[str]] = {}
         for kind in catalogue.types:
             for earlier in self.lineage(kind.id)[1:]:
                 self._upgrades.setdefault(earlier, []).append(kind.id)
         new = (kind for kind in catalogue.types if self.makers[kind.id] and not kind.upgrade_of)
         self._cheapest_first = sorted(new, key=lambda kind: self.prices[kind.id])
+        self.earners = [kind for kind in self._cheapest_first if kind.income]
+        """What can be made that has an `income`, the cheapest first."""
         self.supply_units = [k.id for k in catalogue.types if k.provides and k.role in UNITS]
         self._houses = [kind for kind in self._cheapest_first if kind.provides > kind.supply]
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
@@ -179,10 +186,6 @@ class Rules:
         )
         return sorted(kinds, key=lambda kind: self.prices[kind.id] / kind.gives[capacity])
 
-    def earners(self) -> list[EntityType]:
-        """What can be made that has an `income`, the cheapest first."""
-        return [kind for kind in self._cheapest_first if kind.income]
-
     def spare(self, counts: Mapping[str, int], capacity: str) -> float:
         """What so many of each type give of a capacity, less what they need."""
         kinds = ((self.types[id], count) for id, count in counts.items())
@@ -205,7 +208,7 @@ class Rules:
 
     def _prerequisites_with(self, have: frozenset[str], race: str | None) -> Prerequisites:
         meets, ours = cache(partial(self._has, have=have)), self.of_race(race)
-        return Prerequisites(self.makers, self._requires, self.prices, ours, have, meets)
+        return Prerequisites(self.makers, self.types, self.prices, ours, have, meets)
 
     def lacking(self, id: str, have: Collection[str]) -> str | None:
         """The last of those, which it needs itself."""
@@ -273,8 +276,10 @@ class Rules:
                 figures.load[id] *= technology.load
         return figures if figures.damage else PLAIN
 
-    def improved_by(self, technology: str) -> list[str]:
-        return list(dict.fromkeys(self.all_named(self.types[technology].improves)))
+    def improved_by(self, technology: str) -> frozenset[str]:
+        if (names := self.types[technology].improves) not in self._improved:
+            self._improved[names] = frozenset(self.all_named(names))
+        return self._improved[names]
 
     def tags(self, id: str) -> list[str]:
         return self._tags.get(id, [])
@@ -296,22 +301,16 @@ class Rules:
         return self.bonus(attacker, victim) > 0
 
 
-def _makers_and_requirements(
-    catalogue: Catalogue,
-) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
-    """An upgrade is made by what it was before. A module is made by a unit, and requires that."""
-    kinds = {kind.id: kind for kind in catalogue.types}
-    makers, requires = dict.fromkeys(kinds, tuple[str, ...]()), {}
+def _makers(catalogue: Catalogue) -> dict[str, tuple[str, ...]]:
+    """An upgrade is made by what it was before, unless it is a module, which a unit places."""
+    makers, units = dict.fromkeys(catalogue.ids(), tuple[str, ...]()), set(catalogue.ids(*UNITS))
     for maker in catalogue.types:
-        makers |= {id: (*makers[id], maker.id) for id in maker.makes if id in kinds}
-    for id, kind in kinds.items():
-        requires[id] = kind.requires
-        placed = kind.role == "building" and any(kinds[m].role != "building" for m in makers[id])
-        if kind.upgrade_of and placed:
-            requires[id] += (kind.upgrade_of,)
-        elif kind.upgrade_of in kinds and kind.upgrade_of not in makers[id]:
-            makers[id] += (kind.upgrade_of,)
-    return makers, requires
+        makers |= {id: (*makers[id], maker.id) for id in maker.makes if id in makers}
+    for kind in catalogue.types:
+        is_module = kind.role == "building" and not units.isdisjoint(makers[kind.id])
+        if kind.upgrade_of in makers and kind.upgrade_of not in makers[kind.id] and not is_module:
+            makers[kind.id] += (kind.upgrade_of,)
+    return makers
 
 
 def _healing(kind: EntityType) -> float:

@@ -1,6 +1,6 @@
 """Capacities, such as power: while one is short, the buildings that need it do nothing."""
 
-from rtsai.skirmish.command.ledger import LEDGER, Barrier
+from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.economy.wants import Asking, Want
 from rtsai.skirmish.host.catalogue import EntityType
 
@@ -15,8 +15,11 @@ class KeepCapacities(Asking):
     def act(self) -> bool | None:
         self.ledger.forerunners.append(self._forerunner)
         spare = {name: self._spare(name) for name in self.rules.capacities}
-        for name in (name for name in spare if spare[name] < -ROUNDING):
-            if giver := self._giver(name):
+        for name in spare:
+            if not (giver := self._giver(name)):
+                for kind in (k for k in self.rules.types.values() if self._overdraws(k, name)):
+                    self.ledger.forbid(kind, f"there is too little {name}")
+            elif spare[name] < -ROUNDING:
                 want = Want(giver, "capacity", key=name, firm=True, prerequisites=True)
                 return self.ask(want, "{:g} {} short", -spare[name], name)
         figures = (part for name in spare for part in (spare[name], name))
@@ -33,10 +36,10 @@ class KeepCapacities(Asking):
         ]
         return ledger.best_of(able) if able else None
 
-    def _forerunner(self, kind: EntityType) -> EntityType | Barrier | None:
-        before = self.rules.types[kind.upgrade_of or ""]
-        for name, need in kind.needs.items():
-            added = need - kind.gives.get(name, 0) - before.needs.get(name, 0)
-            if added > 0 and added > self._spare(name) + ROUNDING:
-                return self._giver(name) or Barrier(f"there is too little {name}", ban=True)
-        return None
+    def _forerunner(self, kind: EntityType) -> EntityType | None:
+        return next((self._giver(name) for name in kind.needs if self._overdraws(kind, name)), None)
+
+    def _overdraws(self, kind: EntityType, name: str) -> bool:
+        before = self.rules.types[kind.upgrade_of].needs if kind.upgrade_of else {}
+        added = kind.needs.get(name, 0) - kind.gives.get(name, 0) - before.get(name, 0)
+        return added > 0 and added > self._spare(name) + ROUNDING

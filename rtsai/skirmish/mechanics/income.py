@@ -39,7 +39,7 @@ class ClaimIncome(Asking):
 
     def act(self) -> bool | None:
         self._learn()
-        earners = [kind for kind in self.rules.earners() if self._is_wanted(kind)]
+        earners = [kind for kind in self.rules.earners if self._is_wanted(kind)]
         for kind in sorted(earners, key=self._payback):
             places = self._places(kind)
             for key, spots in places:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
+from rtsai.skirmish.host.capabilities import CANCEL, POINTS
 from rtsai.skirmish.host.rules import Rules
 
-Mechanic = Literal["capacities", "income"]
+Mechanic = Literal[
+    "capacities", "income", "raids", "points", "detection", "stealth", "garrisons", "cancelling"
+]
 
 
 class Row(NamedTuple):
@@ -17,8 +20,18 @@ class Row(NamedTuple):
 
 
 MECHANICS = (
+    Row("cancelling", "CancelDoomed", lambda rules: True, CANCEL.name),
     Row("capacities", "KeepCapacities", lambda rules: rules.capacities),
-    Row("income", "ClaimIncome", Rules.earners),
+    Row("detection", "Detect", lambda rules: rules.hidden and rules.detectors),
+    Row("income", "ClaimIncome", lambda rules: rules.earners),
+    Row(
+        "garrisons",
+        "ManGarrisons",
+        lambda rules: any(rules.types[id].carries for id in rules.buildings),
+    ),
+    Row("stealth", "Infiltrate", lambda rules: rules.hidden.intersection(rules.fighters)),
+    Row("points", "TakePoints", lambda rules: rules.catalogue.points, POINTS.name),
+    Row("raids", "Raid", lambda rules: rules.capacities or rules.earners),
 )
 
 

@@ -15,6 +15,7 @@ from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.mechanics.table import nodes_for
 from rtsai.skirmish.nodes import Blueprint
+from rtsai.skirmish.plan.barren import makes_nothing
 from rtsai.skirmish.plan.expansion import blueprint_of
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer, any_fields
@@ -82,6 +83,7 @@ def check_plan(
         yield from places_off_the_map(record, map_size) if map_size else ()
 
     warnings += [*_in_records(plan, resolver, faults), *found.values()]
+    warnings += (plan.origin.problem(*fault) for fault in makes_nothing(blueprint, rules))
     return Checked(plan, [*warnings, *beside_a_tree(plan)], blueprint)
 
 
@@ -153,6 +155,9 @@ def _errors(plan: Plan, rules: Rules) -> Faults:
         yield ("house",), f"{plan.house} adds no supply"
     if (named := plan.transport) and not any(types[id].carries for id in rules.named(named.type)):
         yield ("transport",), f"{named.type} is no transport: it carries nobody"
+    for index, step in enumerate(plan.build):
+        if step.along and step.type not in rules.walls:
+            yield ("build", index, "along"), f"{step.type} is no wall: it lacks the tag `wall`"
     if plan.farms and not types[plan.farms.type].yields:
         yield ("farms", "type"), f"{plan.farms.type} is no farm: it yields nothing"
     for index, id in enumerate(plan.drop_sites.types if plan.drop_sites else ()):

@@ -11,7 +11,7 @@ from rtsai.skirmish.host.rules import BUILT, UNITS
 from rtsai.skirmish.host.tags import ids_and_tags
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.tree.variables import SIDES, VariableNames
-from rtsai.skirmish.view.places import BUILT_IN_PLACES
+from rtsai.skirmish.view.places import BUILT_IN_PLACES, FOUND_PLACES
 
 
 def names_in(catalogue: Catalogue | None) -> Names:
@@ -45,7 +45,9 @@ def with_own_names(
         names["trigger"] = members["TRIGGER"] = triggers
     if map_places is not None:
         named = (name for plan in plans for name in plan.places)
-        names["place"] = places = list(dict.fromkeys([*BUILT_IN_PLACES, *named, *map_places]))
+        names["place"] = places = list(
+            dict.fromkeys([*BUILT_IN_PLACES, *named, *map_places, *FOUND_PLACES])
+        )
         types = ["", *(f".{type}" for type in names["type"])]
         members["PLACE_SIDE"] = (
             f"{p}.{s}{t}" for p in (*places, "squad") for s in SIDES for t in types

@@ -42,12 +42,19 @@ from rtsai.skirmish.economy import (
 )
 from rtsai.skirmish.mechanics import (
     abilities,
+    cancelling,
     capacities,
     crossings,
     effects,
+    garrisons,
     income,
     overseas,
+    points,
+    raids,
+    research,
+    stealth,
     transport,
+    walls,
 )
 from rtsai.skirmish.nodes import SQUAD, Blueprint, PlanNode, Subtree, Variable
 from rtsai.skirmish.tree import signals, variants
@@ -130,7 +137,8 @@ BUILT_IN: Mapping[str, NodeType] = {
     **_registered("tactics", tactics),
     **_registered("abilities", abilities, effects),
     **_registered("water", transport, overseas, crossings),
-    **_registered("mechanics", capacities, income),
+    **_registered("mechanics", capacities, income, raids, points, stealth),
+    **_registered("mechanics", garrisons, walls, research, cancelling),
 }
 VERBS = {kind.key: kind for kind in BUILT_IN.values() if kind.key}
 """The nodes that a document names by a key of their own."""

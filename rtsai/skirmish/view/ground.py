@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from rtsai.core.geometry import Point, Spot, distance, point
+from rtsai.core.geometry import Point, Spot, distance, nearest, point
 from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.capabilities import PATHS, WATER
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.chart import Chart
+from rtsai.skirmish.host.chokes import Choke, find_choke
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Host
 from rtsai.skirmish.view.grid import by_square
@@ -36,6 +37,22 @@ class Ground:
             size = self._view.map_size
             rules.charts[faction] = Chart(rows, size, rules.near / 3) if wanted else None
         return rules.charts[faction]
+
+    @lazy
+    def choke(self) -> Choke | None:
+        """None if its start lies open, or if the host has no walking map."""
+        view, host, chokes = self._view, WATER.of(self._host), self._rules.chokes
+        home = Point(*view.faction.start)
+        enemy = nearest((Point(*rival.start) for rival in view.rivals), home)
+        if host is None or enemy is None:
+            return None
+        if (key := (view.faction.id, enemy)) not in chokes:
+            rows = host.water_map(view.faction.id)
+            found = (
+                rows and rows[0] and find_choke(rows, view.map_size, home, enemy, self._rules.near)
+            )
+            chokes[key] = found or None
+        return chokes[key]
 
     def walk(self, start: Spot, goal: Spot) -> float | None:
         """How far it is on foot; None if there is no way."""

@@ -1,18 +1,24 @@
 """Places as a plan writes them, and where they are in one think."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import ClassVar, NamedTuple
 
 from attrs import frozen
 
 from rtsai.core.doubts import parts_of
-from rtsai.core.geometry import Point, nearest, point
+from rtsai.core.geometry import Point, Spot, centre, distance, nearest, nearest_first, point, within
 from rtsai.core.located import Faults
 from rtsai.core.settings import Share, setting
+from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import ResourceNode
+from rtsai.skirmish.view.ground import Ground
+from rtsai.skirmish.view.lines import on_the_grid, wall_line
 from rtsai.skirmish.view.sight import Enemy, View
 
 BUILT_IN_PLACES = ("base", "rally", "enemy", "ally")
+FOUND_PLACES = ("choke", "expansion")
+"""The ground gives these, unless the plan or the map has a place of that name."""
 
 
 @frozen(cache_hash=True)
@@ -23,7 +29,7 @@ class Place:
     in_order: ClassVar[tuple[str, ...]] = ("x", "z")
 
     name: str | None = setting(
-        "`base`, `rally`, `enemy`, `ally`, or a place that the plan or the map names.",
+        "`base`, `rally`, `enemy`, `ally`, `choke`, `expansion`, or a name of the plan or map.",
         default=None,
         names="place",
     )
@@ -62,7 +68,7 @@ class Place:
         return f"{self.x:g}, {self.z:g}" if self.name is None else self.name
 
 
-RALLY = Place(name="rally")
+RALLY, CHOKE, EXPANSION = (Place(name=name) for name in ("rally", *FOUND_PLACES))
 
 
 class Circle(NamedTuple):
@@ -74,8 +80,10 @@ class Circle(NamedTuple):
 class Places:
     """A name is one of the built-in places, or else one of the plan's, or else one of the map's."""
 
-    def __init__(self, rules: Rules, view: View, named: Mapping[str, Place]) -> None:
-        self._rules, self._view, self._named = rules, view, named
+    def __init__(
+        self, rules: Rules, view: View, ground: Ground, named: Mapping[str, Place]
+    ) -> None:
+        self._rules, self._view, self._ground, self._named = rules, view, ground, named
         self._found: dict[Place, Circle | None] = {}
         self.has_rally = False
         """Whether a node has set the rally point, which is otherwise the base."""
@@ -111,7 +119,62 @@ class Places:
             case "ally":
                 starts = (Point(*ally.start) for ally in view.allies)
                 return self._base_among(view.allied, nearest(starts, view.base))
+            case "choke" if self.is_found(place):
+                choke, span = self._ground.choke, distance(view.base, view.forward(1))
+                return (
+                    choke.post
+                    if choke
+                    else view.forward(self._rules.near / max(span, 3 * self._rules.near))
+                )
+            case "expansion" if self.is_found(place):
+                return self.free_field(self._rules.items)
         return view.named_places.get(place.name or "")
+
+    def is_found(self, place: Place) -> bool:
+        named = place.name in self._named or place.name in self._view.named_places
+        return place.name in FOUND_PLACES and not named
+
+    def free_field(self, items: Collection[str], *, at_home: bool = False) -> Point | None:
+        """The middle of the nearest nodes of these items that have nobody's drop site beside them.
+
+        With `at_home`, those by its start count too, unless it has such a drop site there.
+        """
+        view, types, near = self._view, self._rules.types, self._rules.near
+        taken: list[Spot] = [b for b in view.buildings if set(items) & set(types[b.type].accepts)]
+        taken += (e for e in (*view.known, *view.allied) if types[e.type].accepts)
+        taken += (
+            Point(*f.start) for f in (*view.rivals, *view.allies, *[view.faction] * (not at_home))
+        )
+        farms = {building.id for building in view.buildings}
+        nodes = [
+            n
+            for n in view.nodes
+            if n.item in items and n.id not in farms and not within(taken, near, n)
+        ]
+        ours = (n for n in nearest_first(nodes, view.base) if self._is_within_reach(n))
+        first = next(ours, None)
+        return centre(within(nodes, near, first)) if first else None
+
+    def _is_within_reach(self, node: ResourceNode) -> bool:
+        chart = self._ground.chart
+        return chart is None or chart.joins("ground", self._view.base, node, node.size)
+
+    def spots(self, place: Place, kind: EntityType) -> list[Point]:
+        """Where a building that is ordered there goes if it can.
+
+        That is the very spot of a position, and for a wall the free part of a line.
+        """
+        if not (area := self.find(place)):
+            return []
+        if kind.id in self._rules.walls:
+            choke = self._ground.choke if place.name == "choke" and self.is_found(place) else None
+            return wall_line(self._rules, self._view, kind, choke, area, area.radius)
+        vague = self.is_found(place) or place.name in BUILT_IN_PLACES or place.forward is not None
+        return (
+            []
+            if vague or kind.stands_on
+            else [on_the_grid(area, kind.size, self._rules.catalogue.cell)]
+        )
 
     def _base_among(self, things: Iterable[Enemy], start: Point | None) -> Point | None:
         buildings = (thing for thing in things if thing.type in self._rules.buildings)

@@ -13,6 +13,7 @@ from rtsai.skirmish.host.capabilities import (
     FOG,
     PERMITS,
     PLACES,
+    POINTS,
     RESEARCH,
     STORY,
     SUPPLY,
@@ -20,6 +21,7 @@ from rtsai.skirmish.host.capabilities import (
 from rtsai.skirmish.host.rules import Figures, Rules
 from rtsai.skirmish.host.screening import Warn, note_unknown_types, with_finite
 from rtsai.skirmish.host.services import (
+    CapturePoint,
     Entity,
     Faction,
     Host,
@@ -165,6 +167,17 @@ class View:
     def named_places(self) -> Mapping[str, Point]:
         places = {} if (host := PLACES.of(self._host)) is None else host.named_places()
         return {name: Point(*at) for name, at in places.items() if all(map(isfinite, at))}
+
+    @lazy
+    def points(self) -> Sequence[CapturePoint]:
+        points = (
+            () if (host := POINTS.of(self._host)) is None else host.capture_points(self.faction.id)
+        )
+        return with_finite(points, "capture_points()", self._warn)
+
+    @lazy
+    def scores(self) -> Mapping[str, float]:
+        return {} if (host := POINTS.of(self._host)) is None else host.scores(self.faction.id)
 
     @lazy
     def base(self) -> Point:

@@ -112,5 +112,5 @@ def test_a_tag_is_judged_by_what_the_build_order_allows(stage, plan):
     catalogue, mixed = stage(tweak=LINE).catalogue(), {"ore": 0.5, "wood": 0.5}
     line = plan(army=[{"unit": "line", "weight": 1}], gather=mixed, build=["barracks"])
     assert check_plan(line, catalogue)[1] == []
-    [warning] = check_plan(evolve(line, build=()), catalogue)[1]
+    warning, _ = check_plan(evolve(line, build=()), catalogue)[1]
     assert "nothing in the build order trains soldier" in warning.message
