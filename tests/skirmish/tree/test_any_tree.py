@@ -39,8 +39,9 @@ PLACES = [*NAMES["place"], [16, 4], [26, 12], [40, 20], {"forward": 0.4}]
 TESTS = [
     *("time >= 0", "time >= 0", "time < 20", "time > 10", "chance < 0.7", "alarm", "var.a != 1"),
     *("own.soldiers * 2 > $enemy.soldiers", "lost.soldiers < 3", "income.ore >= 0 or wave > 0"),
-    *("odds > 0.5", "health.hq > 0.5", "near.squad.enemy == 0", "defence.odds < 9"),
+    *("odds > 0.5", "health.hq > 0.5", "near.base.enemy == 0", "defence.odds < 9"),
 ]
+SQUADS_TESTS = ["near.squad.enemy == 0", "squad.health > 0.8", "squad.odds > 1 / squad.size"]
 WHERE = {"squad", "muster"}
 
 
@@ -96,10 +97,11 @@ class Writer:
         node = (
             settings if kind.key and self.sometimes(0.8) else {"use": kind.name, "with": settings}
         )
-        return [*nodes, self.dressed(node)]
+        return [*nodes, self.dressed(node, given)]
 
-    def dressed(self, node):
-        keys = {key: self.pick(TESTS) for key in ("when", "start", "until")}
+    def dressed(self, node, given):
+        tests = TESTS + SQUADS_TESTS * ("squad" in given)
+        keys = {key: self.pick(tests) for key in ("when", "start", "until")}
         keys |= {"for": 6, "cooldown": 3, "once": True, "id": self.pick("ab")}
         return node | {key: value for key, value in keys.items() if self.sometimes(0.04)}
 
@@ -107,9 +109,9 @@ class Writer:
         if depth < 2 and self.sometimes(0.3):
             children = [n for some in self.some(lambda: self.nodes(given, depth + 1)) for n in some]
             branch = {self.pick(["each", "each", "sequence", "selector", "random"]): children}
-            return [self.dressed({"not": branch} if self.sometimes(0.1) else branch)]
+            return [self.dressed({"not": branch} if self.sometimes(0.1) else branch, given)]
         if "squad" not in given and depth < 2 and self.sometimes(0.3):
-            return [self.dressed({"squad": self.squad(given, depth + 1)})]
+            return [self.dressed({"squad": self.squad(given, depth + 1)}, given)]
         anywhere = self.sometimes(0.003)
         kinds = [kind for kind in BUILT_IN.values() if anywhere or fits(kind, given)]
         special = [kind for kind in kinds if needs(kind) & WHERE]
