@@ -80,8 +80,10 @@ class Link:
 
     def _request(self, request: Mapping[str, object]) -> Any:
         home = self.process.home
-        # In place, so that the file stays the game's.
-        (home / REQUEST).write_text(json.dumps({**request, "number": self._requests}), "utf-8")
+        # A file that is emptied first is written through to the disk, which takes milliseconds.
+        with (home / REQUEST).open("r+", encoding="utf-8") as file:
+            file.write(json.dumps({**request, "number": self._requests}))
+            file.truncate()
         self._release(home / PIPES[self._requests % 2])
         self._requests += 1
         return self._answer(ANSWER_SECONDS)
