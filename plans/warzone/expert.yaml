@@ -4,46 +4,57 @@ think: 1
 
 tree:
   each:
-    - {use: RallyPoint, with: {at: {forward: 25%}}}
+    - {use: RallyPoint, with: {at: {forward: 35%}}}
     - squad:
         name: Defence
-        muster: {use: DefendReaction, with: {ratio: 2, linger: 5}}
-        do: {use: Defend}
+        muster: {use: DefendReaction, with: {ratio: 5, linger: 3, radius: 8}}
+        do:
+          selector:
+            - {when: squad.odds < 0.7 and near.base.enemy < 1, move: base}
+            - use: Defend
     - want: {factory: 1}
-    - want: {lab: 1}
-    - want: {truck: 5}
-    - want: {generator: 1}
-    - want: {lab: 2}
-    - want: {hq: 1}
-    - want: {r_wpn_cannon1mk1: 1}
-    - want: {r_struc_factory_cyborg: 1}
-    - {when: done.hq >= 1, want: {factory: 2, lab: 3}}
-    - want: {r_struc_powermodulemk1: 1}
-    - {when: done.r_struc_factory_cyborg >= 1, want: {cyborg_factory: 2}}
-    - {when: done.r_struc_powermodulemk1 >= 1, want: {generator2: 3}}
-    - want: {r_vehicle_prop_halftracks: 1, r_wpn_cannon_damage: 2}
-    - when: time > 6:00
-      want: {r_cyborg_metals: 3, r_wpn_cannon_damage: 6, r_vehicle_metals: 2}
-    - use: ArmyWeights
+    - when: done.factory >= 1 or time > 2:00
+      each:
+        - want: {truck: 5}
+        - want: {lab: 1}
+        - {when: own.lab >= 1, want: {hq: 1}}
+        - {when: own.derrick >= 2, use: KeepCapacities}
+        - {use: ClaimIncome, with: {reach: 60%}}
+        - want: {factory: 2}
+        - {when: own.factory >= 2, want: {lab: 2}}
+    - when: done.lab >= 1
+      each:
+        - want: {r_wpn_cannon1mk1: 1}
+        - want: {r_vehicle_prop_halftracks: 1}
+        - want: {r_struc_powermodulemk1: 1}
+        - {when: done.r_struc_powermodulemk1 >= 1, want: {generator2: 3}}
+        - {when: done.r_wpn_cannon1mk1 >= 1, want: {r_wpn_cannon_damage: 1}}
+        - {when: own.soldiers >= 8 and time > 7:00, want: {r_wpn_cannon_damage: 3, cyborg_factory: 1}}
+        - when: own.soldiers >= 14 and time > 9:00
+          want: {lab: 3, r_vehicle_metals: 3, r_vehicle_body05: 1, factory2: 2, r_wpn_cannon_damage: 6, r_cyborg_metals: 3}
+    - when: done.hq >= 1
+      use: ArmyWeights
       with:
         prerequisites: false
+        counter: 1
         army:
           - {unit: machine_gun_tank, weight: 1, when: done.r_wpn_cannon1mk1 < 1}
-          - {unit: cannon_tank, weight: 2}
-          - {unit: cannon_cyborg, weight: 3}
-          - {unit: machine_gun_cyborg, weight: 1}
-    - {use: Surplus, with: {pile: 300}}
+          - {unit: cannon_tank, weight: 3, when: done.r_wpn_cannon1mk1 >= 1}
+          - {unit: cannon_cyborg, weight: 2, when: done.cyborg_factory >= 1}
+          - {unit: machine_gun_cyborg, weight: 1, when: done.cyborg_factory >= 1}
+    - {use: Surplus, with: {pile: 200}}
     - retarget: 30
-      retreat: 0.7
+      retreat: 1
       assemble: 15
       squad:
         name: Wave
         muster:
           sequence:
             - selector:
-                - {use: StrikeGate, with: {size: 25}}
-                - {when: attacking >= 12, use: StrikeGate, with: {size: 4}}
+                - {use: StrikeGate, with: {size: 10}}
+                - {when: attacking >= 7, use: StrikeGate, with: {size: 2}}
             - use: Depart
         do: {use: Wave}
-    - use: Produce
+    - {use: Produce, with: {builders: {factory: 2}}}
     - use: Rally
+    - {use: Tactics, with: {kite: false, pullBack: false}}
