@@ -4,7 +4,9 @@ think: 1
 
 tree:
   each:
-    - {use: RallyPoint, with: {at: {forward: 35%}}}
+    - selector:
+        - {when: odds < 1, use: RallyPoint, with: {at: {forward: 15%}}}
+        - {use: RallyPoint, with: {at: {forward: 35%}}}
     - squad:
         name: Defence
         muster: {use: DefendReaction, with: {ratio: 5, linger: 3, radius: 8}}
@@ -15,13 +17,12 @@ tree:
     - want: {factory: 1}
     - when: done.factory >= 1 or time > 2:00
       each:
-        - want: {truck: 5}
-        - want: {lab: 1}
-        - {when: own.lab >= 1, want: {hq: 1}}
-        - {when: own.derrick >= 2, use: KeepCapacities}
+        - want: {truck: 4}
+        - {when: time < 2:30, want: {truck: 7}}
+        - want: {factory: 2, lab: 1}
+        - {when: own.derrick >= 3, use: KeepCapacities}
         - {use: ClaimIncome, with: {reach: 60%}}
-        - want: {factory: 2}
-        - {when: own.factory >= 2, want: {lab: 2}}
+        - {when: done.lab >= 1, want: {hq: 1, lab: 2}}
     - when: done.lab >= 1
       each:
         - want: {r_wpn_cannon1mk1: 1}
@@ -42,7 +43,7 @@ tree:
           - {unit: cannon_tank, weight: 3, when: done.r_wpn_cannon1mk1 >= 1}
           - {unit: cannon_cyborg, weight: 2, when: done.cyborg_factory >= 1}
           - {unit: machine_gun_cyborg, weight: 1, when: done.cyborg_factory >= 1}
-    - {use: Surplus, with: {pile: 200}}
+    - {when: time > 7:00, use: Surplus, with: {pile: 200}}
     - retarget: 30
       retreat: 1
       assemble: 15
@@ -55,6 +56,6 @@ tree:
                 - {when: attacking >= 7, use: StrikeGate, with: {size: 2}}
             - use: Depart
         do: {use: Wave}
-    - {use: Produce, with: {builders: {factory: 2}}}
+    - {use: Produce, with: {builders: {factory: 2, hq: 2}}}
     - use: Rally
     - {use: Tactics, with: {kite: false, pullBack: false}}
