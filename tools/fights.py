@@ -13,6 +13,8 @@ from rtsai import RtsAi, plan_from
 from rtsai.core.geometry import centre
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
+from rtsai.hosts.sandbox.dustbowl import Dustbowl
+from rtsai.hosts.sandbox.frontline import Frontline
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.view.fights import Edge, outcome
 
@@ -80,9 +82,14 @@ def armoured(dice: Random) -> dict[str, Any]:
 
 
 EXTENDED = read_rules(EXTENDED_RULES)
+SHIPPED = [
+    (Dustbowl.own_rules(), ("rifle", "brawler", "tank", "gun")),
+    (Frontline.own_rules(), ("rifles", "gunners", "rockets", "mortar", "tank")),
+]
 GAMES: dict[str, Callable[[int], tuple[Data | None, Iterable[str]]]] = {
     "plain": lambda seed: (EXTENDED, (*SOLDIERS, "balloon")) if seed % 2 else (None, SOLDIERS),
     "armoured": lambda seed: (armoured(Random(-seed)), ("rifle", "pike", "tank", "gun")),
+    "shipped": lambda seed: SHIPPED[seed % 2],
 }
 """For a seed, the rules and the types that fight."""
 
@@ -96,7 +103,7 @@ def predictions(seed: int, data: Data | None, types: Iterable[str]) -> tuple[boo
         while (cost := sum(rules.types[type := draw()].cost.values())) < 2 * left:
             game.spawn(side, type, x + dice.uniform(-2, 2), 12 + dice.uniform(-4, 4))
             left -= cost
-        for technology in sorted(rules.improvements) if "gun" in rules.types else ():
+        for technology in sorted(rules.improvements) if data is not EXTENDED else ():
             if dice.random() < 0.4:
                 game.grant(side, technology)
     ours, theirs = (rules.figures(frozenset(game.researched(side))) for side in SIDES)

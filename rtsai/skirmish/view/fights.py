@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import ceil, hypot, inf, sqrt
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from rtsai.core.geometry import Spot, centre, distance, nearest
@@ -20,6 +21,8 @@ SLICES = 3
 MOST_STEPS = 80
 SPREAD = 0.7
 """1 would be perfect focus of fire, and 0 that all fall at the same moment."""
+DEPTH = 0.7
+"""The share of its spare range over which a group spreads its fire, beyond the nearest enemy."""
 WALK_CELLS = 2
 """How far a melee unit walks between two victims."""
 FIGHT_SECONDS = 12
@@ -174,7 +177,11 @@ class _Body:
     def __init__(self, rules: Rules, group: Group, at: float, figures: Figures) -> None:
         kind = rules.types[group.type]
         self.hp, self.force = kind.hp * figures.toughness[kind.id], figures.damage[kind.id]
-        self.hidden, self.detects, self.min_range = kind.hidden, kind.detects, kind.min_range
+        self.hidden, self.detects, self.min_range = (
+            kind.hidden,
+            kind.detects,
+            kind.min_range - rules.catalogue.cell,
+        )
         self.type, self.count, self.at = group.type, group.units, at
         self.life = self.whole = group.units * group.health * self.hp
         self.healing, self.slack = rules.healing[group.type], rules.catalogue.cell
@@ -189,7 +196,9 @@ class _Body:
         mending = (a for a in kind.abilities if a.effect == "heal" and not kind.dps)
         blind = max(kind.range - (kind.sight or inf), 0)
         self.range = max([rules.reach(group.type) - blind, *(a.range for a in (*spells, *mending))])
-        self.speed, self.splash = kind.speed, kind.splash
+        self.speed, self.splash, self.reload = kind.speed, kind.splash, kind.reload
+        self.head_start = kind.reload / 2
+        """The first hit comes at once, which is worth this many seconds of steady damage."""
         self.velocity = self.harm = self.gap = 0.0
         self.standing = group.units
         """How many still fight."""
@@ -200,10 +209,7 @@ class _Body:
 
     def learn(self, rules: Rules, foes: list["_Body"], side: list["_Body"]) -> None:
         """Work out its damage to each. A melee unit walks from one victim to the next."""
-        melee, reload = (
-            self.speed and "ranged" not in rules.tags(self.type),
-            rules.types[self.type].reload,
-        )
+        melee, reload = self.speed and "ranged" not in rules.tags(self.type), self.reload
         self.detectors = [friend for friend in side if friend.detects]
         walk = WALK_CELLS * self.slack / self.speed if melee else 0
         for foe in foes:
@@ -235,23 +241,29 @@ class _Body:
         for foe, _ in self.prey:
             if self.min_range <= (far := abs(foe.at - at)) < away:
                 away, first = far, foe
+        firing = self.standing
+        if first is None and self.prey:  # All are too close, but not to every one of a group.
+            away, first = min(((abs(f.at - at), f) for f, _ in self.prey), key=itemgetter(0))
+            firing = max(firing - sqrt(firing), 0) / 2
         if first is None:
             return
         if away > self.range + self.slack / 4:
             self.velocity = self.speed if first.at > at else -self.speed
             self.chased, self.gap = first, away - self.range
             return
-        reach = away + self.slack
-        front = [each for each in self.prey if away <= abs(each[0].at - at) <= reach]
-        share = self.standing / sum([foe.standing for foe, _ in front])
+        reach = away + self.slack + DEPTH * max(self.range - away, 0)
+        front = [each for each in self.prey if away <= abs(each[0].at - at) < reach]
+        share = firing / sum([foe.standing for foe, _ in front])
         for foe, dps in front:
-            foe.harm += dps * foe.standing * share
+            foe.harm += (harm := dps * foe.standing * share)
+            foe.life -= harm * self.head_start
+        self.head_start = 0
 
     def next_change(self) -> float:
         """The time until it has lost a slice of its health, or has come into range."""
         seconds = inf
         if self.harm:
-            seconds = min(self.whole / SLICES, self.life * 1.001) / self.harm
+            seconds = min(self.whole / SLICES, max(self.life, 0) * 1.001) / self.harm
         if foe := self.chased:
             closing = (self.velocity - foe.velocity) * (1 if foe.at > self.at else -1)
             if closing > 0:
