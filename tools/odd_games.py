@@ -2,13 +2,21 @@
 
 `python tools/odd_games.py SEED DIR` writes the game as `rules.json`, and two plans for it that owe
 nothing to `draft`: `rush.json` and `steady.json`. Every tool reads JSON as it reads YAML.
+`--mechanics` adds yards, power, points and the like, which the plans do not name, and `--economy`
+scales all income. With `--play N`, the plans meet `bot:idle` in N games from that seed on.
 """
 
+import argparse
 import json
-import sys
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 from typing import Any
+
+from odd_mechanics import OddMechanics
+
+from rtsai.lab.match.players import Players, Sources
+from rtsai.lab.match.playing import Match
 
 Data = dict[str, Any]
 
@@ -16,10 +24,11 @@ ITEMS = ["amber", "clay", "flax", "iron", "salt", "spice"]
 HALLS = ["camp", "dojo", "foundry", "hatchery", "kennel", "lodge"]
 LORE = ["alchemy", "archive", "guild", "kiln", "shrine", "smithing"]
 TROOPS = ["beetle", "corsair", "dervish", "golem", "hound", "lancer", "sapper", "wisp"]
+ECONOMIES = {"usual": 1, "slow": 0.25, "fast": 10}
 
 
 class OddGame:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, mechanics: bool = False, economy: str = "usual") -> None:
         self.dice = dice = Random(f"odd game {seed}")
         self.items = dice.sample(ITEMS, dice.randint(1, 4))
         common = dice.choice([0.1, 1, 1, 10, 100])
@@ -36,6 +45,11 @@ class OddGame:
         self._economy()
         self._army(self._tech_tree())
         self.start = self._workers()
+        self._rules, self.mechanics = self._plain_rules(), list[str]()
+        if mechanics:
+            self.mechanics = OddMechanics(self._rules, TROOPS, self.scales, seed).drawn
+        if (factor := ECONOMIES[economy]) != 1:
+            self._scale_income(factor)
 
     def _made(self, id: str, price: float, seconds: float, **facts: Any) -> Data:
         """A type whose price is split between one or two items."""
@@ -134,6 +148,18 @@ class OddGame:
         return others | {"serf": dice.choice([2, 4, 4, 6])}
 
     def rules(self) -> Data:
+        return self._rules
+
+    def _scale_income(self, factor: float) -> None:
+        rules = self._rules
+        for item in rules["items"]:
+            item["load"] = max(item["load"] * factor, 0.1)
+            item["amount"] *= max(factor, 1)
+        for earner in (*rules["buildings"], rules.get("points", {})):
+            for item in earner.get("income", ()):
+                earner["income"][item] *= factor
+
+    def _plain_rules(self) -> Data:
         dice = Random(str(self.scales))
         items = [
             {
@@ -146,7 +172,7 @@ class OddGame:
             }
             for item, scale in self.scales.items()
         ]
-        return {
+        rules = {
             "base": "keep",
             "start": self.start,
             "supplyCap": dice.choice([60, 100, 100, 200]),
@@ -155,6 +181,7 @@ class OddGame:
             "units": self.units,
             "research": self.research,
         }
+        return deepcopy(rules)
 
     def plans(self) -> list[Data]:
         """A rush of the earliest sound soldier, and a steady mix of all the sound ones."""
@@ -182,12 +209,11 @@ class OddGame:
         gather = {item: int(100 * n / sum(work.values())) / 100 for item, n in work.items()}
         serfs = {"mason": 0.87, "picker": gather[self.items[0]]}
         mix = {other: max(1 - serfs[other], 0.01) for other in self.crew if other != "serf"}
-        plan = {
+        shares = {"serf": 1 - sum(mix.values()), **mix}
+        plan: Data = {
             "id": id,
             "name": id,
             "think": 1,
-            "workers": workers,
-            "workerMix": {"serf": 1 - sum(mix.values()), **mix},
             "gather": gather,
             "supplyMargin": 3 * (self.supply == "houses"),
             "build": build,
@@ -200,13 +226,61 @@ class OddGame:
             "retarget": 30,
             "defend": True,
         }
+        crew = {unit["id"] for unit in self._rules["units"]}
+        plan["workerMix"] = {id: n for id, n in shares.items() if id in crew}
+        plan["workers"] = workers * ("serf" in crew)
         return plan | ({"farms": {"type": "plot", "within": 8}} if self.farmed else {})
+
+    def few_lines(self) -> Data:
+        """A tree that names its soldiers, and what nothing would lead it to: a farm or a silo."""
+        rush = self.plans()[0]
+        gate = {"sequence": [{"use": "StrikeGate", "with": {"size": 6}}, {"use": "Depart"}]}
+        steps = [
+            {"use": "TrainWorkers", "with": {"count": rush["workers"], "mix": rush["workerMix"]}},
+            {"use": "Gather"},
+            *[{"want": {"silo": 1}}] * bool(self.stored),
+            *[{"use": "Farms", "with": {"type": "plot"}}] * bool(self.farmed),
+            {"use": "ArmyWeights", "with": {"army": self.plans()[1]["army"]}},
+            {"squad": {"name": "Wave", "muster": gate, "do": {"attack": "enemy"}}},
+        ]
+        return {"id": "few", "name": "few", "think": 1, "tree": {"each": steps}}
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, data in [("rules", self.rules()), *((p["id"], p) for p in self.plans())]:
+        plans = [*self.plans(), *[self.few_lines()] * bool(self.mechanics)]
+        for name, data in [("rules", self.rules()), *((p["id"], p) for p in plans)]:
             (folder / f"{name}.json").write_text(json.dumps(data, indent=1), encoding="utf-8")
 
 
+def beats_idle(folder: Path, plan: str, minutes: float) -> bool:
+    players = Players(Sources("sandbox", rules=folder / "rules.json"))
+    fixture = players.fixture(players.players([str(folder / f"{plan}.json"), "bot:idle"]))
+    with Match(fixture) as match:
+        while not match.game.over() and match.game.clock() < 60 * minutes:
+            match.step()
+        return match.game.winner() == "p1"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seed", type=int)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--mechanics", action="store_true")
+    parser.add_argument("--economy", choices=[*ECONOMIES, "each"], default="usual")
+    parser.add_argument("--play", type=int, default=0, metavar="N")
+    options = parser.parse_args()
+    for seed in range(options.seed, options.seed + max(options.play, 1)):
+        economy = [*ECONOMIES][seed % 3] if options.economy == "each" else options.economy
+        folder = options.folder / str(seed) if options.play else options.folder
+        (game := OddGame(seed, options.mechanics, economy)).write(folder)
+        if options.play:
+            plans, minutes = (
+                ["rush", "few"][: 1 + bool(game.mechanics)],
+                30 / min(ECONOMIES[economy], 1),
+            )
+            lost = [plan for plan in plans if not beats_idle(folder, plan, minutes)]
+            print(seed, economy, *game.mechanics, f"NO WIN: {lost}" if lost else "won", flush=True)
+
+
 if __name__ == "__main__":
-    OddGame(int(sys.argv[1])).write(Path(sys.argv[2]))
+    main()

@@ -7,7 +7,10 @@ import pytest
 
 from rtsai import load_plans
 
-OddGame = runpy.run_path(Path(__file__).parents[2] / "tools/odd_games.py")["OddGame"]
+TOOLS = Path(__file__).parents[2] / "tools"
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(TOOLS)
+    OddGame = runpy.run_path(TOOLS / "odd_games.py")["OddGame"]
 IDS = ["easy", "normal", "hard", "expert"]
 
 
