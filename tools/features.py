@@ -6,6 +6,7 @@ one seed to the next.
 
 import argparse
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,6 +35,35 @@ LAYERS = {
   add: {build: [roost]}
 - {id: watchful, layer: true, add: {army: [{unit: slinger, weight: 2, when: enemy.hawk >= 1}]}}
 """,
+    "frontline": "{id: pointless, layer: true, ignore: points}",
+    "dustbowl": """
+- id: shady
+  layer: true
+  build: [refinery, camp, lab, camp, factory]
+  saveUp: true
+  add: {army: [{unit: shade, weight: 3}]}
+- {id: blind, layer: true, ignore: detection}
+- id: infantry
+  layer: true
+  workers: 3
+  armyCap: null
+  waveCap: null
+  build: [refinery, camp, camp]
+  army: [{unit: rifle, weight: 1}, {unit: brawler, weight: 1}]
+  waves: false
+  strikes: [{size: 12, when: time > 4:00 and chance < 1%}, {size: 4, when: odds >= 2}]
+  rally: 10%
+- {id: learned, layer: true, add: {build: [lab, rounds, plating]}}
+- {id: sheltered, layer: true, add: {build: [{type: bunker, at: choke, count: 2}]}}
+- id: storming
+  layer: true
+  build: [refinery, camp, {type: turret, at: choke}, camp]
+  army: [{unit: brawler, weight: 1}]
+  squads: [{name: watch, units: {rifle: 5}, refill: true, do: {move: choke}}]
+  strikes: [{size: 10, when: time > 3:00 and chance < 2%}]
+  rally: null
+- {id: walled, layer: true, add: {build: [{type: wall, along: choke}]}}
+""",
 }
 
 
@@ -50,6 +80,10 @@ def mirror(race: str, layer: str, plan: str = "expert") -> Row:
     return Row("isles", [(plan, race)], [(f"{plan}+{layer}", race)])
 
 
+def versus(host: str, has: str, lacks: str) -> Row:
+    return Row(host, [(has, "")], [(lacks, "")])
+
+
 ROWS = {
     "allies": Row("sandbox", [("hard+allies", "")] * 2, [("hard", "")] * 2),
     "abilities-north": mirror("north", "mute"),
@@ -59,6 +93,16 @@ ROWS = {
     "anti-air": Row("isles", [("expert+flock+watchful", "south")], [("expert+flock", "south")]),
     "counter": mirror("south", "unaware", "expert+winged"),
     "north-south": Row("isles", [("expert", "north")], [("expert", "south")]),
+    "points": versus("frontline", "hard", "hard+pointless"),
+    "detection": versus("dustbowl", "hard+shady", "hard+shady+blind"),
+    "research": versus("dustbowl", "normal+infantry+learned", "normal+infantry"),
+    "garrisons": versus("dustbowl", "normal+infantry+sheltered", "normal+infantry"),
+    "walls": versus("dustbowl", "normal+infantry+storming+walled", "normal+infantry+storming"),
+    **{
+        f"{host}-{better}": versus(host, better, worse)
+        for host in ("dustbowl", "frontline")
+        for worse, better in pairwise(("easy", "normal", "hard", "expert"))
+    },
 }
 
 

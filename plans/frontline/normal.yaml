@@ -1,13 +1,13 @@
 # A steady opponent. It names no point: small squads take those by themselves.
 id: normal
 name: Normal
-think: 1.5
+think: 2
 workers: 0
 supplyMargin: 0
-build: [barracks]
+build: []
 army:
   - {unit: rifles, weight: 2}
-  - {unit: gunners, weight: 1}
-armyCap: 9
+  - {unit: scouts, weight: 1}
+armyCap: 7
 waves: false
 defend: true

@@ -20,6 +20,8 @@ SHIFT = 1.0
 REPAIR_PACE = 0.5
 """How fast a worker repairs, as a fraction of how fast it builds."""
 LEAST_HIT = 0.1
+FILE_SECONDS = 1.0
+"""The time between two enemies who step beside one piece of wall."""
 BESIDE = 2
 """The squared distance of a diagonal neighbour."""
 
@@ -120,11 +122,25 @@ class Simulation:
         if not (isinstance(kind, Unit) and (step := ground.step(unit.x, unit.z, goal))):
             return False
         while step:
+            if self.world.walls and self._is_held_up(unit, step):
+                self._spend(unit, TICK)
+                break
             self._steps.append((unit, step))
             self._spend(unit, step.length / kind.speed)
             # The quickest units have time for several steps in a tick.
             step = ground.step(step.x, step.z, goal) if unit.ready <= self._now else None
         return True
+
+    def _is_held_up(self, unit: Thing, step: Step) -> bool:
+        """Units share cells, so without this a whole army would pour through a gap at once."""
+        walls, x, z = self.world.walls, step.x, step.z
+        beside = map(walls.get, ((x + 1, z), (x - 1, z), (x, z + 1), (x, z - 1)))
+        wall = next((w for w in beside if w and w.team != unit.team and w.progress == 1), None)
+        if wall is None or unit.moves != "ground":
+            return False
+        if not (is_held := wall.ready > self._now):
+            wall.ready = self._now + FILE_SECONDS
+        return is_held
 
     def _reach(self, unit: Thing, goal: Square) -> bool:
         """Whether it stands beside the goal. If not, it walks on, or gives up."""

@@ -69,6 +69,8 @@ class World:
         self.deposits: dict[int, Deposit] = {}
         self.owned: list[dict[int, Thing]] = [{} for _ in teams]
         self.buildings: list[dict[int, Thing]] = [{} for _ in teams]
+        self.walls: dict[tuple[int, int], Thing] = {}
+        """By each cell that they cover."""
         self.agenda: defaultdict[int, set[int]] = defaultdict(set)
 
         self.sectors = Sectors(rules, self.grid, teams)
@@ -126,6 +128,7 @@ class World:
         self.view.leave(thing)
         self._shortages.clear()
         if was_building := self.buildings[thing.seat].pop(thing.id, None):
+            self.walls = {cell: wall for cell, wall in self.walls.items() if wall is not thing}
             under = sum(map(self.grid.cover, self.nodes_under(thing)))
             self._lay(self.ground.free | self.grid.cover(thing) & ~under)
             self.disembark(thing, self.free_cell_near(thing.x, thing.z))
@@ -324,6 +327,8 @@ class World:
             thing.size, thing.rank = kind.size, FIGHTER if kind.damage else unarmed
             thing.dx = thing.dz = kind.size / 2
             self.buildings[thing.seat][thing.id] = thing
+            for x, z, _ in self.grid.plots(self.grid.cover(thing) * (thing.rank == WALL)):
+                self.walls[x, z] = thing
             self._lay(self.ground.free & ~self.grid.cover(thing))
         else:
             thing.size, thing.rank = 1, WORKER if kind.id in self.facts.workers else FIGHTER

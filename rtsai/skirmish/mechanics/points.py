@@ -20,7 +20,7 @@ from rtsai.skirmish.view.sight import Enemy, View
 REVIEW_SECONDS = 3
 LAST_SECONDS = 120
 """With less time than this before it loses on points, it calls back its waves."""
-SURE_ODDS, FAIR_ODDS = 1.5, 1.0
+SURE_ODDS, FAIR_ODDS = 1.5, 1.1
 """A squad is sent at the first, and stays or is sent as a last resort at the second."""
 
 
@@ -91,11 +91,18 @@ class ChoosePoints(Commander):
         spare = [u for u in spare if u.type in self.rules.fighters and u.aboard is None]
         most = ceil(self.settings.share * len(self.roster.soldiers)) if left == inf else len(spare)
         teams: dict[int, list[Entity]] = {}
+        members, opposed, team_id = {i: s.units for i, s in posted.items()}, {}, view.faction.team
         for index, point, foes in self._by_urgency(posted):
+            opposed[index] = len(foes)
             team = self._team(point, foes, spare, posted.get(index), most, left)
             if team:
                 teams[index], most, taken = team, most - len(team), set(ids(team))
                 spare = [unit for unit in spare if unit.id not in taken]
+        front = [index for index in teams if opposed[index] or view.points[index].team != team_id]
+        for unit in spare[: max(most, 0)] if front else ():
+            own = next((index for index in front if unit.id in members.get(index, ())), None)
+            if own is not None or left < inf:
+                teams[max(front, key=opposed.__getitem__) if own is None else own].append(unit)
         self._assign(teams, posted)
         held = sum(point.team == view.faction.team for point in view.points)
         return self.succeed(
@@ -114,7 +121,7 @@ class ChoosePoints(Commander):
             there = self.squads.members(posted[index]) if index in posted else []
             way = distance(nearest(there, point) or view.base, point) / rules.near
             is_safe = point.team == view.faction.team and not foes
-            ranked.append((is_safe, way + len(foes) - (index in posted), index, point, foes))
+            ranked.append((is_safe, way + len(foes) - 100 * (index in posted), index, point, foes))
         return [each[2:] for each in sorted(ranked, key=lambda each: each[:3])]
 
     def _covers(self, enemy: Enemy, point: CapturePoint) -> bool:
