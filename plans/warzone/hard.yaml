@@ -16,6 +16,10 @@ tree:
           - {unit: cannon_tank, weight: 2}
           - {unit: cannon_cyborg, weight: 2}
         prerequisites: false
+    - squad:
+        name: Scouts
+        muster: {use: SendScouts, with: {unit: tank, when: searching}}
+        do: {use: Explore}
     - retarget: 60
       retreat: 0.7
       assemble: 20

@@ -12,6 +12,10 @@ tree:
         army: [{unit: machine_gun_tank, weight: 1}, {unit: cannon_tank, weight: 1}]
         prerequisites: false
         cap: 40
+    - squad:
+        name: Scouts
+        muster: {use: SendScouts, with: {unit: tank, when: searching}}
+        do: {use: Explore}
     - retarget: 60
       squad:
         name: Wave
