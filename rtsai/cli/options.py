@@ -38,7 +38,8 @@ def _run(*names: str, **more: Any) -> Any:
 
 PLAYER_HELP = "A plan's id, a plan file, or one of the engine's own opponents as bot:NAME."
 HOST_HELP = (
-    "sandbox, isles, microrts, 0ad, warzone, your game as package.module:factory,"
+    "sandbox, isles, dustbowl, frontline, microrts, 0ad, warzone, your game as"
+    " package.module:factory,"
     " or its catalogue's file."
 )
 

@@ -44,7 +44,7 @@ class Board {
     else this.camera.scale = 0;
   }
 
-  show({ pieces, nodes, casts, routes, opponent }) {
+  show({ pieces, nodes, casts, routes, opponent, territory }) {
     const before = new Map(this.pieces.map((piece) => [piece.id, piece]));
     const loads = new Map(tally(pieces.map((piece) => piece.aboard)));
     const inCell = new Map();
@@ -56,7 +56,7 @@ class Board {
         return { ...piece, seat: seatOf(piece.faction), x, z, goal, building: isBuilding(piece), load: loads.get(piece.id), order: isBuilding(piece) ? "" : piece.order };
       })
       .sort((a, b) => b.building - a.building);
-    Object.assign(this, { nodes, routes, opponent, casts: casts.map((cast) => ({ ...cast, seat: seatOf(cast.faction) })) });
+    Object.assign(this, { nodes, routes, opponent, territory, casts: casts.map((cast) => ({ ...cast, seat: seatOf(cast.faction) })) });
     if (data.fog) this.#liftFog();
     this.paintSmall();
   }
@@ -125,6 +125,7 @@ class Board {
     this.#drawGround(pen, field);
     for (const slot of data.slots) this.#outline(pen, slot, "muted");
     if (opponent) field.danger(pen, opponent.danger);
+    field.territory(pen, this.territory);
     field.places(pen, opponent?.places);
     field.nodes(pen, this.nodes);
     this.#drawRoutes(pen);

@@ -10,7 +10,7 @@ from rtsai.hosts.sandbox import Sandbox
 from rtsai.hosts.sandbox.rules import rules_from
 from rtsai.lab.live.orders import makes, prerequisites_met, products_of
 from rtsai.lab.match.playing import Match
-from rtsai.lab.report.world import world_of
+from rtsai.lab.report.world import territory_of, world_of
 from rtsai.skirmish.host.services import Entity, Hit
 
 ALARM_SECONDS = 20
@@ -123,6 +123,7 @@ class Screen:
                 {"id": n.id, "item": n.item, "x": n.x, "z": n.z, "size": n.size, "left": n.amount}
                 for n in game.nodes(whose)
             ],
+            "territory": territory_of(game),
             "alarm": self._alarm and asdict(self._alarm),
         }
 

@@ -7,6 +7,7 @@ const OUTLINES = {
   flier: (pen, x, y, r) => outline(pen, x, y, r, [[0, -0.9], [1.5, 0.1], [1.1, 0.9], [0, 0.6], [-1.1, 0.9], [-1.5, 0.1]]),
   ship: (pen, x, y, r) => outline(pen, x, y, r, [[-1.4, -0.65], [1.4, -0.65], [0.8, 0.75], [-0.8, 0.75]]),
   building: (pen, x, y, r) => pen.roundRect(x - r, y - r, 2 * r, 2 * r, r / 5),
+  wall: (pen, x, y, r) => pen.rect(x - r, y - r, 2 * r, 2 * r),
   node: (pen, x, y, r) => polygon(pen, x, y, r, 4),
 };
 const GROUND_COLOURS = { ".": "ground", "~": "water", "=": "shallows" };
@@ -112,6 +113,7 @@ class Field {
     const [{ scale }, { cell }] = [this.camera, this.world];
     if (!type) return Math.max(Math.min(4, Math.max(1.5, cell * scale)), size * scale * 0.5);
     const kind = this.kind(type);
+    if (kind.shape === "wall") return (scale * kind.size) / 2;
     return Math.max(3.5, scale * (kind.role === "building" ? kind.size * 0.47 : cell * 0.45));
   }
 
@@ -139,6 +141,8 @@ class Field {
     const shapes = Object.keys(OUTLINES).filter((shape) => Object.values(this.world.types).some((kind) => kind.shape === shape));
     return [
       ...shapes.map((shape) => el("span", {}, this.icon(shape, "muted"), shape)),
+      ...(this.world.points ? [el("span", {}, "⚑ point")] : []),
+      ...(Object.values(this.world.types).some((kind) => kind.hidden) ? [el("span", {}, "hollow: hidden")] : []),
       ...this.world.items.map((item) => el("span", {}, this.icon("node", this.itemColour(item)), item)),
     ];
   }
@@ -178,6 +182,24 @@ class Field {
       const [x, y] = this.camera.toScreen(...spot);
       this.ring(pen, x, y, 3, "muted");
       this.label(pen, name, x, y - 8, "muted", "italic");
+    }
+  }
+
+  /** The points in the colours of who holds them, and the race to the winning score. It is what `territory_of` gives. */
+  territory(pen, territory) {
+    if (!territory) return;
+    const { radius, victory } = this.world.points;
+    for (const [x, z, seat] of territory.points) {
+      const [[across, down], tint] = [this.camera.toScreen(x, z), seat ?? NEUTRAL];
+      this.ring(pen, across, down, radius * this.camera.scale, tint);
+      Object.assign(pen, { fillStyle: colour(tint), globalAlpha: 0.15 });
+      pen.fill();
+      pen.globalAlpha = 1;
+      this.label(pen, "⚑", across, down + 6, tint);
+    }
+    const top = Math.max(0, this.camera.toScreen(0, 0)[1]);
+    for (const [row, [seat, score]] of victory ? territory.scores.entries() : []) {
+      this.label(pen, `${score} of ${victory}`, this.camera.width / 2, top + 16 + 13 * row, seat);
     }
   }
 
@@ -281,16 +303,17 @@ class Field {
     if (x < -radius || y < -radius || x > this.camera.width + radius || y > this.camera.height + radius) return;
     const [site, building] = [piece.progress < 100, kind.role === "building"];
     pen.globalAlpha = piece.pale ? PALE : 1;
-    pen.fillStyle = colour(site ? "ground" : piece.seat);
-    pen.strokeStyle = colour(piece.chosen ? "text" : site ? piece.seat : "ground");
+    const hollow = site || kind.hidden;
+    pen.fillStyle = colour(hollow ? "ground" : piece.seat);
+    pen.strokeStyle = colour(piece.chosen ? "text" : hollow ? piece.seat : "ground");
     pen.lineWidth = piece.chosen ? 2.5 : 1;
     if (site) pen.setLineDash([3, 2]);
     trace(pen, kind.shape, x, y, radius);
     pen.fill();
     pen.stroke();
     if (site) pen.setLineDash([]);
-    if (radius >= (building ? 5.5 : 8)) {
-      pen.fillStyle = colour(site ? piece.seat : "card");
+    if (radius >= (building ? 5.5 : 8) && kind.shape !== "wall") {
+      pen.fillStyle = colour(hollow ? piece.seat : "card");
       // A building has its whole name if small letters can give it, and else the first few.
       const fitting = building ? (radius * 3.1) / piece.type.length : 0;
       const whole = fitting >= SMALLEST_LETTER_PIXELS;

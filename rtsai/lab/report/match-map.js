@@ -88,6 +88,7 @@ class MapView {
     const squads = this.#squads();
     this.camera.fit(width, height);
     field.ground(pen);
+    field.territory(pen, this.#now(data.territory));
     field.places(pen, this.#faction && this.#now(this.#faction.places));
     field.nodes(pen, this.replay.nodes.filter((node) => frame >= node.first && frame <= node.last));
     field.pieces(pen, this.#shown);

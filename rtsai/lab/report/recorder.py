@@ -22,6 +22,7 @@ from rtsai.lab.report.recording import Recording
 from rtsai.lab.report.replay import Replay
 from rtsai.lab.report.symptoms.scene import Scene
 from rtsai.lab.report.symptoms.watch import Watch
+from rtsai.lab.report.world import territory_of
 from rtsai.skirmish.events import MATCH_EVENTS
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
@@ -166,6 +167,7 @@ class Recorder:
                 )
         drawn = factions if self._only is None else ()
         nodes = [node for faction in drawn for node in host.nodes(faction.id)]
+        territory = territory_of(host) if drawn and recording.catalogue.points else None
 
         for faction, economy in zip(watched, economies, strict=True):
             history = recording.histories.setdefault(faction.id, History())
@@ -177,6 +179,7 @@ class Recorder:
                 history.casts.set(now, [])
         everyone = creeps | {entity.id: entity for own in armies.values() for entity in own}
         recording.replay.add(now, everyone.values() if drawn else (), nodes, seen_by)
+        recording.territory.set(now, territory)
         recording.fights.add(now, everyone, self._hits)
         scene = Scene(
             host, self._rules, now, factions, everyone, self._things, self._hits, self._orders

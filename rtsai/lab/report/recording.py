@@ -15,6 +15,7 @@ from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
 from rtsai.lab.report.replay import Replay
 from rtsai.lab.report.symptoms.signs import Symptom
+from rtsai.lab.report.traces import Changes
 from rtsai.lab.report.world import FIELD_SCRIPT, world_of
 from rtsai.skirmish.host.catalogue import Catalogue
 from rtsai.skirmish.host.rules import Rules
@@ -36,6 +37,7 @@ class Recording:
     """As they stood in the last frame."""
     histories: dict[str, History] = field(factory=dict)
     symptoms: Mapping[str, Sequence[Symptom]] = field(factory=dict)
+    territory: Changes = field(factory=Changes)
     fog: bool = False
     """Whether an enemy was ever out of a computer faction's sight."""
     over: bool = False
@@ -54,6 +56,7 @@ class Recording:
         data = {
             "world": world_of(self.catalogue, self.replay.size, self.terrain, self.places),
             "fog": self.fog,
+            "territory": self.territory.data(),
             "opensAt": opens_at,
             "lanes": LANES,
             "replay": self.replay.data(),

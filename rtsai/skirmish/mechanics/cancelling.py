@@ -17,6 +17,8 @@ class CancelDoomed(Commander):
         for building in doomed:
             self.orders.tell("cancel_production", building.id)
             self.orders.taken.add(building.id)
+            if building.progress < 1:  # Or the money would go straight back into the fire.
+                self.state.note_setback("site", building, self.rules.near / 2, view.now, times=2)
         return (
             self.succeed("{} cancelled", len(doomed)) if doomed else self.fail("nothing is doomed")
         )

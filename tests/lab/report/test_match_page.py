@@ -325,3 +325,16 @@ def test_a_real_engine_plays_the_same_when_recorded(
     page.locator("[data-lane=Build] .moment").first.press("Space")
     assert page.inner_text("#story").startswith(page.inner_text("#time").split()[0])
     assert page.inner_text("#story pre").startswith("hard.yaml:")
+
+
+def test_the_map_shows_the_points_and_the_race_for_the_score(tmp_path, open_page, labels):
+    players = Players(Sources("frontline"))
+    with Match(players.fixture(players.players(["hard", "easy"]))) as match:
+        with Recorder(match.ai) as recorder:
+            while match.game.clock() < 60:
+                match.step()
+        recorder.write_report(path := tmp_path / "match.html", opens_at=60)
+        scores = [f"{score} of 1500" for score in match.game.scores("p1").values()]
+    written = labels(open_page(path))
+    assert written.count("⚑") == 5
+    assert set(scores) <= set(written)
