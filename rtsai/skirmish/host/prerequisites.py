@@ -21,8 +21,15 @@ class Prerequisites:
     _meets: Callable[[str], bool]
     """Whether what it has meets a requirement, which an upgrade of that type does too."""
     _known: dict[str, Way] = Factory(dict)
+    _answers: dict[str, Way] = Factory(dict)
+    """Those of searches that began at each type, which hold within a circle too."""
 
     def before(self, id: str) -> Way:
+        if id not in self._answers:
+            self._answers[id] = self._search(id)
+        return (way := self._answers[id]) and way[:-1]
+
+    def _search(self, id: str) -> Way:
         found, begun, circles = dict[str, Way](), set[str](), list[str]()
 
         def way_to(id: str) -> Way:
@@ -40,7 +47,7 @@ class Prerequisites:
         way = way_to(id)
         if not circles:  # Within a circle, the answer depends on where the search began.
             self._known |= found
-        return way and way[:-1]
+        return way
 
     def _steps(self, id: str, way_to: Callable[[str], Way]) -> Way:
         if id not in self._of_race:
