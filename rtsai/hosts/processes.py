@@ -83,7 +83,7 @@ class Process:
     """A running game with a scratch home of its own. Whoever starts one calls `close`."""
 
     def __init__(self, program: Program, furnish: Furnish, *, piped: bool = False) -> None:
-        """What it prints goes to `pipe` if it is `piped`, and otherwise to `output`."""
+        """What it prints goes to `output`. If it is `piped`, its standard error goes to `pipe`."""
         self._game, path = program.game, program.installed()
         with ExitStack() as stack:
             prefix = f"rtsai-{program.package}-"
@@ -91,15 +91,14 @@ class Process:
             self._log = self.home / "output.txt"
             try:
                 command = [path, *furnish(self.home)]
-                output = subprocess.PIPE if piped else stack.enter_context(self._log.open("wb"))
-                self.running = self._launch(command, output, stack)
+                self.running = self._launch(command, piped, stack)
             except OSError as error:
                 raise HostError(f"cannot start {self._game} ({path}): {error.strerror}") from error
             self._resources = stack.pop_all()
 
     @property
     def pipe(self) -> IO[bytes]:
-        return cast(IO[bytes], self.running.stdout)
+        return cast(IO[bytes], self.running.stderr)
 
     def output(self) -> str:
         return self._log.read_text(encoding="utf-8", errors="replace")
@@ -124,9 +123,7 @@ class Process:
     def close(self) -> None:
         self._resources.close()
 
-    def _launch(
-        self, command: list[str], output: int | IO[bytes], stack: ExitStack
-    ) -> subprocess.Popen[bytes]:
+    def _launch(self, command: list[str], piped: bool, stack: ExitStack) -> subprocess.Popen[bytes]:
         # A game may look for news and updates whatever its settings say. Its proxy is a port that
         # we hold and never listen on, so that each attempt fails on this machine.
         closed = stack.enter_context(socket.socket())
@@ -145,8 +142,8 @@ class Process:
         running = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
+            stdout=stack.enter_context(self._log.open("wb")),
+            stderr=subprocess.PIPE if piped else subprocess.STDOUT,
             cwd=self.home,
             env={"HOME": str(self.home), "PATH": os.defpath, **proxies},
             process_group=watchdog.pid,

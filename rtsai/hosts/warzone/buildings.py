@@ -47,10 +47,15 @@ class Buildings:
         self._stats, self._research, self._rate = stats, research, rate
         self.types: dict[str, EntityType] = {}
         self.structures: dict[str, Structure] = {}
+        self.stages: dict[str, set[str]] = {}
+        """For each that takes modules, its types with them and without."""
         self._named: dict[tuple[str, int], str] = {}
         for id, row in stats["structure"].items():
             if (id in FIRST or research.unlocks(id)) and "MODULE" not in row["type"]:
-                for modules, (kind, built) in enumerate(self._stages(row)):
+                stages = list(self._stages(row))
+                if stages[1:]:
+                    self.stages[stages[0][0].id] = {kind.id for kind, _ in stages}
+                for modules, (kind, built) in enumerate(stages):
                     self.types[kind.id] = kind
                     self.structures[kind.id] = Structure(built, row["width"], row["breadth"])
                     self._named[row["name"], modules] = kind.id

@@ -7,7 +7,6 @@ from attrs import evolve
 
 from rtsai.core.errors import HostError
 from rtsai.hosts.game import Setup
-from rtsai.hosts.warzone.designs import MOST_BUILDERS
 from rtsai.hosts.warzone.ground import Ground, Tile, tile_of
 from rtsai.hosts.warzone.link import Link
 from rtsai.hosts.warzone.player import Job, Player
@@ -136,6 +135,12 @@ class WarzoneGame:
     def researched(self, faction: str) -> Collection[str]:
         return tuple(self._players[faction].researched)
 
+    def allows(self, faction: str, type: str) -> bool:
+        if not (kin := self._rules.sharing_a_limit.get(type)):
+            return True
+        had = sum(kind.id in kin for kind in self._had_and_queued(faction))
+        return had < (self._rules.types[type].limit or 0)
+
     def entities(self, faction: str) -> Sequence[Entity]:
         return list(self._players[faction].own.values())
 
@@ -228,12 +233,6 @@ class WarzoneGame:
         built = {each.type for each in player.own.values() if each.progress == 1}
         lacking = set(types[type].requires) - built - player.researched.keys()
         return types[type].role in roles and not lacking and self.allows(faction, type)
-
-    def allows(self, faction: str, type: str) -> bool:
-        """Trucks and engineers share one limit."""
-        if self._rules.types[type].role != "worker":
-            return True
-        return sum(kind.role == "worker" for kind in self._had_and_queued(faction)) < MOST_BUILDERS
 
     def _had_and_queued(self, faction: str) -> Iterator[EntityType]:
         for entity in self._players[faction].own.values():

@@ -71,7 +71,8 @@ const rtsai = (function () {
 
     burns: (x, y) => tileIsBurning(x, y),
 
-    // The game suggests a site near a corner. One that it leaves where it is, is legal.
+    // The game suggests a site near a corner. One that it does not move is legal, as the cursor
+    // would tell a player.
     firstSite(player, builder, building, width, breadth, walledSides, tiles) {
       const unit = getObject(DROID, player, builder);
       return tiles.findIndex(([x, y]) => {

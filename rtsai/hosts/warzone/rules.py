@@ -51,6 +51,8 @@ class Rules:
             )
             for kind in (*things, *topics.values())
         }
+        workers = {kind.id for kind in things if kind.role == "worker"}
+        self.sharing_a_limit = dict.fromkeys(workers, workers) | built.stages
         self.catalogue = Catalogue(
             (ITEM,),
             tuple(self.types.values()),

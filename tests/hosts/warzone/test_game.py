@@ -124,6 +124,16 @@ def test_what_a_player_could_not_order_costs_nothing(start):
     assert {(entity.order, entity.queue) for entity in game.entities("p1")} == {("idle", ())}
 
 
+def test_labs_with_a_module_count_towards_the_limit_of_labs(start):
+    script = """for (const x of [38, 41, 44, 47, 50]) {
+        addStructure("A0ResearchFacility", 0, x * 128, 118 * 128);
+        addStructure("A0ResearchModule1", 0, x * 128, 118 * 128);
+    }"""
+    game = start(stage=on_start(script))
+    assert len(own(game, "lab2")) == 5
+    assert (game.allows("p1", "lab"), game.allows("p1", "factory")) == (False, True)
+
+
 def test_a_truck_goes_to_repair_a_building(start):
     script = 'setHealth(addStructure("A0ResearchFacility", 0, 48 * 128, 118 * 128), 50)'
     game = start(stage=on_start(script))

@@ -127,7 +127,7 @@ class TestAStandIn:
             ENGINE.catalogue(None)
 
     def test_a_game_that_cannot_start_has_its_last_words_quoted(self, install):
-        install("4.5.5", "print('no such map'); sys.exit(3)")
+        install("4.5.5", "print('no such map', file=sys.stderr); sys.exit(3)")
         with pytest.raises(HostError, match=r"died with exit status 3: no such map$"):
             Link({})
 
