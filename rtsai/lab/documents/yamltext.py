@@ -32,7 +32,12 @@ def flow(value: Any) -> str:
 def block(fields: dict[str, Any], indent: str = "") -> Iterator[str]:
     """A mapping's lines."""
     for key, value in fields.items():
-        yield from _entry(f"{flow(key)}:", value, indent)
+        yield from entry(key, value, indent)
+
+
+def entry(key: str | None, value: Any, indent: str = "") -> Iterator[str]:
+    """The lines of one entry of a mapping, or with no key of a list."""
+    return _entry("-" if key is None else f"{flow(key)}:", value, indent)
 
 
 def _entry(head: str, value: Any, indent: str) -> Iterator[str]:
