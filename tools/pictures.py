@@ -155,6 +155,8 @@ def play() -> bytes:
         page.mouse.move(200, 330)
         page.mouse.up(button="middle")
         page.keyboard.press("f")
+        page.locator(".node", has_text="WaveGate").first.dispatch_event("click")
+        page.wait_for_selector("#editor [name=waves]")
         page.wait_for_timeout(1000)
 
     return screenshot(addresses.get(), arrange)

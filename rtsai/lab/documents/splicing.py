@@ -108,6 +108,11 @@ class YamlText:
                 return text
         return text._put(span, value)._fitted(path, self)
 
+    def replace(self, path: FieldPath, value: Any) -> "YamlText":
+        """Write a value afresh, and keep all the comments of the old one."""
+        text = self._opened(path)
+        return text._put(span, value) if (span := text.span(path)) else text.set(path, value)
+
     def _set_entries(self, path: FieldPath, old: Any, new: Any, keeping: bool) -> "YamlText":
         text, matcher = self, SequenceMatcher(None, [*map(flow, old)], [*map(flow, new)], False)
         whole = [("replace", 0, len(old), 0, len(new))]
@@ -279,7 +284,7 @@ class YamlText:
         return text
 
     def _spliced(self, start: int, end: int, new: str, within: Span | None = None) -> "YamlText":
-        """The comments that it covers `within` a span go above it. One after it keeps its column."""
+        """The comments that it covers `within` a span go above it. One after it stays aligned."""
         text, line = self.text, start - self._column(start)
         saved = comments_in(text, within, start, end) if within else []
         margin = " " * (len(text[line:start]) - len(text[line:start].lstrip(" ")))

@@ -63,17 +63,21 @@ class OrderBook:
     def give(self, click: Click) -> Answer:
         own, steps = self._own(), self.entries.steps
         chosen = [own[id] for id in click.units if id in own]
-        if click.order == "go" and chosen and all(map(self._is_building, chosen)):
+        are_buildings = bool(chosen) and all(map(self._is_building, chosen))
+        site = own.get(click.target or 0)
+        if click.order == "go" and are_buildings and not (site and site.progress < 1):
             return self._rally(click, chosen)
-        busy = {unit.id: [*steps[unit.id]] for unit in chosen if click.queued and unit.id in steps}
+        # A building that builds puts up one site after another.
+        queued = click.queued or (are_buildings and click.order == "make")
+        busy = {unit.id: [*steps[unit.id]] for unit in chosen if queued and unit.id in steps}
         if any(len(waiting) > MOST_WAITING for waiting in busy.values()):
             return Answer(False, f"A unit can have {MOST_WAITING} orders waiting, and no more.")
         if click.order == "make":  # A site is placed and paid for at once.
             answer = self._begin(click)
-            for id in (id for id in answer.units if id in busy):
-                site = Step(steps[id][0].click)
+            for id in (id for id in answer.units if id in busy and steps[id] != busy[id]):
+                work = Step(steps[id][0].click)
                 self._begin(evolve(busy[id][0].click, units=(id,)))
-                steps[id] = [*busy[id], site]
+                steps[id] = [*busy[id], work]
             return answer
         if not busy or click.order not in ("go", "attack", "unload"):
             return self._begin(click)
@@ -168,6 +172,7 @@ class OrderBook:
             for id in steps
             if (steps[id][0].doing, steps[id][0].click.name) == ("cast", click.name)
         ]
+        before = self._own()
         answer, own = self._orders.give(click, casting), self._own()
         for unit in (own[id] for id in answer.units if id in own):
             given = evolve(click, units=(), queued=False)
@@ -175,7 +180,7 @@ class OrderBook:
                 steps.pop(unit.id, None)
             elif click.order != "make":
                 steps[unit.id] = [Step(given, unit.order)]
-            elif unit.order == "build" and not self._is_building(unit):
+            elif unit.order == "build" and unit.target != before[unit.id].target:
                 steps[unit.id] = [Step(Click("go", (), "", unit.target, click.x, click.z), "build")]
         return answer
 

@@ -13,9 +13,11 @@ from rtsai.hosts.sandbox import Sandbox
 from rtsai.lab.live.ways import Ways
 from rtsai.lab.report.fights import listed
 from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 
 _CAUSES = {
+    "a capacity is short": "it is short of what it needs to work",
     "already upgrading": "it is being upgraded already",
     "cannot be carried": "it cannot be carried",
     "cannot hit that": "it cannot hit that",
@@ -26,8 +28,11 @@ _CAUSES = {
     "needs a target": "it needs a target, and not a place",
     "node full": "it has no room for more gatherers",
     "not finished": "the building is not finished",
+    "not on a node": "it must stand on a node of its item",
     "not on a slot": "it must stand on a free slot",
     "not on the shore": "it must stand beside water",
+    "nothing to build on": "it must stand on the building that it improves",
+    "nothing to cancel": "it is no site, and its queue is empty",
     "off the map": "that is off the map",
     "out of range": "that is out of range",
     "queue full": "the queue is full",
@@ -44,7 +49,7 @@ Order = Callable[[Entity], str | None]
 class Click:
     """`go` is a right-click, whose meaning depends on what is under it."""
 
-    order: Literal["go", "attack", "stop", "make", "unload", "cast"]
+    order: Literal["go", "attack", "stop", "make", "unload", "cast", "cancel"]
     units: tuple[int, ...]
     """What is selected."""
     name: str = ""
@@ -69,7 +74,8 @@ class Orders:
 
     def __init__(self, game: Sandbox, faction: str) -> None:
         self._game, self._faction = game, faction
-        self._types = {kind.id: kind for kind in game.catalogue().types}
+        self._rules = Rules(game.catalogue())
+        self._types = self._rules.types
         self.ways = Ways(game.terrain())
 
     def give(self, click: Click, casting: Collection[int] = ()) -> Answer:
@@ -82,12 +88,17 @@ class Orders:
             return self._make(click, chosen)
         if click.order == "cast":
             return self._cast(click, chosen, casting)
-        if not (units := [e for e in chosen if self._types[e.type].role != "building"]):
+        if click.order == "cancel":
+            return self._cancel(chosen)
+        if click.order == "unload":
+            return self._unload(click, chosen, {entity.aboard for entity in own.values()})
+        units = [entity for entity in chosen if entity.type not in self._rules.buildings]
+        if not units and (site := own.get(click.target or 0)) and site.progress < 1:
+            units = [entity for entity in chosen if entity.type in self._rules.yards]
+        if not units:
             return Answer(False, "A building cannot move. Its orders are the buttons below.")
         if click.order == "stop":
             return self._each(units, "stop", lambda u: self._move(u, u))
-        if click.order == "unload":
-            return self._unload(click, units, {entity.aboard for entity in own.values()})
         return self._send(click, units, own)
 
     def _send(self, click: Click, units: list[Entity], own: dict[int, Entity]) -> Answer:
@@ -122,7 +133,7 @@ class Orders:
         return self._each(units, deed, lambda u: self._cut_off(u, goal) or order(u))
 
     def _cut_off(self, unit: Entity, goal: Spot) -> str | None:
-        moves = self._types[unit.type].moves
+        moves = "air" if unit.type in self._rules.buildings else self._types[unit.type].moves
         if self.ways.bears(moves, goal) and not self.ways.leads(moves, unit, goal):
             return f"there is no way there {'by water' if moves == 'water' else 'on foot'}"
         return None
@@ -164,6 +175,12 @@ class Orders:
         unload, me = self._game.unload_transport, self._faction
         return self._each(transports, "unload", lambda u: unload(me, u.id, click.x, click.z))
 
+    def _cancel(self, chosen: list[Entity]) -> Answer:
+        busy = [entity for entity in chosen if entity.queue or entity.progress < 1] or chosen
+        cancel = partial(self._game.cancel_production, self._faction)
+        answer = self._each(busy, "cancel", lambda building: cancel(building.id))
+        return evolve(answer, text=answer.text + " The price is paid back." * answer.done, units=())
+
     def _cast(self, click: Click, chosen: list[Entity], casting: Collection[int]) -> Answer:
         able = [each for each in chosen if click.name in each.ready]
         if not (ready := nearest_first((each for each in able if each.id not in casting), click)):
@@ -177,10 +194,10 @@ class Orders:
 
     def _make(self, click: Click, chosen: list[Entity]) -> Answer:
         game, me, kind = self._game, self._faction, self._types.get(click.name)
-        makers = [e for e in chosen if kind and makes(self._types[e.type], kind)]
+        makers = [e for e in chosen if kind and e.type in self._rules.makers[kind.id]]
         if not (kind and makers):
             return Answer(False, f"Nothing that is selected makes {click.name}.")
-        if kind.role == "building" and not kind.upgrade_of:
+        if not self._rules.is_queued(kind.id):
             return self._build(click, kind, nearest_first(makers, click))
         maker = min(makers, key=lambda building: (building.progress < 1, len(building.queue)))
         deed, order = "train", partial(game.train, count=1)
@@ -267,7 +284,3 @@ def products_of(game: Sandbox, faction: str) -> list[EntityType]:
     catalogue = game.catalogue()
     race = catalogue.of_race(next(each.race for each in game.factions() if each.id == faction))
     return [kind for kind in catalogue.types if kind.id in race]
-
-
-def makes(maker: EntityType, product: EntityType) -> bool:
-    return product.upgrade_of == maker.id if product.upgrade_of else product.id in maker.makes

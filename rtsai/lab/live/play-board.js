@@ -20,7 +20,7 @@ class Board {
   nodes = [];
   casts = [];
   opponent = null;
-  /** What the pointer is doing: the corners of a `box` in pixels, a `plot` to build on, or the `cast` of an ability. */
+  /** What the pointer is doing: the corners of a `box` in pixels, a `plot` to build on, the `cast` of an ability, or a `cursor`. */
   gesture = {};
   #flashes = [];
   #fog = el("canvas");
@@ -87,7 +87,8 @@ class Board {
 
   /** Where a building would stand if it were placed at a point, and whether that ground looks free. */
   plot(type, x, z) {
-    const { size, shore } = data.kinds[type];
+    const { size, shore, stands_on, upgrade_of } = data.kinds[type];
+    if (stands_on || upgrade_of) return this.#plotOn([...this.nodes, ...this.pieces].filter((thing) => (stands_on ? thing.item === stands_on : thing.type === upgrade_of && thing.faction === data.you)), type, x, z);
     const [left, top] = [x, z].map((middle) => Math.floor(middle - size / 2 + 0.5));
     const gap = (slot) => Math.hypot(slot.x - x, slot.z - z);
     const [slot] = data.slots.filter((slot) => slot.size === size).sort((a, b) => gap(a) - gap(b));
@@ -97,6 +98,13 @@ class Board {
     const open = ground(size / 2) === ".".repeat(size * size) && (!shore || ground(size / 2 + 1).includes("~"));
     const covers = (thing) => Math.max(Math.abs(thing.x - plot.x), Math.abs(thing.z - plot.z)) < (size + (thing.size ?? data.kinds[thing.type].size)) / 2;
     return { ...plot, size, free: open && ![...this.nodes, ...this.pieces.filter((piece) => piece.building)].some(covers) };
+  }
+
+  /** For a building that stands on a node or on another building: the nearest of those, if it is close. */
+  #plotOn(things, type, x, z) {
+    const [{ size }, gap] = [data.kinds[type], (thing) => Math.hypot(thing.x - x, thing.z - z)];
+    const [under] = things.filter((thing) => gap(thing) < size + 1).sort((a, b) => gap(a) - gap(b));
+    return { type, size, x: under?.x ?? x, z: under?.z ?? z, free: Boolean(under) };
   }
 
   #liftFog() {
@@ -152,12 +160,17 @@ class Board {
   }
 
   #drawGesture(pen) {
-    const [{ field, camera }, { box, plot, cast }, now] = [this, this.gesture, performance.now()];
+    const [{ field, camera }, { box, plot, cast, cursor }, now] = [this, this.gesture, performance.now()];
     if (plot) {
       field.pieces(pen, [{ ...plot, seat: plot.free ? seatOf(data.you) : "danger", health: 100, progress: 100, pale: true }]);
       this.#outline(pen, plot, plot.free ? "text" : "danger");
     }
     if (cast) field.casts(pen, [{ ...cast, seat: seatOf(data.you) }], []);
+    if (cursor) {
+      const [x, y] = camera.toScreen(...cursor);
+      field.ring(pen, x, y, 8, "accent");
+      field.label(pen, cursor.join(", "), x, y - 10, "accent");
+    }
     if (box) {
       Object.assign(pen, { strokeStyle: colour("accent"), lineWidth: 1.5 });
       pen.strokeRect(box[0], box[1], box[2] - box[0], box[3] - box[1]);

@@ -1,5 +1,5 @@
 /** The keys of the buttons that have none of their own, in order. */
-const SPARE_KEYS = "QWERTYDGZXCVBNMJKLP";
+const SPARE_KEYS = "QWERTYDGZCVBNMJKLP";
 
 /** Replace an element's children only when `facts` change, so that a button keeps its focus and its click. */
 function refill(element, facts, children) {
@@ -22,8 +22,9 @@ function describeNode({ item, left }) {
 }
 
 /** What a type is good for, from the catalogue. */
-function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, makes, carries, moves, supply, abilities, shore }) {
+function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, makes, carries, moves, supply, abilities, shore, gives, needs, income, stands_on, armour, hidden, detects }) {
   const against = (test) => Object.keys(bonus).filter((type) => test(bonus[type])).join(", ");
+  const amounts = (verb, some) => Object.entries(some).map(([name, amount]) => `${verb} ${amount} ${name}`);
   const facts = [
     role !== "research" && `${hp} hit points`,
     dps && `${Number(dps.toFixed(1))} damage a second at range ${range}`,
@@ -32,7 +33,14 @@ function describeKind({ role, hp, dps, range, bonus, provides, accepts, yields, 
     { air: "flies", water: "sails" }[moves],
     carries && `carries ${carries}`,
     ...abilities.map(({ id, effect }) => `has ${id} (${effect})`),
+    role !== "research" && armour && `armour ${armour}`,
+    hidden && "is hidden",
+    detects && "detects the hidden",
     shore && "stands beside water",
+    stands_on && `stands on ${stands_on}`,
+    ...amounts("gives", gives),
+    ...amounts("needs", needs),
+    ...amounts("earns", income).map((words) => `${words} a second`),
     supply && `uses ${supply} supply`,
     provides && `adds ${provides} supply`,
     accepts.length && `takes in ${accepts.join(", ")}`,
@@ -49,6 +57,7 @@ function commandsFor(pieces, frame) {
     kinds.some((kind) => kind.role !== "building" && kind.dps) && { key: "A", label: "Attack", order: "attack", prompt: "Click an enemy, or a place to fight your way to." },
     kinds.some((kind) => kind.role !== "building") && { key: "S", label: "Stop", order: "stop" },
     kinds.some((kind) => kind.carries) && { key: "U", label: "Unload", order: "unload", prompt: "Click the ground on which to unload." },
+    pieces.some((piece) => piece.queue.length || piece.progress < 100) && { key: "X", label: "Cancel", order: "cancel", note: "pays it back" },
   ];
   const abilities = new Map(kinds.flatMap((kind) => kind.abilities).map((ability) => [ability.id, ability]));
   const casts = [...abilities.values()].map(({ id, effect, range, radius, cooldown }) => {
@@ -63,7 +72,7 @@ function commandsFor(pieces, frame) {
     const missing = kind.requires.filter((need) => !frame.have.includes(need));
     const price = Object.entries(kind.cost).map(([item, cost]) => `${cost} ${item}`).join(", ");
     const short = missing.length > 0 || Object.entries(kind.cost).some(([item, cost]) => frame.stock[item] < cost);
-    const placed = kind.role === "building" && !kind.upgrade_of;
+    const { placed } = kind;
     const hint = [`${kind.seconds} s`, describeKind(kind)].filter(Boolean).join(" · ");
     const note = missing.length ? `needs ${missing.join(", ")}` : price;
     return { label: id, order: "make", name: id, note, short, hint, placed, prompt: placed && `Click where to build the ${id}.` };

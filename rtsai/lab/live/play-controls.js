@@ -3,6 +3,8 @@ const SCROLL_PIXELS_A_SECOND = 900;
 const SCROLL_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [LEFT_BUTTON, RIGHT_BUTTON, MIDDLE_BUTTON_BIT] = [0, 2, 4];
 
+const onTheMap = (at) => at.map((value, axis) => Math.max(0, Math.min(data.world.size[axis], Math.round(value))));
+
 /** The mouse and the keys: what is selected, and the orders that it is given. */
 class Controls {
   #frame = null;
@@ -11,6 +13,8 @@ class Controls {
   #commands = [];
   /** The command that waits for a place or a target. */
   #aiming = null;
+  /** While a place is being picked for a plan: where the keys have put the cursor, and what to do with it. */
+  #picking = null;
   #pointer = null;
   #pressedAt = null;
   #held = new Set();
@@ -23,7 +27,7 @@ class Controls {
     $("#home").onclick = () => this.#selectNext(this.#own((piece) => piece.building), "You have no building.");
     $("#idle").onclick = () => this.#selectNext(this.#own(isIdleWorker), "No worker is idle.");
     $("#army").onclick = () => this.#recall(this.#own(isSoldier), "You have no soldiers.");
-    addEventListener("keydown", (event) => isShortcut(event) && !$("dialog[open]") && this.#press(event));
+    addEventListener("keydown", (event) => isShortcut(event) && !$("dialog[open]") && (this.#picking ? this.#pressWhilePicking(event) : this.#press(event)));
     addEventListener("keyup", (event) => this.#held.delete(event.key));
     addEventListener("blur", () => this.#held.clear());
   }
@@ -46,6 +50,33 @@ class Controls {
     setText($("#idle b"), String(this.#own(isIdleWorker).length));
     setText($("#army b"), String(this.#own(isSoldier).length));
     this.#refresh();
+  }
+
+  /** Have a place chosen on the map, and then give the focus back to `input`. */
+  pick(then, input) {
+    const { x, z } = this.board.camera;
+    this.#picking = { at: [x, z].map(Math.round), then, input };
+    this.say("Click a place, or move the ring with the arrows and press Enter. Esc cancels.");
+    $("#map").focus();
+    this.#refresh();
+  }
+
+  #picked(at) {
+    const { then, input } = this.#picking;
+    this.#picking = null;
+    this.say("");
+    input.focus();
+    if (at) then(onTheMap(at));
+    this.#refresh();
+  }
+
+  #pressWhilePicking(event) {
+    const [picking, way] = [this.#picking, SCROLL_KEYS[event.key]];
+    if (way) this.#lookAt(...(picking.at = onTheMap(picking.at.map((value, axis) => value + way[axis] * (event.shiftKey ? 5 : 1)))));
+    else if (["Enter", "Escape"].includes(event.key)) this.#picked(event.key === "Enter" && picking.at);
+    else return;
+    event.preventDefault();
+    this.#hover();
   }
 
   /** Scroll for that much real time. Says whether an arrow key is held. */
@@ -72,7 +103,7 @@ class Controls {
     if (!this.#commands.some(isAimed)) this.#aiming = null;
     const buttons = () => this.#commands.map((command) => commandButton(command, isAimed(command), () => this.#start(command)));
     refill($("#commands"), [this.#commands, this.#aiming], buttons);
-    $("#map").classList.toggle("aiming", Boolean(this.#aiming));
+    $("#map").classList.toggle("aiming", Boolean(this.#aiming ?? this.#picking));
     this.#hover();
   }
 
@@ -84,6 +115,7 @@ class Controls {
     if (thing) setText($("#pointed"), thing.item ? describeNode(thing) : describePiece(thing));
     else if (pointer) setText($("#pointed"), [x, z].map(Math.round).join(", "));
     board.gesture = {
+      cursor: this.#picking?.at,
       box: from && pointer && Math.hypot(pointer[0] - from[0], pointer[1] - from[1]) > DRAG_PIXELS && [...from, ...pointer],
       plot: pointer && this.#aiming?.placed && board.plot(this.#aiming.name, x, z),
       cast: pointer && this.#aiming?.radius && { ...this.#aiming, x, z },
@@ -159,6 +191,7 @@ class Controls {
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onpointerdown = (event) => {
       const pixel = (this.#pointer = [event.offsetX, event.offsetY]);
+      if (this.#picking && event.button === LEFT_BUTTON) return event.preventDefault(), this.#picked(board.camera.toMap(...pixel));
       canvas.setPointerCapture(event.pointerId);
       // On a Mac, Control and a click is the right button.
       const right = event.button === RIGHT_BUTTON || (event.button === LEFT_BUTTON && event.ctrlKey);

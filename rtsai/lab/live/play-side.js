@@ -10,7 +10,7 @@ class Side {
     // In place of a report's player, the tree gets a clock that always stands at its end.
     this.clock = { time: 0, end: 0, fraction: (time) => time / (this.#time || 1), scrubOn() {}, onChange() {} };
     this.tree = new TreePanel($("#tree"), this.clock);
-    const tabs = [...document.querySelectorAll("#side nav button")];
+    const tabs = [...document.querySelectorAll("#side nav button[value]")];
     const choose = (this.choose = (faction) => {
       this.faction = faction;
       for (const tab of tabs) tab.ariaPressed = tab.value === faction;
@@ -27,17 +27,23 @@ class Side {
     this.#logs.clear();
   }
 
+  /** What the server has said of a row: its node's `home`, its `key`, and what it is `about`. */
+  about(row) {
+    return this.tree.log?.rows[row.number];
+  }
+
   show({ time, opponent }) {
     if (!opponent) return;
     this.#time = this.clock.time = this.clock.end = time;
     const log = this.#extend(opponent);
     if (opponent.defeated) this.tree.show(null, `${opponent.faction} is defeated.`);
-    else this.tree.show(log, "It has not thought yet. Start the match.");
+    else this.tree.show(log);
   }
 
   #extend({ faction, tree }) {
-    if (!this.#logs.has(faction)) this.#logs.set(faction, { nodes: [] });
-    const log = Object.assign(this.#logs.get(faction), { files: tree.files, stock: tree.stock });
+    if (!this.#logs.has(faction)) this.#logs.set(faction, { nodes: [], rows: {} });
+    const log = this.#logs.get(faction);
+    if (tree.rows) Object.assign(log, { files: tree.files, stock: tree.stock, rows: { ...log.rows, ...tree.rows } });
     tree.nodes.forEach((news, number) => {
       const node = (log.nodes[number] ??= { state: { times: [], values: [] }, shape: { times: [], values: [] } });
       for (const part of ["state", "shape"]) {

@@ -5,6 +5,7 @@ const ALARM_SECONDS = 15;
 const RETRY_MILLISECONDS = 500;
 /** Why the server has closed the socket, by its code. */
 const FAREWELLS = { 4000: "The match is open in another tab. Reload to play it here.", 4001: "rtsai play has ended. You can close this tab." };
+const CUT_OFF = { error: "The connection is lost." };
 const GREETINGS = [`Press Start when you are ready.${data.you ? " Your units have no orders yet." : ""}`, "The match is paused where you left it."];
 
 const factionOf = (id) => data.factions.find((faction) => faction.id === id);
@@ -24,6 +25,10 @@ let dismissed = 0;
 const board = new Board();
 const controls = new Controls(board, { give: (click) => send({ do: "click", click }), say, changed: animate });
 const side = new Side(look);
+/** Those that wait for the editor's replies, which come in order. */
+const asking = [];
+const ask = (edit) => new Promise((then) => (send({ do: "edit", edit }) === false ? then(CUT_OFF) : asking.push(then)));
+const editor = new Editor(side, { ask, send, pick: (then, input) => controls.pick(then, input) });
 
 function say(text, done = true) {
   setText($("#answer"), text);
@@ -55,7 +60,7 @@ function show(next) {
   }
   if (frame?.paused && !next.paused) $("#help").open = false;
   frame = next;
-  for (const part of [board, controls, side]) part.show(frame);
+  for (const part of [board, controls, side, editor]) part.show(frame);
   showStatus();
   if (!frame.paused && GREETINGS.includes($("#answer").textContent)) say("");
   showNotices();
@@ -81,12 +86,14 @@ function recall(match) {
 }
 
 function showStatus() {
-  const { time, paused, speed, stock, supply, outcome } = frame;
+  const { time, paused, speed, stock, supply, capacities, outcome } = frame;
   setText($("#clock"), clock(time));
   for (const [item, figure] of figures) setText(figure, String(stock[item]));
   setText(supplyFigure, `${supply.used}/${supply.capacity}`);
   supplyFigure.parentElement.hidden = !supply.capacity && !supply.used;
   supplyFigure.className = supply.used >= supply.capacity ? "full" : "";
+  const capacity = ([name, [needed, given]]) => el("span", {}, `${name} `, el("b", { class: needed > given ? "full" : "" }, `${needed}/${given}`));
+  refill(otherFigures, capacities, () => Object.entries(capacities).map(capacity));
   const label = paused ? (time ? "Resume " : "Start ") : "Pause ";
   refill($("#pause"), label, () => [label, el("kbd", {}, "Space")]);
   $("#pause").ariaPressed = paused;
@@ -102,7 +109,7 @@ function showNotices() {
   const { time, edit, alarm, notices, wipedOut } = frame;
   Object.assign($("#edit"), { hidden: !edit || edit.number === dismissed, className: edit?.failed ? "refused" : "" });
   setText($("#edit pre"), edit?.text ?? "");
-  $("#wiped-out").hidden = !wipedOut;
+  $("#wiped-out").hidden = !wipedOut || Boolean(frame.outcome);
   $("#alarm").hidden = !alarm || wipedOut || time - alarm.at > ALARM_SECONDS;
   if (alarm) setText($("#alarm"), `Your ${alarm.type} is under attack. Look`);
   refill($("#news"), notices, () => notices.map((notice) => el("button", { class: notice.bad ? "bad" : "", onclick: () => lookAt(notice) }, notice.text)));
@@ -120,10 +127,11 @@ function changeSpeed(by) {
 }
 
 const figures = data.world.items.map((item) => [item, el("b")]);
-const supplyFigure = el("b");
+const [supplyFigure, otherFigures] = [el("b"), el("span", { id: "others" })];
 $("#stock").append(
   ...figures.map(([item, figure]) => el("span", {}, board.field.icon("node", board.field.itemColour(item)), `${item} `, figure)),
   el("span", {}, "supply ", supplyFigure),
+  otherFigures,
 );
 $("#map-legend").append(...board.field.legend());
 $("#report").href = `/report${location.search}`;
@@ -147,13 +155,15 @@ function connect(onFrame) {
   socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
   socket.onopen = () => (side.reset(), $("#cut-off").close(), look());
   socket.onmessage = (event) => {
-    const { answer, frame } = JSON.parse(event.data);
+    const { answer, reply, frame } = JSON.parse(event.data);
+    if (reply) return asking.shift()(reply);
     if (answer) return say(answer.text, answer.done);
     show(frame);
     look();
     onFrame();
   };
   socket.onclose = ({ code }) => {
+    for (const then of asking.splice(0)) then(CUT_OFF);
     setText($("#cut-off h1"), FAREWELLS[code] ?? "The connection to rtsai play is lost. Trying again…");
     if (!$("#cut-off").open) $("#cut-off").showModal();
     if (!(code in FAREWELLS)) setTimeout(connect, RETRY_MILLISECONDS, onFrame);

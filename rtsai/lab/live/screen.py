@@ -1,6 +1,6 @@
 """What a person's page shows: the game's rules once, and then the match as their seat sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import asdict, frozen
@@ -8,9 +8,10 @@ from attrs import asdict, frozen
 from rtsai.core.geometry import Point, Spot, point
 from rtsai.hosts.sandbox import Sandbox
 from rtsai.hosts.sandbox.rules import rules_from
-from rtsai.lab.live.orders import makes, prerequisites_met, products_of
+from rtsai.lab.live.orders import prerequisites_met, products_of
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.world import territory_of, world_of
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
 
 ALARM_SECONDS = 20
@@ -33,6 +34,7 @@ class Notice:
 def setting_of(match: Match, game: Sandbox, you: str | None) -> dict[str, Any]:
     """All that stays the same from one frame, and from one match, to the next."""
     catalogue, rules = game.catalogue(), rules_from(match.fixture.rules)
+    facts = Rules(catalogue)
     sights = {kind.id: kind.sight for kind in (*rules.units, *rules.buildings)}
     products = products_of(game, you) if you else []
     products.sort(key=lambda kind: bool(kind.upgrade_of))  # A unit keeps its key after an upgrade.
@@ -53,8 +55,8 @@ def setting_of(match: Match, game: Sandbox, you: str | None) -> dict[str, Any]:
         ],
         "kinds": {
             kind.id: asdict(kind)
-            | {"sight": sights.get(kind.id, 0)}
-            | {"makes": [product.id for product in products if makes(kind, product)]}
+            | {"sight": sights.get(kind.id, 0), "placed": not facts.is_queued(kind.id)}
+            | {"makes": [product.id for product in products if kind.id in facts.makers[product.id]]}
             for kind in catalogue.types
         },
     }
@@ -65,7 +67,8 @@ class Screen:
 
     def __init__(self, game: Sandbox, you: str | None) -> None:
         self._game, self._you = game, you
-        self._buildings = frozenset(game.catalogue().ids("building"))
+        self._rules = Rules(game.catalogue())
+        self._buildings = self._rules.buildings
         self.go_back({})
         game.on("combat.damaged", self._hit)
 
@@ -73,31 +76,35 @@ class Screen:
         return self._remembered.copy()
 
     def go_back(self, seen: dict[int, Entity]) -> None:
-        self._remembered, self._facts = seen.copy(), self._what_stands()
+        self._remembered, self._known = seen.copy(), {key for key, _, _ in self._what_stands()}
         self._alarm: Hit | None = None
         self._hit_at = -float(ALARM_SECONDS)
 
     def news(self) -> list[Notice]:
-        """What has been finished since the last call, and who has been defeated."""
-        before, self._facts = self._facts, self._what_stands()
-        new = (fact for key, fact in self._facts.items() if key not in before)
+        """Since the last call."""
+        facts = [*self._what_stands()]
+        new = [(text, place) for key, text, place in facts if key not in self._known]
+        self._known = {key for key, _, _ in facts}
         return [Notice.of(text, place, self._game.clock(), bad=False) for text, place in new]
 
-    def _what_stands(self) -> dict[object, tuple[str, Spot]]:
-        game, you, facts = self._game, self._you, dict[object, tuple[str, Spot]]()
+    def _what_stands(self) -> Iterator[tuple[object, str, Spot]]:
+        """Each fact that is news when it begins: what it is known by, its words and its place."""
+        game = self._game
         for faction in game.factions():
-            start = Point(*faction.start)
-            if faction.id != you:
-                facts |= (
-                    {faction: (f"{faction.id} is defeated.", start)} if faction.defeated else {}
-                )
+            id, start = faction.id, Point(*faction.start)
+            if id != self._you:
+                yield from [(faction, f"{id} is defeated.", start)] * faction.defeated
                 continue
-            facts |= {id: (f"{id} is researched.", start) for id in game.researched(faction.id)}
-            done = (e for e in game.entities(faction.id) if e.type in self._buildings)
-            facts |= {
-                (e.id, e.type): (f"Your {e.type} is finished.", e) for e in done if e.progress == 1
-            }
-        return facts
+            yield from ((name, f"{name} is researched.", start) for name in game.researched(id))
+            for entity in game.entities(id):
+                if entity.type in self._buildings and entity.progress == 1:
+                    yield (entity.id, entity.type), f"Your {entity.type} is finished.", entity
+            for name, (needed, given) in self._capacities(id).items():
+                if needed > given:
+                    yield (name,), f"You are short of {name}, and what needs it has stopped.", start
+            for flag in (flag for flag in game.capture_points(id) if flag.team is not None):
+                taker = "Your side" if flag.team == faction.team else "An enemy"
+                yield flag, f"{taker} has taken a point.", flag
 
     def frame(self, revealed: str | None = None) -> dict[str, Any]:
         """With `revealed`, that faction's pieces show through the fog."""
@@ -112,6 +119,7 @@ class Screen:
         return {
             "stock": {item: int(amount) for item, amount in game.stock(whose).items()},
             "supply": asdict(game.supply(whose)),
+            "capacities": self._capacities(whose),
             "have": sorted(prerequisites_met(game, whose)),
             "wipedOut": any(each.defeated for each in game.factions() if each.id == you),
             "pieces": [
@@ -125,6 +133,14 @@ class Screen:
             ],
             "territory": territory_of(game),
             "alarm": self._alarm and asdict(self._alarm),
+        }
+
+    def _capacities(self, faction: str) -> dict[str, tuple[float, float]]:
+        """How much of each is needed, and how much is given."""
+        done = [self._rules.types[e.type] for e in self._game.entities(faction) if e.progress == 1]
+        return {
+            name: (sum(k.needs.get(name, 0) for k in done), sum(k.gives.get(name, 0) for k in done))
+            for name in self._rules.capacities
         }
 
     def _remember(self, you: str, seen: dict[int, Entity]) -> None:

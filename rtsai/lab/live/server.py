@@ -19,6 +19,7 @@ from rtsai.core.errors import RtsaiError
 from rtsai.core.located import locate
 from rtsai.core.reader import read
 from rtsai.core.settings import setting
+from rtsai.lab.live.editor import Editor, Request
 from rtsai.lab.live.orders import Answer, Click
 from rtsai.lab.live.session import Session
 from rtsai.lab.report.page import render_page
@@ -26,7 +27,7 @@ from rtsai.lab.report.world import FIELD_SCRIPT
 
 LOOPBACK = "127.0.0.1"
 BEAT_SECONDS = 0.025
-MAX_MESSAGE_BYTES = 2**16
+MAX_MESSAGE_BYTES = 2**19
 REPLACED, ENDED = 4000, 4001
 """The codes with which a socket is closed when another tab takes the seat, and at the end."""
 _TEMPLATE = Path(__file__).with_name("play.html.jinja")
@@ -36,8 +37,23 @@ _TEMPLATE = Path(__file__).with_name("play.html.jinja")
 class Message:
     """From the page. `look` asks for one frame, so a slow page is never flooded."""
 
-    do: Literal["look", "click", "pause", "resume", "speed", "giveUp", "back", "again", "quit"]
+    do: Literal[
+        "look",
+        "click",
+        "edit",
+        "pause",
+        "pauseAt",
+        "resume",
+        "speed",
+        "giveUp",
+        "back",
+        "again",
+        "quit",
+    ]
     click: Click | None = None
+    edit: Request | None = None
+    row: str = ""
+    """The row of that side's tree to pause at."""
     speed: float = setting("Times real time.", default=1.0, minimum=0.1)
     side: str | None = None
     """The faction whose side to show."""
@@ -46,6 +62,7 @@ class Message:
 class Server:
     def __init__(self, session: Session) -> None:
         self.session, self.token = session, secrets.token_urlsafe(24)
+        self.editor = Editor(session)
         self.seat: _Socket | None = None
         self.run = secrets.token_hex(8)
         """Tells what a browser has kept for this page from what it kept for an earlier one."""
@@ -152,6 +169,10 @@ class _Socket(_Guarded, WebSocketHandler):
             case "click" if message.click:
                 self._send({"answer": asdict(session.order(message.click))})
                 self._shown = {}
+            case "edit" if message.edit:
+                self._send({"reply": self.server.editor.answer(message.edit)})
+            case "pauseAt":
+                session.pause_at = (message.side or "", message.row) if message.row else None
             case "pause" | "resume":
                 session.paused = message.do == "pause"
             case "speed":
@@ -168,7 +189,8 @@ class _Socket(_Guarded, WebSocketHandler):
     def send_frame(self) -> None:
         if self._asked and (status := self.session.status()) != self._shown:
             tree = self.session.takes, self._side
-            self._send({"frame": self.session.frame(self._side, self._tree_until.get(tree, 0))})
+            frame = self.session.frame(self._side, self._tree_until.get(tree, 0))
+            self._send({"frame": frame | self.server.editor.status()})
             self._asked, self._shown, self._tree_until[tree] = False, status, status["time"]
 
     def _send(self, data: dict[str, Any]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import asdict
 
+from rtsai.core.events import Payload
 from rtsai.core.geometry import Point
 from rtsai.core.located import DocumentError, locate
 from rtsai.core.reader import read
@@ -14,13 +15,14 @@ from rtsai.core.saves import damaged
 from rtsai.core.scalars import clock
 from rtsai.core.settings import plain
 from rtsai.hosts.sandbox import Sandbox
+from rtsai.lab.documents.nodes import nodes_of
+from rtsai.lab.live.live_tree import LiveTree
 from rtsai.lab.live.order_book import Entries, OrderBook
 from rtsai.lab.live.orders import Answer, Click
 from rtsai.lab.live.screen import Notice, Screen, setting_of
 from rtsai.lab.match.edits import Edit, Edits
 from rtsai.lab.match.playing import Match
 from rtsai.lab.report.blackboard import casts_of, danger_of, places_of, squads_of
-from rtsai.lab.report.history import History
 from rtsai.lab.report.recorder import Recorder
 
 LONGEST_TURN_SECONDS = 0.04
@@ -33,9 +35,6 @@ MOST_NOTICES = 4
 
 
 class LiveRecorder(Recorder):
-    def history(self, faction: str) -> History:
-        return self._recording.histories[faction] if self._recording else History()
-
     def page(self) -> str:
         return self._so_far().page(self._names)
 
@@ -58,6 +57,8 @@ class Session:
         """Counts the matches."""
         self.takes = 0
         """Counts the matches, and each time that one has gone back."""
+        self.pause_at: tuple[str, str] | None = None
+        """The faction and the row of its tree whose next success pauses the match."""
         self._told = 0
         self._begin(match)
         self.played = match, self.recorder
@@ -65,11 +66,10 @@ class Session:
 
     def _begin(self, match: Match) -> None:
         assert isinstance(match.game, Sandbox)
-        self.match, self._game = match, match.game
+        self.match, self.game = match, match.game
         seated = zip(match.game.factions(), match.fixture.players, strict=True)
         self.you = next((faction.id for faction, player in seated if player.is_person), None)
-        names = match.names | ({self.you: "You"} if self.you else {})
-        self.recorder = LiveRecorder(match.ai, names).__enter__()
+        match.ai.on("rts.ai.think", self._thought)
         self._screen, self._moments = Screen(match.game, self.you), deque[Moment]([], MOST_MOMENTS)
         self.number += 1
         try:
@@ -81,8 +81,15 @@ class Session:
         self.tell(Edit("\n".join([*lost, *behind * self.edits.behind, *match.ai.warnings])))
 
     def _take_up(self, orders: Entries) -> None:
-        self._orders = orders
-        self._book = OrderBook(self._game, self.you, orders) if self.you else None
+        """Go on from where the match stands, with a new recording."""
+        match, self._orders = self.match, orders
+        names = match.names | ({self.you: "You"} if self.you else {})
+        self.recorder, kinds = (
+            LiveRecorder(match.ai, names).__enter__(),
+            nodes_of(match.fixture.host),
+        )
+        self._trees = {id: LiveTree(match.ai, id, kinds) for id in names}
+        self._book = OrderBook(self.game, self.you, orders) if self.you else None
         self._notices = deque[Notice]([], MOST_NOTICES)
         self.paused, self._gave_up, self._owed = True, False, 0.0
         self.takes += 1
@@ -96,17 +103,19 @@ class Session:
 
     def go_back(self) -> Answer:
         """To the latest moment that is 5 seconds ago or more, with the plans as they are now."""
-        match, moments, now = self.match, self._moments, self._game.clock()
+        match, moments, now = self.match, self._moments, self.game.clock()
         while len(moments) > 1 and moments[-1].at > now - MOMENT_SECONDS:
             moments.pop()
         if not moments or moments[-1].at == now:
             return Answer(False, "It cannot go back any further.")
         moment = moments[-1]
-        self._game.load(moment.world)
+        self.recorder.__exit__(None)
+        self.game.load(moment.world)
         match.load_opponent(moment.ai)
         del match.events[moment.events :]
         self._screen.go_back(moment.seen)
         self._take_up(deepcopy(moment.orders))
+        self.played = match, self.recorder
         return Answer(True, f"Back at {clock(moment.at)}.")
 
     def last_match(self) -> tuple[Match, Recorder]:
@@ -124,10 +133,21 @@ class Session:
             return Answer(False, "The match is over." if self.outcome else "You only watch.")
         return self._book.give(click)
 
-    def tell(self, edit: Edit) -> None:
+    def tell(self, edit: Edit, more: str = "") -> None:
         """Each has a number, since the same words may be news twice."""
         self._told += 1
-        self.edit = asdict(edit) | {"number": self._told} if edit.text else None
+        first, *others = edit.text.split("\n")
+        text = "\n".join([f"{first} {more}".strip(), *others])
+        self.edit = {"text": text, "failed": edit.failed, "number": self._told} if text else None
+
+    def _thought(self, think: Payload) -> None:
+        faction, at = think["faction"], think["at"]
+        self._trees[faction].note(at)
+        watched, key = self.pause_at or ("", "")
+        if watched == faction and (name := self._trees[faction].succeeded(key)):
+            self.paused, self.pause_at = True, None
+            start = next(each.start for each in self.game.factions() if each.id == faction)
+            self._notices.append(Notice(f"Paused: {name} has succeeded.", *start, at, bad=False))
 
     def advance(self, seconds: float) -> None:
         """Play for that much real time. A machine that cannot keep up owes nothing afterwards."""
@@ -139,16 +159,16 @@ class Session:
         self._owed += seconds * self.speed
         stop_at = time.monotonic() + LONGEST_TURN_SECONDS
         while self._owed > 0 and not (self.outcome or self.paused):
-            before = self._game.clock()
+            before = self.game.clock()
             self._step()
-            self._owed -= self._game.clock() - before
+            self._owed -= self.game.clock() - before
             if time.monotonic() > stop_at:
                 self._owed = min(self._owed, 0)
 
     def _step(self) -> None:
-        match, now = self.match, self._game.clock()
+        match, now = self.match, self.game.clock()
         if not self._moments or now >= self._moments[-1].at + MOMENT_SECONDS:
-            saves = self._game.save(), match.ai.save(), len(match.events)
+            saves = self.game.save(), match.ai.save(), len(match.events)
             self._moments.append(Moment(now, *saves, deepcopy(self._orders), self._screen.seen()))
         match.step()
         self._notices += [*(self._book.follow() if self._book else ()), *self._screen.news()]
@@ -156,12 +176,12 @@ class Session:
     @property
     def outcome(self) -> str | None:
         """How the match has ended. For a person, it goes on for as long as an ally stands."""
-        factions = self._game.factions()
+        factions = self.game.factions()
         team = next((faction.team for faction in factions if faction.id == self.you), None)
         beaten = self.you and all(faction.defeated for faction in factions if faction.team == team)
         if not (beaten or self._gave_up or self.match.finished):
             return None
-        now, winner = clock(self._game.clock()), self._game.winner()
+        now, winner = clock(self.game.clock()), self.game.winner()
         winning = next((faction.team for faction in factions if faction.id == winner), None)
         others = [f.id for f in factions if f.team == winning and f.id != self.you]
         winners = [f"{self.match.names[id]} ({id})" for id in others]
@@ -175,29 +195,30 @@ class Session:
         return f"You are defeated at {now}." if beaten else f"Time is up at {now}, with no winner."
 
     def setting(self) -> dict[str, Any]:
-        return setting_of(self.match, self._game, self.you)
+        return setting_of(self.match, self.game, self.you)
 
     def status(self) -> dict[str, Any]:
         """The part of a frame that is cheap to make. The rest changes with it, or by an order."""
         return {
             "match": self.number,
             "take": self.takes,
-            "time": self._game.clock(),
+            "time": self.game.clock(),
             "paused": self.paused,
             "speed": self.speed,
             "outcome": self.outcome,
             "edit": self.edit,
+            "version": self.edits.version,
+            "pauseAt": self.pause_at,
         }
 
     def frame(self, side: str | None, since: float) -> dict[str, Any]:
         """With `side`, that faction's squads too, and what its tree has done from `since` on."""
-        ai, opponent, now = self.match.ai, None, self._game.clock()
+        ai, opponent, now = self.match.ai, None, self.game.clock()
         if side:
-            history = self.recorder.history(side)
             opponent = {
                 "faction": side,
-                "defeated": history.defeated_at is not None,
-                "tree": history.tree.data(since),
+                "defeated": any(each.defeated for each in self.game.factions() if each.id == side),
+                "tree": self._trees[side].data(now, since),
                 "squads": squads_of(ai, side),
                 "places": places_of(ai, side),
                 "danger": danger_of(ai, side),
@@ -209,10 +230,10 @@ class Session:
 
     def _casts(self, side: str | None) -> list[dict[str, Any]]:
         """The abilities that plans aim at places in the person's sight, and all of that side's."""
-        ai, standing = self.match.ai, (f.id for f in self._game.factions() if not f.defeated)
+        ai, standing = self.match.ai, (f.id for f in self.game.factions() if not f.defeated)
         casts: list[dict[str, Any]]
         casts = [cast | {"faction": id} for id in standing for cast in casts_of(ai, id)]
         if not self.you:
             return casts
-        seen = self._game.in_sight(self.you, [Point(cast["x"], cast["z"]) for cast in casts])
+        seen = self.game.in_sight(self.you, [Point(cast["x"], cast["z"]) for cast in casts])
         return [c for c, shown in zip(casts, seen, strict=True) if shown or c["faction"] == side]

@@ -37,6 +37,8 @@ class Edits:
         """The players of a resumed match whose files cannot be read. They play as saved."""
         self.contents: dict[Path, bytes | None] = {}
         """Each file as it was last read."""
+        self.version = 0
+        """Counts the times that the files have been read again."""
         self.behind = False
         """Whether the match plays something other than those contents."""
         for player in (player for player in match.fixture.players if player.plan):
@@ -70,7 +72,7 @@ class Edits:
         """Apply the files now. `renamed` gives some seats another id or file to play."""
         ai, now = match.ai, clock(match.game.clock())
         plans = {faction.id: ai.plan(faction.id) for faction in match.game.factions()}
-        self._stamps, self._changed_at = self._look(), None
+        self._stamps, self._changed_at, self.version = self._look(), None, self.version + 1
         self.contents = {file: content_of(file) for file in self.contents}
         try:
             loaded, players = self.read(match, renamed)

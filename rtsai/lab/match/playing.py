@@ -124,7 +124,7 @@ class Match:
         )
         self.game = (start or engine.start)(setup)
         try:
-            plans, nodes = self._plans(fixture.players), node_types(fixture.host)
+            plans, nodes = self._plans(fixture.players, self._ids), node_types(fixture.host)
             if not resumed:
                 check_places(plans, self.game)
             host = cast(Game, WithStory(self.game, fixture.story)) if fixture.story else self.game
@@ -171,15 +171,29 @@ class Match:
             self.step()
 
     def reload(self, players: Sequence[Player]) -> None:
-        """Go on with the same players, their plans edited."""
-        plans = self._plans(players)
-        check_places(plans, self.game)
+        """Go on with the same players, their plans edited. One may now play a copy of its plan."""
+        self.check(players)
+        sources = [[player.source for player in each] for each in (players, self.fixture.players)]
+        ids = self._ids if sources[0] == sources[1] else _seat_ids(players)
+        plans = self._plans(players, ids)
         self.ai.warnings.clear()  # They are about the plans as they were.
         self.ai.reload(plans)
-        self.fixture = evolve(self.fixture, players=tuple(players))
+        self.fixture, self._ids = evolve(self.fixture, players=tuple(players)), ids
+        self._seat_plans()
+
+    def check(self, players: Sequence[Player]) -> None:
+        check_places(self._plans(players, self._ids), self.game)
 
     def load_opponent(self, data: object) -> None:
+        """From an earlier moment of this match, with the plans as they are now."""
         self.ai.load(data)
+        self._seat_plans()
+
+    def _seat_plans(self) -> None:
+        """Of two seats that began with one plan, one plays it under another id once they differ."""
+        for faction, id in zip(self.game.factions(), self._ids, strict=False):
+            if id != faction.ai:
+                self.ai.set_plan(faction.id, id)
 
     def result(self) -> dict[str, Any]:
         """How the match stands, as JSON data."""
@@ -234,9 +248,9 @@ class Match:
             ),
         ]
 
-    def _plans(self, players: Sequence[Player]) -> list[Plan]:
+    def _plans(self, players: Sequence[Player], ids: Sequence[str | None]) -> list[Plan]:
         plans, races = {}, {faction.race for faction in self.game.factions()}
-        for id, player in zip(self._ids, players, strict=True):
+        for id, player in zip(ids, players, strict=True):
             if id and player.plan:
                 plans[id] = player.plan
                 plans |= {id + JOINT + r: plan for r, plan in player.by_race.items() if r in races}

@@ -66,7 +66,8 @@ class TreeLog:
         self._files: list[dict[str, Any]] = []
         self._file_numbers: dict[str, int] = {}
         self._shape: list[tuple[object, ...]] | None = None
-        self._present: list[int] = []
+        self.present: list[int] = []
+        """The numbers of the nodes of the last tick, in its order."""
         self._texts: Mapping[str, str] = {}
 
     def add(self, at: float, traces: Sequence[NodeTrace]) -> None:
@@ -77,7 +78,7 @@ class TreeLog:
         if shape != self._shape:
             self._shape = shape
             self._reshape(at, traces)
-        for number, trace, status in zip(self._present, traces, statuses(traces), strict=True):
+        for number, trace, status in zip(self.present, traces, statuses(traces), strict=True):
             self._nodes[number].state.set(at, (status, trace.reason))
 
     def cite(self, place: SourceLocation) -> dict[str, int]:
@@ -95,10 +96,10 @@ class TreeLog:
 
     def _reshape(self, at: float, traces: Sequence[NodeTrace]) -> None:
         children = self._match(traces)
-        for number in self._present:
+        for number in self.present:
             if number not in children:
                 self._nodes[number].state.set(at, None)
-        self._present = list(children)
+        self.present = list(children)
         for (number, own), trace in zip(children.items(), traces, strict=True):
             shape = (trace.name, trace.kind, self._file(trace.file), trace.line, own)
             self._nodes[number].shape.set(at, shape)

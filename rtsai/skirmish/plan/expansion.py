@@ -4,7 +4,7 @@ Where an opening or a stance changes a part of the tree, that part becomes a sel
 versions. Where that cannot be, or would be too large, `Play` holds a tree for each variant.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cache, partial
 
 from attrs import evolve
@@ -16,7 +16,7 @@ from rtsai.skirmish.nodes import Blueprint
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.names import squads_in
 from rtsai.skirmish.plan.parts import Stance
-from rtsai.skirmish.plan.shorthand import Part, Writer, choosing, steps
+from rtsai.skirmish.plan.shorthand import Part, Writer, choosing, parts
 from rtsai.skirmish.plan.variants import VariedPlans, changed_by, document_of
 from rtsai.skirmish.tree.document import STYLE
 from rtsai.skirmish.tree.frame import flattened, framed, steps_of
@@ -66,10 +66,18 @@ def _document(variants: Mapping[str, Plan], taken: Container[str], skipped: int 
             return tree
         style |= {key: own for key in STYLE if (own := tree.get(key))}  # For the game's squads.
         return w.node("id", **style, each=[*first, tree])
+    steps = (node for _, nodes in parts_in(variants, taken, skipped) for node in nodes)
+    return w.node("id", each=[*first, *steps])
+
+
+def parts_in(
+    variants: Mapping[str, Plan], taken: Container[str], skipped: int = 0
+) -> Iterator[tuple[str, list[Located]]]:
+    """The named parts of the tree that a plan's shorthand stands for, each with its nodes."""
     writers = {
         name: Writer(each, taken, len(variants) > 1, skipped) for name, each in variants.items()
     }
-    return w.node("id", each=[*first, *steps(w, partial(_versions, writers))])
+    return parts(writers[""], partial(_versions, writers))
 
 
 def _versions(writers: Mapping[str, Writer], part: Part) -> list[Located]:

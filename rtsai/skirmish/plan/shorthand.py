@@ -15,6 +15,7 @@ from rtsai.skirmish.tree.document import STYLE
 from rtsai.skirmish.tree.registry import BUILT_IN, OURS
 
 BREACH_SECONDS = 4
+ECONOMY, SQUADS, ARMY = "EconomyBranch", "SquadsBranch", "ArmyBranch"
 _FIELDS = {field.key: field for field in fields_of(Plan)}
 
 Nodes = Iterator[Located]
@@ -92,27 +93,32 @@ class Writer:
 Part = Callable[[Plan, Writer], Nodes]
 
 
-def steps(w: Writer, of: Callable[[Part], list[Located]]) -> Nodes:
-    """The whole tree. `of` gives the nodes of one part, in as many versions as it needs."""
+def parts(w: Writer, of: Callable[[Part], list[Located]]) -> Iterator[tuple[str, list[Located]]]:
+    """The whole tree, in parts that an entry of `trees` with the same name replaces.
 
-    def then(*parts: Part) -> list[Located]:
-        return [node for part in parts for node in of(part)]
+    `of` gives the nodes of one function, in as many versions as they need.
+    """
+
+    def then(name: str, *parts: Part) -> tuple[str, list[Located]]:
+        if name in w.plan.trees:
+            return name, [w.node("id", use=name)]
+        nodes = [node for part in parts for node in of(part)]
+        return name, [w.node("id", name=name, each=nodes)] if name == ECONOMY else nodes
 
     def own(stage: Stage) -> Part:
         return partial(_games_nodes, stage)
 
-    yield from then(_rally_point, _spare_workers, _allow_crossings)
-    yield from then(own("defence"), _defence, partial(_help, "defend", "Relief"))
-    yield from then(own("economy"), _soldiers_first)
-    if "EconomyBranch" in w.plan.trees:
-        yield w.node("id", use="EconomyBranch")
-    else:
-        economy = then(_rebuild, _supply, _workers, _overseas, _gathering, _upkeep)
-        yield w.node("id", name="EconomyBranch", each=economy)
-    yield from then(own("build"), _build_order)
-    yield from then(own("army"), _squads, _games_squads, _army)
-    yield from then(own("waves"), _scouts, partial(_waves, of(_gates)))
-    yield from then(partial(_help, "join", "Support"), _produce, _rally, _mechanics, own("end"))
+    yield then("FirstBranch", _rally_point, _spare_workers, _allow_crossings)
+    yield then("DefenceBranch", own("defence"), _defence, partial(_help, "defend", "Relief"))
+    yield then("UrgentBranch", own("economy"), _soldiers_first)
+    yield then(ECONOMY, _rebuild, _supply, _workers, _overseas, _gathering, _upkeep)
+    yield then("BuildBranch", own("build"), _build_order)
+    yield then(SQUADS, own("army"), _squads, _games_squads)
+    yield then(ARMY, _army)
+    yield then("ScoutBranch", own("waves"), _scouts)
+    yield then("WavesBranch", partial(_waves, of(_gates)))
+    support = partial(_help, "join", "Support")
+    yield then("LastBranch", support, _produce, _rally, _mechanics, own("end"))
 
 
 def choosing(plan: Plan, w: Writer) -> Nodes:

@@ -240,3 +240,50 @@ def test_a_refusal_is_shown_and_giving_up_leads_to_quit(serve, open_page):
     page.wait_for_selector("#cut-off:has-text('has ended')")
     served.thread.join(30)
     assert not served.thread.is_alive()
+
+
+def test_a_yard_builds_in_turn_power_runs_short_and_a_bunker_is_manned(sit):
+    you = sit(host="dustbowl", speed=16)
+    page, [yard] = you.page, you.find("yard")
+    oil = nearest([node for node in you.game.nodes("p1") if node.item == "oil"], yard)
+    spots = [Point(yard.x + x, yard.z + z) for x in (-4.25, 0.25, 4.25) for z in (-4.25, 4.25)]
+    page.keyboard.press("h")
+    for building in ("camp", "derrick", "bunker"):
+        you.command(building)
+        beside_the_oil = oil.x + 0.9, oil.z
+        you.click(*(you.game.find_site("p1", building, spots) or beside_the_oil))
+        you.hears(f"1 yard: build {building}")
+    you.lets_pass(15)
+    assert "power 20/0" in page.inner_text("#stock")
+    assert "You are short of power" in page.inner_text("#news")
+    you.lets_pass(20)
+    assert {entity.progress for entity in you.game.entities("p1")} == {1}
+    [bunker] = you.find("bunker")
+    page.keyboard.press("f")
+    you.click(bunker.x, bunker.z, "right")
+    you.hears("2 rifle: board the bunker.")
+    you.lets_pass(8)
+    you.click(bunker.x, bunker.z)
+    assert "Aboard: 2 rifle" in page.inner_text("#selected")
+    page.keyboard.press("u")
+    you.click(bunker.x, bunker.z + 2)
+    you.hears("1 bunker: unload.")
+    assert [rifle.aboard for rifle in you.find("rifle")] == [None, None]
+
+
+def test_a_person_takes_a_point_and_cancels_what_they_train(sit, labels):
+    you = sit(host="frontline", speed=16)
+    page, [base] = you.page, you.find("hq")
+    page.keyboard.press("h")
+    you.command("scouts")
+    you.command("Cancel")
+    you.hears("1 hq: cancel. The price is paid back.")
+    page.keyboard.press("f")
+    point = nearest(you.game.capture_points("p1"), base)
+    you.click(point.x, point.z, "right")
+    you.hears("2 rifles: move")
+    while "Your side has taken a point." not in page.inner_text("#news"):
+        assert you.game.clock() < 60
+        you.lets_pass(10)
+    you.lets_pass(2)
+    assert f"{you.game.scores('p1')['p1']:g} of 1500" in labels(page)

@@ -131,6 +131,19 @@ def test_new_units_go_to_the_rally_point_and_workers_gather_there(start):
     assert click(session, "go", "hq", on=own(session, "hq")[0]) == "1 hq: no rally point."
 
 
+def test_a_queue_and_a_site_can_be_cancelled_for_their_price(start):
+    session = start(things=[])
+    assert click(session, "cancel", "hq").endswith("it is no site, and its queue is empty.")
+    click(session, "make", "hq", "soldier")
+    click(session, "make", "worker", "house", at=(10, 10))
+    play(session, 2)
+    for type in ("hq", "house"):
+        assert click(session, "cancel", type) == f"1 {type}: cancel. The price is paid back."
+    play(session, 6)
+    assert (session.frame(None, 0)["stock"], notices(session)) == ({"ore": 2000}, [])
+    assert own(session, "soldier") == own(session, "house") == []
+
+
 def test_a_save_keeps_waiting_orders_rally_points_and_the_time_left(start, tmp_path):
     session = start(things=[mine("silo", 10, 4)])
     click(session, "cast", "silo", "rocket", at=(30, 15))

@@ -32,7 +32,10 @@ class TreePanel {
   /** The rows of the nodes that exist at the player's time, in order. */
   #rows = [];
   #chosen = null;
+  #chosenAt = 0;
   #actingPlace = null;
+  /** It is called with the row that the reader has chosen, or with nothing. */
+  onChoose = () => {};
 
   /** With `followAction`, the branches that did nothing are folded, and the node that acted last is kept in view. */
   constructor(element, player, { followAction = false } = {}) {
@@ -57,6 +60,11 @@ class TreePanel {
     return this.#log;
   }
 
+  /** Whether the chosen node is not in the tree at this time. */
+  get hasLostChoice() {
+    return Boolean(this.#chosen) && !this.#chosen.element.isConnected;
+  }
+
   /** Show another agent's log, or with null a `note` that says why there is none. A node of the chosen name stays chosen. */
   show(log, note = "No tree was recorded here.") {
     setText(this.empty, note);
@@ -70,16 +78,28 @@ class TreePanel {
     this.#choose(this.#rows.find((row) => row.name === name));
   }
 
+  /** Choose the row that passes a test and is nearest to the chosen one, and unfold the way to it. Says whether there is one. */
+  reveal(test) {
+    const gap = (row) => Math.abs(this.#rows.indexOf(row) - this.#chosenAt);
+    const [row] = this.#rows.filter(test).sort((a, b) => gap(a) - gap(b));
+    for (let above = row?.parent; above; above = above.parent) above.folded = false;
+    if (row) this.#choose(row);
+    return Boolean(row);
+  }
+
   #update({ byReader = false } = {}) {
     this.#rows = this.#log?.nodes.length ? this.#subtree(0, 0) : [];
     this.#arrange(this.#rows.length ? this.#rows.map((row) => row.element) : [this.empty]);
     let foldedAt = Infinity;
+    // A tree that has not run yet, such as one that has just been edited, stays folded as it was.
+    const fresh = this.#rows.length > 0 && this.#state(this.#rows[0])[0] === "skipped";
     for (const row of this.#rows) {
       const hidden = row.depth > foldedAt;
       if (row.element.hidden !== hidden) row.element.hidden = hidden;
       if (hidden) continue;
       const [status, reason] = this.#state(row);
-      const folded = row.folded ?? this.#foldsByItself(row, status);
+      if (!fresh || row.byItself === undefined) row.byItself = this.#foldsByItself(row, status, fresh);
+      const folded = row.folded ?? row.byItself;
       foldedAt = folded ? row.depth : Infinity;
       if (row.element.dataset.status !== status) row.element.dataset.status = status;
       if (row.branch && row.fold.ariaExpanded !== String(!folded)) row.fold.ariaExpanded = !folded;
@@ -104,7 +124,7 @@ class TreePanel {
 
   /** The rows of a node and of all that is below it at the player's time. */
   #subtree(number, depth, parent) {
-    if (!this.#known.has(number)) this.#known.set(number, this.#row(this.#log.nodes[number], depth, parent));
+    if (!this.#known.has(number)) this.#known.set(number, this.#row(number, depth, parent));
     const row = this.#known.get(number);
     const { times, values } = row.node.shape;
     const shape = values[Math.max(0, indexAt(times, this.player.time))];
@@ -124,14 +144,14 @@ class TreePanel {
     }
   }
 
-  #foldsByItself(row, status) {
+  #foldsByItself(row, status, fresh) {
     if (this.followAction && row.depth > 0 && !ACTIVE.includes(status)) return true;
     if (row.below.length >= BIG_STOCK_ROWS && this.#isStock(row)) return true;
-    if (status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
+    if (!fresh && status === "skipped" && row.below.length >= BIG_BRANCH_ROWS) return true;
     // In a long tree, a single rule is one row, with the reason that decided it. The length counts
     // every node of the log, so that rules do not open and close as other branches come and go.
     const isRule = row.kind !== "each" && row.below.every((child) => child.kind === "leaf");
-    const isIdle = row.below.every((child) => this.#state(child)[0] === "skipped");
+    const isIdle = !fresh && row.below.every((child) => this.#state(child)[0] === "skipped");
     return row.branch && row.depth > 0 && (isRule || isIdle) && this.#log.nodes.length > ROOMY_ROWS;
   }
 
@@ -161,8 +181,8 @@ class TreePanel {
     this.paintHistory();
   }
 
-  #row(node, depth, parent) {
-    const row = { node, depth, parent, reason: el("span", { class: "reason" }) };
+  #row(number, depth, parent) {
+    const row = { number, node: this.#log.nodes[number], depth, parent, reason: el("span", { class: "reason" }) };
     row.element = el("div", {
       class: "node",
       style: `--depth: ${depth}`,
@@ -206,7 +226,9 @@ class TreePanel {
     this.#chosen = row;
     this.legend.hidden = Boolean(row);
     this.detail.hidden = !row;
+    this.onChoose(row);
     if (!row) return;
+    this.#chosenAt = this.#rows.indexOf(row);
     row.element.classList.add("chosen");
     this.#update();
     if (row.element.isConnected) this.list.scrollTop += this.#overhang(row.element);
