@@ -20,6 +20,8 @@ from rtsai.core.located import FieldPath, SourceLocation, fold
 from rtsai.lab.documents.spans import Span, comments_in, spans_of
 from rtsai.lab.documents.yamltext import COLUMNS, entry, flow
 
+_NEWLINE = re.compile(r"\r\n?|\n")
+
 
 class Excerpt(NamedTuple):
     """An entry as it is written, to be put somewhere else."""
@@ -44,8 +46,8 @@ class YamlText:
     def of(cls, content: bytes, name: str = "") -> "YamlText":
         encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(content[:2], "utf-8")
         text = content.decode(encoding)
-        mark, newline = "\ufeff" * text.startswith("\ufeff"), "\r\n" if "\r\n" in text else "\n"
-        text = text.removeprefix(mark).replace("\r\n", "\n")
+        mark, newline = "\ufeff" * text.startswith("\ufeff"), [*_NEWLINE.findall(text), "\n"][0]
+        text = _NEWLINE.sub("\n", text.removeprefix(mark))
         return cls(text, name.lower().endswith(".json"), encoding, mark, newline)
 
     def content(self) -> bytes:

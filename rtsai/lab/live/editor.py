@@ -97,10 +97,10 @@ class Editor:
         if request.do == "offers":
             return self._offers(text, node, request)
         edited, home = _EDITS[request.do](text, node, request)
-        change = Change(
-            request.faction, text.file, text.text.content(), edited.text.content(), node.home, home
-        )
-        if change.after != change.before:
+        if edited.text != text.text:
+            before = self._edits.contents.get(text.file) or text.text.content()
+            after = edited.text.content()
+            change = Change(request.faction, text.file, before, after, node.home, home)
             self._make(change, opened, request)
         return {} if request.trying else self._form(request.faction, home)
 

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -262,3 +263,15 @@ def test_it_pauses_when_a_node_next_succeeds_and_the_edit_is_tried_from_before(e
     you.session.go_back()
     you.plays(10)
     assert [event["at"] for event in you.session.match.events] == [8]
+
+
+@pytest.mark.parametrize("ends", [["\r"], ["\r\n", "\n"]])
+def test_undo_gives_back_the_very_bytes_whatever_ends_the_lines(start, tmp_path, ends):
+    file = tmp_path / "mine.yaml"
+    before = "".join(map(str.__add__, HARD.splitlines(), cycle(ends))).encode()
+    file.write_bytes(before)
+    you = Designer(start("you", str(file)))
+    you.set("TrainWorkers", workers="9")
+    assert b"workers: 9 " in file.read_bytes()
+    you.do("undo")
+    assert file.read_bytes() == before
