@@ -21,6 +21,7 @@ from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.expansion import parts_in
 from rtsai.skirmish.plan.library import shipped_plans
+from rtsai.skirmish.plan.variants import VariedPlans
 from rtsai.skirmish.plan.schema import plan_schema
 from rtsai.skirmish.tree.document import TreeNode
 from rtsai.skirmish.tree.registry import BUILT_IN, VERBS
@@ -159,7 +160,7 @@ def test_the_programmers_own_node_has_its_say_once(capsys):
 def test_every_node_that_the_manual_names_exists():
     drawn = (node.name for plan in shipped_plans() for node in compile_plan(plan).iterate())
     nodes = {*BUILT_IN, *(word for name in drawn for word in name.split())}
-    nodes |= {name for name, _ in parts_in({"": shipped_plans()[0]}, ())}
+    nodes |= {name for name, _ in parts_in(VariedPlans(shipped_plans()[0]), ())}
     others = {*rtsai.__all__, "Memory", "Faction", "Barracks", "No", "SupplyMargin"}
     files = [*ROOT.glob("rtsai/**/*.py"), *ROOT.glob("tools/**/*.py"), *ROOT.glob("tools/**/*.cs")]
     code = {*ENGINE.bots, *re.findall(r"\w+", "".join(file.read_text("utf-8") for file in files))}
