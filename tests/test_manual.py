@@ -21,8 +21,8 @@ from rtsai.skirmish.events import EVENTS
 from rtsai.skirmish.plan.checking import compile_plan
 from rtsai.skirmish.plan.expansion import parts_in
 from rtsai.skirmish.plan.library import shipped_plans
-from rtsai.skirmish.plan.variants import VariedPlans
 from rtsai.skirmish.plan.schema import plan_schema
+from rtsai.skirmish.plan.variants import VariedPlans
 from rtsai.skirmish.tree.document import TreeNode
 from rtsai.skirmish.tree.registry import BUILT_IN, VERBS
 

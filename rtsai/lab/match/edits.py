@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rtsai.core.errors import RtsaiError
 from rtsai.core.scalars import clock
@@ -71,7 +71,7 @@ class Edits:
     def reload(self, match: Match, renamed: Mapping[int, str] = {}) -> Edit:
         """Apply the files now. `renamed` gives some seats another id or file to play."""
         ai, now = match.ai, clock(match.game.clock())
-        plans = {faction.id: ai.plan(faction.id) for faction in match.game.factions()}
+        before = _plans_played(match)
         self._stamps, self._changed_at, self.version = self._look(), None, self.version + 1
         self.contents = {file: content_of(file) for file in self.contents}
         try:
@@ -82,7 +82,9 @@ class Edits:
             return Edit(f"{now} The edit is not applied:\n{error}", failed=True)
         self._watch(loaded.plan_files())
         self.behind = False
-        edited = [faction for faction, plan in plans.items() if ai.plan(faction) != plan]
+        edited = [
+            faction for faction, plan in _plans_played(match).items() if plan != before[faction]
+        ]
         news = f"The edit is applied by {', '.join(edited)}." if edited else "No plan has changed."
         return Edit("\n".join([f"{now} {news}", *ai.warnings]), factions=edited)
 
@@ -103,6 +105,12 @@ class Edits:
 
     def _look(self) -> list[tuple[int, int] | None]:
         return list(map(_stamp, self.contents))
+
+
+def _plans_played(match: Match) -> dict[str, object]:
+    """Without their ids, which tell two seats' plans apart."""
+    plans = {faction.id: match.ai.plan(faction.id) for faction in match.game.factions()}
+    return {faction: plan and evolve(plan, id="") for faction, plan in plans.items()}
 
 
 def content_of(file: Path) -> bytes | None:

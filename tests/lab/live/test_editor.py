@@ -107,6 +107,7 @@ def test_one_of_two_seats_with_one_plan_is_edited_and_goes_back_and_is_saved(edi
     theirs = you.session.match.ai.plan("p1").workers
     you.plays(6)
     you.set("TrainWorkers", workers="40")
+    assert "applied by p2." in you.session.edit["text"]
     you.session.go_back()
     you.plays(1)
     save_match(you.session.match, Path("match.json"))
@@ -275,3 +276,13 @@ def test_undo_gives_back_the_very_bytes_whatever_ends_the_lines(start, tmp_path,
     assert b"workers: 9 " in file.read_bytes()
     you.do("undo")
     assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("names", [["a$", "b"], [f"s{number}" for number in range(13)]])
+def test_a_plan_whose_variants_are_no_single_tree_is_edited_by_its_fields(edit, names):
+    stances = [{"name": name, "when": "time > 900", "set": {"workers": 5}} for name in names]
+    you = edit(f"id: mine\nextends: hard\nstances: {stances}\n")
+    you.plays(1)
+    assert you.do("open", "TrainWorkers")["fixed"]
+    you.set("TrainWorkers", workers="9")
+    assert "TrainWorkers (up to 9)" in you.names()

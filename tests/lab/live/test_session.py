@@ -159,6 +159,13 @@ def test_a_save_keeps_waiting_orders_rally_points_and_the_time_left(start, tmp_p
     assert [house.progress for house in own(resumed, "house")] == [1, 1]
 
 
+def test_a_stored_match_still_has_its_waiting_orders():
+    session = Session(resume_match(Path(__file__).parents[2] / "samples/person-match-1.json"), 1)
+    assert sorted(map(len, session.frame(None, 0)["routes"].values())) == [1, 2, 2, 2, 2]
+    play(session, 25)
+    assert [house.progress for house in own(session, "house")] == [1, 1]
+
+
 def test_a_resumed_match_says_what_is_not_as_its_files_are(start, tmp_path):
     files = [tmp_path / name for name in ("gone.yaml", "changed.yaml")]
     for file in files:
