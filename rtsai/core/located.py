@@ -178,7 +178,7 @@ def locate(data: object, source: str | Located = "") -> Located:
             entries = like.value if isinstance(like.value, dict) else {}
             known = {fold(key): entry for key, entry in entries.items()}
             value = {str(k): child(known.get(fold(str(k))), inner) for k, inner in value.items()}
-        elif isinstance(value, list | tuple):
+        elif isinstance(value, (list, tuple)):
             value = [child(like.get(index), inner) for index, inner in enumerate(value)]
         return Located(value, like.place, like.key_place, like.text, like.inherited, like.edits)
 

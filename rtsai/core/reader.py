@@ -99,7 +99,7 @@ class _Spot:
         return _Spot(child, (*self.path, step), setting or self.setting, self.names)
 
     def problem(self, message: str) -> Problem:
-        blank = self.value is None or isinstance(self.value, list | dict)
+        blank = self.value is None or isinstance(self.value, (list, dict))
         return Problem(self.located.place_of() if blank else self.located.place, self.path, message)
 
     def structure(self, kind: Any, convert: Callable[[Any], Any] | None = None) -> Any:

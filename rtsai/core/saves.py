@@ -83,7 +83,7 @@ def _has_digest(state: object, checksum: object) -> bool:
 def _leaves(data: Any) -> Iterator[tuple[Any, Any]]:
     """The holder and the key of each scalar and each empty container, in a fixed order."""
     for key in sorted(data) if isinstance(data, dict) else range(len(data)):
-        if isinstance(data[key], dict | list) and data[key]:
+        if isinstance(data[key], (dict, list)) and data[key]:
             yield from _leaves(data[key])
         else:
             yield data, key
@@ -91,7 +91,7 @@ def _leaves(data: Any) -> Iterator[tuple[Any, Any]]:
 
 def _is_fragile(value: object) -> bool:
     """Lua cannot tell an empty list from an empty mapping, and it rounds long numbers."""
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return abs(value) >= 10**KEPT_DIGITS or float(f"{value:.{KEPT_DIGITS}g}") != value
     return value in ([], {})
 

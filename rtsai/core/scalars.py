@@ -23,7 +23,7 @@ def shown(value: object) -> str:
 
 
 def text(value: object) -> str:
-    if not isinstance(value, str | int | float) or isinstance(value, bool):
+    if not isinstance(value, (str, int, float)) or isinstance(value, bool):
         raise ValueError(f"must be text, not {shown(value)}")
     return str(value)
 
@@ -46,7 +46,7 @@ def number(value: object, allowed: str = "a number") -> float:
             )
         if _NUMBER.fullmatch(spelled):
             value = float(spelled)
-    if not isinstance(value, int | float) or isinstance(value, bool) or value != value:
+    if not isinstance(value, (int, float)) or isinstance(value, bool) or value != value:
         raise ValueError(f"must be {allowed}, not {shown(value)}")
     if abs(value) > _LARGEST:
         raise ValueError(f"must be {allowed}, and this is too large")

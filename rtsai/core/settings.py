@@ -131,11 +131,10 @@ def plain(value: Any) -> Any:
 
     A setting at its default is left out, so a document's digest outlives additions to its language.
     """
-    if isinstance(value, Enum):
-        return value.value
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, list | tuple):
+    # From Python 3.14 on, `str | int` takes many times as long as the test that it is built for.
+    if value is None or isinstance(value, (str, int, float, Enum)):
+        return value.value if isinstance(value, Enum) else value
+    if isinstance(value, (list, tuple)):
         return False if isinstance(value, Off) else [plain(item) for item in value]
     if isinstance(value, set):
         return sorted(value)

@@ -95,7 +95,7 @@ class MeasureIncome(PlanLeaf):
         books, stock, now = self.state.record(Books), self.ledger.stock, self.view.now
         if (seconds := now - (self.state.last_think or 0)) > 0:
             span = max(min(AVERAGE_SECONDS, now), seconds)
-            for item in stock.keys() & books.left.keys():
+            for item in sorted(stock.keys() & books.left.keys()):
                 before = books.income.get(item, 0)
                 after = before + (stock[item] - books.left[item] - before * seconds) / span
                 books.income[item] = round(max(after, 0), 6)

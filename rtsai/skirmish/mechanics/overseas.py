@@ -100,7 +100,7 @@ class Settle(OfFleet, Asking):
             if node.item == item:
                 islands.setdefault(chart.island(node), []).append(node)
         homes = {chart.island(b) for b in view.buildings if item in rules.types[b.type].accepts}
-        left = sum(node.amount for home in homes for node in islands.get(home, ()))
+        left = sum(node.amount for home in islands if home in homes for node in islands[home])
         theirs = {chart.island(e) for e in view.known if e.type in rules.buildings}
         theirs |= {chart.island(rival.start) for rival in view.rivals}
         worker = next(iter(rules.workers), "")

@@ -55,7 +55,9 @@ def load_plans(
             for file in [path] if isinstance(path, TextFile) else document_files(Path(path)):
                 with collecting(problems):
                     documents += (plan for root in read_yaml(file) for plan in _plans_in(root))
-        if (len(documents), len(problems)) == before:
+        # Texts are like the files of one folder, of which some may be empty.
+        is_enough = isinstance(path, TextFile) and (documents or problems or path is not paths[-1])
+        if (len(documents), len(problems)) == before and not is_enough:
             problems.append(Problem(SourceLocation(str(path)), (), "holds no plan"))
     plans = []
     with collecting(problems):

@@ -54,7 +54,7 @@ def remember(rules: Rules, view: View, state: FactionState) -> None:
     for last in forgotten:
         intel.theirs.pop(last.id, None)
     for before, now, dead in ((intel.own, own, intel.lost), (intel.theirs, theirs, intel.killed)):
-        for id in before.keys() - now.keys():
+        for id in sorted(before.keys() - now.keys()):
             dead[before[id]] = dead.get(before[id], 0) + 1
     intel.own, intel.theirs = own, theirs
 

@@ -29,7 +29,7 @@ def test_every_event_and_hook_has_a_record():
 
 def test_the_csharp_package_sends_every_kind_of_message():
     code = "".join(file.read_text("utf-8") for file in PACKAGE.glob("Runtime/*.cs"))
-    assert set(re.findall(r"new (\w+)Message\(", code)) == {cls.__name__ for cls in KINDS.values()}
+    assert set(re.findall(r"new (\w+)Message\b", code)) == {cls.__name__ for cls in KINDS.values()}
 
 
 def test_the_unity_package_has_the_librarys_version():

@@ -252,11 +252,12 @@ def test_plans_and_mods_as_text_are_read_as_their_files_are(tmp_path):
     texts = {
         "more.yaml": "\ufeffid: more\r\nextends: dig\r\nworkers: 1\r\n",
         "dig.json": json.dumps(PLAN),
+        "notes.yaml": "# Nothing yet.",
         "mod.yaml": "difficulty: more",
     }
     for name, text in texts.items():
         (tmp_path / name).write_bytes(text.encode())
-    *paths, mod_path = (str(tmp_path / name) for name in texts)
+    paths, mod_path = str(tmp_path), str((tmp_path / "mod.yaml").rename(tmp_path / "mod.txt"))
     *plans, mod = ({"file": name, "text": text} for name, text in texts.items())
     replies = told(HELLO | {"plans": plans, "mods": mod}, UPDATE, {"kind": "save"})
     assert replies == told(HELLO | {"plans": paths, "mods": mod_path}, UPDATE, {"kind": "save"})
