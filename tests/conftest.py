@@ -1,11 +1,14 @@
 import os
+import shutil
 from copy import deepcopy
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from rtsai.hosts.sandbox import read_rules
+from tools import native_build
 
 settings.register_profile(
     "seeded",
@@ -50,3 +53,38 @@ def shapes():
         return rules | changes
 
     return changed
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """A folder with what is slow to build. The first of the test processes to need it builds it."""
+    import fcntl
+
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent
+
+    def built(name, build):
+        with (shared / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (shared / f"{name}.done").exists():
+                build(shared)
+                (shared / f"{name}.done").touch()
+        return shared / name
+
+    return built
+
+
+@pytest.fixture(scope="session")
+def frozen_module(once, require):
+    """The folder that `rtsai freeze --c` writes."""
+    require(find_spec("componentize_py"), "the extra 'wasm'")
+    require(shutil.which("wasm-merge") and shutil.which("wasm2c"), "binaryen and wabt")
+    return once("frozen", native_build.freeze)
+
+
+@pytest.fixture(scope="session")
+def native_library(once, frozen_module, require):
+    """The folder of the C library. It is slow, since optimising it takes many minutes."""
+    require(shutil.which("cmake"), "CMake")
+    flag = "-DRTSAI_OPTIMISATION=0"
+    return once("library", lambda _: native_build.compile_library(frozen_module, "library", flag))

@@ -196,6 +196,25 @@ def bridge() -> Target:
     return unshared(SCRIPT), read
 
 
+def library() -> Target:
+    """Each script is played in the C library too, which must not fail or refuse other lines.
+
+    `python tools/same_replies.py` builds it.
+    """
+    from native_build import CACHE, Library
+
+    native = Library(CACHE / "host")
+
+    def read(script: Any) -> None:
+        ours, theirs = play_script(script), play_script(script, native.bridge)
+        errors = [reply["error"] for reply in theirs if "error" in reply]
+        assert not [error for error in errors if error.startswith("the bridge raised")], errors
+        if not any("reads no files" in error for error in errors):
+            assert [reply["kind"] for reply in theirs] == [reply["kind"] for reply in ours], errors
+
+    return unshared(SCRIPT), read
+
+
 def unshared(path: Path) -> Any:
     """A document's data, in which an edit changes only one of the places that an alias fills."""
     return json.loads(json.dumps(YAML(typ="safe").load(path)))
@@ -252,6 +271,7 @@ TARGETS: dict[str, Callable[[], Target]] = {
     "hex-save": hex_save,
     "roles-save": roles_save,
     "bridge": bridge,
+    "library": library,
 }
 
 

@@ -6,6 +6,7 @@ given from then on, so the opponent is free to ask in any order and as often as 
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,11 @@ LAST_SAVE = "the last save"
 """As the `save` of a message, it stands for what the bridge last gave."""
 
 
-def play_script(script: Any) -> list[Any]:
-    """Every line of the bridge's. An answer that is refused or missing is followed by `abort`."""
+def play_script(script: Any, opening: Callable[[Any], Any] | None = None) -> list[Any]:
+    """Every line of the bridge's. An answer that is refused or missing is followed by `abort`.
+
+    `opening` takes what answers questions, and returns the `tell` of another kind of bridge.
+    """
     replies, asked, save = [], Counter[str](), None
 
     def answer(line: str) -> str:
@@ -31,12 +35,12 @@ def play_script(script: Any) -> list[Any]:
         asked[question] += 1
         return json.dumps({"kind": "answer", "value": _for_each_point(value, reply)})
 
-    bridge = Bridge(answer)
+    tell = opening(answer) if opening else Bridge(answer).tell
     messages = script.get("messages") if isinstance(script, dict) else None
     for message in messages if isinstance(messages, list) else ():
         fields = message if isinstance(message, dict) else {}
         line = fields | {"save": save} if fields.get("save") == LAST_SAVE else message
-        replies.append(json.loads(bridge.tell(json.dumps(line))))
+        replies.append(json.loads(tell(json.dumps(line))))
         if fields.get("kind") == "save":
             save = replies[-1].get("value")
     return replies

@@ -96,8 +96,17 @@ def _is_in_a_replay(path: Path) -> bool:
 
 def _is_in_a_frozen_bridge(path: Path) -> bool:
     if path.is_dir():
-        return any(path.glob("rtsai-*.dist-info"))
+        return any(path.glob("rtsai-*.dist-info")) or _is_with_a_module(path / freezing.LICENCES)
     return f"pyi-contents-directory {freezing.CONTENTS}".encode() in path.read_bytes()
+
+
+def _is_with_a_module(path: Path) -> bool:
+    if path.is_dir():
+        path /= "CMakeLists.txt"
+    elif path.name == freezing.MODULE:
+        return all(word in path.read_bytes() for word in (b"\4host\3ask", b"rtsai.hosts.bridge"))
+    ours = _begins(freezing.LICENCES_HEADING, r"[^\n]*`rtsai freeze --\w+` wrote this")
+    return path.is_file() and ours(path)
 
 
 SAVED_MATCH = Kind("a saved match", _begins(r'\{\s*"kind":\s*"match",\s*"format":'))
@@ -124,3 +133,4 @@ EJECTED_PLAN = Kind("an unedited ejected plan", _is_unedited_plan(r"# Ejected fr
 STRESS_TEST = Kind("an unedited test of a symptom", _is_unedited_plan(r"# Found by .*# Checksum"))
 REPLAY = Kind("part of a replay", _is_in_a_replay)
 FROZEN_BRIDGE = Kind("part of a bridge", _is_in_a_frozen_bridge)
+FROZEN_MODULE = Kind("part of a bridge's module", _is_with_a_module)

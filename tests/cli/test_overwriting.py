@@ -96,6 +96,7 @@ def test_no_output_of_any_command_replaces_an_input(refused, plan_file, words):
 
 def test_every_option_that_takes_a_path_is_an_input_or_is_tried_here():
     inputs = {"--plans", "--rules", "--mod", "--resume", "--file", "--archive"}
+    inputs |= {"--wasm", "--osx-entitlements-file"}
     tried = {(words.split()[0], words.split()[-1]) for words in WRITERS}
     folders = {("play", "--replay"), ("draft", "--output"), ("freeze", "--output")}
     reports = {(name, "--report") for name in ("demo", "test", "serve")}
@@ -283,11 +284,18 @@ def test_a_replay_replaces_only_one_that_we_recorded(rtsai, refused):
     rtsai(*words.split())
 
 
-@pytest.mark.parametrize("file", [freezing.PROGRAM, f"{freezing.CONTENTS}/notes.txt"])
-def test_freezing_keeps_what_it_did_not_build(refused, file):
+@pytest.mark.parametrize(
+    ("flag", "file"),
+    [
+        *(("", file) for file in (freezing.PROGRAM, f"{freezing.CONTENTS}/notes.txt")),
+        *(("--wasm", file) for file in (freezing.MODULE, freezing.LOADER, freezing.LICENCES)),
+        ("--c", f"{freezing.C_SOURCES}/CMakeLists.txt"),
+    ],
+)
+def test_freezing_keeps_what_it_did_not_build(refused, flag, file):
     Path(file).parent.mkdir(exist_ok=True)
     Path(file).write_text("mine")
-    assert "or add --force" in refused("freeze -o .")
+    assert "or add --force" in refused(f"freeze {flag} -o .")
 
 
 @pytest.mark.parametrize("words", ["init .", "draft --quick -o plans"])
