@@ -14,13 +14,20 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "tools" / "csharp"
 EXAMPLE = ROOT / "docs" / "examples" / "csharp_game"
 RUNTIMES = ("mono", "dotnet")
+MONO_LIBRARIES = Path("/usr/lib/mono/4.5")
+NEEDED_AHEAD_OF_TIME = (
+    *("mscorlib", "System", "System.Core", "System.Xml", "System.Xml.Linq", "System.Numerics"),
+    *("System.Data", "System.Runtime.Serialization", "System.Configuration", "System.Security"),
+    *("System.Transactions", "System.ServiceModel.Internals", "Mono.Security"),
+    "Facades/netstandard",
+)
 
 
 class Builder:
     """Builds the package in a folder, with a subfolder for each runtime, and programs beside it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, *symbols: str) -> None:
+        self._folder, self._symbols = folder, symbols
         self._dotnet = Path(shutil.which("dotnet") or "dotnet").resolve()
         listed = subprocess.check_output([self._dotnet, "--list-sdks"], text=True).splitlines()
         version, _, place = listed[-1].partition(" ")
@@ -43,6 +50,18 @@ class Builder:
         programs = {"mono": shutil.which("mono") or "mono", "dotnet": self._dotnet}
         return {r: [str(programs[r]), str(self._folder / r / f"{name}.exe")] for r in RUNTIMES}
 
+    def ahead_of_time(self, name: str) -> list[str]:
+        """The command of a program for Mono with its JIT turned off, as under IL2CPP."""
+        (folder := self._folder / "ahead-of-time").mkdir(exist_ok=True)
+        ours = [
+            self._folder / "mono" / file for file in (self._json.name, "Rtsai.dll", f"{name}.exe")
+        ]
+        files = [*(MONO_LIBRARIES / f"{library}.dll" for library in NEEDED_AHEAD_OF_TIME), *ours]
+        mono = ["env", f"MONO_PATH={folder}", "mono"]
+        for copy in [shutil.copy(f, folder) for f in files if not (folder / f.name).exists()]:
+            subprocess.run([*mono, "--aot=full", copy], check=True, capture_output=True)
+        return [*mono, "--full-aot", str(folder / f"{name}.exe")]
+
     def _compile(self, name: str, target: str, sources: Iterable[Path], *libraries: Path) -> None:
         references = [
             self._sdk / "ref" / "netstandard.dll",
@@ -54,6 +73,7 @@ class Builder:
                 *(self._dotnet, self._sdk / "Roslyn" / "bincore" / "csc.dll", "-nologo"),
                 *("-nostdlib", "-noconfig", "-langversion:9", "-warnaserror", "-optimize"),
                 *(f"-target:{target}", f"-out:{self._folder / name}"),
+                *(f"-define:{symbol}" for symbol in self._symbols),
                 *(f"-reference:{reference}" for reference in references),
                 *sorted(sources),
             ],

@@ -93,7 +93,7 @@ static partial class Stories
         {
             File.WriteAllText(file, Plan);
             Game = new Complete(World);
-            Ai = new Opponent(Game, new Options { Program = bridge, Plans = { file }, TimeLimit = Limit });
+            Ai = new Opponent(Game, new Options { Program = bridge, InProcess = InProcess, Plans = { file }, TimeLimit = Limit });
             Ai.AddNode("script", script);
             Ai.On<SquadEvent>(Squads.Add);
         }

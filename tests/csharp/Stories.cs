@@ -58,7 +58,7 @@ static partial class Stories
         public void NewOpponent()
         {
             Ai?.Dispose();
-            Ai = new Opponent(Game, new Options { Program = bridge, Plans = { "plans" }, TimeLimit = Limit });
+            Ai = new Opponent(Game, new Options { Program = bridge, InProcess = InProcess, Plans = { "plans" }, TimeLimit = Limit });
             Ai.On<WaveEvent>(Waves.Add);
             Ai.Warning += Warnings.Add;
             Ai.AddNode<Settings>("taunt", (turn, _) => Taunt(turn));
@@ -182,16 +182,16 @@ static partial class Stories
         Is<InvalidOperationException>(Caught(() => match.Ai.On<SkipEvent>(_ => { })), "before the start");
     }
 
+    static Exception Starting(Options options)
+    {
+        using var opponent = new Opponent(new Adapter(new World(), "militia", null), options);
+        var error = Caught(opponent.Update);
+        Equal(null, Caught(opponent.Update));
+        return error;
+    }
+
     public static void ABridgeThatCannotStartSaysWhy()
     {
-        Exception Starting(Options options)
-        {
-            using var opponent = new Opponent(new Adapter(new World(), "militia", null), options);
-            var error = Caught(opponent.Update);
-            Equal(null, Caught(opponent.Update));
-            return error;
-        }
-
         Is<BridgeLostException>(Starting(new Options { Program = "./no such bridge" }), "cannot start the bridge './no such bridge'");
         Is<BridgeLostException>(Starting(new Options { Program = "/bin/echo" }), "the bridge ");
         Is<RefusedException>(Starting(new Options { Program = bridge, Plans = { "plans" } }), "legion.yaml:13");

@@ -7,7 +7,6 @@ import importlib.util
 import json
 import os
 import re
-import runpy
 import shutil
 import subprocess
 import sysconfig
@@ -18,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from rtsai.lab.outputs import FROZEN_BRIDGE
+from tools.csharp_build import Builder
 
 pytestmark = pytest.mark.slow
 
@@ -25,9 +25,13 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "docs" / "examples" / "csharp_game"
 RTSAI = str(Path(sysconfig.get_path("scripts"), "rtsai"))
 SOURCES = sorted(Path(__file__).parent.glob("Stories*.cs"))
-STORIES = re.findall(
-    r"public static void (\w+)\(\)", "".join(s.read_text("utf-8") for s in SOURCES)
-)
+CODE = "".join(source.read_text("utf-8") for source in SOURCES)
+STORIES = re.findall(r"public static void (\w+)\(\)", CODE)
+IN_PROCESS = [
+    *re.findall(r"internal static void (\w+)\(\)", CODE),
+    *(story for story in STORIES if not re.search("Killed|Stopped|CannotStart", story)),
+]
+STORY_SOURCES = [EXAMPLE / "World.cs", EXAMPLE / "Adapter.cs", *SOURCES]
 on_each_runtime = pytest.mark.parametrize("runtime", ["mono", "dotnet"])
 
 
@@ -42,8 +46,7 @@ def run(*command, cwd=EXAMPLE, **options):
 def builder(tmp_path_factory, require):
     require(shutil.which("dotnet"), "the .NET SDK")
     require(shutil.which("mono"), "Mono")
-    tool = runpy.run_path(ROOT / "tools" / "csharp_build.py")
-    return tool["Builder"](tmp_path_factory.mktemp("csharp"))
+    return Builder(tmp_path_factory.mktemp("csharp"))
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +56,7 @@ def game(builder):
 
 @pytest.fixture(scope="module")
 def stories(builder):
-    return builder.program("Stories", [EXAMPLE / "World.cs", EXAMPLE / "Adapter.cs", *SOURCES])
+    return builder.program("Stories", STORY_SOURCES)
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +101,14 @@ def test_the_example_keeps_the_promises(game, frozen, runtime):
     assert kept >= {"train", "place", "assist", "gather", "move", "attack"}
 
 
+def test_the_frozen_folder_has_its_licences_and_no_path_of_the_builder(frozen):
+    [licences] = frozen.parent.rglob("rtsai-licences.txt")
+    titles = re.findall(r"^=== (\S+)", licences.read_text("utf-8"), re.MULTILINE)
+    assert {"Python", "rtsai", "py_trees", "ruamel.yaml", "Jinja2", "pyinstaller"} <= set(titles)
+    files = [file for file in frozen.parent.rglob("*") if file.is_file()]
+    assert [file for file in files if str(ROOT).encode() in file.read_bytes()] == []
+
+
 def test_the_frozen_folder_is_small_and_answers_within_a_second(frozen):
     """The time is CPU time, since other tests share the machine."""
     assert sum(file.lstat().st_size for file in frozen.parent.rglob("*")) <= 30_000_000
@@ -124,8 +135,32 @@ def test_the_manual_leads_from_an_empty_folder_to_a_first_wave(tmp_path, require
         run(*(word.replace("CLONE", str(clone)) for word in line.split()), cwd=mine, env=env)
     for name, text in re.findall(r"Save this as `(\S+)`.*?```\w+\n(.*?)```", page, re.DOTALL):
         (mine / name).write_text(text, "utf-8")
-    flags = ["-p:RtsaiOffline=true", "--disable-build-servers"]
+    flags = ["-p:RtsaiOffline=true", "-p:ImplicitUsings=disable", "--disable-build-servers"]
     assert re.fullmatch(r"red sends \d+\n", run("dotnet", "run", *flags, cwd=mine, env=env))
+
+
+UNITY = """
+namespace UnityEngine
+{
+    class MonoBehaviour { }
+    class TextAsset { public string name = "", text = ""; }
+    static class Resources
+    {
+        public static T[] LoadAll<T>(string folder) => null;
+        static void Main() { }
+    }
+}
+"""
+
+
+def test_the_manuals_code_for_unity_compiles_beside_these_few_names_of_the_engine(
+    builder, tmp_path
+):
+    page = (ROOT / "docs" / "csharp.md").read_text("utf-8")
+    game, _, behaviour = re.findall(r"```csharp\n(.*?)```", page, re.DOTALL)
+    for number, code in enumerate([game, behaviour, UNITY]):
+        (tmp_path / f"{number}.cs").write_text(code, "utf-8")
+    assert run(*builder.program("Unity", tmp_path.iterdir())["mono"]) == ""
 
 
 def test_the_examples_adapter_is_short():
@@ -150,3 +185,51 @@ def test_the_bridge_ends_with_a_game_that_is_killed(stories, frozen, runtime):
         while bridge.read_bytes():
             assert time.monotonic() < deadline
             time.sleep(0.05)
+
+
+def beside(library):
+    """An environment in which the library is found, and no program is."""
+    return {"LD_LIBRARY_PATH": str(library), "PATH": os.defpath}
+
+
+@pytest.fixture(scope="module")
+def without_a_jit(builder):
+    def built(name, sources):
+        builder.program(name, [*sources, Path(__file__).with_name("WithoutCodeGeneration.cs")])
+        return builder.ahead_of_time(name)
+
+    return built("AotGame", EXAMPLE.glob("*.cs")), built("AotStories", STORY_SOURCES)
+
+
+def test_the_example_is_won_in_process_on_dotnet_and_on_mono_without_a_jit(
+    game, without_a_jit, native_library
+):
+    account = run(*game["dotnet"], "--in-process", env=beside(native_library))
+    assert "west: Is that all?" in account
+    assert account.splitlines()[-1].startswith("west wins")
+    assert run(*without_a_jit[0], "--in-process", env=beside(native_library)) == account
+
+
+@pytest.mark.parametrize("story", IN_PROCESS)
+def test_story_in_process_without_a_jit(without_a_jit, native_library, story):
+    run(*without_a_jit[1], "in-process", story, env=beside(native_library))
+
+
+def test_a_library_that_is_missing_or_fails_is_a_lost_bridge(stories, tmp_path, require):
+    run(*stories["dotnet"], "in-process", "AMissingLibraryIsNamed")
+    (tmp_path / "failing.c").write_text(
+        "void *rtsai_open(void *ask, void *game) { return ask; }"
+        "char *rtsai_tell(void *bridge, char *line) { return 0; }"
+        'char *rtsai_fault(void *bridge) { return "the module has aborted"; }'
+        "void rtsai_close(void *bridge) { }"
+    )
+    compiler = require(shutil.which("cc"), "a C compiler")
+    run(compiler, "-shared", "failing.c", "-o", "librtsai_native.so", cwd=tmp_path)
+    run(*stories["dotnet"], "in-process", "AFaultInTheLibraryLosesTheBridge", env=beside(tmp_path))
+
+
+@pytest.mark.usefixtures("builder")
+def test_a_build_for_il2cpp_keeps_its_records_and_says_that_it_can_start_no_process(tmp_path):
+    stories = Builder(tmp_path, "ENABLE_IL2CPP").program("Stories", STORY_SOURCES)["mono"]
+    run(*stories, "", "UnderIl2CppOnlyTheLibraryIsOffered")
+    run(*stories, "", "AllThatOnlyReflectionReachesIsKeptFromStripping")

@@ -1,4 +1,4 @@
-// A headless match between two plans. Flags: --bridge PROGRAM, --report FILE.html, --catalogue FILE.json, --conformance.
+// A headless match between two plans. Flags: --in-process, --bridge PROGRAM, --report FILE.html, --catalogue FILE.json, --conformance.
 using System;
 using System.Linq;
 using Rtsai;
@@ -25,6 +25,7 @@ namespace Village
 
             var options = new Options
             {
+                InProcess = flags.Contains("--in-process"),
                 Program = After("--bridge") ?? "rtsai",
                 Plans = { "plans" },
                 Report = After("--report"),

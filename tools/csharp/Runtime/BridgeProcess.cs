@@ -7,6 +7,8 @@ using System.Linq;
 using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
+using Newtonsoft.Json;
+using Fields = System.Collections.Generic.Dictionary<string, object>;
 
 namespace Rtsai
 {
@@ -14,21 +16,29 @@ namespace Rtsai
     /// The bridge's process. A thread of its own writes and reads the pipes, since either can block for good,
     /// and the game's thread waits for that one only as long as it may.
     /// </summary>
-    sealed class BridgeProcess
+    sealed class BridgeProcess : IBridge
     {
+#if ENABLE_IL2CPP && !UNITY_EDITOR
+        static readonly bool IsIl2Cpp = true;
+#else
+        static readonly bool IsIl2Cpp = false;
+#endif
         const int KeptLogLines = 200;
         static readonly TimeSpan LastWords = TimeSpan.FromMilliseconds(200);
+        static readonly string Abort = Json.Write(new AbortMessage());
 
-        readonly Process process = new Process();
+        readonly Process process;
         readonly Queue<string> log = new Queue<string>();
         readonly Thread logReader;
         readonly object gate = new object();
         string outgoing, incoming;
         bool closing, ended;
+        TimeSpan allowed, waited;
 
         public BridgeProcess(string program, IEnumerable<string> arguments)
         {
-            process.StartInfo = new ProcessStartInfo(program, string.Join(" ", arguments.Select(Quoted)))
+            if (IsIl2Cpp) throw new BridgeLostException("a game built with IL2CPP cannot start a process; set Options.InProcess");
+            var start = new ProcessStartInfo(program, string.Join(" ", arguments.Select(Quoted)))
             {
                 UseShellExecute = false,
                 CreateNoWindow = true,
@@ -38,7 +48,7 @@ namespace Rtsai
             };
             try
             {
-                process.Start();
+                process = Process.Start(start);
             }
             catch (Exception error) when (error is Win32Exception || error is InvalidOperationException)
             {
@@ -62,19 +72,17 @@ namespace Rtsai
         /// <summary>Its exit status, once it has been stopped and if it ended by itself.</summary>
         public int? Status { get; private set; }
 
-        /// <summary>The reply to a line; null if none came in time, or if the bridge has ended.</summary>
-        public string Exchange(string line, TimeSpan limit, out bool timedOut)
+        public void Allow(TimeSpan time) => (allowed, waited) = (time, TimeSpan.Zero);
+
+        public Fields Tell(string message, Func<Fields, string> answer)
         {
-            var waited = Stopwatch.StartNew();
-            lock (gate)
+            var (reply, isOpen) = (Exchange(message), false);
+            while (reply.Get<string>("kind") is var kind && (kind == "question" || kind == "error" && isOpen))
             {
-                (outgoing, incoming) = (line, null);
-                Monitor.PulseAll(gate);
-                while (incoming is null && !ended && waited.Elapsed < limit)
-                    Monitor.Wait(gate, Milliseconds(limit - waited.Elapsed));
-                timedOut = incoming is null && !ended;
-                return incoming;
+                var line = answer(reply);
+                (reply, isOpen) = (Exchange(line ?? Abort), line != null);
             }
+            return reply;
         }
 
         /// <summary>Closes its input, which asks it to end, and kills it if it has not within the limit.</summary>
@@ -102,6 +110,47 @@ namespace Rtsai
             {
                 // It has just ended by itself.
             }
+        }
+
+        Fields Exchange(string line)
+        {
+            var reply = Await(line, out var timedOut);
+            if (timedOut)
+                throw Lost(FormattableString.Invariant($"did not answer within {allowed.TotalSeconds} s, and has been ended"), TimeSpan.Zero);
+            if (reply is null) throw Lost("has ended", allowed - waited);
+            try
+            {
+                if (Json.Read(reply) is Fields fields && fields.ContainsKey("kind")) return fields;
+            }
+            catch (JsonException)
+            {
+                // It is reported below, with the text.
+            }
+            throw Lost($"wrote something other than a reply: {new string(reply.Take(80).ToArray())}", TimeSpan.Zero);
+        }
+
+        /// <summary>The reply to a line; null if none came in time, or if the bridge has ended.</summary>
+        string Await(string line, out bool timedOut)
+        {
+            var (watch, left) = (Stopwatch.StartNew(), allowed - waited);
+            lock (gate)
+            {
+                (outgoing, incoming) = (line, null);
+                Monitor.PulseAll(gate);
+                while (incoming is null && !ended && watch.Elapsed < left)
+                    Monitor.Wait(gate, Milliseconds(left - watch.Elapsed));
+                waited += watch.Elapsed;
+                timedOut = incoming is null && !ended;
+                return incoming;
+            }
+        }
+
+        BridgeLostException Lost(string what, TimeSpan grace)
+        {
+            Stop(grace);
+            var status = Status is int code ? $" with status {code}" : "";
+            var lastWords = Log.LastOrDefault(line => line.Trim() != "");
+            return new BridgeLostException($"the bridge {what}{status}{(lastWords is null ? "" : ". The last line of its log: " + lastWords)}");
         }
 
         void Abandon(object sender, EventArgs arguments) => Stop(TimeSpan.FromSeconds(1));

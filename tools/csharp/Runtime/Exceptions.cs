@@ -18,7 +18,7 @@ namespace Rtsai
     }
 
     /// <summary>
-    /// The bridge could not be started, has ended or has run out of time. Its process is gone.
+    /// The bridge could not be started, has failed or has run out of time, and is gone.
     /// <see cref="Opponent.Update"/> does nothing until <see cref="Opponent.Recover"/> or <see cref="Opponent.Load"/>.
     /// </summary>
     public sealed class BridgeLostException : RtsaiException

@@ -22,11 +22,11 @@ namespace Rtsai
         public void AskAlly(string faction, string action, object place, double seconds = 120) =>
             Command<object>(new AskAllyMessage(faction, action, place) { Seconds = seconds });
 
-        /// <summary>Reads the files of the plans again, and applies what has been edited.</summary>
+        /// <summary>Reads the files and the texts of the plans again, and applies what has been edited.</summary>
         public void Reload() => Call(options.StartLimit, () =>
         {
             SendUpdate();
-            Send(new ReloadMessage());
+            Send(new ReloadMessage { Plans = Sources(options.Plans, options.PlanTexts) });
         });
 
         /// <summary>A short hash of the opponent's state. Peers in lockstep that ask on the same frame get the same one.</summary>

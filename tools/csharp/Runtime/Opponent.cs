@@ -40,8 +40,8 @@ namespace Rtsai
         /// <summary>False before the start, and after a <see cref="BridgeLostException"/>.</summary>
         public bool IsRunning => session != null;
 
-        /// <summary>The id of the bridge's process, while it is running.</summary>
-        public int? ProcessId => session?.Bridge.Id;
+        /// <summary>The id of the bridge's process, while it is running in one of its own.</summary>
+        public int? ProcessId => (session?.Bridge as BridgeProcess)?.Id;
 
         /// <summary>The latest save that was made or loaded, or null.</summary>
         public string LastSave { get; private set; }
@@ -59,7 +59,7 @@ namespace Rtsai
         public void AddNode<TSettings>(string name, Func<NodeTurn, TSettings, NodeResult> act) where TSettings : new() =>
             BeforeStart().AddNode(name, act);
 
-        /// <summary>Starts the bridge, which takes about a second. The first other call does so if this one has not.</summary>
+        /// <summary>Starts the bridge, which can take a second. The first other call does so if this one has not.</summary>
         public void Start() => Call(options.StartLimit, () => { });
 
         /// <summary>Lets each faction think whose time has come. On most frames it sends nothing.</summary>
@@ -146,7 +146,7 @@ namespace Rtsai
             // If it fails, it is tried again in a while and not on every frame.
             (lastClock, nextThink, failing, seatsInDoubt) = (clock, clock + RetrySeconds, true, true);
             Services.AddTo(update, game);
-            if (update.Over && !over && options.Report != null) session.Allow(options.StartLimit);
+            if (update.Over && !over && options.Report != null) session.Bridge.Allow(options.StartLimit);
             Send(update);
             (seats, over, seatsInDoubt) = (now, update.Over, false);
         }
@@ -175,8 +175,8 @@ namespace Rtsai
             busy = true;
             try
             {
-                if (session is null) Connect(Flags());
-                session.Allow(limit);
+                if (session is null) Connect(options.InProcess, Flags().ToList());
+                session.Bridge.Allow(limit);
                 work();
             }
             catch (BridgeLostException)
@@ -191,25 +191,26 @@ namespace Rtsai
             while (news.Count > 0) news.Dequeue()();
         }
 
-        void Connect(IEnumerable<string> flags)
+        void Connect(bool inProcess, IList<string> flags)
         {
             begun = true;
+            if (inProcess && flags.Count > 0) throw new RefusedException("Options.Report and CatalogueFile need the bridge's own process; turn InProcess off");
             var hello = new HelloMessage(game.Catalogue(), game.MapSize(), seats = Seats())
             {
                 Capabilities = Services.CapabilitiesOf(game).Append("changes").ToList(),
-                Plans = options.Plans.ToList<object>(),
-                Mods = options.Mods.ToList<object>(),
+                Plans = Sources(options.Plans, options.PlanTexts),
+                Mods = Sources(options.Mods, options.ModTexts),
                 Difficulty = options.Difficulty,
                 Seed = options.Seed,
                 Terrain = options.Terrain,
             };
             handlers.ListIn(hello);
             Services.AddTo(hello, game);
-            var bridge = new BridgeProcess(options.Program, flags.Prepend("serve"));
+            var bridge = inProcess ? (IBridge)new BridgeLibrary() : new BridgeProcess(options.Program, flags.Prepend("serve"));
             try
             {
                 session = new Session(game, bridge, handlers.Answer, Warn);
-                session.Allow(options.StartLimit);
+                session.Bridge.Allow(options.StartLimit);
                 Send(hello);
                 (lastClock, over) = (0, false);
             }
@@ -226,6 +227,10 @@ namespace Rtsai
             if (options.Report != null) yield return "--report=" + options.Report;
             if (options.CatalogueFile != null) yield return "--catalogue=" + options.CatalogueFile;
         }
+
+        /// <summary>The library has no files, so they are read for it.</summary>
+        List<object> Sources(IEnumerable<string> paths, IEnumerable<TextFile> texts) =>
+            (options.InProcess ? paths.SelectMany(TextFile.ReadAll) : (IEnumerable<object>)paths).Concat(texts).ToList();
 
         List<Faction> Seats() => game.Factions().Select(seat => ((ITracked<Faction>)seat).Copy()).ToList();
 
