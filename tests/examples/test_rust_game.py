@@ -20,24 +20,34 @@ def folder(tmp_path_factory, require):
     return shutil.copytree(GAME, folder, ignore=shutil.ignore_patterns("target", "Cargo.lock"))
 
 
-def cargo_run(folder, *arguments):
+def cargo_run(folder, *arguments, library=None):
     offline = []
     if any(DEBIAN_CRATES.glob("serde_json-*")):
         offline += ["--config", "source.crates-io.replace-with='debian'"]
         offline += ["--config", f"source.debian.directory='{DEBIAN_CRATES}'"]
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    linking = {"LIBRARY_PATH": str(library), "LD_LIBRARY_PATH": str(library)} if library else {}
     return subprocess.run(
-        ["cargo", *offline, "run", "--quiet", "--", *arguments],
+        [
+            "cargo",
+            *offline,
+            "run",
+            "--quiet",
+            *["--features=library"] * bool(library),
+            "--",
+            *arguments,
+        ],
         cwd=folder,
-        env=os.environ | {"PATH": path},
+        env=os.environ | {"PATH": path} | linking,
         capture_output=True,
         text=True,
         timeout=300,
     )
 
 
-def test_the_game_is_played_to_a_win(folder):
-    run = cargo_run(folder)
+@pytest.mark.parametrize("linked", [False, True], ids=["process", "library"])
+def test_the_game_is_played_to_a_win(folder, request, linked):
+    run = cargo_run(folder, library=linked and request.getfixturevalue("native_library"))
     assert (run.returncode, run.stderr) == (0, "")
     *events, result = run.stdout.splitlines()
     assert result.startswith("west wins")

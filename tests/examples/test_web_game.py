@@ -15,10 +15,10 @@ GAME = Path(__file__).parents[2] / "docs/examples/web_game"
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory, require):
-    require(shutil.which("npm"), "npm")
-    folder = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, GAME / "build.py", folder], check=True)
+def address(tmp_path_factory, frozen_module):
+    folder = shutil.copytree(GAME / "page", tmp_path_factory.mktemp("web") / "site")
+    for name in ("rtsai.wasm", "rtsai.js"):
+        shutil.copy(frozen_module / name, folder)
     files = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
         Thread(target=server.serve_forever).start()
@@ -116,7 +116,7 @@ def test_guards_that_are_called_home_leave_their_fight(page, address):
     assert page.evaluate("[bee.x, bee.z]") == pytest.approx([130, 320], abs=2)
 
 
-@pytest.mark.parametrize("file", ["pyodide.mjs", "pyodide.asm.wasm", "wheels.json"])
+@pytest.mark.parametrize("file", ["rtsai.js", "rtsai.wasm", "plan.yaml"])
 def test_a_page_that_lacks_a_file_says_that_it_could_not_be_loaded(page, address, file):
     page.route(f"**/{file}", lambda route: route.fulfill(status=404))
     page.goto(address)

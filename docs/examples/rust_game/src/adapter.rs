@@ -24,7 +24,7 @@ pub fn hello() -> Value {
     json!({
         "kind": "hello", "protocol": 1, "mapSize": SIZE, "factions": [seat(0), seat(1)],
         "catalogue": {"items": ["crystal"], "types": Vec::from_iter(types), "near": SIGHT},
-        "plans": concat!(env!("CARGO_MANIFEST_DIR"), "/plans.yaml"),
+        "plans": [{"file": "plans.yaml", "text": include_str!("../plans.yaml")}],
     })
 }
 

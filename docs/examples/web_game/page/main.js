@@ -1,8 +1,8 @@
-// The page: it starts rtsai under Pyodide, takes the player's orders, and runs the game.
+// The page: it starts rtsai as WebAssembly, takes the player's orders, and runs the game.
 
 import { answer, handle, hello, update } from "./adapter.js";
 import { draw } from "./picture.js";
-import { loadPyodide } from "./pyodide/pyodide.mjs";
+import { openBridge } from "./rtsai.js";
 import { FLOWERS, FRAME, HOMES, KINDS, WIDTH, World } from "./world.js";
 
 const COMB_SITE = { x: 230, z: 370 };
@@ -13,21 +13,10 @@ async function download(file) {
   $("#news").textContent = `Loading ${file}…`;
   const response = await fetch(file);
   if (!response.ok) throw new Error(`${file}: ${response.status} ${response.statusText}`);
-  return response.blob();
+  return response;
 }
 
-// Pyodide waits for ever for a file of its own that is missing, so those are fetched first.
-for (const file of ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"]) {
-  await download(`pyodide/${file}`);
-}
-const wheels = JSON.parse(await (await download("wheels.json")).text());
-const python = await loadPyodide();
-for (const wheel of wheels) {
-  python.unpackArchive(await (await download(`wheels/${wheel}`)).arrayBuffer(), "wheel");
-}
-python.FS.writeFile("plan.yaml", await (await download("plan.yaml")).text());
-
-let world, wasps, timer;
+let world, nextThink, timer;
 const shownUntil = { "#news": 0, "#answer": 0 };
 
 function say(where, text) {
@@ -35,22 +24,20 @@ function say(where, text) {
   shownUntil[where] = world.time + NEWS_SECONDS;
 }
 
-// A new opponent, as a function to call on every frame.
-function wakeWasps() {
-  const ask = (line) => JSON.stringify(answer(world, handle(world, line)));
-  const bridge = python.pyimport("rtsai.hosts.bridge").Bridge(ask);
-  let nextThink;
-  function tell(message) {
-    const done = handle(world, bridge.tell(JSON.stringify(message)));
-    nextThink = done.nextThink ?? Infinity;
-    for (const warning of done.warnings) console.warn(warning);
-    for (const { event, wave, size } of done.events) {
-      if (event === "rts.ai.wave") say("#news", `Wave ${wave} sets out, ${size} strong!`);
-    }
+function tell(message) {
+  const done = handle(world, bridge(JSON.stringify(message)));
+  nextThink = done.nextThink ?? Infinity;
+  for (const warning of done.warnings) console.warn(warning);
+  for (const { event, wave, size } of done.events) {
+    if (event === "rts.ai.wave") say("#news", `Wave ${wave} sets out, ${size} strong!`);
   }
-  tell(hello("plan.yaml"));
-  return () => world.time >= nextThink && tell(update(world));
+  return done.value;
 }
+
+const module = await WebAssembly.compileStreaming(await download("rtsai.wasm"));
+const bridge = await openBridge(module, (line) => JSON.stringify(answer(world, handle(world, line))));
+tell(hello([{ file: "plan.yaml", text: await (await download("plan.yaml")).text() }]));
+const beginning = tell({ kind: "save" });
 
 function run(running) {
   clearInterval(timer);
@@ -61,7 +48,7 @@ function run(running) {
 function start() {
   world = new World();
   world.add("comb", "bees", COMB_SITE);
-  wasps = wakeWasps();
+  tell({ kind: "load", save: beginning, clock: 0 });
   say("#news", "The wasps are awake.");
   say("#answer", "");
   for (const button of document.querySelectorAll("button")) button.disabled = false;
@@ -81,7 +68,7 @@ function frame() {
   const [foragers, [comb]] = [world.of("bees", "forager"), world.of("bees", "comb")];
   world.command("bees", foragers, "gather", FLOWERS[0]);
   if (comb?.built < 1) world.command("bees", foragers.slice(0, 1), "build", comb);
-  wasps();
+  if (world.time >= nextThink) tell(update(world));
   world.step();
   show();
 }
