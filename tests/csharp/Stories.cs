@@ -118,9 +118,9 @@ static partial class Stories
         unbroken.PlayWell(80);
         resumed.PlayWell(80);
         var save = resumed.Ai.Save();
-        var process = resumed.Ai.ProcessId.Value;
+        var process = resumed.Ai.ProcessId;
         resumed.NewOpponent();
-        Ends(process);
+        if (!InProcess) Ends(process.Value);
         Is<RefusedException>(Caught(() => resumed.Ai.Load(save.Substring(0, 99))), "the save is damaged");
         Is<RefusedException>(Caught(() => resumed.Ai.Load(save.Replace("legion", "region"))), "the save is damaged");
         resumed.Ai.Load(save);
