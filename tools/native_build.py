@@ -2,6 +2,7 @@
 
 It needs the extra `wasm`, binaryen, wabt, CMake and a C compiler. A folder that has been built in
 before is built again quickly, since an edit to rtsai changes only the module's data, not its code.
+CMAKE_BUILD_PARALLEL_LEVEL says how many files are compiled at once.
 """
 
 import ctypes
@@ -36,7 +37,7 @@ def freeze(folder: Path = CACHE) -> Path:
     return folder / "frozen"
 
 
-def compile_library(frozen: Path, name: str, *flags: str, jobs: int = 1) -> Path:
+def compile_library(frozen: Path, name: str, *flags: str) -> Path:
     """Returns the folder of that name beside `frozen`, which has the library."""
     sources, built = frozen.with_name("sources"), frozen.with_name(name)
     new = {f.relative_to(frozen / C_SOURCES) for f in (frozen / C_SOURCES).rglob("*.*")}
@@ -49,7 +50,7 @@ def compile_library(frozen: Path, name: str, *flags: str, jobs: int = 1) -> Path
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, copy)
     run("cmake", "-S", sources, "-B", built, *flags)
-    run("cmake", "--build", built, "--parallel", jobs)
+    run("cmake", "--build", built)
     return built
 
 

@@ -117,7 +117,7 @@ def difference(peer: Peer, command: list[Any]) -> str | None:
     return f"reply {place + 1} differs {done.stderr[-300:]}"
 
 
-def programs(frozen: Path, jobs: int) -> Iterator[tuple[str, list[Any]]]:
+def programs(frozen: Path) -> Iterator[tuple[str, list[Any]]]:
     yield "Node", ["node", HERE / "native_serve.mjs", frozen]
     for name, flags, compiler, emulator in (
         ("host", [], "cc", []),
@@ -128,7 +128,7 @@ def programs(frozen: Path, jobs: int) -> Iterator[tuple[str, list[Any]]]:
             ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
         ),
     ):
-        built = native_build.compile_library(frozen, name, *flags, jobs=jobs)
+        built = native_build.compile_library(frozen, name, *flags)
         native_build.run(
             *(
                 compiler,
@@ -145,10 +145,9 @@ def programs(frozen: Path, jobs: int) -> Iterator[tuple[str, list[Any]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("matches", nargs="*", default=MATCHES, help=f"such as {MATCHES[-1]!r}")
-    parser.add_argument("--jobs", type=int, default=1, help="how many files to compile at once")
     given = parser.parse_args()
     frozen = native_build.freeze()
-    others, module = dict(programs(frozen, given.jobs)), Module(frozen / MODULE)
+    others, module = dict(programs(frozen)), Module(frozen / MODULE)
     library, faults = native_build.Library(native_build.CACHE / "host"), 0
     print(f"the module has {(frozen / MODULE).stat().st_size / 1e6:.1f} MB")
     for match in given.matches:

@@ -20,8 +20,9 @@ def licences(packages: Iterable[str], others: Iterable[tuple[str, str]]) -> str:
 
 
 def _pythons() -> str:
-    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):  # The second is for Windows.
-        if (file := Path(folder, "LICENSE.txt")).is_file():
+    on_windows = (Path(sys.base_prefix, name) for name in ("LICENSE_PYTHON.txt", "LICENSE.txt"))
+    for file in (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), *on_windows):
+        if file.is_file():
             return file.read_text("utf-8")
     raise RtsaiError(f"this Python has no LICENSE.txt to ship with the build: {sys.base_prefix}")
 

@@ -46,7 +46,7 @@ unsafe fn text(line: *const c_char) -> String {
 
 impl Bridge {
     pub fn open() -> Outcome<Bridge> {
-        let turn = Box::new(Cell::new(null_mut()));
+        let turn = Box::new(Cell::new(null_mut::<c_void>()));
         let handle = unsafe { rtsai_open(on_question, turn.as_ptr().cast()) };
         if handle.is_null() {
             return Err("there is not enough memory for the bridge".into());
