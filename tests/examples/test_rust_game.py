@@ -58,7 +58,8 @@ def test_the_game_keeps_the_promises_through_the_bridge(folder):
     run = cargo_run(folder, "--conformance")
     assert run.returncode == 0, run.stderr
     untried = [line.split()[1] for line in run.stderr.splitlines() if not line.startswith("kept")]
-    lacking = "paths water places research repair allies abilities transports upgrades saves"
+    lacking = "paths water places research repair allies abilities transports upgrades"
+    lacking += " income cancel garrisons stealth points saves"
     assert untried == lacking.split()
 
 
