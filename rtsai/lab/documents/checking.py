@@ -16,7 +16,7 @@ from rtsai.core.located import DocumentError, Problem, SourceLocation, collectin
 from rtsai.core.settings import plain
 from rtsai.core.yamlfiles import document_files
 from rtsai.hosts.bridge.described import read_description
-from rtsai.hosts.engines import node_types
+from rtsai.hosts.engines import host_capabilities, node_types
 from rtsai.hosts.sandbox import read_map, read_rules
 from rtsai.lab import demos
 from rtsai.lab.documents.kinds import kind_of
@@ -25,7 +25,14 @@ from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.plan_tests.files import load_tests
 from rtsai.lab.plan_tests.staging import stage
 from rtsai.skirmish.host.capabilities import places_of
-from rtsai.skirmish.plan.checking import compile_plan, idle_scales, off_the_map, unknown_places
+from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.plan.checking import (
+    compile_plan,
+    idle_scales,
+    mechanics_of,
+    off_the_map,
+    unknown_places,
+)
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.layers import Layer
 from rtsai.skirmish.plan.library import whole_plans
@@ -44,7 +51,9 @@ def tree_of(name: str, loaded: Players, variant: str = "") -> Behaviour:
     [player] = loaded.players([name])
     if player.plan is None:
         raise RtsaiError(f"{name} is the engine's own opponent, and has no tree")
-    return compile_plan(player.plan, node_types(loaded.sources.host), variant)
+    host = loaded.sources.host
+    mechanics = mechanics_of(player.plan, Rules(loaded.catalogue), host_capabilities(host))
+    return compile_plan(player.plan, node_types(host), variant, mechanics)
 
 
 @define

@@ -58,9 +58,7 @@ def check_plan(
     plan = read_plan(document_of(plan), names, nodes)
     variants, found = VariedPlans(plan), dict[object, Problem]()
     resolver = Resolver.of(plan.origin, nodes, names)
-    placed = {fold(name.removeprefix(OURS)) for name in uses_in(plan.origin)}
-    needed = nodes_for(rules, capabilities, plan.ignore)
-    resolver.mechanics = [name for name in needed if fold(name) not in placed]
+    resolver.mechanics = mechanics_of(plan, rules, capabilities)
     for name in variants.simple:
         variant = untagged(variants[name], rules)
         resolver.problems += (variant.origin.problem(*fault) for fault in _errors(variant, rules))
@@ -87,6 +85,12 @@ def check_plan(
     return Checked(plan, [*warnings, *beside_a_tree(plan)], blueprint)
 
 
+def mechanics_of(plan: Plan, rules: Rules, capabilities: Collection[str] | None) -> list[str]:
+    """The nodes that its game adds to a plan's tree."""
+    placed = {fold(name.removeprefix(OURS)) for name in uses_in(document_of(plan))}
+    return [id for id in nodes_for(rules, capabilities, plan.ignore) if fold(id) not in placed]
+
+
 def off_the_map(plan: Plan, size: Point) -> list[Problem]:
     resolver = Resolver.of(document_of(plan), None, {})
     if plan.tree or plan.trees:
@@ -110,11 +114,14 @@ def _in_records(
     return list(found.values())
 
 
-def compile_plan(plan: Plan, nodes: NodeTypes | None = None, variant: str = "") -> Behaviour:
+def compile_plan(
+    plan: Plan, nodes: NodeTypes | None = None, variant: str = "", mechanics: Sequence[str] = ()
+) -> Behaviour:
     """The plan's py_trees tree, to be drawn. With a `variant`, it is the plan as that leaves it."""
     if variant not in (plans := VariedPlans(plan)):
         raise RtsaiError(unknown("stance or opening", variant, [*filter(None, plans)]))
     resolver = Resolver.of(document_of(plans[variant]), nodes, names_in(None))
+    resolver.mechanics = mechanics
     blueprint = blueprint_of(VariedPlans(plans[variant]), resolver)
     if resolver.problems:
         raise resolver.error()
