@@ -37,7 +37,7 @@ build:
   - {type: axes1, when: supply.used >= 25}
   - {type: barracks, keep: 1, when: supply.used >= 28}
   - {type: barracks, keep: 2, when: supply.used >= 45}
-  - {type: farmstead, when: supply.used >= 50}
+  - {type: farmstead, at: base, when: supply.used >= 50}
   - {type: farming1, when: supply.used >= 50}
   - {type: barracks, keep: 3, when: supply.used >= 70}
   # Healers pay only in a long war.

@@ -15,6 +15,8 @@ from rtsai.hosts.bridge.engine_side import EngineSide
 from rtsai.hosts.bridge.payloads import record_of
 from rtsai.hosts.game import Seat, Setup
 from rtsai.hosts.sandbox import Sandbox, Scenario
+from rtsai.hosts.sandbox.dustbowl import Dustbowl
+from rtsai.hosts.sandbox.frontline import Frontline
 from rtsai.hosts.sandbox.isles import Isles
 from rtsai.skirmish.events import EVENTS
 
@@ -149,6 +151,15 @@ def test_races_tactics_abilities_and_transports_are_the_same_as_in_a_direct_call
     twins.play(540)
     wanted = {"attack", "board_transport", "unload_transport", "use_ability", "upgrade_building"}
     assert twins.orders_given(fits) >= wanted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", [Dustbowl, Frontline])
+def test_yards_power_stealth_and_points_are_the_same_as_in_a_direct_call(fits, game):
+    seats = Seat("p1", 1, "expert"), Seat("p2", 2, "hard")
+    twins = Twins(lambda: game(Setup(seats, fog=True)), shipped(game.name))
+    twins.play(360)
+    assert twins.orders_given(fits) >= {"place", "train", "attack_move"}
 
 
 def test_a_hook_cancels_a_building_and_sends_a_wave_elsewhere():
