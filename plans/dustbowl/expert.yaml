@@ -2,41 +2,45 @@
 id: expert
 name: Expert
 think: 0.5
-workers: 8
+workers: 10
 supplyMargin: 0
 rebuild: true
-dropSites: {types: refinery, beyond: 12, gatherers: 3}
 
 build:
   - {type: refinery, keep: 1}
-  - camp
-  - {type: factory, when: own.workers >= 6}
-  - {type: lab, when: own.soldiers >= 18}
+  - {type: camp, when: own.workers >= 3}
+  - {type: factory, when: own.workers >= 7}
+  - {type: camp, when: own.workers >= 8}
+  - {type: bunker, at: choke, when: own.workers >= 9}
+  - {type: lab, when: own.soldiers >= 20}
   - {type: plating, when: done.lab >= 1}
   - {type: rounds, when: done.lab >= 1}
-surplus: 250
+surplus: 300
 
 army:
-  - {unit: rifle, weight: 4}
+  - {unit: rifle, weight: 3}
   - {unit: brawler, weight: 2}
   - {unit: tank, weight: 3}
   - {unit: shade, weight: 1, max: 2}
-counter: 1
 saveUp: true
-soldiersFirst: lead < 1 and odds.home < 0.6 and own.workers >= 6
-tactics: true
-scout: {unit: dog, when: time >= 1:30, every: 1:30}
+tactics: [focus]
 
 defend: true
+guard: {ratio: 3, odds: 1.2, radius: 6, recall: true}
 rally: 0%
-guard: {ratio: 3, odds: 1.1, recall: true}
 
 waves: false
 strikes:
-  - {size: 10, when: odds >= 1.6}
-  - {size: 40, when: odds >= 1.15}
-  - {size: 3, when: [attacking >= 6, odds >= 1.3]}   # reinforcements
+  - {size: 16, when: odds >= 1.4}
+  - {size: 40, when: odds >= 1.1}
+  - {size: 4, when: [attacking >= 10, odds >= 1.3]}   # reinforcements
   - {size: 10, when: time >= 18:00}
 assemble: 15
 retarget: 30
 retreat: 0.8
+
+# Cheap soldiers would take the money for the harvesters, so it trains none at first.
+openings:
+  - name: harvest
+    until: own.workers >= 7 or time >= 2:30 or alarm == true
+    set: {army: []}

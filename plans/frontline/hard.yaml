@@ -1,10 +1,10 @@
 # A pressing opponent: it fills its supply, and goes for the base when it is far ahead.
 id: hard
 name: Hard
-think: 0.75
+think: 1
 workers: 0
 supplyMargin: 0
-build: [barracks, {type: drill, when: own.soldiers >= 6}]
+build: [barracks]
 army:
   - {unit: rifles, weight: 2}
   - {unit: gunners, weight: 2}

@@ -205,7 +205,7 @@ class Produce(PlanBranch):
             if want.prerequisites:
                 for id in barrier.missing if barrier else self._houses_for(kind):
                     yield Want(types[id], purpose, key=id, patience=want.patience)
-            if not barrier and (first := ledger.forerunner(kind)):
+            if ledger.forerunners and not barrier and (first := ledger.forerunner(kind)):
                 yield Want(
                     first, "capacity", key=first.id, patience=want.patience, prerequisites=True
                 )

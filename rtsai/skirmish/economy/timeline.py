@@ -33,10 +33,12 @@ class Timeline:
 
     def shortfall(self, cost: Mapping[str, float]) -> tuple[float, str] | None:
         """How much it lacks of the item for which it would wait longest."""
-        lacks = ((amount - self.spare(item), item) for item, amount in cost.items() if amount > 0)
-        worst = max(lacks, key=lambda lack: lack[0] / self._rate(lack[1]), default=None)
-        if worst is None or worst[0] <= 0:
+        lacks = [(n, i) for i, amount in cost.items() if amount > 0 < (n := amount - self.spare(i))]
+        if not lacks:
             return None
+        worst = (
+            max(lacks, key=lambda lack: lack[0] / self._rate(lack[1])) if lacks[1:] else lacks[0]
+        )
         self.short.add(worst[1])
         return worst
 
