@@ -18,7 +18,6 @@ trees:
                           - {enabled: $targets, use: BetterTarget}
                       - {name: IfAny, each: {use: Target}}  # If there is none, TakeTarget ends the attack.
                       - use: TakeTarget
-                  - use: Disengage
                   - use: PressOn
 
   Target:
@@ -36,7 +35,13 @@ trees:
         name: ToItsTarget
         selector:
           - {enabled: $retreat, use: FallBack}
+          - {name: GiveUp, sequence: [use: Stalled, use: GoHome]}
           - use: ReleaseIdle
+
+  Finish:
+    selector:
+      - {when: searching == false or enemy.closest >= 0, attack: enemy}
+      - scout: true
 
   Depart:
     selector:

@@ -165,7 +165,9 @@ def _squad(old: Data, kind: str, state: Data) -> Data:
         "slot": SENT if kind == "wave" else slots.get(errand.get("task", ""), ""),
         "assembled": True,
     }
-    return {key: old[key] for key in ("id", "phase", "priority", "units", "goal")} | {
+    goal = old["goal"] and {k: v for k, v in old["goal"].items() if not k.startswith("oppo")}
+    return {key: old[key] for key in ("id", "phase", "priority", "units")} | {
+        "goal": goal,  # What it had seen of the enemies around it is seen again at once.
         "owner": f"muster {_LEADERS[kind]}" if kind in _LEADERS else owner,
         "kind": kind,
         "name": name,

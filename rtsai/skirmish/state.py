@@ -77,9 +77,8 @@ class Goal:
     """The enemy that it is sent at, if it is not sent to a place."""
     closest: float | None = None
     """The nearest that it has come."""
-    opposition: float = 0.0
-    """The least health that the enemies around it have had, since their number changed."""
-    opponents: int = 0
+    lows: dict[int, float] = Factory(dict)
+    """The least health that each of the enemies around it has had."""
 
 
 @define

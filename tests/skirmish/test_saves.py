@@ -123,7 +123,8 @@ def test_a_node_whose_memory_makes_no_sense_starts_afresh(match, memory):
     save = game.ai.save()
     slots = save["state"]["factions"]["p1"]["memories"]
     game.ai.load(resealed(save, memories=dict.fromkeys(slots, memory)))
-    assert (len(slots), game.play(60).count("barracks"), game.count("forge")) == (3, 1, 1)
+    assert "Rebuild 0" in slots
+    assert (game.play(60).count("barracks"), game.count("forge")) == (1, 1)
 
 
 def test_every_shared_record_is_checked_at_a_load():

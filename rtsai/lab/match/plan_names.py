@@ -20,7 +20,7 @@ from rtsai.skirmish.tree.document import BRANCHES
 from rtsai.skirmish.tree.registry import OURS, VERBS
 
 BUILT_IN_SQUADS = re.compile(
-    r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Scouts|Transports"
+    r"Wave \d+|Next wave|Strike at [\d:]+|Defence|Finish|Scouts|Transports"
     r"|(Relief|Support) for an ally",
     re.IGNORECASE,
 )

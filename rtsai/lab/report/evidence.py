@@ -165,7 +165,7 @@ def evidence_in(
 
 def _without_shorthand(plan: Plan) -> Plan:
     """Beside a tree it has no effect, so nothing is to be blamed on it."""
-    return read_plan(document_of(plan).without(*SHORTHAND), names_in(None))
+    return read_plan(document_of(plan).without(*{*SHORTHAND} - {"rebuild"}), names_in(None))
 
 
 def _raids(history: History) -> list[float]:

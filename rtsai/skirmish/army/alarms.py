@@ -8,12 +8,14 @@ from attrs import Factory, define, frozen
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, Spot, distance, within
 from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.army.distractions import is_bait
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.economy.gathering import Gathering
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity, Hit
-from rtsai.skirmish.nodes import DANGER, ODDS, STATE, VIEW, Variable
+from rtsai.skirmish.nodes import DANGER, GROUND, ODDS, STATE, VIEW, Variable
+from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.sight import Enemy, View
 
 QUIET_SECONDS = 5
@@ -23,6 +25,8 @@ ASK_SECONDS = 3
 ASKED = "defence"
 UNSEEN = -1
 """The id of an intruder that is known only by its blows."""
+MOST_PATHS, LOOK_SECONDS = 3, 10
+"""For so few intruders, it asks this often whether they have a way in."""
 SORTIE_ODDS = 1.5
 """The odds at which defenders go out to an enemy that does not come to them."""
 _SIXTH = sqrt(3) / 2
@@ -40,6 +44,8 @@ class Alert:
     vetoed: bool = False
     """The hooks' last answer."""
     unanswered: Hit | None = None
+    raiders: dict[int, float] = Factory(dict)
+    """When each enemy soldier that is still known of first came near the base."""
 
 
 @define
@@ -64,6 +70,11 @@ class Alarm:
 ALARM = Key[Alarm]("alarm")
 
 
+def is_penned(state: FactionState, foe: Entity) -> bool:
+    """Whether no way leads between it and the base."""
+    return f"penned {foe.id}" in state.pauses
+
+
 def search_ring(rules: Rules, view: View, victim: Spot) -> list[Point]:
     """Places from which all that could hit the victim can be seen."""
     radius = max(rules.longest_range - rules.near / 4, rules.near / 2)
@@ -72,10 +83,19 @@ def search_ring(rules: Rules, view: View, victim: Spot) -> list[Point]:
 
 class _Watch(Commander):
     alarm = ALARM.give()
+    ground = GROUND.read()
 
     @property
     def alert(self) -> Alert:
         return self.state.record(Alert)
+
+    def _note_the_penned(self, foes: list[Entity]) -> None:
+        pauses, until = self.state.pauses, self.view.now + LOOK_SECONDS
+        for foe in foes if len(foes) <= MOST_PATHS else ():
+            if self.rules.types[foe.type].moves == "ground" and f"traced {foe.id}" not in pauses:
+                pauses[f"traced {foe.id}"] = until
+                if self.ground.walk(foe, self.view.base) is None:
+                    pauses[f"penned {foe.id}"] = until
 
     def _hits_on_the_base(self) -> list[Hit]:
         rules, view = self.rules, self.view
@@ -105,6 +125,9 @@ class BaseHit(_Watch):
                 self.orders.taken.update(ids(self.roster.free_soldiers()))
             return self.fail("it answers once in {} s at most", ASK_SECONDS)
         alert.unanswered, attacker = None, self.view.known_by_id.get(hit.attacker)
+        if attacker and f"foe {attacker.id}" in self.state.pauses:
+            return self.fail("its defenders cannot get at the {}", attacker.type)
+        self._note_the_penned([attacker] if isinstance(attacker, Entity) else [])
         foe = attacker if isinstance(attacker, Entity) else Entity(UNSEEN, "", "", hit.x, hit.z)
         self.alarm = Alarm([foe], hit)
         return self.succeed("{} hit at {:.0f}, {:.0f}", hit.type, hit.x, hit.z)
@@ -157,6 +180,11 @@ class IntrudersNear(_Sortie):
         view, rules, hits = self.view, self.rules, self._hits_on_the_base()
         self.alarm, attackers = Alarm(), {hit.attacker for hit in hits}
         foes = self._intruders(attackers)
+        self._note_the_penned(foes)
+        foes = [foe for foe in foes if self._matters(foe, attackers)]
+        raiders, known = self.alert.raiders, view.known_by_id
+        new = {foe.id: view.now for foe in foes[:MOST_PATHS] if foe.type in rules.fighters}
+        self.alert.raiders = new | {id: at for id, at in raiders.items() if id in known}
         towers = [e for e in foes if e.type in rules.buildings and e.progress >= 1]
         if towers and not self._can_beat([e for e in foes if e.progress >= 1]):
             foes = [e for e in foes if all(distance(e, t) > rules.reach(t.type) for t in towers)]
@@ -173,6 +201,15 @@ class IntrudersNear(_Sortie):
             if foes
             else self.fail("no enemy is near")
         )
+
+    def _matters(self, foe: Entity, attackers: set[int | None]) -> bool:
+        """Until it hits something, bait does not at the base's edge, nor one with no way in."""
+        if f"foe {foe.id}" in self.state.pauses:
+            return False
+        if foe.id in attackers:
+            return True
+        lurks = is_bait(self.state, foe) and not self.view.at_home(foe, self.rules.near / 2)
+        return not (lurks or is_penned(self.state, foe))
 
     def _intruders(self, attackers: set[int | None]) -> list[Entity]:
         view, rules, types, grid = self.view, self.rules, self.rules.types, self.view.enemy_grid

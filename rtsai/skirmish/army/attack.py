@@ -2,17 +2,17 @@
 
 from attrs import frozen
 
-from rtsai.core.geometry import centre, distance, nearest, nearest_first, point, within
+from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, point, within
 from rtsai.core.settings import setting
 from rtsai.skirmish.army.marching import CANCELLED, MOST_TRIES, STUCK, SquadLeaf, TaskLeaf
 from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, ODDS, Subtree
+from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, Subtree
 from rtsai.skirmish.state import Goal, Priority, Task
 from rtsai.skirmish.view.fights import CERTAIN
 from rtsai.skirmish.view.places import Circle, Place
-from rtsai.skirmish.view.worth import stakes
+from rtsai.skirmish.view.worth import decoys, stakes
 
 AROUND = 2.0
 """How far, in the game's `near`, the enemies are whose losses count as progress."""
@@ -75,7 +75,7 @@ class BeginAttack(TaskLeaf):
         if redirect:
             area = Circle(*redirect, area.radius if area else self.rules.near)
         members, goal = self.members, self.squad.goal
-        self.party = Party(self.ground, members, goal and nearest(members, goal), area)
+        self.party = Party(self.ground, members, goal and nearest(members, goal), area, True)
         return self.succeed("it is under way")
 
 
@@ -91,7 +91,7 @@ class _OnTheWay(SquadLeaf):
         members = self.members
         return nearest(members, goal) or members[0]
 
-    def abandon(self, goal: Goal) -> None:
+    def abandon(self, goal: Spot) -> None:
         self.state.note_setback("target", goal, self.rules.near / 4, self.view.now, times=2)
 
 
@@ -132,6 +132,8 @@ class FallBack(_OnTheWay):
         if (odds := self.odds.at(front)) >= (self.settings.retreat or 0):
             safe = odds == CERTAIN
             return self.fail("it is in no danger" if safe else "its odds are {:.1f} to 1", odds)
+        if self.odds.should_stand(front, rally):
+            return self.fail("at {:.1f} to 1, it would lose more by running", odds)
         self.orders.move(nearest_first(self.members, squad.goal), rally)
         squad.goal = Goal(*rally, view.now)
         self.squads.set_phase(squad, "returning", max(Priority(squad.priority), Priority.ERRAND))
@@ -218,14 +220,17 @@ class Stalled(_OnTheWay):
                 goal.closest, goal.progress_at = left, view.now
         # Damage that is repaired again and again is no progress.
         around = view.enemy_grid.within(AROUND * near, front)
-        opposition = round(sum(enemy.health for enemy in around), 6)
-        if opposition < goal.opposition:
+        lows, known = goal.lows, view.known_by_id
+        worn = any(enemy.health < lows.get(enemy.id, 0) for enemy in around)
+        if worn or not known.keys() >= lows.keys():
             goal.progress_at = view.now
-        if opposition < goal.opposition or len(around) != goal.opponents:
-            goal.opposition, goal.opponents = opposition, len(around)
+        goal.lows = {e.id: min(e.health, lows.get(e.id, 1)) for e in around}
         if view.now - goal.progress_at < seconds:
             return self.fail("it is making progress")
-        self.abandon(goal)
+        # They may have stopped for something on the way, and then the target is not to blame.
+        fixed = (e for e in within(around, near, front) if e.type in self.rules.buildings)
+        fresh = (e for e in fixed if not self.state.avoids("target", e))
+        self.abandon(nearest(fresh, front) or goal)
         self.squad.goal = None
         self.squad.task.tries += 1
         return self.succeed("no progress in {:g} s", seconds)
@@ -271,43 +276,6 @@ class TakeTarget(SquadLeaf):
         return self.wait("{} sent at {}", len(party.units), target.what)
 
 
-class Disengage(_OnTheWay):
-    """Walks units away from a target that was abandoned, which an attack-move would pick again."""
-
-    danger = DANGER.read()
-
-    def act(self) -> bool | None:
-        view, goal, near, doing = self.view, self.squad.goal, self.rules.near, self.orders.doing
-        places = [s for s in self.state.setbacks if s.trouble == "target" and s.times > 1]
-        lures = [
-            enemy
-            for place in places
-            for enemy in view.enemy_grid.within(place.radius, place)
-            if goal and enemy.id != goal.target
-        ]
-        held = [
-            unit
-            for unit in (self.members if lures else ())
-            if within(lures, near, unit) and not self._is_fighting(unit, lures)
-        ]
-        if not (goal and held):
-            return self.fail("nothing holds it back")
-        leaving = set(ids(held))
-        freed = [
-            u for u in self.members if doing[u.id] in ("move", "attack") and u.id not in leaving
-        ]
-        self.orders.attack_move(freed, goal)
-        if isinstance(target := view.known_by_id.get(goal.target), Entity):
-            self.orders.attack([unit for unit in held if unit.target != target.id], target)
-        else:
-            self.orders.move([unit for unit in held if doing[unit.id] != "move"], goal)
-        return self.wait("{} are leaving {}", len(held), lures[0].type)
-
-    def _is_fighting(self, unit: Entity, lures: list[Entity]) -> bool:
-        threats = self.danger.along(unit, unit)
-        return any(enemy not in lures for threat in threats for enemy in threat.enemies)
-
-
 class PressOn(_OnTheWay):
     """Follows a target that has moved, and sends on the units that have stopped."""
 
@@ -318,20 +286,31 @@ class PressOn(_OnTheWay):
         target = self.view.known_by_id.get(goal.target)
         if isinstance(target, Entity) and self._is_hunted(target):
             goal.x, goal.z = point(target)
-            others = [u for u in units if (doing[u.id], u.target) != ("attack", target.id)]
+            able = (u for u in units if self.rules.damage(u.type, target.type))
+            others = [u for u in able if (doing[u.id], u.target) != ("attack", target.id)]
             self.orders.attack(others, target)
         else:
             if target and distance(target, goal) > near / 2:
                 goal.x, goal.z = point(target)
             else:
                 astray = [unit for unit in units if doing[unit.id] in ("move", "attack")]
-                stopped = (
-                    u for u in self.unemployed(units) if target or distance(u, goal) > near / 4
-                )
-                units = [*stopped, *astray]
+                units = [*filter(self._is_to_go_on, self.unemployed(units)), *astray]
             self.orders.attack_move(nearest_first(units, goal), goal)
         what = target.type if target else "a place"
         return self.wait("going for {} at {:.0f}, {:.0f}", what, goal.x, goal.z)
+
+    def _is_to_go_on(self, unit: Entity) -> bool:
+        """One that has nothing to do there, or stops again at once, is not sent at every think."""
+        goal, pauses, rules = self.squad.goal, self.state.pauses, self.rules
+        assert goal
+        target = self.view.known_by_id.get(goal.target)
+        hits = target and rules.damage(unit.type, target.type)
+        if not hits and distance(unit, goal) <= rules.near / (2 if target else 4):
+            return False
+        if (spot := f"sent {unit.id} from {unit.x:.0f} {unit.z:.0f}") in pauses:
+            return False
+        pauses[spot] = self.view.now + STALL_SECONDS / 3
+        return True
 
     def _is_hunted(self, target: Entity) -> bool:
         """An order to attack one enemy ignores all others, so it is for a raid's prey, close by.
@@ -342,7 +321,7 @@ class PressOn(_OnTheWay):
             self.settings.targets
         )
         rules, view = self.rules, self.view
-        if not prey and (target.type in rules.walls or target.id in stakes(rules, view)):
+        if not prey and (target.type in decoys(rules) or target.id in stakes(rules, view)):
             around = view.enemy_grid.within(rules.near, target)
             prey = not any(enemy.type in rules.fighters for enemy in around)
         return prey and bool(within(self.members, rules.near, target))

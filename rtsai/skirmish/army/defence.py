@@ -19,10 +19,12 @@ from rtsai.skirmish.army.alarms import (
     Alarm,
     Alert,
     Vigil,
+    is_penned,
     search_ring,
 )
 from rtsai.skirmish.army.battle import away_from
-from rtsai.skirmish.army.marching import SquadLeaf
+from rtsai.skirmish.army.distractions import is_bait
+from rtsai.skirmish.army.marching import MOST_TRIES, SquadLeaf
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import BUILDING, Commander
 from rtsai.skirmish.command.squads import MUSTER
@@ -35,6 +37,8 @@ from rtsai.skirmish.view.ground import Ground
 
 SURE_ODDS = 1.6
 """Workers join a fight until its odds are this good."""
+IGNORE_SECONDS = 60
+"""How long intruders that the defenders could not get at are left alone."""
 MANY_FOES = 24
 """Among more intruders than this, a defender is sent at one of the nearest."""
 
@@ -96,7 +100,12 @@ class Levy:
     odds: float = 0.0
 
     def odds_with(self, units: list[Entity]) -> float:
-        return self.node.odds.between(self.posted + self.alarm.recruits + units, self.army)
+        ours = self.posted + self.alarm.recruits + units + self.allies
+        return self.node.odds.between(ours, self.army)
+
+    @lazy
+    def allies(self) -> list[Entity]:
+        return self.node.odds.allies_at(self.first)
 
     def call(self, units: list[Entity], strength: float) -> int:
         """Add the first of these units, until the defenders have that strength."""
@@ -187,7 +196,8 @@ class CallSoldiers(Commander):
         alarm, rules, view, ratio = self.alarm, self.rules, self.view, self.settings.ratio
         if not (first := nearest(alarm.foes, view.base)):
             return self.fail("there is no alarm")
-        alarm.foe_for = foe_for = nearest_foes(alarm.foes, rules, self.ground)
+        penned = {foe.id for foe in alarm.foes if is_penned(self.state, foe)}
+        alarm.foe_for = foe_for = nearest_foes(alarm.foes, rules, self.ground, penned)
         army = {e.id: e for e in (*alarm.foes, *view.enemy_grid.within(rules.near, first))}
         posted = self.squads.members(*self.squads.led_by(self.muster))
 
@@ -199,6 +209,8 @@ class CallSoldiers(Commander):
         levy.odds = levy.odds_with(soldiers)
         if alarm.hidden:
             alarm.recruits = soldiers[: max(len(BEARINGS) - len(posted), 0)]
+        elif all(is_bait(self.state, foe) for foe in levy.army):
+            levy.call(soldiers, levy.threat)
         elif alarm.hit or levy.odds < max(ratio, self.settings.odds or 1):
             alarm.recruits = soldiers
         else:
@@ -341,6 +353,8 @@ class Engage(_Defending):
 
     def act(self) -> bool | None:
         alarm, groups = self.alarm, dict[int, list[Entity]]()
+        if self._is_in_vain():
+            return self.wait("they cannot get at the intruders, and leave them alone")
         for unit in alarm.called:
             if self.squads.owner(unit.id) is self.squad and (foe := alarm.foe_for(unit)):
                 groups.setdefault(foe.id, []).append(unit)
@@ -353,9 +367,20 @@ class Engage(_Defending):
             return self.wait("they all have their orders" if alarm.foes else "no intruder is near")
         return self.wait("{} sent at {} intruders", sum(map(len, groups.values())), len(groups))
 
+    def _is_in_vain(self) -> bool:
+        """Whether they have been sent several times, and have all stopped again each time."""
+        task, foes = self.squad.task, [foe for foe in self.alarm.foes if foe.id != UNSEEN]
+        stopped = all(unit.order == "idle" for unit in self.members)
+        task.tries = task.tries + bool(self.alarm.called) if foes and stopped else 0
+        if task.tries <= MOST_TRIES:
+            return False
+        task.tries = 0
+        self.state.pauses |= {f"foe {foe.id}": self.view.now + IGNORE_SECONDS for foe in foes}
+        return True
+
 
 def nearest_foes(
-    foes: list[Entity], rules: Rules, ground: Ground
+    foes: list[Entity], rules: Rules, ground: Ground, penned: set[int]
 ) -> Callable[[Entity], Entity | None]:
     """Finds the nearest foe that a unit can reach and hit. Those close together count as one."""
     square = rules.catalogue.cell * sqrt(max(len(foes) // 8, 1)) * (1 + (len(foes) > MANY_FOES))
@@ -367,7 +392,9 @@ def nearest_foes(
         key = unit.type, unit.x // square, unit.z // square
         if key not in found:
             if unit.type not in prey:
-                prey[unit.type] = [foe for foe in some if rules.damage(unit.type, foe.type)]
+                shoots = rules.reach(unit.type) > rules.near / 4
+                hit = (foe for foe in some if rules.damage(unit.type, foe.type))
+                prey[unit.type] = [foe for foe in hit if shoots or foe.id not in penned]
             able = prey[unit.type]
             if ground.chart:
                 able = [f for f in able if ground.can_reach(unit, f, rules.span(unit.type, f.type))]

@@ -29,6 +29,8 @@ BARRED_SECONDS = 180
 MOST_SQUARES = 24
 """The most squares along one side of the map."""
 MOST_SWEEPERS = 8
+FEW_HANDS = 4
+"""With fewer gatherers than this, none leaves its work to scout."""
 PATIENCE = 3
 """A scout gives up after a walk this many times as long as the straight line."""
 _LOOKED = "looked"
@@ -70,13 +72,16 @@ class Squares:
     def unseen_since(self, time: float) -> list[int]:
         return [square for square in self.all if self.survey.seen.get(square, -inf) < time]
 
-    def has_lost_the_enemy(self) -> bool:
-        view, starts = self._view, [Point(*rival.start) for rival in self._view.rivals]
-        if not starts or not self._rules.buildings.isdisjoint(view.enemy_types):
-            return False
+    def has_seen_the_starts(self) -> bool:
+        starts = (Point(*rival.start) for rival in self._view.rivals)
         return all(
             self.at(s) in self.survey.seen or self._state.avoids("target", s) for s in starts
         )
+
+    def has_lost_the_enemy(self) -> bool:
+        view, buildings = self._view, self._rules.buildings
+        known = not buildings.isdisjoint(view.enemy_types)
+        return bool(view.rivals) and not known and self.has_seen_the_starts()
 
 
 def _is_searching(board: Blackboard) -> bool:
@@ -149,14 +154,22 @@ class SendScouts(Commander):
     def _pick(self, scouts: list[Entity], sweeping: bool, squares: Squares) -> list[Entity]:
         settings, resting = self.settings, not scouts and "explored" in self.state.pauses
         if sweeping:
-            return [] if resting else (scouts + self.roster.free_soldiers())[:MOST_SWEEPERS]
+            free = (u for u in self.roster.free_soldiers() if not self._is_needed(u))
+            return [] if resting else [*scouts, *free][:MOST_SWEEPERS]
         if settings.every and not scouts:
             resting = _LOOKED in self.state.pauses or not self.state.record(Intel).unseen
         if resting or self.variables.unmet(settings.when):
             return []
         types = self.rules.named(settings.unit)
-        able = scouts + self.squads.free(self.view.units, Priority.GATHERING)
+        free = (u for u in self.squads.free(self.view.units, Priority.GATHERING) if u.type in types)
+        spare = sorted(free, key=lambda unit: self.rules.price(unit.type) * bool(unit.item))
+        able = [*scouts, *(unit for unit in spare if not self._is_needed(unit))]
         return [unit for unit in able if unit.type in types][: settings.count]
+
+    def _is_needed(self, unit: Entity) -> bool:
+        """Whether it brings in too large a share of the income to be spared."""
+        types, done = self.rules.types, self.view.done
+        return bool(unit.item) and sum(n for id, n in done.items() if types[id].gathers) < FEW_HANDS
 
 
 @define

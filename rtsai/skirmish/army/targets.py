@@ -1,12 +1,13 @@
 """What an attack goes for. The stock subtree `Target` tries one kind of target after another."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from attrs import define, frozen
 
 from rtsai.core.blackboard import Key
-from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, within
+from rtsai.core.geometry import Point, Spot, centre, distance, nearest, nearest_first, within
 from rtsai.core.lazy import lazy
 from rtsai.core.settings import Seconds, setting
 from rtsai.skirmish.command.roster import Commander
@@ -16,7 +17,7 @@ from rtsai.skirmish.settings import listed
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.places import Circle
 from rtsai.skirmish.view.sight import Enemy
-from rtsai.skirmish.view.worth import stakes, wall_in_the_way
+from rtsai.skirmish.view.worth import decoys, stakes, wall_in_the_way
 
 NO_TARGET = "no enemy is left that can be reached"
 DEFENDED = "every target is too well defended for these soldiers"
@@ -59,6 +60,7 @@ class Aim(NamedTuple):
     z: float
     what: str
     id: int | None = None
+    faction: str = ""
 
 
 @define(slots=False)
@@ -71,6 +73,8 @@ class Party:
     """The nearest target to this is chosen; by default, to the unit in their middle."""
     area: Circle | None = None
     """The place that they are to clear, if they are not to go for any enemy."""
+    choosy: bool = False
+    """Whether they pass decoys by. A wave without `retarget` takes the nearest building."""
     target: Aim | None = None
     why: str = NO_TARGET
     """Why they have none."""
@@ -78,6 +82,10 @@ class Party:
     @lazy
     def origin(self) -> Spot:
         return self.start or nearest(self.units, centre(self.units)) or self.units[0]
+
+    @lazy
+    def types(self) -> Counter[str]:
+        return Counter([unit.type for unit in self.units])
 
     @lazy
     def groups(self) -> list[list[Entity]]:
@@ -88,7 +96,7 @@ PARTY = Key[Party]("party")
 
 
 class Target(Subtree):
-    """Chooses the nearest target that an attack can reach, of the first kind that has one."""
+    """Chooses the best target that an attack can reach, of the first kind that has one."""
 
     Settings = AttackStyle
 
@@ -128,16 +136,35 @@ class FindTarget(Commander):
 
     def _in_order(self, aims: Iterable[Aim]) -> list[Aim]:
         """The nearest first, but a building that others need is worth a short walk."""
-        start, extra, near = (
-            self.party.area or self.party.origin,
-            stakes(self.rules, self.view),
-            self.rules.near,
-        )
-        return sorted(aims, key=lambda aim: distance(aim, start) - near * (aim.id in extra))
+        party, settings, extra = self.party, self.settings, stakes(self.rules, self.view)
+        start, near = party.area or party.origin, self.rules.near
+        aims = sorted(aims, key=lambda aim: distance(aim, start) - near * (aim.id in extra))
+        if party.area or not (party.choosy or settings.retarget):
+            return aims
+        real = [aim for aim in aims if aim.what not in decoys(self.rules)]
+        if settings.retreat and settings.among == "buildings":
+            real.sort(key=lambda aim: -self._worth(aim, extra.get(aim.id or 0, 0)))
+        if settings.retreat and len(self.view.rivals) > 1:
+            real.sort(key=lambda aim: aim.faction not in self.odds.weakest_team)
+        return real or ([] if self._has_a_start_to_see() else aims)
+
+    def _has_a_start_to_see(self) -> bool:
+        view, starts = self.view, [Point(*rival.start) for rival in self.view.rivals]
+        hidden = (s for s, seen in zip(starts, view.in_sight(starts), strict=True) if not seen)
+        return any(not self.state.avoids("target", start) for start in hidden)
+
+    def _worth(self, aim: Aim, stake: float) -> float:
+        """Its price and what hangs on it, over the time to walk there and destroy it."""
+        rules, units, known = self.rules, self.party.units, self.view.known_by_id[aim.id]
+        dps = sum(n * rules.damage(id, aim.what) for id, n in self.party.types.items())
+        walk = distance(self.party.origin, aim) / (rules.types[units[0].type].speed or 1)
+        seconds = walk + rules.types[aim.what].hp * known.health / (dps or 1e-9)
+        price = rules.price(aim.what) or max(rules.prices.values()) or 1
+        return (price + stake) / max(seconds, 1e-9)
 
     def _way_in(self, aim: Aim) -> Aim:
         party = self.party
-        wall = self.rules.walls and wall_in_the_way(
+        wall = decoys(self.rules) and wall_in_the_way(
             self.rules, self.view, self.ground, party.units, party.origin, aim
         )
         return Aim(wall.x, wall.z, wall.type, wall.id) if wall else aim
@@ -170,9 +197,14 @@ class FindTarget(Commander):
         return found
 
     def _hittable(self, enemies: Sequence[Enemy]) -> list[Aim]:
-        ours, can_hit = {unit.type for unit in self.party.units}, self.rules.can_hit
-        types = {t for t in {e.type for e in enemies} if any(can_hit(id, t) for id in ours)}
-        return [*{e.id: Aim(e.x, e.z, e.type, e.id) for e in enemies if e.type in types}.values()]
+        ours, hurts = self.party.types, self._hurts
+        types = {t for t in {e.type for e in enemies} if any(hurts(id, t) for id in ours)}
+        aims = {e.id: Aim(e.x, e.z, e.type, e.id, e.faction) for e in enemies if e.type in types}
+        return [*aims.values()]
+
+    def _hurts(self, attacker: str, victim: str) -> bool:
+        kind = self.rules.types[attacker]
+        return bool(kind.dps or kind.abilities) and self.rules.can_hit(attacker, victim)
 
     def _is_a_stronghold(self, aim: Aim) -> bool:
         """Whether its towers would make these units fall back, with the waves that are out."""
@@ -195,4 +227,4 @@ class FindTarget(Commander):
             for unit in group
         }
         units = [unit for unit in party.units if unit.id in able]
-        return units if any(rules.can_hit(unit.type, aim.what) for unit in units) else []
+        return units if any(self._hurts(unit.type, aim.what) for unit in units) else []

@@ -10,14 +10,18 @@ from rtsai.core.located import Faults
 from rtsai.core.saves import digest
 from rtsai.core.scalars import clock
 from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.army.alarms import Alert
 from rtsai.skirmish.army.attack import SENT
 from rtsai.skirmish.army.targets import PARTY, Aim, AttackStyle, Party
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.command.squads import MUSTER
+from rtsai.skirmish.economy.wants import WANTS
+from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import (
     EVENTS,
     GROUND,
+    ODDS,
     PLACES,
     STATE,
     VARIABLES,
@@ -29,6 +33,7 @@ from rtsai.skirmish.nodes import (
 )
 from rtsai.skirmish.settings import LONGEST_SECONDS, Conditions, conditions, counted, listed
 from rtsai.skirmish.state import Goal, Priority, Task, Triggers, recall
+from rtsai.skirmish.view.memory import Intel
 
 GRACE_SECONDS = 30
 """How long a due wave waits to reach its size."""
@@ -36,6 +41,9 @@ ASSEMBLED = 0.8
 """The share of a wave that must have come together."""
 STRIKE_PAUSE_SECONDS = 3
 """The pause after a strike has been cancelled, or has found no target."""
+WARY_SECONDS = 60
+STARVED_SECONDS = 120
+"""An army that has gained nothing for this long is taken to be as large as it will get."""
 MOST_LAPSES_TOLD = 100
 """In one think, so that a clock that leaps by years does not hold up the game."""
 FIRST_GATE = "WaveGate 0"
@@ -226,8 +234,10 @@ class WaveGate(_Gate, Scheduled):
 
 
 class StrikeGate(_Gate):
-    """Passes whenever enough soldiers are free."""
+    """Passes whenever enough soldiers are free, or fewer once the army can grow no more."""
 
+    wants = WANTS.read()
+    odds = ODDS.read()
     offers = (Variable("attacking", "Its units that are out in waves and strikes.", _attacking),)
 
     @frozen
@@ -239,13 +249,33 @@ class StrikeGate(_Gate):
 
     def act(self) -> bool:
         free, size = self.roster.free_soldiers(), self.settings.size
-        if len(free) < size:
+        if len(free) < size and not (free and self._has_stopped_growing()):
             return self.fail("{} of {} soldiers are free", len(free), size)
+        if raider := self._raider_at_large(free):
+            return self.fail("a {} is waiting near the base for them to leave", raider.type)
         if "strike" in self.state.pauses:
             return self.fail("the last strike was cancelled or had no target")
         self.departure = Departure(size, self.view.now)
         self.party = Party(self.ground, free[: self.settings.cap])
         return self.succeed("{} soldiers are free", len(free))
+
+    def _raider_at_large(self, army: list[Entity]) -> Entity | None:
+        """One that is too quick to be caught. It holds the army at home only for a while."""
+        view, types, raiders = self.view, self.rules.types, self.state.record(Alert).raiders
+        recent = (
+            view.known_by_id.get(id) for id, at in raiders.items() if view.now < at + WARY_SECONDS
+        )
+        for raider in (each for each in recent if isinstance(each, Entity)):
+            quick = all(types[raider.type].speed > types[unit.type].speed for unit in army)
+            if quick and view.at_home(raider, 2 * self.rules.near):
+                return raider
+        return None
+
+    def _has_stopped_growing(self) -> bool:
+        """Whether it has long wanted soldiers and got none, and would win with those it has."""
+        waited = self.view.now - self.state.record(Intel).grown_at >= STARVED_SECONDS
+        wanted = waited and any(want.kind.role == "soldier" for want in self.wants)
+        return wanted and not _attacking(self.tree_values) and self.odds.in_attack > 1
 
 
 class Assemble(_OfDeparture):

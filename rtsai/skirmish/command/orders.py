@@ -18,7 +18,7 @@ from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity, Host, Order, ResourceNode
 from rtsai.skirmish.view.sight import View
 
-Holder = Literal["tactics", "transport", "cast"]
+Holder = Literal["tactics", "transport", "cast", "passing", "splash"]
 _SHOWN_AS: dict[str, Order] = {
     "move": "move",
     "attack_move": "attackMove",

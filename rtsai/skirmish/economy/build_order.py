@@ -179,6 +179,8 @@ class BuildOrderStep(Asking):
         if step.keep:
             owned = self.rules.count(self.ledger.owned, step.type, *BUILT)
             progress.built[number] = min(owned, step.keep)
+        elif progress.built.get(number) and self._was_lost_in_the_making():
+            progress.built[number] = 0
         if step.along:
             progress.built[number] = int(not self._spots(self.ledger.best(step.type, *BUILT)))
         if progress.built.get(number, 0) >= (step.keep or step.count):
@@ -193,6 +195,7 @@ class BuildOrderStep(Asking):
         in_turn = not step.standing and number not in progress.passed
         barrier = self.ledger.barrier(kind)
         if barrier and not (barrier.missing and settings.prerequisites):
+            self.books.needed.update(barrier.missing)
             if not in_turn:
                 return self.fail("{}: {}", kind.id, barrier.cause)
             if not barrier.lifting:
@@ -203,6 +206,11 @@ class BuildOrderStep(Asking):
         self.ask(want)
         no_site = project and self.view.now < project.retry_at
         return False if step.standing and no_site else None
+
+    def _was_lost_in_the_making(self) -> bool:
+        """A technology cannot be lost once it is done, so it went with the building's queue."""
+        technologies = self.rules.named(self.step.type, "research")
+        return bool(technologies) and not any(self.ledger.owned[id] for id in technologies)
 
     def _skip(self, kind: EntityType, barrier: Barrier) -> bool:
         progress = self.memory

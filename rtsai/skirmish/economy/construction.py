@@ -33,6 +33,9 @@ class ManSites(Commander):
 
     def _crew_size(self, type: str) -> int:
         builders: dict[str, int] = self.settings.builders
+        types = self.rules.types
+        if types[type].accepts and not any(types[b.type].accepts for b in self.view.finished):
+            return len(self.roster.workers)  # They have nothing else to do.
         by_tag = (n for name, n in builders.items() if type in self.rules.named(name))
         return builders.get(type) or max(by_tag, default=1)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from attrs import Factory, define, frozen
 
-from rtsai.core.geometry import Point, distance, nearest, nearest_first, point, within
+from rtsai.core.geometry import Point, distance, nearest, nearest_first, point
 from rtsai.core.settings import Share, setting
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.command.roster import Commander
@@ -18,6 +18,8 @@ BACK_OFF_SECONDS = 5
 """The pause after a search has found no node that anyone can get to."""
 MOVE_SECONDS = 4
 """The pause after busy gatherers have been moved, for the stock to show the effect."""
+UNSTAFFED_SECONDS = 10
+"""How long the wants lack an item that nobody gathers, before a worker is moved to it."""
 HANDS_PER_MOVE = 15
 """One more gatherer is moved at a time for each this many."""
 
@@ -48,6 +50,8 @@ class Farmland:
 class Gathering:
     sent: dict[int, Point] = Factory(dict)
     """Where each worker was sent at the last think."""
+    unstaffed: dict[str, float] = Factory(dict)
+    """Since when nobody has gathered each item that the wants lack."""
     roadblock: Point | None = None
     """Where enemies keep its gatherers from the only nodes of an item."""
 
@@ -92,7 +96,9 @@ class Gather(_Sending):
         )
         farms: Farmland | None = setting("Prefer farms to distant wild nodes.", default=None)
         short_hauls: bool = setting("Whether nodes near a drop site come first.", default=True)
-        wary: bool = setting("Whether it keeps away from towers and known danger.", default=True)
+        wary: bool = setting(
+            "Whether it keeps away from danger before any worker has died of it.", default=True
+        )
         spare_allies: bool = setting("Whether it leaves its allies their nodes.", default=True)
 
     settings: Settings
@@ -104,12 +110,12 @@ class Gather(_Sending):
     def act(self) -> bool:
         settings, view = self.settings, self.view
         self.roster.soldiers_gather = settings.soldiers
-        if settings.wary:
-            self._note_losses()
+        self._note_losses()
         self.harvest = harvest = Harvest(
-            *(self.rules, view, self.ground, self.state, self.roster),
-            self.danger if settings.wary else None,
-            *(self._shares(), settings.per_node, settings.short_hauls),
+            *(self.rules, view, self.ground, self.state, self.roster, self.danger, settings.wary),
+            shares=self._shares(),
+            per_node=settings.per_node,
+            minds_hauls=settings.short_hauls,
         )
         harvest.filters += self._filters(harvest)
         for unit, sent_to in self.orders.sent_to_gather.items():  # By a game's own node.
@@ -118,14 +124,38 @@ class Gather(_Sending):
                 harvest.book(view.by_id[unit], node)
         self.state.record(Gathering).roadblock = self._roadblock() if settings.wary else None
         moved = self._move_busy() if settings.shares is None or settings.rebalance else 0
-        return self._send_idle() or (moved > 0 and self.succeed("{} moved to another item", moved))
+        sent = self._send_idle()
+        moved += self._staff_what_is_lacking()
+        return sent or (moved > 0 and self.succeed("{} moved to another item", moved))
+
+    def _staff_what_is_lacking(self) -> bool:
+        """Whatever the shares say, an item that the wants have long lacked gets one gatherer."""
+        harvest, memory, now = self.harvest, self.state.record(Gathering), self.view.now
+        lacking = self.state.record(Books).lacking
+        since = {
+            item: memory.unstaffed.get(item, now) for item in lacking if not harvest.staff[item]
+        }
+        memory.unstaffed = since
+        for item in (item for item in since if now - since[item] >= UNSTAFFED_SECONDS):
+            since[item], more_urgent = now - UNSTAFFED_SECONDS / 2, lacking[: lacking.index(item)]
+            able = [
+                unit
+                for unit in self.roster.free(harvest.gatherers)
+                if harvest.may_gather(unit, item)
+                if harvest.staff[unit.item] > 1 or unit.item not in more_urgent
+            ]
+            unit = max(able, key=lambda unit: harvest.staff[unit.item], default=None)
+            if unit and (node := harvest.node_for(unit, [item])):
+                self._send(unit, node)
+                return True
+        return False
 
     def _note_losses(self) -> None:
-        """A place abroad where workers have died is dangerous for a while."""
+        """A place where workers have died is dangerous for a while."""
         view, rules = self.view, self.rules
         for hit in self.state.hits:
             dead = hit.faction == view.faction.id and hit.target not in view.by_id
-            if dead and hit.type in rules.workers and not within(view.finished, rules.near, hit):
+            if dead and hit.type in rules.workers:
                 self.state.note_setback("loss", hit, rules.near / 2, view.now)
 
     def _shares(self) -> dict[str, float]:
@@ -143,7 +173,9 @@ class Gather(_Sending):
                     for item, cost in self.rules.types[project.type].cost.items():
                         spare[item] = spare.get(item, 0) - cost
             piles = {item: max(spare.get(item, 0), 0) / pile for item in written}
-            weights = {item: n / (1 + piles[item] * piles[item]) for item, n in written.items()}
+            # A pile counts twice if nothing has lacked the item for a good while.
+            powers = {item: 1 + (books.demand.get(item, 0) < pile / 100) for item in written}
+            weights = {i: n / (1 + piles[i] * piles[i]) ** powers[i] for i, n in written.items()}
         else:
             return written
         total = sum(weights.values())
@@ -207,6 +239,8 @@ class Gather(_Sending):
                 # A move has to leave both nearer to their shares, or it would only be undone.
                 if harvest.wanting(poor) < 0.75 or harvest.wanting(rich) > -0.75:
                     break
+                if harvest.staff[rich] == 1 and rich in self.state.record(Books).lacking:
+                    continue
                 able = [
                     unit
                     for unit in self.roster.free(harvest.gatherers)
@@ -220,13 +254,16 @@ class Gather(_Sending):
 
 
 class Evacuate(_Sending):
-    """Takes gatherers off the nodes that have become dangerous."""
+    """Takes gatherers off the nodes that have become dangerous.
+
+    A tree that gathers, and does not place it, gets one at its end.
+    """
 
     danger = DANGER.read()
 
     def act(self) -> bool:
         harvest = self.harvest
-        worked = self.view.nodes if self.danger.threats and harvest.gatherers else ()
+        worked = self.view.nodes if harvest.gatherers and harvest.knows_of_danger else ()
         unsafe = {n.id for n in worked if harvest.crews.get(n.id) and harvest.blocker(n)}
         units = unsafe and [u for u in self.roster.free(harvest.gatherers) if u.target in unsafe]
         if not units:
@@ -235,7 +272,7 @@ class Evacuate(_Sending):
             if node := harvest.node_for(unit, harvest.by_need()):
                 self._send(unit, node)
             else:
-                self.orders.move([unit], self.view.base, standby=True)
+                self.orders.move([unit], self.danger.refuge(self.view.base), standby=True)
         return self.succeed("{} called away", len(units))
 
 

@@ -18,6 +18,7 @@ from rtsai.skirmish.view.danger import Danger, Threat
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.sight import View
 
+MOST_PATHS = 3
 TRIPS = 4
 """A haul counts this many times as much as the walk to a node, for a plan with drop sites."""
 
@@ -29,8 +30,9 @@ class Harvest:
     _ground: Ground
     _state: FactionState
     _roster: Roster
-    _danger: Danger | None
-    """With it, gatherers keep from distant nodes to which the way is dangerous."""
+    _danger: Danger
+    _wary: bool
+    """Whether gatherers keep from a dangerous way even before any has died on it."""
     shares: Mapping[str, float]
     per_node: int | None
     minds_hauls: bool
@@ -66,6 +68,13 @@ class Harvest:
             usable = filter(passes, usable)
         for node in usable:
             nodes.setdefault(node.item, []).append(node)
+        types = self._rules.types
+        accepted = {
+            item for building in self._view.finished for item in types[building.type].accepts
+        }
+        for item in nodes.keys() - accepted:  # A load could not be delivered.
+            if any(item in kind.accepts for kind in types.values()):
+                nodes[item] = []
         return nodes
 
     def _is_served(self, node: ResourceNode) -> bool:
@@ -75,17 +84,22 @@ class Harvest:
             not chart or not sites or any(chart.joins("ground", node, b, half) for b, half in sites)
         )
 
+    @lazy
+    def knows_of_danger(self) -> bool:
+        return bool(self._danger.killers or (self._wary and self._danger.threats))
+
     def blocker(self, node: ResourceNode) -> Threat | None:
         """What makes it dangerous. This costs more than a filter, so few nodes are asked about."""
         rules, view, square = self._rules, self._view, self._rules.near / 4
-        if not (self._danger and self._danger.threats and rules.workers):
+        if not (self.knows_of_danger and rules.workers):
             return None
         if (key := (node.item, node.x // square, node.z // square)) not in self._blockers:
             sites = (b for b in view.finished if node.item in rules.types[b.type].accepts)
             home = nearest(sites, node) or view.base
             gatherers = (id for id in rules.workers if node.item in rules.types[id].gathers)
             far, type = distance(home, node) > rules.near, next(gatherers, rules.workers[0])
-            self._blockers[key] = self._danger.blocker(home, node, type) if far else None
+            feared = self._danger.blocker(home, node, type) if far and self._wary else None
+            self._blockers[key] = feared or self._danger.killer_along(home, node)
         return self._blockers[key]
 
     def wanting(self, item: str) -> float:
@@ -138,14 +152,17 @@ class Harvest:
             for item in items
             if self.may_gather(unit, item)
         )
-        last_resort = None
+        failed: list[ResourceNode] = []
         for nodes in filter(None, rooms):
             nodes.sort(key=lambda node: self._effort(unit, node))
             for node in filterfalse(self.blocker, self._within_reach(unit, nodes)):
                 if not state.avoids("node", node):
                     return node
-                last_resort = last_resort or node
-        return last_resort
+                failed.append(node)
+        # A host may have dropped the orders, so one that there is a way to is tried again.
+        return next(
+            (n for n in failed[:MOST_PATHS] if self._ground.walk(unit, n) is not None), None
+        )
 
     def _within_reach(self, unit: Entity, nodes: list[ResourceNode]) -> list[ResourceNode]:
         """Those that it can get to by itself, and then those to which it can be carried."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import ceil
+from typing import Literal
 
 from attrs import Factory, define, frozen
 
@@ -53,10 +54,19 @@ class SupplyGuard(Asking):
 
 
 class Rebuild(Asking):
-    """Wants a building of which it has fewer than it once had. What restores income comes first."""
+    """Wants a building of which it has fewer than it once had. What restores income comes first.
 
-    Settings = Saving
-    settings: Saving
+    A tree that does not place it gets one at its start, with `lost: vital`.
+    """
+
+    @frozen(slots=False)
+    class Settings(Saving):
+        lost: Literal["all", "vital", "none"] = setting(
+            "Which are replaced. One is `vital` if the income or a want cannot do without it.",
+            default="all",
+        )
+
+    settings: Settings
 
     @define
     class Memory:
@@ -65,16 +75,12 @@ class Rebuild(Asking):
         """Where its buildings stood at the last think."""
 
     def act(self) -> bool | None:
+        if self.settings.lost == "none":
+            return self.succeed("it replaces nothing")
         self._take_stock()
-        types, ledger, on_demand = self.rules.types, self.ledger, self.books.on_demand
-        # What is built for a need is left to that need, except the last headquarters.
-        lost = [
-            types[id]
-            for id, most in sorted(self.memory.most_owned.items())
-            if self.rules.count(ledger.owned, id)
-            < (self._restores_income(types[id]) if id in on_demand else most)
-            and not ledger.barrier(types[id])
-        ]
+        kinds = map(self.rules.types.__getitem__, sorted(self.memory.most_owned))
+        lost = [kind for kind in kinds if self._is_lacking(kind) and not self.ledger.barrier(kind)]
+        self.books.needed.clear()
         if not lost:
             return self.succeed("nothing is missing")
         kind = min(lost, key=lambda kind: (not self._restores_income(kind), not kind.makes))
@@ -83,6 +89,15 @@ class Rebuild(Asking):
         return self.ask(
             Want(kind, "rebuild", patience=patience, firm=urgent), "it lacks a {}", kind.id
         )
+
+    def _is_lacking(self, kind: EntityType) -> bool:
+        """What is built for a need, such as a house, is left to that need unless it is vital."""
+        count = self.rules.count(self.ledger.owned, kind.id)
+        if count >= self.memory.most_owned[kind.id]:
+            return False
+        if self.settings.lost == "all" and kind.id not in self.books.on_demand:
+            return True
+        return not count and (kind.id in self.books.needed or self._restores_income(kind))
 
     def _take_stock(self) -> None:
         view, memory, types = self.view, self.memory, self.rules.types
@@ -93,10 +108,15 @@ class Rebuild(Asking):
         memory.plots = plots
         for id in memory.most_owned.keys() - types.keys():  # The game has changed since a save.
             del memory.most_owned[id]
-        for id, count in Counter(building.type for building in view.buildings).items():
+        lineages = (id for building in view.buildings for id in self.rules.lineage(building.type))
+        for id, count in Counter(lineages).items():
             memory.most_owned[id] = max(memory.most_owned.get(id, 0), count)
-        if not any(self._makes_workers(types[id]) for id in memory.most_owned):
+        wants = self.settings.lost == "all" or self.books.lacking or self.books.needed
+        if wants and not self._has_had_headquarters():
             memory.most_owned |= dict.fromkeys(self._first_headquarters(), 1)
+
+    def _has_had_headquarters(self) -> bool:
+        return any(self._makes_workers(self.rules.types[id]) for id in self.memory.most_owned)
 
     def _first_headquarters(self) -> list[str]:
         """What a faction that has never had one should build, once it can pay for it."""

@@ -23,6 +23,7 @@ from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import UNITS
 from rtsai.skirmish.nodes import EVENTS, STATE, Blueprint, PlanBranch, PlanLeaf, Variable
 from rtsai.skirmish.settings import counted
+from rtsai.skirmish.view.memory import Intel
 
 WALK_SECONDS = 120
 """How long a builder may take to start on its site."""
@@ -32,6 +33,8 @@ AVERAGE_SECONDS = 30
 """The time over which income and demand are averaged."""
 MOST_USED_UP = 2
 """How many are kept ready of a unit that is used up by what it makes."""
+LAST_HANDS = 4
+"""With fewer workers than this after losses, workers are paid for first."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
 AHEAD = 3
@@ -185,7 +188,20 @@ class Produce(PlanBranch):
                 if waited >= max(OVERDUE_SECONDS, timeline.wait_for(want.kind.cost)):
                     ahead = max((n + 1 for n in range(index) if wants[n].firm), default=0)
                     wants.insert(ahead, wants.pop(index))
+        if self._is_down_to_its_last_hands():
+            for want in (want for want in wants if want.kind.gathers):
+                want.patience = 0
+            wants.sort(
+                key=lambda want: (
+                    not (want.kind.role == "worker" or (want.purpose == "rebuild" and want.firm))
+                )
+            )
         return wants
+
+    def _is_down_to_its_last_hands(self) -> bool:
+        """Then anything that is bought ahead of a worker might be the last thing that it buys."""
+        workers, lost, owned = self.rules.workers, self.state.record(Intel).lost, self.ledger.owned
+        return sum(owned[id] for id in workers) < LAST_HANDS and any(id in lost for id in workers)
 
     def _with_prerequisites(self, wants: Iterable[Want], added: set[str]) -> Iterator[Want]:
         """Each want, after those that it makes necessary."""
@@ -245,10 +261,19 @@ class Produce(PlanBranch):
         return [*(barrier.missing if barrier else ()), house.id]
 
     def _note_demand(self, wants: list[Want]) -> None:
-        books, costs = self.state.record(Books), Counter[str]()
+        books, costs, stock_of = self.state.record(Books), Counter[str](), self.ledger.stock.get
+        lacking: dict[str, None] = {}
         for want in wants:
+            for kind in [self.rules.types[id] for id in want.mix] or [want.kind]:
+                if barrier := self.ledger.barrier(kind):
+                    books.needed.update(barrier.missing)
+                else:
+                    lacking |= {
+                        item: None for item, n in kind.cost.items() if n > stock_of(item, 0)
+                    }
             count = min(want.count, AHEAD) if want.kind.role in UNITS else 1
             costs.update({item: cost * count for item, cost in want.kind.cost.items()})
+        books.lacking = list(lacking)
         weight = min((self.view.now - (self.state.last_think or -inf)) / AVERAGE_SECONDS, 1)
         for item, stock in self.ledger.stock.items():
             before = books.demand.get(item, 0)

@@ -127,6 +127,10 @@ class Books:
     """What the open wants have lacked of each item lately."""
     short: set[str] = Factory(set)
     """The items that held up a want at the last think."""
+    lacking: list[str] = Factory(list)
+    """The items that the wants lacked at the last think, that of the first want first."""
+    needed: set[str] = Factory(set)
+    """The buildings for want of which something could not be made then."""
     on_demand: set[str] = Factory(set)
     """The types that have been built for a need, such as houses."""
 
@@ -221,6 +225,7 @@ class Have(Asking):
             return self.wait("{} of {} {}, and the rest are under way", done, count, name)
         barrier = ledger.barrier(kind)
         if barrier and not (barrier.lifting or (barrier.missing and settings.prerequisites)):
+            self.books.needed.update(barrier.missing)
             return self.fail("{}: {}", kind.id, barrier.cause)
         want.count = count - owned
         if place := settings.at or (CHOKE if kind.id in rules.walls else None):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from statistics import mean
 from typing import ClassVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rtsai.core.geometry import Point, Spot, distance, nearest, point, within
 from rtsai.core.settings import setting
@@ -14,12 +14,11 @@ from rtsai.skirmish.host.catalogue import Ability, Effect
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.mechanics.abilities import CAST_SECONDS, RETRY_SECONDS
 from rtsai.skirmish.mechanics.casting import CASTING, CastOrder, Chance
+from rtsai.skirmish.mechanics.splash import FRIENDS_COUNT
 from rtsai.skirmish.nodes import GROUND, PLACES
 from rtsai.skirmish.view.places import Place
 from rtsai.skirmish.view.sight import Enemy
 
-FRIENDS_COUNT = 2
-"""Harm to friends counts this many times as much as harm to enemies."""
 DESPERATE = 0.5
 """Below this health, a caster takes any target, since it may not get another chance."""
 
@@ -68,7 +67,7 @@ class _Aimed(_Effect):
     def use(self, chance: Chance) -> str | None:
         caster, ability, casting = chance.caster, chance.ability, self.casting
         walks = self.rules.types[caster.type].speed > 0
-        reach = ability.range + walks * self.rules.near / 4
+        reach = ability.range + walks * self.rules.near * self.leeway(caster)
         bodies = [
             b for b in self.targets(ability) if casting.gap(caster, b) <= reach + ability.radius
         ]
@@ -80,9 +79,12 @@ class _Aimed(_Effect):
         )
         values |= {body.id: -FRIENDS_COUNT * self.value(ability, body) for body in others}
 
+        # Friends may close on the target before the cast falls.
+        wider = evolve(ability, radius=ability.radius + walks * self.rules.near / 5)
+
         def worth(aim: Enemy) -> float:
-            touched = casting.touched(ability, aim, [*bodies, *others]) if ability.radius else [aim]
-            return sum(values[body.id] for body in touched)
+            touched = casting.touched(ability, aim, bodies) if ability.radius else [aim]
+            return sum(values[b.id] for b in [*touched, *casting.touched(wider, aim, others)])
 
         in_reach = [b for b in bodies if values[b.id] and self._in_reach(chance, b, reach)]
         aim = max(casting.aims(ability, in_reach), key=worth, default=None)
@@ -97,7 +99,15 @@ class _Aimed(_Effect):
     def _in_reach(self, chance: Chance, body: Enemy, reach: float) -> bool:
         caster, range = chance.caster, chance.ability.range
         gap = self.casting.gap(caster, body)
+        if gap > range and chance.ability.radius and self.rules.types[body.type].speed:
+            others = (friend for friend in self.bystanders() if friend.id != caster.id)
+            if within(others, self.rules.near, body):  # By then it may be among them.
+                return False
         return gap <= range or (gap <= reach and self.ground.can_reach(caster, body, range))
+
+    def leeway(self, caster: Entity) -> float:
+        """How far it walks to get in range, in the game's `near`."""
+        return 0.25
 
     def targets(self, ability: Ability) -> Collection[Enemy]:
         return self.view.enemies
@@ -176,6 +186,9 @@ class Heal(_Aimed):
     """Heals where most worth has been lost, allowing for the healing that is on its way."""
 
     effect = "heal"
+
+    def leeway(self, caster: Entity) -> float:
+        return 1 if self.orders.doing.get(caster.id) == "idle" else super().leeway(caster)
 
     def targets(self, ability: Ability) -> Collection[Enemy]:
         return [unit for unit in self._friends() if unit.health < 1]

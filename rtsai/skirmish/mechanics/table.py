@@ -7,7 +7,15 @@ from rtsai.skirmish.host.capabilities import CANCEL, POINTS
 from rtsai.skirmish.host.rules import Rules
 
 Mechanic = Literal[
-    "capacities", "income", "raids", "points", "detection", "stealth", "garrisons", "cancelling"
+    "capacities",
+    "income",
+    "raids",
+    "points",
+    "detection",
+    "stealth",
+    "garrisons",
+    "cancelling",
+    "splash",
 ]
 
 
@@ -17,6 +25,8 @@ class Row(NamedTuple):
     """What a tree gets at its start, unless it has a `use` of it already."""
     in_catalogue: Callable[[Rules], object]
     capability: str | None = None
+    last: bool = False
+    """Whether the node goes at the end instead, since it overrules the orders of others."""
 
 
 MECHANICS = (
@@ -32,6 +42,7 @@ MECHANICS = (
     Row("stealth", "Infiltrate", lambda rules: rules.hidden.intersection(rules.fighters)),
     Row("points", "TakePoints", lambda rules: rules.catalogue.points, POINTS.name),
     Row("raids", "Raid", lambda rules: rules.capacities or rules.earners),
+    Row("splash", "SpareFriends", lambda r: any(r.types[id].splash for id in r.units), last=True),
 )
 
 

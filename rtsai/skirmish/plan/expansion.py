@@ -16,7 +16,7 @@ from rtsai.skirmish.nodes import Blueprint
 from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.names import squads_in
 from rtsai.skirmish.plan.parts import Stance
-from rtsai.skirmish.plan.shorthand import Part, Writer, choosing, parts
+from rtsai.skirmish.plan.shorthand import Part, Writer, choosing, parts, rebuilding
 from rtsai.skirmish.plan.variants import VariedPlans, changed_by, document_of
 from rtsai.skirmish.tree.document import STYLE
 from rtsai.skirmish.tree.frame import flattened, framed, steps_of
@@ -61,6 +61,7 @@ def _document(variants: Mapping[str, Plan], taken: Container[str], skipped: int 
     w = Writer(plan, taken)
     first = [*choosing(plan, w)]
     if tree := w.field("tree"):
+        first += rebuilding(plan, w)
         tree, style = evolve(tree, path=("tree",)), w.fields(*STYLE)
         if not (first or any(style.values())):
             return tree

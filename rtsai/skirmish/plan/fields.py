@@ -136,8 +136,10 @@ class Plan:
     )
     drop_sites: DropSites | None = setting("Build drop sites near distant nodes.", default=None)
     farms: Farms | None = setting("Build farms as they are needed.", default=None)
-    rebuild: bool = setting(
-        "Whether lost buildings are replaced. Those that restore income come first.", default=False
+    rebuild: bool | None = setting(
+        "Whether all lost buildings are replaced, or none. By default, those that it cannot do"
+        " without are. It counts beside a `tree` too.",
+        default=None,
     )
     repair: Share | None = setting(
         "The health below which a building is repaired.", default=None, minimum=0, maximum=1

@@ -123,7 +123,8 @@ def _part(known: Plan | Layer) -> Part:
 
 def digest_of(plan: Plan) -> str:
     """What a save knows a plan by. The order of `gather` matters, unlike that of other keys."""
-    return digest([plan, list(plan.gather)])
+    # Saves know `rebuild: false` as no field at all, and no saved state depends on it.
+    return digest([evolve(plan, rebuild=plan.rebuild or None), list(plan.gather)])
 
 
 def read_plans(

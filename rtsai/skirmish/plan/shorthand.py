@@ -101,7 +101,8 @@ def parts(w: Writer, of: Callable[[Part], list[Located]]) -> Iterator[tuple[str,
 
     def then(name: str, *parts: Part) -> tuple[str, list[Located]]:
         if name in w.plan.trees:
-            return name, [w.node("id", use=name)]
+            kept = of(rebuilding) if name == ECONOMY else []
+            return name, [*kept, w.node("id", use=name)]
         nodes = [node for part in parts for node in of(part)]
         return name, [w.node("id", name=name, each=nodes)] if name == ECONOMY else nodes
 
@@ -116,7 +117,7 @@ def parts(w: Writer, of: Callable[[Part], list[Located]]) -> Iterator[tuple[str,
     yield then(SQUADS, own("army"), _squads, _games_squads)
     yield then(ARMY, _army)
     yield then("ScoutBranch", own("waves"), _scouts)
-    yield then("WavesBranch", partial(_waves, of(_gates)))
+    yield then("WavesBranch", partial(_waves, of(_gates)), _finish)
     support = partial(_help, "join", "Support")
     yield then("LastBranch", support, _produce, _rally, _mechanics, own("end"))
 
@@ -200,8 +201,14 @@ def _mixing(w: Writer) -> dict[str, Any]:
 
 
 def _rebuild(plan: Plan, w: Writer) -> Nodes:
-    if plan.rebuild:
-        yield w.use("rebuild", "Rebuild", w.id("Rebuild 0"), **w.saving)
+    lost = {True: None, None: "vital", False: "none"}[plan.rebuild]
+    line, saving = "id" if plan.rebuild is None else "rebuild", {} if plan.tree else w.saving
+    yield w.use(line, "Rebuild", w.id("Rebuild 0"), lost=lost, **saving)
+
+
+def rebuilding(plan: Plan, w: Writer) -> Nodes:
+    """For a tree that is written by hand, which otherwise has what the frame gives it."""
+    return _rebuild(plan, w) if plan.rebuild is not None else iter(())
 
 
 def _supply(plan: Plan, w: Writer) -> Nodes:
@@ -233,8 +240,7 @@ def _gathering(plan: Plan, w: Writer) -> Nodes:
         shortHauls=_unless(plan.drop_sites),
         **w.careful,
     )
-    if plan.guard:
-        yield w.use("guard", "Evacuate")
+    yield w.use("guard" if plan.guard else "gather", "Evacuate")
     if plan.breach:
         yield w.use("breach", "Breach", {"cooldown": BREACH_SECONDS})
 
@@ -288,15 +294,25 @@ def _waves(gates: list[Located], plan: Plan, w: Writer) -> Nodes:
     yield w.node("waves", **w.fields(*STYLE), **w.squad("waves", "Wave", muster, "Wave").value)
 
 
+def _finish(plan: Plan, w: Writer) -> Nodes:
+    if plan.strikes or plan.waves != OFF:
+        muster = w.use("waves", "FinishGate", {"when": _fired(plan) or None})
+        yield w.squad("waves", "Finish", muster, "Finish")
+
+
+def _fired(plan: Plan) -> list[dict[str, object]]:
+    after = plan.waves_after
+    return [] if after is None else [{"var": f"since.{after}", "op": ">=", "value": 0}]
+
+
 def _gates(plan: Plan, w: Writer) -> Nodes:
-    gates, cap, after = [], w.field("waveCap"), plan.waves_after
+    gates, cap = [], w.field("waveCap")
     if plan.waves != OFF:
         schedule = w.fields("waves", "every", "growth", after="wavesAfter")
         gates.append(w.use("waves", "WaveGate", w.id("WaveGate 0"), **schedule, cap=cap))
-    fired = [{"var": f"since.{after}", "op": ">=", "value": 0}] * (after is not None)
     for index, strike in enumerate(plan.strikes):
         when = w.field("strikes", index, "when")
-        keys = {"when": [*fired, *(when.value if when else ())] or None}
+        keys = {"when": [*_fired(plan), *(when.value if when else ())] or None}
         gates.append(w.use(("strikes", index), "StrikeGate", keys, size=strike.size, cap=cap))
     if gates:
         first = w.node("waves", name="Gates", selector=gates) if gates[1:] else gates[0]

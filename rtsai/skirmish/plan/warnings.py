@@ -62,7 +62,9 @@ def warnings_of(plan: Plan, rules: Rules, offered: Collection[str] | None) -> Fa
 def beside_a_tree(plan: Plan) -> Iterator[Problem]:
     """A warning for the shorthand in a plan that has a tree, and in its variants."""
     cause = "has no effect beside `tree`; `rtsai eject` writes shorthand out as nodes"
-    idle = [key for key in SHORTHAND if key not in ("openings", "stances")] * bool(plan.tree)
+    idle = [key for key in SHORTHAND if key not in ("openings", "stances", "rebuild")] * bool(
+        plan.tree
+    )
     paths: list[FieldPath] = [(f.key,) for f in fields_of(Plan) if f.key in idle and plan.says(f)]
     for at, variant in plan.variants():
         for part, keys in (("set", variant.changes), ("add", variant.add)):

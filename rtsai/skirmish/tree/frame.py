@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 
-from rtsai.core.located import Located, Problem, SourceLocation
+from rtsai.core.located import Located, Problem, SourceLocation, locate
+from rtsai.skirmish.army.attack import BeginAttack
+from rtsai.skirmish.army.distractions import AnswerFire, Disengage, SpotBait
+from rtsai.skirmish.army.finishing import FinishGate
 from rtsai.skirmish.army.recruiting import FormSquad, NotePosts, dismiss
+from rtsai.skirmish.army.waves import SendWave
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.economy.build_order import BuildOrder
+from rtsai.skirmish.economy.gathering import Evacuate, Gather
+from rtsai.skirmish.economy.needs import Rebuild
 from rtsai.skirmish.economy.producer import ConfirmSites, MeasureIncome, Produce
 from rtsai.skirmish.economy.wants import Asking
+from rtsai.skirmish.mechanics.table import MECHANICS
 from rtsai.skirmish.nodes import VIEW, Blueprint, PlanLeaf
 from rtsai.skirmish.tree import branches
 from rtsai.skirmish.tree.document import STYLE
@@ -41,7 +48,19 @@ def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
     own = resolver.tree(document, Scope.at_the_root())
     steps, kinds = flattened(own), {each.kind for each in own.walk()}
     resolver.problems += _twins(own)
-    steps[:0] = map(added, resolver.mechanics)
+    overruling = [row.node for row in MECHANICS if row.last and row.node in resolver.mechanics]
+    steps[:0] = (added(name) for name in resolver.mechanics if name not in overruling)
+    if Rebuild not in kinds:
+        steps.insert(0, added("Rebuild", **{"with": locate({"lost": "vital"})}))
+    if Gather in kinds and Evacuate not in kinds:
+        steps.append(Blueprint(Evacuate))
+    if FinishGate not in kinds and _attacks(own):
+        finish = {"name": "Finish", "muster": {"use": f"{OURS}FinishGate"}, "do": {"use": "Finish"}}
+        steps.append(resolver.tree(locate({"squad": finish}), Scope.at_the_root()))
+    steps += (
+        added(kind.__name__) for kind in (AnswerFire, SpotBait, Disengage) if kind not in kinds
+    )
+    steps += map(added, overruling)
     if GamesSquads not in kinds:
         style = {key: value for key in STYLE if (value := document.get(key))}
         steps.insert(0, added("GamesSquads", **style))
@@ -50,6 +69,13 @@ def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
     else:
         resolver.problems += _never_granted(own)
     return steps
+
+
+def _attacks(root: Blueprint) -> bool:
+    """Whether it sends waves, or forms a squad that attacks."""
+    formed = (b for b in root.walk() if b.kind is SquadBranch and not b.settings.muster)
+    tasks = (each.kind for squad in formed for each in squad.walk())
+    return BeginAttack in tasks or any(each.kind is SendWave for each in root.walk())
 
 
 def flattened(blueprint: Blueprint) -> list[Blueprint]:

@@ -161,11 +161,13 @@ VARIABLES: tuple[Variable, ...] = (
     ),
     Variable(
         "odds",
-        "The predicted outcome of its soldiers attacking the enemies' soldiers and towers, the"
-        " unseen too. Above 1 is a win, and 2 is like outnumbering them two to one.",
+        "The predicted outcome of its team's soldiers attacking the weakest team's soldiers and"
+        " towers, the unseen too. Above 1 is a win, and 2 is like outnumbering them two to one.",
         lambda b: ODDS(b).in_attack,
     ),
-    Variable("odds.home", "The same if the enemies attack its towers.", lambda b: ODDS(b).at_home),
+    Variable(
+        "odds.home", "The same if the strongest attacks its towers.", lambda b: ODDS(b).at_home
+    ),
     Variable("squad.size", "In a squad's tree: its units.", lambda b: len(SQUAD(b).units)),
     Variable("squad.health", "Their share of their hit points.", _squad_health),
     Variable(

@@ -4,7 +4,7 @@ While an enemy's base is out of sight, it is taken to train as fast as its known
 as fast as this faction does if that is more. A unit that is seen comes off that count.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import inf
 
 from attrs import Factory, define
@@ -33,13 +33,16 @@ class Intel:
     """The types of the units and finished buildings that it knew of at the last think."""
     lost: dict[str, int] = Factory(dict)
     killed: dict[str, int] = Factory(dict)
+    grown_at: float = 0.0
+    """When it last gained a unit or a building."""
     research: set[str] = Factory(set)
     """What its enemies have been seen to have."""
 
 
-def unseen(state: FactionState, role: Role) -> int:
-    """How many the enemies may have, besides those that it knows of."""
-    return round(sum(each.get(role, 0) for _, each in sorted(state.record(Intel).unseen.items())))
+def unseen(state: FactionState, role: Role, rivals: Collection[str] = ()) -> int:
+    """How many these enemies, or all, may have besides those that it knows of."""
+    hidden = state.record(Intel).unseen
+    return round(sum(hidden.get(id, {}).get(role, 0) for id in rivals or sorted(hidden)))
 
 
 def remember(rules: Rules, view: View, state: FactionState) -> None:
@@ -56,6 +59,8 @@ def remember(rules: Rules, view: View, state: FactionState) -> None:
     for before, now, dead in ((intel.own, own, intel.lost), (intel.theirs, theirs, intel.killed)):
         for id in sorted(before.keys() - now.keys()):
             dead[before[id]] = dead.get(before[id], 0) + 1
+    if not own.keys() <= intel.own.keys():
+        intel.grown_at = view.now
     intel.own, intel.theirs = own, theirs
 
 

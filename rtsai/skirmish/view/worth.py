@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 
 from rtsai.core.geometry import Spot, distance
+from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.ground import Ground
@@ -31,11 +33,26 @@ def stakes(rules: Rules, view: View) -> dict[int, float]:
     return found
 
 
+@lru_cache(8)
+def decoys(rules: Rules) -> frozenset[str]:
+    """The walls, and the other buildings that do nothing for their owner but stand in the way."""
+    kinds = rules.catalogue.types
+    needed = {id for kind in kinds for id in (*kind.requires, kind.upgrade_of)}
+    needed.update(rules.all_named(id for kind in kinds for id in kind.requires))
+
+    def is_of_use(kind: EntityType) -> bool:
+        works = kind.makes, kind.accepts, kind.provides, kind.yields, kind.gives, kind.income
+        return any((*works, kind.dps, kind.abilities, kind.carries, kind.detects))
+
+    idle = (kind.id for kind in kinds if kind.id not in needed and not is_of_use(kind))
+    return rules.walls | rules.buildings.intersection(idle)
+
+
 def wall_in_the_way(
     rules: Rules, view: View, ground: Ground, units: Sequence[Entity], start: Spot, goal: Spot
 ) -> Enemy | None:
     """The piece to break, if there is no way round or if that would take longer."""
-    walls = [enemy for enemy in view.known if enemy.type in rules.walls]
+    walls = [enemy for enemy in view.known if enemy.type in decoys(rules)]
     walkers = [unit for unit in units if rules.types[unit.type].moves == "ground"]
     if not (walls and walkers):
         return None

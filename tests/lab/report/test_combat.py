@@ -109,10 +109,8 @@ def test_strikes_that_fall_back_again_and_again_go_to_and_fro(findings):
 
 
 def test_workers_who_keep_walking_into_archers_are_told_of_guard(findings):
-    rows = [row.replace("ow", "..") for row in FIELD]
-    rows[12] = "." * 40 + "ow" + "." * 28
-    things = [(0, "p2", "archer", 3, 40), (40, "p1", "worker", 3, 12)]
-    (finding,) = findings(STILL | {"defend": False}, things, 80, rows)
-    assert finding.title.startswith("7 workers died in one place")
-    assert finding.field == "guard"
-    assert findings(STILL | {"guard": {}}, things, 80, rows) == []
+    squad = {"name": "errand", "units": {"worker": 1}, "againAfter": 10, "do": {"move": [40, 9]}}
+    things = [(0, "p2", "archer", 3, 40), (0, "p1", "worker", 3, 12)]
+    (finding,) = findings(STILL | {"defend": False, "squads": [squad]}, things, 80)
+    assert (finding.kind, finding.field) == ("feeding", "guard")
+    assert "workers died in one place" in finding.title

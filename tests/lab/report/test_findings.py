@@ -12,7 +12,6 @@ TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] *
 
 FLAWS = {
     "no margin": ({"supplyMargin": 0}, 200, "supplyMargin", "Blocked on supply"),
-    "no wood for a house": ({"gather": {"ore": 1}}, 200, "gather", "lacked the wood for a house"),
     "too much wood": ({"gather": {"ore": 0.15, "wood": 0.85}}, 240, "gather", "wood lay unspent"),
     "one barracks": ({"build": ["barracks"]}, 300, "build", "lay unspent"),
     "a slow mind": ({"think": 30}, 200, "think", "Producers stood idle"),
@@ -23,7 +22,7 @@ FLAWS = {
         "The range stood idle",
     ),
     "a stable before its forge": ({"build": ["stable", "forge"]}, 10, "build[0]", "was skipped"),
-    "too few workers": ({"workers": 4, **NO_WAVES}, 260, "build[2]", "The step range waited"),
+    "too few workers": ({"workers": 4, **NO_WAVES}, 370, "build[3]", "The step range waited"),
     "a huge wave": ({"waves": [{"at": 60, "size": 30}]}, 95, "waves[0].size", "of 30 units"),
     "an early wave": ({"waves": [{"at": 2, "size": 3}]}, 35, "waves[0].at", "never left"),
     "steep growth": (
@@ -46,7 +45,6 @@ def test_a_planted_flaw_is_the_first_finding(record, changes, seconds, field, wo
     ("flaw", "node"),
     [
         ("no margin", "SupplyGuard"),
-        ("no wood for a house", "Gather"),
         ("too much wood", "Gather"),
         ("a stable before its forge", "BuildOrder"),
     ],

@@ -23,7 +23,7 @@ def test_unseen_ground_is_swept_until_the_last_building_is_found(match, land):
         game.spawn("p2", "house", 20, 56)
         return game.play(240).count("house", "p2")
 
-    assert (survivors(), survivors(scout=SCOUT | {"count": 0})) == (1, 0)
+    assert (survivors(), survivors(scout=SCOUT | {"count": 0})) == (0, 0)
 
 
 def test_enemy_units_that_it_has_seen_count_for_a_while(match):

@@ -125,6 +125,10 @@ class Pounding(Sign):
             if not run or now - run.last > 2 * LULL_SECONDS or target.health < run.health - DENT:
                 run = self._targets[target.id] = _Pounding(now, target.health, now)
             run.last = now
-            if now - run.since >= POUNDING_SECONDS and attacker.type in side.rules.units:
+            if now - run.since >= POUNDING_SECONDS and self._has_a_choice(side, attacker, target):
                 title = f"It hit one {target.type} for {clock(now - run.since)}, to no effect"
                 self.tell(title, run.since, now, [attacker], place=point(target))
+
+    def _has_a_choice(self, side: Outlook, attacker: Entity, target: Entity) -> bool:
+        others = [foe for foe in side.foes if distance(foe, target) > side.near]
+        return attacker.type in side.rules.units and side.can_attack([attacker], others)
