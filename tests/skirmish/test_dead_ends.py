@@ -1,8 +1,8 @@
-"""Whatever its plan says, a faction gets out of a dead end, and finishes a match that it has won."""
+"""Whatever its plan says, a faction gets out of a dead end and finishes a won match."""
 
 import pytest
 
-from rtsai import RtsAi, plan_from
+from rtsai import RtsAi
 from rtsai.hosts.game import Seat
 from rtsai.skirmish.plan.library import digest_of
 
@@ -12,7 +12,7 @@ FAR_ORE = {"far_o": (12, 23)}
 
 
 def tree(*nodes):
-    return {"tree": {"each": list(nodes)}}
+    return {"waves": False, "tree": {"each": list(nodes)}}
 
 
 def raze(game, faction, *types):
@@ -93,7 +93,7 @@ def test_without_a_drop_site_all_workers_build_one_and_none_is_sent_to_gather(ma
 def test_workers_leave_a_node_at_home_where_a_tower_has_killed_two(match, land, fields):
     game = match(land(**FAR_ORE), extended=True, gather={"ore": 1} if not fields else {}, **fields)
     game.squad(4, 9, 10, "worker")
-    game.play(5).spawn("p2", "tower", 1.5, 4.5)
+    game.play(5).spawn("p2", "tower", 1.5, 6.5)
     assert 4 <= game.play(90).count("worker") <= 6
     assert game.find("p1", "worker")[0].order == "gather"
 
@@ -133,10 +133,11 @@ def test_a_strike_leaves_short_once_the_army_can_grow_no_more(match, land):
 def test_it_weighs_itself_and_its_allies_against_one_team(stage, teams):
     corners = {(8, 4): "1", (57, 4): "2", (8, 23): "3", (57, 23): "4"}
     rows = ["".join(corners.get((x, z), ".") for x in range(64)) for z in range(28)]
-    seats = [Seat(f"p{n}", team, "bold" if team == 1 else None) for n, team in enumerate(teams, 1)]
-    game = stage(rows, seats)
+    seats = [
+        Seat(f"p{n}", team, "expert" if team == 1 else None) for n, team in enumerate(teams, 1)
+    ]
+    game = stage(rows, seats, stock=0)
     for seat, (x, z), count in zip(seats, corners, (14, 8, 14, 8), strict=True):
         game.squad(count, x + (4 if x < 30 else -4), z, "archer", seat.faction)
-    bold = {"id": "bold", "extends": "expert", "workers": 0, "army": [], "openings": []}
-    game.attach(RtsAi(game, [plan_from(bold)]))
+    game.attach(RtsAi(game))
     assert game.play(90).count("hq", "p2") + game.count("hq", "p4") < 2

@@ -17,7 +17,7 @@ from rtsai.skirmish.view.grid import by_square
 from rtsai.skirmish.view.sight import Enemy
 from rtsai.skirmish.view.worth import decoys
 
-LEASH = 0.6
+LEASH = 0.5
 """How far, in the game's `near`, soldiers follow an enemy before they see that it is bait."""
 BAIT_SECONDS = 90
 """How long an enemy is known as bait."""
@@ -39,6 +39,8 @@ def is_bait(state: FactionState, enemy: Entity) -> bool:
 class Chase:
     start: Point
     """Where its pursuers were when they took it up."""
+    gap: float
+    """How far off it was then."""
     health: float
 
 
@@ -54,12 +56,12 @@ class SpotBait(Commander):
     def act(self) -> bool:
         earlier, self.memory.chases, called = self.memory.chases, {}, list[Entity]()
         for enemy, pursuers in self._pursuits():
-            chase = earlier.get(enemy.id)
+            chase, first = earlier.get(enemy.id), nearest(pursuers, enemy) or enemy
             if not chase or enemy.health < chase.health - HARM:
-                chase = Chase(point(nearest(pursuers, enemy) or enemy), enemy.health)
+                chase = Chase(point(first), distance(first, enemy), enemy.health)
             self.memory.chases[enemy.id] = chase
-            followed = distance(chase.start, nearest(pursuers, enemy) or enemy)
-            if followed >= LEASH * self.rules.near and not self._is_caught(enemy, pursuers):
+            run = min(distance(chase.start, first), distance(chase.start, enemy) - chase.gap)
+            if run >= LEASH * self.rules.near and not self._is_caught(enemy, pursuers):
                 self.state.pauses[f"bait {enemy.id}"] = self.view.now + BAIT_SECONDS
             if is_bait(self.state, enemy) and not self._is_caught(enemy, pursuers):
                 called += self._call_back(enemy, pursuers)

@@ -61,7 +61,7 @@ def test_walls_that_block_nothing_are_passed_by(match):
     game = match(waves=NOW, retarget=30, soldiers=12, tweak=WALLS)
     for z in range(3, 23, 2):
         game.spawn("p2", "forge", 38.5, z + 0.5)
-    assert (game.play(60).count("hq", "p2"), game.count("forge", "p2")) == (0, 10)
+    assert (game.play(40).count("hq", "p2"), game.count("forge", "p2")) == (0, 10)
 
 
 @pytest.mark.parametrize("fog", [False, True])
