@@ -63,3 +63,15 @@ def test_the_matches_vary_in_map_fog_and_teams():
     assert {fixture.teams for fixture in fixtures} == {(1, 2), (1, 2, 3), (1, 2, 1, 2)}
     assert {fixture.fog for fixture in fixtures} == {True, False}
     assert len({fixture.map for fixture in fixtures}) >= 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("plan", "host", "games"), [("expert", "sandbox", 14), ("expert", "isles", 4), ("easy", "sandbox", 6)]
+)
+def test_the_shipped_plans_bear_stress(ask, plan, host, games):
+    """Any change plays other matches, and one in some dozens shows a lesser symptom."""
+    result = ask("stress", plan, "--host", host, "--games", games, "--jobs", 1)
+    kinds = {symptom["kind"] for symptom in result["symptoms"]}
+    assert kinds.isdisjoint({"stuck", "unfinished"}), result
+    assert plan == "easy" or result["withSymptoms"] <= 1, result
