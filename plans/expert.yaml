@@ -44,7 +44,7 @@ waves: false        # it waits for a chance, not for the clock
 strikes:
   - {size: 6, when: lead >= 1.3 or odds >= 1.6}
   - {size: 30, when: odds >= 1.2}
-  - {size: 2, when: [attacking >= 4, odds >= 1.2]}   # reinforcements
+  - {size: 4, when: [attacking >= 4, odds >= 1.2]}   # reinforcements
   - {size: 10, when: supply.used >= 95}              # waiting gains nothing at the supply cap...
   - {size: 4, when: [time >= 15:00, odds >= 1.1]}    # ...nor when the ore is gone
 assemble: 15        # seconds that an attack waits for stragglers
@@ -65,4 +65,4 @@ openings:
       scout: null   # no worker can be spared, and the archers will see the enemy's base
       strikes:
         - {size: 6, when: lead >= 1.2 or odds >= 1.2}  # `lead` counts only what it has seen
-        - {size: 1, when: attacking >= 3}
+        - {size: 2, when: attacking >= 3}

@@ -58,7 +58,10 @@ def main() -> None:
         shown += bool(symptoms)
         kinds.update({symptom.kind for symptom in symptoms})
         for symptom in symptoms:
-            print(f"{game} {seed}: {symptom.kind} at {symptom.since:.0f} s: {symptom.title}", flush=True)
+            print(
+                f"{game} {seed}: {symptom.kind} at {symptom.since:.0f} s: {symptom.title}",
+                flush=True,
+            )
     print(f"{asked.plan}: {shown} of {asked.matches} matches, {dict(kinds)}")
 
 

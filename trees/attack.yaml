@@ -43,6 +43,9 @@ trees:
       - {when: searching == false or enemy.closest >= 0, attack: enemy}
       - scout: true
 
+  KeepFocus:
+    each: [use: AnswerFire, use: SpotBait, use: Disengage]
+
   Depart:
     selector:
       - name: Leave

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
@@ -117,6 +118,9 @@ def _fitted(rows: list[NodeTrace], room: int) -> list[NodeTrace]:
         rows = [row for index, row in enumerate(rows) if not _within_a_rule(rows, index)]
     if len(rows) > room:
         rows = [row for row in rows if row.status != "skipped" and row.reason != NO_SQUAD]
+    if len(rows) > room:  # The end of the frame, and its nodes with nothing to do, tell least.
+        rows = list(takewhile(lambda row: row.name != "KeepFocus", rows))
+        rows = [row for row in rows if (row.depth, row.kind, row.status) != (1, "leaf", "failure")]
     while len(rows) > room and (deepest := max(row.depth for row in rows)) > 1:
         end = start = max(index for index, row in enumerate(rows) if row.depth == deepest)
         while rows[start - 1].depth == deepest:

@@ -32,6 +32,7 @@ WRITERS = [
     "probe mine.yaml --minutes 0 --output",
     "probe mine.yaml --minutes 0 -o new.yaml --results",
     "draft --against mine.yaml --minutes 0 -o new --results",
+    "stress mine.yaml --games 1 --minutes 1 --results",
     "render mine.yaml --output",
     "eject mine.yaml --output",
 ]
@@ -99,6 +100,7 @@ def test_every_option_that_takes_a_path_is_an_input_or_is_tried_here():
     inputs |= {"--wasm", "--osx-entitlements-file"}
     tried = {(words.split()[0], words.split()[-1]) for words in WRITERS}
     folders = {("play", "--replay"), ("draft", "--output"), ("freeze", "--output")}
+    folders.add(("stress", "--output"))
     reports = {(name, "--report") for name in ("demo", "test", "serve")}
     assert tried | folders | reports | {("serve", "--catalogue")} == {
         (name, option.opts[0])

@@ -67,7 +67,8 @@ def test_the_matches_vary_in_map_fog_and_teams():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("plan", "host", "games"), [("expert", "sandbox", 14), ("expert", "isles", 4), ("easy", "sandbox", 6)]
+    ("plan", "host", "games"),
+    [("expert", "sandbox", 14), ("expert", "isles", 4), ("easy", "sandbox", 6)],
 )
 def test_the_shipped_plans_bear_stress(ask, plan, host, games):
     """Any change plays other matches, and one in some dozens shows a lesser symptom."""

@@ -203,13 +203,10 @@ class IntrudersNear(_Sortie):
         )
 
     def _matters(self, foe: Entity, attackers: set[int | None]) -> bool:
-        """Until it hits something, bait does not at the base's edge, nor one with no way in."""
+        """Bait, and one with no way in, matter only while they hit something."""
         if f"foe {foe.id}" in self.state.pauses:
             return False
-        if foe.id in attackers:
-            return True
-        lurks = is_bait(self.state, foe) and not self.view.at_home(foe, self.rules.near / 2)
-        return not (lurks or is_penned(self.state, foe))
+        return foe.id in attackers or not (is_bait(self.state, foe) or is_penned(self.state, foe))
 
     def _intruders(self, attackers: set[int | None]) -> list[Entity]:
         view, rules, types, grid = self.view, self.rules, self.rules.types, self.view.enemy_grid

@@ -186,13 +186,18 @@ class TargetGone(_OnTheWay):
         if goal.target is not None:
             target, area = view.known_by_id.get(goal.target), self.party.area
             gone = not target or (area and distance(target, area) > area.radius)
-            return self.succeed("its target is gone") if gone else self.fail("its target stands")
+            if gone:
+                return self.succeed("its target is gone")
+            if self.state.avoids("target", goal) and view.now >= self.squad.task.retry_at:
+                self.squad.task.retry_at = view.now + AIM_SECONDS
+                return self.succeed("its target has been abandoned")
+            return self.fail("its target stands")
         stopped = all(self.orders.doing[id] == "idle" for id in self.squad.units)
         if not stopped and distance(self.front(goal), goal) > near / 2:
             return self.fail("it is not there yet")
         if self.party.area:
             self.squad.task.tries += stopped
-        elif not within(view.known, near, goal):
+        elif all(self.state.avoids("target", e) for e in within(view.known, near, goal)):
             self.abandon(goal)
         self.squad.goal = None
         return self.succeed("it has arrived")

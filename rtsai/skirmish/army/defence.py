@@ -39,6 +39,8 @@ SURE_ODDS = 1.6
 """Workers join a fight until its odds are this good."""
 IGNORE_SECONDS = 60
 """How long intruders that the defenders could not get at are left alone."""
+HOLDING, HOLDING_SECONDS, RESOLVE = "holding", 10, 1.25
+"""Defenders who have just drawn back go out again only at odds that are this much better."""
 MANY_FOES = 24
 """Among more intruders than this, a defender is sent at one of the nearest."""
 
@@ -206,7 +208,7 @@ class CallSoldiers(Commander):
 
         self.levy = levy = Levy(self, alarm, first, list(army.values()), posted, able)
         soldiers = able(self.roster.defenders())
-        levy.odds = levy.odds_with(soldiers)
+        levy.odds = levy.odds_with(soldiers) / (RESOLVE if HOLDING in self.state.pauses else 1)
         if alarm.hidden:
             alarm.recruits = soldiers[: max(len(BEARINGS) - len(posted), 0)]
         elif all(is_bait(self.state, foe) for foe in levy.army):
@@ -246,7 +248,7 @@ class HoldAmongWorkers(_OfLevy):
     """Has the defenders wait behind the base, so that the enemy must come among the workers."""
 
     def act(self) -> bool:
-        base = self.view.base
+        base, self.state.pauses[HOLDING] = self.view.base, self.view.now + HOLDING_SECONDS
         self.levy.alarm.post = away_from(self.levy.army, base, self.rules.near / 4) or base
         return self.succeed("too few to go out, at {:.1f} to 1", self.levy.odds)
 

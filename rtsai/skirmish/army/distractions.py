@@ -11,7 +11,7 @@ from rtsai.skirmish.army.marching import MOST_TRIES
 from rtsai.skirmish.command.orders import StandingOrder, ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import GROUND, ODDS
+from rtsai.skirmish.nodes import GROUND, ODDS, Subtree
 from rtsai.skirmish.state import FactionState
 from rtsai.skirmish.view.grid import by_square
 from rtsai.skirmish.view.sight import Enemy
@@ -33,6 +33,10 @@ BLOCKED_SECONDS = 30
 
 def is_bait(state: FactionState, enemy: Entity) -> bool:
     return f"bait {enemy.id}" in state.pauses
+
+
+class KeepFocus(Subtree):
+    """Overrules what soldiers would do by themselves. A tree without it gets one at its end."""
 
 
 @define
@@ -152,7 +156,7 @@ class Disengage(Commander):
                 if now - dent.since < MENDED_SECONDS:
                     dents[enemy.id] = dent
                 elif dent.mended >= MOST_TRIES and not self._is_left_alone(enemy):
-                    self.state.note_setback("target", enemy, self.rules.catalogue.cell, now, 2)
+                    self.state.note_setback("target", enemy, self.rules.near / 3, now, 2)
         self.memory.dents = dents
 
     def _is_left_alone(self, enemy: Entity) -> bool:

@@ -45,6 +45,10 @@ def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
     def added(name: str, **keys: Located) -> Blueprint:
         return resolver.tree(Located({"use": Located(OURS + name), **keys}), Scope.at_the_root())
 
+    def stock(name: str) -> dict[str, str]:
+        """The plan's own version of the subtree, if it has one."""
+        return {"use": OURS * (name in (resolver.games_own or ())) + name}
+
     own = resolver.tree(document, Scope.at_the_root())
     steps, kinds = flattened(own), {each.kind for each in own.walk()}
     resolver.problems += _twins(own)
@@ -55,11 +59,10 @@ def steps_of(document: Located, resolver: Resolver) -> list[Blueprint]:
     if Gather in kinds and Evacuate not in kinds:
         steps.append(Blueprint(Evacuate))
     if FinishGate not in kinds and _attacks(own):
-        finish = {"name": "Finish", "muster": {"use": f"{OURS}FinishGate"}, "do": {"use": "Finish"}}
+        finish = {"name": "Finish", "muster": {"use": f"{OURS}FinishGate"}, "do": stock("Finish")}
         steps.append(resolver.tree(locate({"squad": finish}), Scope.at_the_root()))
-    steps += (
-        added(kind.__name__) for kind in (AnswerFire, SpotBait, Disengage) if kind not in kinds
-    )
+    if kinds.isdisjoint([AnswerFire, SpotBait, Disengage]):
+        steps.append(resolver.tree(locate(stock("KeepFocus")), Scope.at_the_root()))
     steps += map(added, overruling)
     if GamesSquads not in kinds:
         style = {key: value for key in STYLE if (value := document.get(key))}
@@ -131,6 +134,9 @@ class DismissUnled(Commander):
 
     def act(self) -> bool:
         squads, state = self.squads, self.state
+        if state.under_way and state.last_think is None:  # A person's army is its own to lead now.
+            fighting = (u for u in self.roster.soldiers if u.order in ("attack", "attackMove"))
+            squads.release(unit.id for unit in fighting if not squads.owner(unit.id))
         unled = [s for s in state.squads if s.kind != "claim" and s not in squads.tended]
         for squad in unled:
             dismiss(state, squads, squad)

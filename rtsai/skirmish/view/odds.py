@@ -89,6 +89,17 @@ class Odds:
         theirs = {enemy.id: enemy for threat in guards for enemy in threat.enemies}
         return self.in_the_open([*army, *self.allies_at(goal)], theirs.values())
 
+    def on_the_way(
+        self, units: Sequence[Entity], start: Spot, goal: Spot, ahead: Sequence[Entity]
+    ) -> float:
+        """Against the enemies on the way there whom those who are ahead have left behind."""
+        reach, threats = FRONT * self._rules.near, self._danger.along(start, goal)
+        left = (
+            t for t in threats if distance(t, goal) > reach and len(within(ahead, reach, t)) < 2
+        )
+        foes = [enemy for threat in left for enemy in threat.enemies]
+        return self.in_the_open(units, foes) if foes else CERTAIN
+
     @lazy
     def in_attack(self) -> float:
         """Of its soldiers against the soldiers and towers of the team that it would best attack."""

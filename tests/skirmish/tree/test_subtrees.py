@@ -139,7 +139,7 @@ def test_a_subtree_that_the_plan_uses_replaces_no_stock_one_of_a_like_name(playi
     assert (game.signals(), len(game.orders("attack_move"))) == (["horn"], 1)
 
 
-@pytest.mark.parametrize("name", ["wavee", "Attack"])
+@pytest.mark.parametrize("name", ["wavee", "Explore"])
 def test_a_subtree_that_nothing_uses_is_warned_of(playing, name):
     [warning] = playing(f"extends: easy\ntrees: {{{name}: {{hold: base}}}}").ai.warnings
     assert warning.endswith(f"my.yaml:5:9: trees.{name}: nothing uses it")
