@@ -8,7 +8,8 @@ trees:
         selector:
           - {use: IntrudersNear, with: {radius: $radius, linger: $linger}}
           - {use: RoadBlocked, with: {linger: $linger}}
-      - {use: CallSoldiers, with: {ratio: $ratio, odds: $odds, militia: $militia}}
+      - use: CallSoldiers
+        with: {ratio: $ratio, odds: $odds, militia: $militia, workersFight: $workersFight}
       - enabled: $watch
         name: IfOutmatched
         each:
@@ -26,7 +27,7 @@ trees:
           - enabled: not $odds
             when: defence.odds < 1
             each:
-              - {enabled: $militia, use: ArmWorkers}
+              - {use: ArmWorkers}
               - {enabled: $recall, when: defence.withWorkers < 1, use: RecallWaves}
       - use: SendDefenders
 

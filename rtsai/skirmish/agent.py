@@ -75,6 +75,7 @@ def look(
         nodes.ODDS: Odds(rules, view, state, danger),
         nodes.EVENTS: events,
         nodes.VARIABLES: Variables(board, TABLE),
+        nodes.SKILL: nodes.Skill(),
         LEDGER: ledger,
         ORDERS: orders,
         SQUADS: squads,

@@ -20,7 +20,7 @@ ACCOUNT = (
 """The events that an engine on the bridge gets unless it asks for others."""
 MATCH_EVENTS = (*ACCOUNT, "rts.ai.lapse", "rts.ai.squad", "rts.ai.trigger")
 """The events that tell the story of a match."""
-EVENTS = (*MATCH_EVENTS, "rts.ai.think", "rts.ai.update")
+EVENTS = (*MATCH_EVENTS, "rts.ai.forecast", "rts.ai.think", "rts.ai.update")
 
 News = list[tuple[str, Payload]]
 """Events that wait for the thinks to end, so that a listener may save, load or change plans."""

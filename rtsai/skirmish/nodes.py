@@ -60,6 +60,15 @@ class Variables:
         return unmet(conditions, self)
 
 
+@define
+class Skill:
+    """How well it plays in this think."""
+
+    level: float = 1.0
+    distracted: bool = False
+    """Whether it has its mind on other things than production."""
+
+
 HOST = Key[Host]("host")
 RULES = Key[Rules]("rules")
 STATE = Key[FactionState]("state")
@@ -70,6 +79,7 @@ DANGER = Key[Danger]("danger")
 ODDS = Key[Odds]("odds")
 EVENTS = Key[Events]("events")
 VARIABLES = Key[Variables]("variables")
+SKILL = Key[Skill]("skill")
 SQUAD = Key[Squad]("squad")
 """The squad whose tree is being ticked."""
 

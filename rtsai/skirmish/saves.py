@@ -12,6 +12,7 @@ from rtsai.skirmish.army.tactics import Skirmishing
 from rtsai.skirmish.command.orders import Standing
 from rtsai.skirmish.economy.gathering import Gathering
 from rtsai.skirmish.economy.wants import Books
+from rtsai.skirmish.forecast.outlook import Outlook
 from rtsai.skirmish.mechanics.casting import Casts
 from rtsai.skirmish.mechanics.transport import Travellers
 from rtsai.skirmish.migrations import MIGRATIONS
@@ -26,7 +27,7 @@ SHARED = {
     kind.__name__: kind
     for kinds in (
         (Intel, Standing, Books, Gathering, Alert, Survey, Skirmishing, Casts, Travellers),
-        (Departures, GivenSquads, Triggers, Variants, Stored),
+        (Departures, GivenSquads, Triggers, Variants, Stored, Outlook),
     )
     for kind in kinds
 }

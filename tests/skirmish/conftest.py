@@ -1,5 +1,6 @@
 """A staged sandbox match, in which p1 plays a plan that does only what a test asks of it."""
 
+import json
 from collections import defaultdict
 from copy import deepcopy
 from typing import NamedTuple
@@ -169,3 +170,17 @@ def match(stage, plan):
         return game
 
     return match
+
+
+@pytest.fixture(scope="session")
+def through_lua():
+    """Its JSON keeps no order of keys and 14 digits, and takes an empty table for a mapping."""
+
+    def convert(data):
+        if isinstance(data, dict):
+            return {key: convert(data[key]) for key in sorted(data, reverse=True)}
+        if isinstance(data, list):
+            return [*map(convert, data)] or {}
+        return float(f"{data:.14g}") if isinstance(data, float) else data
+
+    return lambda save: convert(json.loads(json.dumps(save)))

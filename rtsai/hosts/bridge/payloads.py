@@ -87,6 +87,15 @@ class SignalEvent(_Event):
 
 
 @frozen
+class ForecastEvent(_Event):
+    """It says how many soldiers it expects to have when `due`, and the most that enemies could."""
+
+    due: float
+    soldiers: float
+    enemy: float
+
+
+@frozen
 class DefendEvent(_Event):
     """Defenders are sent."""
 

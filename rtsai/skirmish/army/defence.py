@@ -60,6 +60,10 @@ class Guard(Vigil):
         default=0.0,
         minimum=0,
     )
+    workers_fight: bool = setting(
+        "In place of `militia`: whether those within twice the catalogue's `near` do.",
+        default=False,
+    )
     odds: float | None = setting(
         "The predicted odds at which soldiers go out to intruders. At worse odds they wait among"
         " the workers, and all fight together when the enemy gets there.",
@@ -124,9 +128,15 @@ class Levy:
     def threat(self) -> float:
         return max(self.node.rules.strength(self.army), 1e-9)
 
+    @property
+    def reach(self) -> float:
+        """How close to the intruders the workers who fight must be."""
+        settings = self.node.settings
+        return settings.militia or 2 * self.node.rules.near * settings.workers_fight
+
     @lazy
     def hands(self) -> list[Entity]:
-        return within(self.node.roster.workers, self.node.settings.militia, self.first)
+        return within(self.node.roster.workers, self.reach, self.first)
 
     @lazy
     def militia(self) -> tuple[list[Entity], float]:
@@ -238,7 +248,7 @@ class ArmWorkers(_OfLevy):
 
     def act(self) -> bool:
         levy, (workers, odds) = self.levy, self.levy.militia
-        self.state.record(Alert).militia = levy.node.settings.militia
+        self.state.record(Alert).militia = levy.reach
         total = self.rules.strength(levy.posted + levy.alarm.recruits + workers)
         called = levy.call(workers, total * SURE_ODDS / max(odds, SURE_ODDS))
         return self.succeed("{} take up arms, at {:.1f} to 1", called, odds)

@@ -92,7 +92,9 @@ def _is_searching(board: Blackboard) -> bool:
 class Scouting:
     """Scouting under fog. Once no enemy building is known, free soldiers sweep the map too."""
 
-    unit: str = setting("The unit to send.", names="unit")
+    unit: str | None = setting(
+        "The unit to send. By default, the quickest for its price.", default=None, names="unit"
+    )
     count: int = counted("How many scouts to keep on the map.", default=1)
     when: Conditions = conditions("They scout only while these hold.")
     every: Seconds | None = setting(
@@ -128,7 +130,7 @@ class SendScouts(Commander):
     )
 
     def label(self) -> str:
-        return f"SendScouts ({self.settings.count} {self.settings.unit})"
+        return f"SendScouts ({self.settings.count} {self.settings.unit or 'unit'})"
 
     def act(self) -> bool:
         squads, now, squad = self.squads, self.view.now, self.squads.first(self.muster)
@@ -160,11 +162,18 @@ class SendScouts(Commander):
             resting = _LOOKED in self.state.pauses or not self.state.record(Intel).unseen
         if resting or self.variables.unmet(settings.when):
             return []
-        types = self.rules.named(settings.unit)
-        free = (u for u in self.squads.free(self.view.units, Priority.GATHERING) if u.type in types)
-        spare = sorted(free, key=lambda unit: self.rules.price(unit.type) * bool(unit.item))
-        able = [*scouts, *(unit for unit in spare if not self._is_needed(unit))]
-        return [unit for unit in able if unit.type in types][: settings.count]
+        rules, free = self.rules, self.squads.free(self.view.units, Priority.GATHERING)
+        spare = [unit for unit in free if not self._is_needed(unit)]
+        types = rules.named(settings.unit) if settings.unit else self._quickest(scouts or spare)
+        spare.sort(key=lambda unit: rules.price(unit.type) * bool(unit.item))
+        return [unit for unit in scouts + spare if unit.type in types][: settings.count]
+
+    def _quickest(self, units: list[Entity]) -> list[str]:
+        """The one type that is quickest for its price."""
+        rules, kinds = self.rules, (self.rules.types[unit.type] for unit in units)
+        walkers = [kind for kind in kinds if kind.moves != "water" and not kind.carries]
+        best = max(walkers, key=lambda k: k.speed**2 / (rules.price(k.id) or inf), default=None)
+        return [best.id] if best else []
 
     def _is_needed(self, unit: Entity) -> bool:
         """Whether it brings in too large a share of the income to be spared."""

@@ -14,7 +14,7 @@ from rtsai.skirmish.army.battle import BATTLE, Battle, Contact, Prey, away_from,
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import Subtree
+from rtsai.skirmish.nodes import SKILL, Subtree
 from rtsai.skirmish.settings import counted
 from rtsai.skirmish.view.grid import Grid
 
@@ -108,6 +108,7 @@ class FindContacts(_Tactic):
     """Finds the armed units that are idle or on an attack-move, and have an enemy near."""
 
     battle = BATTLE.give()
+    skill = SKILL.read()
     Settings = Pace
     settings: Pace
 
@@ -150,12 +151,14 @@ class FindContacts(_Tactic):
             id for s in self.state.squads if s.kind in ("claim", "transport") for id in s.units
         }
         others.update(id for id, by in orders.held.items() if by != "tactics")
+        level = self.skill.level
         marching = {id for id, at in orders.standing.orders.items() if at.order == "attackMove"}
         return [
             unit
             for unit in self.view.units
             if unit.id in marching or (doing[unit.id] == "idle" and unit.type in fighters)
             if unit.id not in others and unit.aboard is None
+            if unit.id * 7919 % 101 < 101 * level  # With less skill, it leads only some.
         ]
 
 

@@ -155,13 +155,15 @@ class _OfDeparture(Commander):
         return self.fail("lapsed: {}", why)
 
 
-class _Gate(_OfDeparture):
+class Gate(_OfDeparture):
+    """The base of the nodes that say when a wave leaves, and with whom."""
+
     departure = DEPARTURE.give()
     party = PARTY.give()
     ground = GROUND.read()
 
 
-class WaveGate(_Gate, Scheduled):
+class WaveGate(Gate, Scheduled):
     """Passes when a scheduled wave is due and has its size, or has waited 30 s for that."""
 
     headed = True
@@ -233,7 +235,7 @@ class WaveGate(_Gate, Scheduled):
         return {"wave": behind, "nextWave": due}
 
 
-class StrikeGate(_Gate):
+class StrikeGate(Gate):
     """Passes whenever enough soldiers are free, or fewer once the army can grow no more."""
 
     wants = WANTS.read()

@@ -1,7 +1,7 @@
 """What a faction has and may make in one think, so that nothing is spent or counted twice."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from math import inf
 
 from attrs import frozen
@@ -40,6 +40,8 @@ class Ledger:
         self.supply_coming = sum([rules.types[site.type].provides for site in view.sites])
         for id in rules.supply_units:
             self.supply_coming += rules.types[id].provides * view.queued[id]
+        self.banned: Collection[str] = ()
+        """The types that the plan never makes."""
         self.forerunners: list[Callable[[EntityType], EntityType | None]] = []
         """Each says what a mechanic needs to have under way before a type is ordered."""
 
@@ -52,6 +54,8 @@ class Ledger:
 
     def _barrier(self, kind: EntityType) -> Barrier | None:
         view, rules, race = self._view, self._rules, self._view.faction.race
+        if kind.id in self.banned:
+            return Barrier("the plan's `never` has it", ban=True)
         if not rules.makers[kind.id]:
             return Barrier("nothing in this game makes it")
         if kind.id not in rules.of_race(race):

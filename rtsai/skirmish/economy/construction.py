@@ -6,8 +6,18 @@ from rtsai.core.geometry import nearest, nearest_first
 from rtsai.core.settings import Share, setting
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.economy.grants import RETRY_SECONDS
+from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import DANGER, VARIABLES
+
+LONG_JOB = 4
+"""A building gets a builder for each so many times that a worker's training fits in its time."""
+HANDS_A_BUILDER = 5
+
+
+def crew_for(rules: Rules, type: str, hands: float) -> int:
+    each = LONG_JOB * min((rules.types[id].seconds for id in rules.workers), default=0)
+    return max(round(min(each and rules.types[type].seconds / each, hands / HANDS_A_BUILDER)), 1)
 
 
 class ManSites(Commander):
@@ -37,7 +47,8 @@ class ManSites(Commander):
         if types[type].accepts and not any(types[b.type].accepts for b in self.view.finished):
             return len(self.roster.workers)  # They have nothing else to do.
         by_tag = (n for name, n in builders.items() if type in self.rules.named(name))
-        return builders.get(type) or max(by_tag, default=1)
+        usual = crew_for(self.rules, type, len(self.roster.hands())) if self.settings.crews else 1
+        return builders.get(type) or max(by_tag, default=usual)
 
     def _crew(self, site: Entity, size: int) -> list[Entity]:
         size = max(min(size, self.roster.builders_to_spare()), 0)

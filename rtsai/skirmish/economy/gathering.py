@@ -89,7 +89,7 @@ class Gather(_Sending):
         )
         per_node: int | None = counted("The most gatherers to send to one node.", 1, default=None)
         soldiers: tuple[str, ...] = listed(
-            "The items that free soldiers gather, if they can.",
+            "The items that free soldiers gather, if they can. With no `shares`, all but crops.",
             default=(),
             names="item",
             one_or_more=True,
@@ -109,7 +109,8 @@ class Gather(_Sending):
 
     def act(self) -> bool:
         settings, view = self.settings, self.view
-        self.roster.soldiers_gather = settings.soldiers
+        unfarmed = () if settings.shares is not None else self.rules.unfarmed
+        self.roster.soldiers_gather = settings.soldiers or unfarmed
         self._note_losses()
         self.harvest = harvest = Harvest(
             *(self.rules, view, self.ground, self.state, self.roster, self.danger, settings.wary),

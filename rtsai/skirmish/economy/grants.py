@@ -17,14 +17,12 @@ from rtsai.skirmish.economy.wants import Books, Option, Placement, Project, Want
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, PLACES, PlanLeaf
+from rtsai.skirmish.nodes import DANGER, EVENTS, GROUND, PLACES, SKILL, PlanLeaf
 
 RETRY_SECONDS = 10
 """The pause after a search finds no site, or after builders have been sent to one."""
 BASE_RADIUS = 3
 """How far from the base a site is looked for, in multiples of the game's `near`."""
-QUEUED_ORDERS = 2
-"""A queue holds this many orders at most, so that stock is not tied up in it."""
 ON_DEMAND = ("supply", "dropSite", "farm", "colony", "capacity", "income")
 
 
@@ -83,9 +81,13 @@ class _Step(Commander):
 class Allowed(_Step):
     """Passes when the game's rules allow it. While a prerequisite is on its way, it waits."""
 
+    skill = SKILL.read()
+
     def act(self) -> bool | None:
         want, ledger, types = self.grant.want, self.ledger, self.rules.types
         kinds = [types[id] for id in want.mix] or [want.kind]
+        if self.skill.distracted:
+            return self.wait("{}: its mind is on other things", want.kind.id)
         counted = want.purpose in ("want", "prerequisite", "capacity")
         counted &= want.kind.role not in UNITS
         if counted and ledger.ordered[want.kind.id]:  # The next think sees if that is enough.
@@ -129,7 +131,24 @@ class Train(_Step):
             mix[kind.id].room -= count
             trained += count
             left -= not count and not want.mix  # This building saves for one of them.
+        if not want.patience:
+            self._save_for_the_next(mix, left - trained)
         return self.succeed("{} ordered", trained) if trained else None
+
+    def _save_for_the_next(self, mix: dict[str, Option], count: float) -> None:
+        """A building that cannot queue its next unit must find the price when it is free."""
+        free_at, types, timeline = (
+            self.state.record(Books).free_at,
+            self.rules.types,
+            self.grant.timeline,
+        )
+        for building in self.view.finished if free_at else ():
+            if count >= 1 and building.id in free_at and building.id not in timeline.kept_for:
+                made = (id for id in types[building.type].makes if id in mix and mix[id].room >= 1)
+                if id := max(made, key=lambda id: mix[id].weight, default=None):
+                    timeline.book(types[id].cost, free_at[building.id] - self.view.now)
+                    timeline.kept_for.add(building.id)
+                    count -= 1
 
     def _makers(self, mix: dict[str, Option]) -> list[Entity]:
         """The buildings that could take an order, the least busy first."""
@@ -141,7 +160,7 @@ class Train(_Step):
 
     def _room(self, building: Entity) -> int:
         batch: int = self.settings.batch
-        holds = min(QUEUED_ORDERS * batch, self.rules.types[building.type].queue)
+        holds = min(self.settings.queued * batch, self.rules.types[building.type].queue)
         if building.type in self.rules.trainers:  # It may be used up, or be wanted elsewhere.
             holds = 1
         return max(min(holds - len(building.queue), batch), 0)
@@ -174,6 +193,10 @@ class Train(_Step):
         # While a batch is in training there is time to save for a full one.
         if count >= (min(self.settings.batch, wanted) if building.queue else 1):
             self.orders.train(building, kind, count)
+            if min(self.settings.queued, self.rules.types[building.type].queue) == 1:
+                self.state.record(Books).free_at[building.id] = round(
+                    self.view.now + kind.seconds, 6
+                )
             return count
         saving = not (self.grant.want.patience or building.queue)
         if lack := timeline.shortfall(kind.cost):

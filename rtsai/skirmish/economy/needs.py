@@ -155,19 +155,17 @@ class DropSiteRules:
     )
 
 
-class DropSites(Asking):
-    """Wants a drop site where enough gatherers work far from one. A headquarters is one too."""
+class DropSiting(Asking):
+    """The base of the nodes that want drop sites."""
 
     harvest = HARVEST.read()
     danger = DANGER.read()
+    settings: Saving
+    limits: DropSiteRules
 
-    @frozen(slots=False)
-    class Settings(DropSiteRules, Saving): ...
-
-    settings: Settings
-
-    def act(self) -> bool | None:
-        harvest, beyond = self.harvest, self.settings.beyond
+    def want_site(self, limits: DropSiteRules) -> bool | None:
+        self.limits = limits
+        harvest, beyond = self.harvest, self.limits.beyond
         if (project := self.books.project("dropSite")) and project.placement:
             return self.wait("a drop site is on its way")
         needs = []
@@ -189,12 +187,12 @@ class DropSites(Asking):
         return not self.danger.blocker(self.view.base, node, builders[0])
 
     def _is_busy(self, node: ResourceNode, far: list[ResourceNode]) -> bool:
-        crew = sum(self.harvest.crews[n.id] for n in within(far, self.settings.beyond, node))
-        return crew >= self.settings.gatherers
+        crew = sum(self.harvest.crews[n.id] for n in within(far, self.limits.beyond, node))
+        return crew >= self.limits.gatherers
 
     def _worth_it(self, busy: list[ResourceNode], nodes: list[ResourceNode]) -> list[ResourceNode]:
         """The busy nodes that lie in rich fields; else other rich ones, unless one is served."""
-        harvest, beyond = self.harvest, self.settings.beyond
+        harvest, beyond = self.harvest, self.limits.beyond
         if rich := [node for node in busy if self._is_rich(self._field(node))]:
             return rich
         if self._is_rich([node for node in nodes if harvest.haul(node) <= beyond]):
@@ -203,32 +201,37 @@ class DropSites(Asking):
         return [node for node in far[:MOST_FIELDS] if self._is_rich(self._field(node))]
 
     def _field(self, node: ResourceNode) -> list[ResourceNode]:
-        return within(self.harvest.nodes[node.item], self.settings.beyond / 2, node)
+        return within(self.harvest.nodes[node.item], self.limits.beyond / 2, node)
 
     def _is_rich(self, nodes: list[ResourceNode]) -> bool:
-        return sum(node.amount for node in nodes) >= self.settings.worth
+        return sum(node.amount for node in nodes) >= self.limits.worth
 
     def _drop_site_for(self, item: str) -> EntityType | None:
-        kinds = (self.rules.types[id] for id in self.rules.all_named(self.settings.types))
+        kinds = (self.rules.types[id] for id in self.rules.all_named(self.limits.types))
         return next((k for k in kinds if item in k.accepts and not self.ledger.barrier(k)), None)
 
 
-class Farms(Asking):
-    """Wants a farm whenever its item has fewer places than its share of the gatherers."""
+class DropSites(DropSiting):
+    """Wants a drop site where enough gatherers work far from one. A headquarters is one too."""
 
-    harvest = HARVEST.read()
-
-    @frozen
-    class Settings(Saving):
-        type: str = setting("The building that yields the item.", names="building")
+    @frozen(slots=False)
+    class Settings(DropSiteRules, Saving): ...
 
     settings: Settings
 
     def act(self) -> bool | None:
-        if not (farms := self.rules.farms(self.settings.type)):
-            return self.fail("{} yields nothing", self.settings.type)
-        harvest, view, farm = self.harvest, self.view, self.ledger.best_of(farms)
-        nodes = harvest.nodes[item := farm.yields or ""]
+        return self.want_site(self.settings)
+
+
+class Farming(Asking):
+    """The base of the nodes that want farms."""
+
+    harvest = HARVEST.read()
+    settings: Saving
+
+    def want_farm(self, farm: EntityType, nodes: list[ResourceNode]) -> bool | None:
+        """If these nodes of its item have too few places."""
+        harvest, view, item = self.harvest, self.view, farm.yields or ""
         sites = self.ledger.owned[farm.id] - view.done[farm.id]
         own = {building.id for building in view.finished}
         each = next((harvest.places(node) for node in nodes if node.id in own), 1)
@@ -243,6 +246,22 @@ class Farms(Asking):
         want = Want(farm, "farm", patience=self.settings.patience)
         want.around, want.radius = point(home), 1.5 * self.rules.near
         return self.ask(want, *figures)
+
+
+class Farms(Farming):
+    """Wants a farm whenever its item has fewer places than its share of the gatherers."""
+
+    @frozen
+    class Settings(Saving):
+        type: str = setting("The building that yields the item.", names="building")
+
+    settings: Settings
+
+    def act(self) -> bool | None:
+        if not (farms := self.rules.farms(self.settings.type)):
+            return self.fail("{} yields nothing", self.settings.type)
+        farm = self.ledger.best_of(farms)
+        return self.want_farm(farm, self.harvest.nodes[farm.yields or ""])
 
 
 class Surplus(Asking):

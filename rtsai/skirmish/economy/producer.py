@@ -16,7 +16,9 @@ from rtsai.skirmish.command.squads import SQUADS
 from rtsai.skirmish.economy import grants
 from rtsai.skirmish.economy.build_order import count_as_built
 from rtsai.skirmish.economy.construction import ManSites
+from rtsai.skirmish.economy.demand import note_demand
 from rtsai.skirmish.economy.grants import GRANT, Grant
+from rtsai.skirmish.economy.prices import Takings
 from rtsai.skirmish.economy.timeline import TIMELINE, Timeline
 from rtsai.skirmish.economy.wants import WANTS, Books, Placement, Purpose, Want
 from rtsai.skirmish.host.catalogue import EntityType
@@ -30,15 +32,13 @@ WALK_SECONDS = 120
 OVERDUE_SECONDS = 60
 """A build step that has been short of stock this long goes ahead of workers, farms and the like."""
 AVERAGE_SECONDS = 30
-"""The time over which income and demand are averaged."""
+"""The time over which income is averaged."""
 MOST_USED_UP = 2
 """How many are kept ready of a unit that is used up by what it makes."""
 LAST_HANDS = 4
 """With fewer workers than this after losses, workers are paid for first."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
-AHEAD = 3
-"""How many of a want's units count toward the demand for items."""
 
 
 class ConfirmSites(Commander):
@@ -51,6 +51,7 @@ class ConfirmSites(Commander):
     def act(self) -> bool:
         books, view, awaited = self.state.record(Books), self.view, 0
         books.projects = [p for p in books.projects if p.wanted or p.placement]
+        books.free_at = {id: time for id, time in books.free_at.items() if time > view.now}
         for project in tuple(books.projects):
             project.wanted = False
             if not (at := project.placement):
@@ -98,14 +99,23 @@ class MeasureIncome(PlanLeaf):
         books, stock, now = self.state.record(Books), self.ledger.stock, self.view.now
         if (seconds := now - (self.state.last_think or 0)) > 0:
             span = max(min(AVERAGE_SECONDS, now), seconds)
+            gathered = [unit.item for unit in self.view.units if unit.order == "gather"]
             for item in sorted(stock.keys() & books.left.keys()):
-                before = books.income.get(item, 0)
-                after = before + (stock[item] - books.left[item] - before * seconds) / span
+                before, gain = books.income.get(item, 0), stock[item] - books.left[item]
+                after = before + (gain - before * seconds) / span
+                if (staff := gathered.count(item)) or item in books.takings:
+                    gain -= seconds * self._earned(item)
+                    books.takings.setdefault(item, Takings()).add(gain, seconds, staff)
                 books.income[item] = round(max(after, 0), 6)
         books.left = stock  # The ledger goes on taking from it what is spent.
         self.timeline, items = Timeline(stock, books.income), self.rules.items
         figures = (part for item in items for part in (60 * books.income.get(item, 0), item))
         return self.succeed(", ".join(["{:.0f} {}"] * len(items)) + " a minute", *figures)
+
+    def _earned(self, item: str) -> float:
+        """In a second, with nobody gathering."""
+        rules, view = self.rules, self.view
+        return rules.income(view.done, item, view.edge.ours) if rules.earners else 0
 
 
 class Produce(PlanBranch):
@@ -127,12 +137,19 @@ class Produce(PlanBranch):
         batch: int = setting(
             "The most units to train in one order.", default=1, minimum=1, maximum=100
         )
+        queued: int = setting(
+            "The most orders in a queue. Fewer tie up less stock, and need quicker thinks.",
+            default=2,
+            minimum=1,
+            maximum=100,
+        )
         builders: dict[str, int] = counted(
             "How many workers build each type of building. A type that is not listed gets one.",
             1,
             factory=dict,
             names="building",
         )
+        crews: bool = setting("Whether those not listed get more if they take long.", default=False)
         farm: str | None = setting(
             "The farm for which ground is kept free round the drop sites.",
             default=None,
@@ -170,8 +187,9 @@ class Produce(PlanBranch):
             grant.settle(tree)
         self.set_children(shown)
         books.spare = {item: timeline.spare(item) for item in timeline.stock}
-        books.short = timeline.short
-        self._note_demand(wants)
+        books.short, seconds = timeline.short, self.view.now - (self.state.last_think or -inf)
+        self._note_lacks(wants)
+        note_demand(books, wants, self.rules, self.view, self.ledger.stock, seconds)
         self.status, self.reason = SUCCESS, ("{} wanted", (len(wants),))
         yield self
 
@@ -260,21 +278,12 @@ class Produce(PlanBranch):
         barrier = ledger.barrier(house := ledger.best_of(houses))
         return [*(barrier.missing if barrier else ()), house.id]
 
-    def _note_demand(self, wants: list[Want]) -> None:
-        books, costs, stock_of = self.state.record(Books), Counter[str](), self.ledger.stock.get
-        lacking: dict[str, None] = {}
+    def _note_lacks(self, wants: list[Want]) -> None:
+        books, stock, lacking = self.state.record(Books), self.ledger.stock, dict[str, None]()
         for want in wants:
             for kind in [self.rules.types[id] for id in want.mix] or [want.kind]:
                 if barrier := self.ledger.barrier(kind):
                     books.needed.update(barrier.missing)
                 else:
-                    lacking |= {
-                        item: None for item, n in kind.cost.items() if n > stock_of(item, 0)
-                    }
-            count = min(want.count, AHEAD) if want.kind.role in UNITS else 1
-            costs.update({item: cost * count for item, cost in want.kind.cost.items()})
+                    lacking |= {item: None for item, n in kind.cost.items() if n > stock.get(item, 0)}
         books.lacking = list(lacking)
-        weight = min((self.view.now - (self.state.last_think or -inf)) / AVERAGE_SECONDS, 1)
-        for item, stock in self.ledger.stock.items():
-            before = books.demand.get(item, 0)
-            books.demand[item] = round(before + (max(costs[item] - stock, 0) - before) * weight, 6)

@@ -21,6 +21,8 @@ class Timeline:
     """When each want that is saving up will be paid, and its cost, in order of time."""
     short: set[str] = Factory(set)
     """The items for which something has been left waiting."""
+    kept_for: set[int] = Factory(set)
+    """The busy buildings whose next unit is booked."""
 
     def spare(self, item: str) -> float:
         """How much can be spent now without delaying anything that is booked."""

@@ -148,25 +148,30 @@ class EnlistSpareWorkers(Commander):
     settings: Settings
 
     def act(self) -> bool:
-        roster, squads, settings = self.roster, self.squads, self.settings
+        settings = self.settings
         if settings.army and not self.rules.all_named(settings.army, "worker"):
             return self.succeed("the army lists no worker")
-        doing, standby = self.orders.doing, self.orders.standing.standby
-        away = {id for wave in squads.of_kind("wave", "active", "returning") for id in wave.units}
-        at_home = [u for u in roster.workers if u.order not in BUILDING and u.id not in away]
-        at_home.sort(
-            key=lambda unit: (
-                doing[unit.id] != "gather",
-                unit.id in standby or squads.priority_of(unit) > Priority.FREE,
-            )
+        return self.succeed("{} count as soldiers", enlist_spare_workers(self, settings.keep))
+
+
+def enlist_spare_workers(node: Commander, keep: int) -> int:
+    roster, squads = node.roster, node.squads
+    doing, standby = node.orders.doing, node.orders.standing.standby
+    away = {id for wave in squads.of_kind("wave", "active", "returning") for id in wave.units}
+    at_home = [u for u in roster.workers if u.order not in BUILDING and u.id not in away]
+    at_home.sort(
+        key=lambda unit: (
+            doing[unit.id] != "gather",
+            unit.id in standby or squads.priority_of(unit) > Priority.FREE,
         )
-        kept = {unit.id for unit in at_home[: settings.keep]}
-        kept |= {unit.id for unit in roster.workers if unit.order in BUILDING}
-        spare = [unit for unit in roster.workers if unit.id not in kept]
-        roster.soldiers += spare
-        roster.workers = [unit for unit in roster.workers if unit.id in kept]
-        roster.kept_workers = settings.keep
-        return self.succeed("{} count as soldiers", len(spare))
+    )
+    kept = {unit.id for unit in at_home[:keep]}
+    kept |= {unit.id for unit in roster.workers if unit.order in BUILDING}
+    spare = [unit for unit in roster.workers if unit.id not in kept]
+    roster.soldiers += spare
+    roster.workers = [unit for unit in roster.workers if unit.id in kept]
+    roster.kept_workers = keep
+    return len(spare)
 
 
 class ArmyWeights(_Training):

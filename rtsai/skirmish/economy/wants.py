@@ -10,6 +10,7 @@ from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, Spot, centre, distance
 from rtsai.core.settings import setting
 from rtsai.skirmish.command.ledger import LEDGER
+from rtsai.skirmish.economy.prices import Takings
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import PLACES, PlanLeaf
@@ -119,18 +120,21 @@ class Books:
     projects: list[Project] = Factory(list)
     income: dict[str, float] = Factory(dict)
     """A second's, as measured lately."""
+    takings: dict[str, Takings] = Factory(dict)
     left: dict[str, float] = Factory(dict)
     """The stock at the end of the last think."""
     spare: dict[str, float] = Factory(dict)
     """The part of it that no want was saving."""
     demand: dict[str, float] = Factory(dict)
-    """What the open wants have lacked of each item lately."""
+    """The share of the gatherers that the open wants call for, by item."""
     short: set[str] = Factory(set)
     """The items that held up a want at the last think."""
     lacking: list[str] = Factory(list)
     """The items that the wants lacked at the last think, that of the first want first."""
     needed: set[str] = Factory(set)
     """The buildings for want of which something could not be made then."""
+    free_at: dict[int, float] = Factory(dict)
+    """When each building that takes one order at a time should have finished it."""
     on_demand: set[str] = Factory(set)
     """The types that have been built for a need, such as houses."""
 

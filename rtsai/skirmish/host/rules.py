@@ -101,7 +101,14 @@ class Rules:
             for kind in catalogue.types
             if kind.dps or self.healing[kind.id] or _spells(kind) or kind.detects
         )
+        self.farmsteads = tuple(kind.id for kind in catalogue.types if kind.yields)
+        self.towers = tuple(id for id in catalogue.ids("building") if self.types[id].dps)
+        crops = {kind.yields for kind in catalogue.types}
+        gathered = {item for id in self.soldiers for item in self.types[id].gathers}
+        self.unfarmed = tuple(item for item in self.items if item in gathered - crops)
+        """The items that soldiers can gather and that no farm yields."""
         self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
+        self.givers = cache(self._givers)
         self.of_race = cache(catalogue.of_race)
         self.figures = lru_cache(32)(self._figures_with)
         """The `Figures` of a faction that has researched a frozenset of technologies."""
@@ -120,9 +127,10 @@ class Rules:
                 self._upgrades.setdefault(earlier, []).append(kind.id)
         new = (kind for kind in catalogue.types if self.makers[kind.id] and not kind.upgrade_of)
         self._cheapest_first = sorted(new, key=lambda kind: self.prices[kind.id])
+        self.supply_units = [k.id for k in catalogue.types if k.provides and k.role in UNITS]
         self.earners = [kind for kind in self._cheapest_first if kind.income]
         """What can be made that has an `income`, the cheapest first."""
-        self.supply_units = [k.id for k in catalogue.types if k.provides and k.role in UNITS]
+        self.drop_sites = [k for k in self._cheapest_first if k.accepts and k.id in self.buildings]
         self._houses = [kind for kind in self._cheapest_first if kind.provides > kind.supply]
         # A group's fighting power grows with the square of this sum, as Lanchester has it. Reach
         # counts for more than hit points and damage say, since more units strike at once.
@@ -179,7 +187,7 @@ class Rules:
             return self._houses
         return [kind for id in self.named(named) if (kind := self.types[id]).provides]
 
-    def givers(self, capacity: str) -> list[EntityType]:
+    def _givers(self, capacity: str) -> list[EntityType]:
         """What can be made to add a capacity, the cheapest for what it adds first."""
         kinds = (
             k for k in self._cheapest_first if k.gives.get(capacity, 0) > k.needs.get(capacity, 0)

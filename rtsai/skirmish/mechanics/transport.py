@@ -116,14 +116,19 @@ class AllowCrossings(Commander):
 
     @frozen
     class Settings:
-        type: str = setting("The transport, or a tag.", names="unit")
+        type: str | None = setting(
+            "The transport, or a tag. By default, any.", default=None, names="unit"
+        )
 
     settings: Settings
 
     def act(self) -> bool:
         rules, view, chart = self.rules, self.view, self.ground.chart
         own = rules.of_race(view.faction.race)
-        types = [id for id in rules.named(self.settings.type, *UNITS) if id in own]
+        named = self.settings.type
+        types = [
+            id for id in (rules.named(named, *UNITS) if named else rules.soldiers) if id in own
+        ]
         if not (types := [id for id in types if rules.types[id].carries]) or chart is None:
             return self.fail("this map has no water" if types else "its race has no such transport")
         self.ground.transports = [rules.types[id] for id in types]

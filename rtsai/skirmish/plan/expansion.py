@@ -131,7 +131,9 @@ def blueprint_of(variants: VariedPlans, resolver: Resolver) -> Blueprint:
 
     def resolved(own: Plan, skipped: int = 0) -> list[Blueprint]:
         document = _document(
-            {"": evolve(own, triggers={}, openings=(), stances=())}, taken, skipped
+            {"": evolve(own, triggers={}, skill=1.0, never=(), openings=(), stances=())},
+            taken,
+            skipped,
         )
         subtrees = evolve(resolver.subtrees, values=0)
         if own.trees is not plan.trees:  # Their squads have been scaled.

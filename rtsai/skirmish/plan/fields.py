@@ -32,6 +32,7 @@ from rtsai.skirmish.plan.parts import (
 )
 from rtsai.skirmish.settings import Conditions, conditions, counted, listed, not_blank
 from rtsai.skirmish.tree.document import STYLE, SquadPlan, TreeNode
+from rtsai.skirmish.tree.handicap import Handicap
 from rtsai.skirmish.view.places import BUILT_IN_PLACES, Place
 
 COLLECTION = "rts_ai_plans"
@@ -43,6 +44,8 @@ FIXED = (
     "scale",
     "add",
     "think",
+    "skill",
+    "never",
     "openings",
     "stances",
     "places",
@@ -82,6 +85,8 @@ class Plan:
     trees: dict[str, Any] = listed(
         "Subtrees by name. One with the name of a stock subtree takes its place.", factory=dict
     )
+    skill: Share = like(Handicap.Settings, "skill")
+    never: tuple[str, ...] = like(Handicap.Settings, "never")
     workers: int = counted("How many workers to keep.")
     gather: dict[str, Share] = listed(
         "Each item's share of the workers. The first item takes what is left over.",

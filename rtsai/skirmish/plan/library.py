@@ -34,6 +34,9 @@ from rtsai.skirmish.tree.resolving import Resolver
 from rtsai.skirmish.tree.scope import Scope
 from rtsai.skirmish.tree.subtrees import uses_in
 
+AUTO = "auto.yaml"
+"""The plan that comes with every engine."""
+
 
 def load_plans(
     *paths: str | PathLike[str] | TextFile,
@@ -75,7 +78,7 @@ def shipped_plans(folder: str = "") -> list[Plan]:
 @cache
 def shipped_library(folder: str = "") -> tuple[Plan | Layer, ...]:
     """Those plans, and the layers that come with them."""
-    return tuple(load_plans(shipped(folder), bases=()))
+    return tuple(load_plans(shipped(folder), *[shipped(AUTO)] * bool(folder), bases=()))
 
 
 def whole_plans(library: Iterable[Plan | Layer]) -> list[Plan]:

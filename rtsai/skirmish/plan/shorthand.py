@@ -123,7 +123,9 @@ def parts(w: Writer, of: Callable[[Part], list[Located]]) -> Iterator[tuple[str,
 
 
 def choosing(plan: Plan, w: Writer) -> Nodes:
-    """What comes before the tree: the triggers, and the choice of an opening and a stance."""
+    """What comes before the tree: a handicap, the triggers, and the choice of the variants."""
+    if plan.skill < 1 or plan.never:
+        yield w.use("never" if plan.never else "skill", "Handicap", **w.fields("skill", "never"))
     for name in sorted(plan.triggers):
         when = locate(plain(plan.triggers[name]), plan.origin.at("triggers", name))
         yield w.use(("triggers", name), "Trigger", name=name, when=when)

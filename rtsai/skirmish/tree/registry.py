@@ -42,6 +42,7 @@ from rtsai.skirmish.economy import (
     units,
     wants,
 )
+from rtsai.skirmish.forecast import greed, investing, looking, mix, timing, upkeep
 from rtsai.skirmish.mechanics import (
     abilities,
     cancelling,
@@ -60,7 +61,7 @@ from rtsai.skirmish.mechanics import (
     walls,
 )
 from rtsai.skirmish.nodes import SQUAD, Blueprint, PlanNode, Subtree, Variable
-from rtsai.skirmish.tree import signals, variants
+from rtsai.skirmish.tree import handicap, signals, variants
 from rtsai.skirmish.tree.game_nodes import GameNode
 from rtsai.skirmish.tree.squads import GamesSquads
 
@@ -131,13 +132,14 @@ def _registered(group: str, *modules: ModuleType) -> dict[str, NodeType]:
 
 GAMES = "the game's own"
 BUILT_IN: Mapping[str, NodeType] = {
-    **_registered("signals", signals, variants),
+    **_registered("signals", signals, variants, handicap),
     **_registered("economy", wants, units, build_order, needs, gathering, construction, producer),
     "GamesSquads": _described("GamesSquads", GamesSquads, "squads", GamesSquads),
     **_registered("squads", tasks, marching, scouting, reserve),
     **_registered("attack", attack, targets, waves, finishing),
     **_registered("defence", alarms, defence, allies),
     **_registered("tactics", tactics, distractions, splash),
+    **_registered("forecast", looking, greed, mix, investing, upkeep, timing),
     **_registered("abilities", abilities, effects),
     **_registered("water", transport, overseas, crossings),
     **_registered("mechanics", capacities, income, raids, points, stealth),

@@ -12,7 +12,7 @@ from rtsai.testing import HostConformance
 def test_the_shipped_plans_fit_the_catalogue_without_a_warning():
     plans = shipped_plans(ENGINE.plans)
     warnings = {plan.id: check_plan(plan, ENGINE.catalogue(None))[1] for plan in plans}
-    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": []}
+    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": [], "auto": []}
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ SENDING = "connect,sendto,sendmsg,sendmmsg"
 def test_the_four_plans_suit_the_game_without_a_warning(rules):
     plans = shipped_plans(ENGINE.plans)
     warnings = {plan.id: check_plan(plan, rules.catalogue)[1] for plan in plans}
-    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": []}
+    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": [], "auto": []}
 
 
 def test_the_manual_names_types_that_exist(rules):

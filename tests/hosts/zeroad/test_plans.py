@@ -25,7 +25,7 @@ PAGE = (Path(__file__).parents[3] / "docs" / "0ad.md").read_text("utf-8")
 def test_the_four_plans_suit_the_game_without_a_warning():
     catalogue = ENGINE.catalogue(None)
     warnings = {plan.id: check_plan(plan, catalogue)[1] for plan in shipped_plans(ENGINE.plans)}
-    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": []}
+    assert warnings == {"easy": [], "normal": [], "hard": [], "expert": [], "auto": []}
 
 
 def test_the_manual_names_types_that_exist():

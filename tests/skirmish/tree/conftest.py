@@ -1,6 +1,5 @@
 """Matches in which p1 plays a tree that is written as YAML."""
 
-import json
 from textwrap import dedent
 
 import pytest
@@ -40,17 +39,3 @@ def playing(stage, written):
         return game
 
     return playing
-
-
-@pytest.fixture(scope="session")
-def through_lua():
-    """Its JSON keeps no order of keys and 14 digits, and takes an empty table for a mapping."""
-
-    def convert(data):
-        if isinstance(data, dict):
-            return {key: convert(data[key]) for key in sorted(data, reverse=True)}
-        if isinstance(data, list):
-            return [*map(convert, data)] or {}
-        return float(f"{data:.14g}") if isinstance(data, float) else data
-
-    return lambda save: convert(json.loads(json.dumps(save)))

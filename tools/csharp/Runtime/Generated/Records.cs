@@ -977,6 +977,23 @@ namespace Rtsai
         internal override string EventName => "rts.ai.trigger";
     }
 
+    /// <summary>It says how many soldiers it expects to have when <c>due</c>, and the most that enemies
+    /// could.</summary>
+    [Preserve] public sealed partial class ForecastEvent : OpponentEvent
+    {
+        [Preserve, JsonProperty("faction")] public string Faction { get; set; }
+
+        [Preserve, JsonProperty("at")] public double At { get; set; }
+
+        [Preserve, JsonProperty("due")] public double Due { get; set; }
+
+        [Preserve, JsonProperty("soldiers")] public double Soldiers { get; set; }
+
+        [Preserve, JsonProperty("enemy")] public double Enemy { get; set; }
+
+        internal override string EventName => "rts.ai.forecast";
+    }
+
     /// <summary>A think has ended.</summary>
     [Preserve] public sealed partial class ThinkEvent : OpponentEvent
     {

@@ -1,0 +1,54 @@
+# Plays any game by looking ahead. It names no type, and holds no number of any one game.
+# `{extends: auto, skill: 40%}` is a weaker one, and `never: [tank]` bans types.
+id: auto
+name: Auto
+think: 0.5
+
+trees:
+  Temper:  # A layer can replace this with one that has `caution`, `boldness` or `variety`.
+    use: LookAhead
+
+tree:
+  each:
+    - use: Temper
+    - {use: RallyPoint, with: {at: {forward: 0%}}}
+    - use: AllowCrossings
+    - use: SupplyAhead
+    - use: ChooseWorkers
+    - squad:
+        name: Defence
+        muster: {use: DefendReaction, with: {ratio: 3, odds: 1.1, workersFight: true, recall: true}}
+        do: {use: Defend}
+
+    - name: EconomyBranch
+      each:
+        - use: Rebuild
+        - sequence: [use: WantTransports, use: Settle]
+        - use: Gather
+        - use: Evacuate
+        - {cooldown: 4, each: {when: map.open == false, use: Breach}}
+        - use: ChooseFarms
+        - use: ChooseDropSites
+
+    - name: Investments
+      each: [use: ChooseProducers, use: ClaimIncome, use: Fortify, use: Expand, use: ChooseResearch]
+    - use: ChooseArmy
+
+    - squad:
+        name: Scouts
+        muster: {use: SendScouts, with: {when: forecast.age > 15%, every: 1}}
+        do: {use: Explore, with: {baseOnly: true}}
+    - retreat: 0.8
+      assemble: 15
+      retarget: 30
+      squad:
+        name: Wave
+        muster: {sequence: [use: ChanceGate, use: Depart]}
+        do: {use: Wave}
+    - squad: {name: Harassers, muster: {use: Harass}, do: {use: StrikeTarget}}
+
+    - {use: Produce, with: {queued: 1, crews: true}}
+    - use: Rally
+    - use: Crossings
+    - cast: true
+    - use: Tactics

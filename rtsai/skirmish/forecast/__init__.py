@@ -1,0 +1,1 @@
+"""Looking ahead: what each side could have soon, and the nodes that choose by that."""
