@@ -28,7 +28,16 @@ from rtsai.skirmish.tree.registry import BUILT_IN, VERBS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = ["plans.md", "stronger-plans.md", "trees.md", "campaigns.md", "layers.md", "arms.md"]
+GUIDES = [
+    "auto.md",
+    "plans.md",
+    "stronger-plans.md",
+    "trees.md",
+    "campaigns.md",
+    "layers.md",
+    "arms.md",
+    "mechanics.md",
+]
 WARBAND = ROOT / "docs" / "examples" / "warband.yaml"
 
 

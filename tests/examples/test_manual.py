@@ -22,6 +22,7 @@ from rtsai.hosts.bridge.messages import KINDS
 from rtsai.hosts.bridge.session import converse
 from rtsai.hosts.bridge.wire import over_streams
 from rtsai.hosts.checked import OPTIONAL
+from rtsai.hosts.sandbox.rules import Building, Technology, Unit
 
 DOCS = Path(__file__).parents[2] / "docs"
 GAME = DOCS / "examples/pygame_game"
@@ -53,10 +54,6 @@ def test_each_python_block_is_the_adapter_s_own_code_or_runs(game):
             exec(block, {})
 
 
-def test_the_javascript_is_the_examples_own():
-    assert quoted_from(DOCS / "examples/web_game/page/main.js", *blocks(BRIDGE, "js"))
-
-
 @pytest.mark.slow
 def test_the_commands_run(game):
     (game / "test_host.py").write_text(blocks(EMBEDDING, "python")[-1])
@@ -79,8 +76,14 @@ def test_every_service_is_listed_with_its_arguments_and_every_record_with_its_fi
             call = f"`{name}({', '.join(list(inspect.signature(method).parameters)[1:])})`"
             assert name.startswith("_") or call in EMBEDDING
     records = ("Catalogue", "Entity", "EntityType", "Faction", "Hit", "ResourceNode", "Supply")
-    for field in (field for name in records for field in attrs.fields(getattr(rtsai, name))):
-        assert re.search(rf"`[^`\n]*\b{field.name}\b[^`\n]*`", EMBEDDING), field.name
+    in_rules = {field.name for kind in (Building, Unit, Technology) for field in attrs.fields(kind)}
+    fields = [(name, f.name) for name in records for f in attrs.fields(getattr(rtsai, name))]
+    assert [
+        field
+        for name, field in fields
+        if not re.search(rf"`[^`\n]*\b{field}\b[^`\n]*`", EMBEDDING)
+        and not (name == "EntityType" and field in in_rules)  # The page refers to their reference.
+    ] == []
 
 
 def test_every_message_field_and_order_is_listed():

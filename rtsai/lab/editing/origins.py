@@ -43,6 +43,8 @@ _FIELDS = {
     "No waves": "waves strikes",
     "WaveGate": "waves every growth wavesAfter waveCap",
     "StrikeGate": "strikes.# waveCap",
+    "Finish": "waves strikes",
+    "FinishGate": "wavesAfter",
     "Produce": "batch builders",
     "Cast": "abilities",
     "Tactics": "tactics reflex ordersAMinute",

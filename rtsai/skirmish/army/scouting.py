@@ -162,8 +162,8 @@ class SendScouts(Commander):
             resting = _LOOKED in self.state.pauses or not self.state.record(Intel).unseen
         if resting or self.variables.unmet(settings.when):
             return []
-        rules, free = self.rules, self.squads.free(self.view.units, Priority.GATHERING)
-        spare = [unit for unit in free if not self._is_needed(unit)]
+        rules, able = self.rules, self.squads.free(self.view.units, Priority.GATHERING)
+        spare = [unit for unit in able if not self._is_needed(unit)]
         types = rules.named(settings.unit) if settings.unit else self._quickest(scouts or spare)
         spare.sort(key=lambda unit: rules.price(unit.type) * bool(unit.item))
         return [unit for unit in scouts + spare if unit.type in types][: settings.count]

@@ -212,9 +212,9 @@ class FindTarget(Commander):
         if not least or party.area:
             return False
         waves = self.squads.members(*self.squads.of_kind("wave", "active"))
-        if waves and not party.choosy:  # They would be alone on the road.
-            if self.odds.on_the_way(party.units, party.origin, aim, waves) < least * MARGIN:
-                return True
+        alone = waves and not party.choosy  # On the road, behind the others.
+        if alone and self.odds.on_the_way(party.units, party.origin, aim, waves) < least * MARGIN:
+            return True
         army = list({unit.id: unit for unit in waves + party.units}.values())
         return self.odds.of_attack(army, party.origin, aim) < least * MARGIN
 

@@ -285,5 +285,7 @@ class Produce(PlanBranch):
                 if barrier := self.ledger.barrier(kind):
                     books.needed.update(barrier.missing)
                 else:
-                    lacking |= {item: None for item, n in kind.cost.items() if n > stock.get(item, 0)}
+                    lacking |= {
+                        item: None for item, n in kind.cost.items() if n > stock.get(item, 0)
+                    }
         books.lacking = list(lacking)

@@ -110,6 +110,11 @@ class Odds:
         return max(self._attacks, key=self._attacks.__getitem__)
 
     @lazy
+    def enemy_army(self) -> dict[str, float]:
+        """The soldiers of all enemies, by type."""
+        return self._army_of(tuple(rival.id for rival in self._view.rivals))
+
+    @lazy
     def at_home(self) -> float:
         """Of its soldiers and towers, and its allies' soldiers, against the strongest team's."""
         view = self._view

@@ -45,8 +45,8 @@ def test_what_it_expects_of_its_army_comes_true():
     told = []
     ai.on("rts.ai.forecast", told.append)
     game.run_until(200, ai.update)
-    game.run_until(told[-1]["due"], ai.update)
-    forecast = next(each for each in told if each["due"] <= game.clock() < each["due"] + 1)
+    forecast = told[-1]
+    game.run_until(forecast["due"], ai.update)
     assert count(game, "soldier", "archer", "knight") == pytest.approx(
         forecast["soldiers"], rel=0.3
     )
