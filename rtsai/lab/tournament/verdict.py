@@ -1,5 +1,7 @@
 """Who leads a tournament, and whether its games prove it."""
 
+from itertools import combinations
+from math import comb
 from typing import Any
 
 from rtsai.lab.match.account import counted
@@ -27,14 +29,14 @@ def _of_the_players(standings: dict[str, Any]) -> str:
         games = f"{counted(distinct, 'distinct game')} of {len(standings['games'])}"
     if not others:
         return f"{name} played only itself, so nobody leads."
-    if level := [row["player"] for row in others if row["rating"] == leader["rating"]]:
-        return f"Nobody leads after {games}: {_listed([name, *level])} are level."
     least = {}
     for pair in standings["pairs"]:
         if pair["player"] == name:
             least[pair["opponent"]] = pair["interval"][0]
         elif pair["opponent"] == name:
             least[pair["player"]] = 1 - pair["interval"][1]
+    if level := [row["player"] for row in others if row["rating"] == leader["rating"]]:
+        return f"Nobody leads after {games}: {_of_equals([name, *level], standings)}."
     rivals = [row["player"] for row in others]
     doubts = []
     if close := [rival for rival in rivals if rival in least and least[rival] <= 0.5]:
@@ -45,6 +47,17 @@ def _of_the_players(standings: dict[str, Any]) -> str:
         return f"{name} leads, but that is not proved by {games}: {', and '.join(doubts)}."
     sure = f"{standings['confidence']:.0%} confidence"
     return f"{name} leads, and the {games} prove it: it beats {_listed(rivals)} with {sure}."
+
+
+def _of_equals(names: list[str], standings: dict[str, Any]) -> str:
+    """The same results against others do not make two players level with each other."""
+    met = [{pair["player"], pair["opponent"]} for pair in standings["pairs"]]
+    unmet = [list(two) for two in combinations(names, 2) if set(two) not in met]
+    if not unmet:
+        return f"{_listed(names)} are level"
+    some = len(unmet) < comb(len(names), 2)
+    who = ", and ".join(map(_listed, unmet)) if some else "they"
+    return f"{_listed(names)} have the same rating, but {who} never met"
 
 
 def _listed(names: list[str]) -> str:

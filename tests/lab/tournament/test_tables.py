@@ -40,6 +40,18 @@ def test_the_page_shows_every_pair_and_game_and_names_stay_text(table, tmp_path,
     assert page.get_by_role("cell", name="rtsai play").count() == 12
 
 
+@pytest.mark.slow
+def test_the_keyboard_alone_copies_a_games_command(table, tmp_path, open_page):
+    write_html(tmp_path / "table.html", table)
+    page = open_page(tmp_path / "table.html")
+    for key in ("Tab", "Tab", "Tab", "Enter"):  # The theme's button comes first.
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Copied").wait_for()
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.press("ControlOrMeta+v")
+    assert page.input_value("textarea") == table["games"][1]["replay"]
+
+
 def played(names, winner_of, games=20, against=(), maps=(None,), varied=True):
     """`winner_of(game)` gives the label of its winner, or None for a draw."""
     terms = Terms(Players(Sources()), maps)
@@ -83,6 +95,14 @@ def first_by_name(game):
             " it may be no better than b.",
         ),
         ((["a", "b"], lambda game: None), "Nobody leads after 20 games: a and b are level."),
+        (
+            (["a", "b"], first_by_name, 20, ["c"]),
+            "Nobody leads after 40 games: a and b have the same rating, but they never met.",
+        ),
+        (
+            (["a", "b"], lambda game: None, 20, ["c"]),
+            "Nobody leads after 40 games: a, c and b have the same rating, but a and b never met.",
+        ),
     ],
 )
 def test_the_verdict_says_who_leads_and_whether_that_is_proved(table, sentence):
