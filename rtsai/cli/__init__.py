@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from rtsai.cli import (
+    balance,
     demo,
     documents,
     draft,
@@ -43,6 +44,7 @@ for _command in (
     test.test,
     stress.stress,
     tournament.tournament,
+    balance.balance,
     tune.tune,
     draft.draft,
     probe.probe,

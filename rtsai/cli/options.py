@@ -92,6 +92,9 @@ Report = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE.html", help="Write a page that works offline."),
 ]
+Csv = Annotated[
+    Path | None, typer.Option("--csv", metavar="FILE.csv", help="Write it for a spreadsheet.")
+]
 Force = Annotated[bool, typer.Option("--force", help=FORCE_HELP)]
 
 SearchGames = Annotated[

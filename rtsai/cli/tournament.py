@@ -1,18 +1,12 @@
 """`rtsai tournament`."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Table as RichTable
-from rich.text import Text
 
 from rtsai.cli import options
-from rtsai.cli.games import Running
-from rtsai.cli.output import AsJson, answer, hushed, printable, say
+from rtsai.cli.games import Running, say_table
+from rtsai.cli.output import AsJson, answer, hushed, say
 from rtsai.hosts.engines import DEFAULT_HOST
 from rtsai.lab.match.players import Sources
 from rtsai.lab.outputs import TOURNAMENT_REPORT, TOURNAMENT_SHEET
@@ -22,7 +16,6 @@ from rtsai.lab.tournament.schedule import Terms, schedule
 from rtsai.lab.tournament.standings import standings
 from rtsai.lab.tournament.tables import (
     Standings,
-    Table,
     games_table,
     in_words,
     tables,
@@ -30,8 +23,6 @@ from rtsai.lab.tournament.tables import (
     write_html,
 )
 from rtsai.lab.tournament.verdict import verdict
-
-UNBOUNDED_COLUMNS = 10_000
 
 
 def tournament(
@@ -57,9 +48,7 @@ def tournament(
     results: options.Stored = None,
     patience: options.Patience = PATIENCE_SECONDS,
     report: options.Report = None,
-    csv: Annotated[
-        Path | None, typer.Option("--csv", metavar="FILE.csv", help="Write it for a spreadsheet.")
-    ] = None,
+    csv: options.Csv = None,
     listed: Annotated[
         bool, typer.Option("--list", help="Print each game with the command that replays it.")
     ] = False,
@@ -97,28 +86,11 @@ def tournament(
 
 def _show(standings: Standings, listed: bool) -> None:
     for table in tables(standings):
-        _print(table)
+        say_table(table)
     say(verdict(standings))
     say(f"The first seat scores {in_words(standings['firstSeat'])}.")
     if listed:
         say()
-        _print(games_table(standings))
+        say_table(games_table(standings))
     else:
         say(f"To replay the first game (--list gives them all): {standings['games'][0]['replay']}")
-
-
-def _print(table: Table) -> None:
-    def text(cell: str) -> Text:
-        return Text(printable(cell, sys.stdout))
-
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in table.names:
-        shown.add_column(text(heading))
-    for heading in table.figures:
-        shown.add_column(text(heading), justify="right")
-    for row in table.rows:
-        shown.add_row(*map(text, row))
-    say(table.title)
-    # A line that wraps can still be read and copied; one that Rich has cut to fit cannot.
-    Console(width=UNBOUNDED_COLUMNS).print(shown)
-    say()

@@ -116,6 +116,8 @@ DEMO_REPORT = Kind(
 )
 TOURNAMENT_REPORT = Kind("a tournament's report", _begins(_PAGE + "<title>Tournament on "))
 TOURNAMENT_SHEET = Kind("a tournament's sheet", _begins("kind,player,opponent,map,seat,seed,"))
+BALANCE_REPORT = Kind("a report on balance", _begins(_PAGE + "<title>Balance of "))
+BALANCE_SHEET = Kind("a sheet on balance", _begins("kind,subject,against,map,is,"))
 TREE_PICTURE = Kind(
     "a picture of a tree",
     _begins(

@@ -14,7 +14,7 @@ from rtsai.core.files import write_whole
 from rtsai.core.scalars import clock
 
 _FRAME = Path(__file__).parent / "frame"
-_SCRIPTS = ("frame.js", "player.js", "tree.js", "chart.js", "choices.js")
+_FILES = ("frame.css", "frame.js", "player.js", "tree.js", "chart.js", "choices.js")
 
 
 def write_page(path: Path, template: Path, data: object = None, **context: Any) -> None:
@@ -24,14 +24,17 @@ def write_page(path: Path, template: Path, data: object = None, **context: Any) 
 def render_page(template: Path, data: object, shared: Sequence[Path] = (), **context: Any) -> str:
     """`NAME.html.jinja`, which extends `frame.html.jinja`, filled in from `context`.
 
-    The `shared` scripts go into the page, and then the files `NAME*.css` and `NAME*.js` beside the
-    template, in the order of their names. The scripts share one scope with the frame's, in which
-    `data` is the JSON value given here.
+    The `shared` styles and scripts go into the page, and then the files `NAME*.css` and `NAME*.js`
+    beside the template, in the order of their names. The scripts share one scope with the frame's,
+    in which `data` is the JSON value given here.
     """
     name = template.name.partition(".")[0]
-    styles = [_FRAME / "frame.css", *sorted(template.parent.glob(f"{name}*.css"))]
-    scripts = [_FRAME / file for file in _SCRIPTS]
-    scripts += [*shared, *sorted(template.parent.glob(f"{name}*.js"))]
+    files = [
+        *(_FRAME / file for file in _FILES),
+        *shared,
+        *sorted(template.parent.glob(f"{name}*")),
+    ]
+    styles, scripts = ([file for file in files if file.suffix == end] for end in (".css", ".js"))
     templates = Environment(
         loader=FileSystemLoader([template.parent, _FRAME]),
         autoescape=True,

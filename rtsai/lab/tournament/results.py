@@ -130,7 +130,7 @@ def key_of(job: Job) -> str:
     players = tuple(evolve(player, label="", source="") for player in job.fixture.players)
     fixture = evolve(job.fixture, players=players)
     staged = [] if job.happen is None else [job.happen]
-    return digest([fixture.text(), job.minutes, job.judged, *staged])
+    return digest([fixture.text(), job.minutes, job.judged, *staged, *["counted"] * job.counted])
 
 
 def _opening(kind: str) -> bytes:

@@ -14,7 +14,7 @@ from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Match, Player
 from rtsai.lab.tournament.pool import GameFailed, Runner
 from rtsai.lab.tournament.results import Results
-from rtsai.lab.tournament.scores import Tally, tally
+from rtsai.lab.tournament.scores import Interval, Tally, tally
 from rtsai.lab.tournament.worker import Job, Outcome
 
 MAX_GAMES = 100_000
@@ -47,8 +47,8 @@ class Game:
 Played = tuple[Game, Outcome]
 
 
-def tally_of(played: Sequence[Played]) -> Tally:
-    return tally(starmap(Game.score, played), starmap(Game.course, played))
+def tally_of(played: Sequence[Played], bounds: Interval | None = None) -> Tally:
+    return tally(starmap(Game.score, played), starmap(Game.course, played), bounds)
 
 
 @frozen
@@ -136,6 +136,8 @@ class Referee:
     runner: Runner
     results: Results
     advance: Callable[[int], None] = lambda _games: None
+    expect: Callable[[int], None] = lambda _games: None
+    """Is told how many games there will be in all, by a run that learns that as it goes."""
 
     def outcomes(self, games: Sequence[Game]) -> list[Outcome]:
         return self.play([game.job for game in games])
@@ -151,7 +153,7 @@ class Referee:
                 self.advance(1)
         except GameFailed as failure:
             job = jobs[missing[failure.number]]
-            if job.happen is not None:
+            if job.happen is not None or not all(each.source for each in job.fixture.players):
                 raise RtsaiError(f"{failure}, in the match of seed {job.fixture.seed}") from failure
             first, second = job.fixture.players
             replay = self.terms.replay(Game(first, second, 0, job))

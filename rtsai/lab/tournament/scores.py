@@ -1,7 +1,7 @@
 """A score over some games, and how sure it is."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from statistics import fmean
 from typing import Any
 
@@ -10,13 +10,19 @@ HALVINGS = 30
 NEGLIGIBLE = 1e-12
 
 Tally = dict[str, Any]
+Interval = Callable[[float, int], tuple[float, float]]
 
 
-def tally(scores: Iterable[float], courses: Iterable[Hashable] | None = None) -> Tally:
+def tally(
+    scores: Iterable[float],
+    courses: Iterable[Hashable] | None = None,
+    bounds: Interval | None = None,
+) -> Tally:
     """Games with the same course are one game played again, and add nothing to the interval."""
     each = list(scores)
     distinct = set(zip(range(len(each)) if courses is None else courses, each, strict=True))
-    score, (low, high) = fmean(each), interval(sum(s for _, s in distinct), len(distinct))
+    score = fmean(each)
+    low, high = (bounds or interval)(sum(s for _, s in distinct), len(distinct))
     return {
         "games": len(each),
         "distinct": len(distinct),
@@ -35,6 +41,28 @@ def interval(points: float, games: int) -> tuple[float, float]:
     An odd half point counts against each end, so that draws only make it cautious.
     """
     return _least(math.floor(points), games), 1 - _least(math.floor(games - points), games)
+
+
+def running_interval(points: float, games: int, questions: int = 1) -> tuple[float, float]:
+    """One that holds for so many questions at once, however the scores decide when to stop playing.
+
+    It is Robbins' confidence sequence: the chances that explain the games nearly as well as the
+    mean of all chances does, under Jeffreys' prior.
+    """
+
+    def least(wins: float) -> float:
+        losses, low, high = games - wins, 0.0, wins / games
+        mean = math.lgamma(wins + 0.5) + math.lgamma(losses + 0.5) - math.lgamma(games + 1)
+        needed = mean + math.log((1 - CONFIDENCE) / questions / math.pi)
+        for _ in range(HALVINGS if wins else 0):
+            chance = (low + high) / 2
+            if wins * math.log(chance) + losses * math.log1p(-chance) < needed:
+                low = chance
+            else:
+                high = chance
+        return low
+
+    return least(points), 1 - least(games - points)
 
 
 def _least(wins: int, games: int) -> float:

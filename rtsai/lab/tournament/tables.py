@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ CSV_COLUMNS = (
     *("games", "wins", "draws", "losses", "score", "low", "high", "rating", "seconds", "replay"),
     *("distinct", "race", "opponentRace"),
 )
+STYLE = Path(__file__).with_name("tournament.css")
 FORMULA_MARKS = ("=", "+", "-", "@")
 RESULTS = {1: "win", 0.5: "draw", 0: "loss"}
 
@@ -89,13 +90,17 @@ def in_words(tally: Tally) -> str:
 
 
 def write_csv(path: Path, standings: Standings) -> None:
+    write_sheet(path, CSV_COLUMNS, _records(standings))
+
+
+def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> None:
     """One sheet, in which the column `kind` says what a row is."""
     text = io.StringIO()
-    sheet = csv.DictWriter(text, CSV_COLUMNS, extrasaction="ignore")
+    sheet = csv.DictWriter(text, columns, extrasaction="ignore")
     sheet.writeheader()
-    for row in _records(standings):
-        row |= zip(("low", "high"), row.get("interval", ()), strict=False)
-        sheet.writerow({column: _as_text(value) for column, value in row.items()})
+    for row in rows:
+        cells = row | dict(zip(("low", "high"), row.get("interval", ()), strict=False))
+        sheet.writerow({column: _as_text(value) for column, value in cells.items()})
     # Excel reads a CSV file as UTF-8 only if it has the mark.
     write_whole(path, text.getvalue().encode("utf-8-sig", errors="replace"))
 

@@ -40,13 +40,13 @@ def _of_the_players(standings: dict[str, Any]) -> str:
     rivals = [row["player"] for row in others]
     doubts = []
     if close := [rival for rival in rivals if rival in least and least[rival] <= 0.5]:
-        doubts.append(f"it may be no better than {_listed(close)}")
+        doubts.append(f"it may be no better than {listed(close)}")
     if unmet := [rival for rival in rivals if rival not in least]:
-        doubts.append(f"it has not played {_listed(unmet)}")
+        doubts.append(f"it has not played {listed(unmet)}")
     if doubts:
         return f"{name} leads, but that is not proved by {games}: {', and '.join(doubts)}."
     sure = f"{standings['confidence']:.0%} confidence"
-    return f"{name} leads, and the {games} prove it: it beats {_listed(rivals)} with {sure}."
+    return f"{name} leads, and the {games} prove it: it beats {listed(rivals)} with {sure}."
 
 
 def _of_equals(names: list[str], standings: dict[str, Any]) -> str:
@@ -54,11 +54,11 @@ def _of_equals(names: list[str], standings: dict[str, Any]) -> str:
     met = [{pair["player"], pair["opponent"]} for pair in standings["pairs"]]
     unmet = [list(two) for two in combinations(names, 2) if set(two) not in met]
     if not unmet:
-        return f"{_listed(names)} are level"
+        return f"{listed(names)} are level"
     some = len(unmet) < comb(len(names), 2)
-    who = ", and ".join(map(_listed, unmet)) if some else "they"
-    return f"{_listed(names)} have the same rating, but {who} never met"
+    who = ", and ".join(map(listed, unmet)) if some else "they"
+    return f"{listed(names)} have the same rating, but {who} never met"
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

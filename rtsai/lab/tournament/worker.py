@@ -28,6 +28,7 @@ from rtsai.lab.plan_tests.fields import Happening
 from rtsai.lab.plan_tests.world import World
 from rtsai.lab.report.recorder import Recorder
 from rtsai.lab.report.symptoms.signs import SYMPTOMS
+from rtsai.lab.tournament.census import Census, Record
 from rtsai.lab.tournament.code import Code, Loads
 from rtsai.lab.tournament.judge import Judge
 
@@ -44,6 +45,8 @@ class Job:
     """Whether it stops once it is decided, as a search's games do."""
     happen: tuple[Happening, ...] | None = None
     """With these, even none, they are done to the game, and its first seat is watched."""
+    counted: bool = False
+    """Whether a census is taken."""
 
 
 @frozen
@@ -72,6 +75,7 @@ class Outcome:
     code: dict[str, str] = field(factory=dict)
     """The marks of the code that played it."""
     symptoms: tuple[Shown, ...] = setting("For a game that was watched.", default=())
+    records: tuple[Record, ...] = setting("Each seat's, for a game that was counted.", default=())
 
 
 def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) -> Outcome:
@@ -84,12 +88,15 @@ def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) 
             director = Director(world, job.happen)
         due, about_plans = 0.0, len(match.ai.warnings)
         judge, decided = Judge(match.game) if job.judged else None, None
+        census = Census(match.game) if job.counted else None
         while decided is None and not match.finished:
             if (now := time.monotonic()) >= due:
                 pulse(match.game.clock())
                 due = now + PULSE_SECONDS
             if director and (failed := director.act()):
                 raise failed[1]
+            if census:
+                census.look()
             match.step()
             decided = judge.look() if judge else None
         for warning in match.ai.warnings[about_plans:]:
@@ -103,6 +110,7 @@ def play(job: Job, pulse: Callable[[float], None], warn: Callable[[str], None]) 
             position=_position(game),
             races=tuple(f.race or race for f, race in zip(game.factions(), asked, strict=False)),
             symptoms=_symptoms(world),
+            records=census.close() if census else (),
         )
         if decided is not None:
             return stopped
