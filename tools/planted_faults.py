@@ -1,7 +1,7 @@
 """Plant a fault in each of some odd games, and see whether `rtsai balance` names it.
 
-`python tools/planted_faults.py DIR` tries 20 games with a fault, and `--mirrored` 20 whose two races
-are alike, in which no race or seat should be accused. Each game's files and answer stay in DIR.
+`python tools/planted_faults.py DIR` tries 20 games with a fault. `--faults none` tries games whose
+two races are alike, in which no race or seat should be accused. The files and answers stay in DIR.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from odd_games import TROOPS, Data, OddGame
 from rtsai.hosts.sandbox.maps import seeded_map
 from rtsai.hosts.sandbox.rules import rules_from
 
-FAULTS = ("cheap", "race", "dear", "seat", "tough", "race", "deadly", "seat", "ranged", "locked")
+FAULTS = ("cheap", "dear", "race", "seat")
+OTHER_FAULTS = ("tough", "deadly", "ranged", "locked", "none")
 RACES = ("east", "west")
 SECTIONS = ("buildings", "units", "research")
 
@@ -113,23 +114,20 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--first", type=int, default=1000, metavar="SEED", help="of the odd games")
     parser.add_argument("--count", type=int, default=20)
-    parser.add_argument("--faults", nargs="+", choices=sorted(set(FAULTS)), help="only these")
-    parser.add_argument("--mirrored", action="store_true")
+    parser.add_argument("--faults", nargs="+", choices=FAULTS + OTHER_FAULTS, default=FAULTS)
     options, more = parser.parse_known_args()
-    marks = []
+    right = 0
     for seed in range(options.first, options.first + options.count):
-        fault = "none" if options.mirrored else FAULTS[seed % len(FAULTS)]
-        if options.faults and fault not in options.faults:
-            continue
+        fault = options.faults[seed % len(options.faults)]
         rules, land, wanted = plant(fault, seed)
         answer = ask(options.folder / f"{seed}-{fault}", rules, land, more)
         found = [(each["kind"], each["subject"], each["is"]) for each in answer["verdicts"]]
-        marks.append(wanted in found if wanted else any(kind != "unit" for kind, *_ in found))
-        others = ", ".join(" ".join(each) for each in found if each != wanted)
-        result = "named" if marks[-1] and wanted else "ACCUSED" if marks[-1] else "MISSED" if wanted else "clear"
-        print(f"{seed} {fault}: {result} in {answer['matches']} matches; also: {others}", flush=True)
-    what = "a race or a seat was accused" if options.mirrored else "the fault was named"
-    print(f"In {sum(marks)} of {len(marks)} games {what}.")
+        is_right = wanted in found if wanted else all(kind == "unit" for kind, *_ in found)
+        right += is_right
+        others = ", ".join(" ".join(each) for each in found if each != wanted) or "none"
+        result = f"{'right' if is_right else 'WRONG'} in {answer['matches']} matches"
+        print(f"{seed} {fault}: {result}; other verdicts: {others}", flush=True)
+    print(f"It is right about {right} of {options.count} games.")
 
 
 if __name__ == "__main__":

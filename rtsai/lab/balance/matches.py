@@ -6,7 +6,7 @@ In an *open* match both sides may make anything. In a *ban*, one side does witho
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import combinations, islice, product
+from itertools import combinations, islice
 from typing import Any
 from zlib import crc32
 
@@ -63,9 +63,9 @@ class Series:
             races = races[::-1] if number % 2 else races
         else:
             # A race meets itself, so that the score tells of the ban alone.
-            mirrors = [(race, race) for race in self.races if ban in self.rules.of_race(race)]
-            settings = list(product(self.terms.maps, mirrors or [()]))
-            map, races = settings[number // 2 % len(settings)]
+            owners = [race for race in self.races if ban in self.rules.of_race(race)]
+            turn, place = divmod(number // 2, len(self.terms.maps))
+            map, races = self.terms.maps[place], (owners[turn % len(owners)],) * 2 if owners else ()
             player, seat = _without(self.player, ban), number % 2
             seed = self._seed + MAX_GAMES * (1 + crc32(ascii(ban).encode()) % BAN_SEEDS) + number
         game = self.terms.game(player, self.player, map, seed, seat, swapped=False)

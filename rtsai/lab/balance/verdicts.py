@@ -130,11 +130,12 @@ def _of_a_unit(row: Row, rules: Rules) -> Verdict | None:
     why = f"against {against} it is worth {worth:.2g} times its price"
     why += "" if share is None else f", and it takes {share:.0%} of the spending on soldiers"
     mostly, rarely = share is not None and share >= MOSTLY, share is not None and share < RARELY
-    if min(rivals.values()) > 1 / COUNTER:  # Nothing counters it.
-        if ban == "weak" and mostly and worth >= COUNTER:
-            return verdict("strong", True, f"{why}. A side without it {_scores(row['banned'])}")
-        if (worth >= FAR_OFF and is_plain) or (worth >= OFF and mostly):
-            return verdict("strong", worth >= FAR_OFF and mostly, why)
+    has_counter = min(rivals.values()) <= 1 / COUNTER
+    if ban == "weak" and mostly:
+        why = f"it takes {share:.0%} of the spending on soldiers, and a side without it"
+        return verdict("strong", not has_counter, f"{why} {_scores(row['banned'])}")
+    if not has_counter and ((worth >= FAR_OFF and is_plain) or (worth >= OFF and mostly)):
+        return verdict("strong", worth >= FAR_OFF and mostly, why)
     if max(rivals.values()) < COUNTER:  # It counters nothing.
         far_off = worth <= 1 / FAR_OFF
         if (far_off and (is_plain or rarely)) or (worth <= 1 / OFF and is_plain and rarely):
