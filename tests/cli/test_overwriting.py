@@ -33,6 +33,9 @@ WRITERS = [
     "probe mine.yaml --minutes 0 -o new.yaml --results",
     "draft --against mine.yaml --minutes 0 -o new --results",
     "stress mine.yaml --games 1 --minutes 1 --results",
+    "balance mine.yaml --minutes 0 --csv",
+    "balance mine.yaml --minutes 0 --report",
+    "balance mine.yaml --minutes 0 --results",
     "render mine.yaml --output",
     "eject mine.yaml --output",
 ]
@@ -97,7 +100,7 @@ def test_no_output_of_any_command_replaces_an_input(refused, plan_file, words):
 
 def test_every_option_that_takes_a_path_is_an_input_or_is_tried_here():
     inputs = {"--plans", "--rules", "--mod", "--resume", "--file", "--archive"}
-    inputs |= {"--wasm", "--osx-entitlements-file"}
+    inputs |= {"--compare", "--wasm", "--osx-entitlements-file"}
     tried = {(words.split()[0], words.split()[-1]) for words in WRITERS}
     folders = {("play", "--replay"), ("draft", "--output"), ("freeze", "--output")}
     folders.add(("stress", "--output"))

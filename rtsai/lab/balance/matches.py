@@ -55,7 +55,15 @@ class Series:
         pairs = [tuple(self.races[n] for n in ab) for ab in places] or [tuple(self.races * 2)]
         return [(map, pair) for pair in pairs for map in self.terms.maps]
 
-    def game(self, ban: str | None, number: int) -> Game:
+    def play(self, planned: Sequence[tuple[str | None, int]], referee: Referee) -> None:
+        """Each match is known by what it bans, if anything, and by its number among those."""
+        known = [(ban, n) for ban, n in planned if ban is None or ban in self.rules.types]
+        games = [self._game(ban, number) for ban, number in known]
+        outcomes = evolve(referee, terms=self.terms).outcomes(games)
+        for (ban, _), game, outcome in zip(known, games, outcomes, strict=True):
+            (self.open if ban is None else self.bans[ban]).append((game, outcome))
+
+    def _game(self, ban: str | None, number: int) -> Game:
         """No two have one seed, or one piece of luck would count twice."""
         if ban is None:
             map, races = self.settings[number // 2 % len(self.settings)]
@@ -110,12 +118,10 @@ def play(every: Sequence[Series], referee: Referee, games: int | None) -> None:
     while coming:
         planned = []
         for ban in coming:
-            able = [series for series in every if ban is None or ban in series.rules.types]
-            planned += [(s, ban, s.game(ban, counts[ban] + n)) for s in able for n in (0, 1)]
+            planned += [(ban, counts[ban]), (ban, counts[ban] + 1)]
             counts[ban] += 2
-        outcomes = referee.outcomes([game for *_, game in planned])
-        for (series, ban, game), outcome in zip(planned, outcomes, strict=True):
-            (series.open if ban is None else series.bans[ban]).append((game, outcome))
+        for series in every:
+            series.play(planned, referee)
         done, limit = counts.total(), games or _usual_games(every)
         referee.expect(max(done, limit) * len(every))
         coming = _next_round(every, counts, min(max(FEWEST_GAMES, done // 3), limit - done) // 2)
@@ -143,12 +149,14 @@ def _next_round(
                 )
                 needs[id] = max(need, needs.get(id, 0))
     if all(map(is_settled, scores)):
-        open = 0
+        unbanned = 0
     elif not needs:
-        open = twos
+        unbanned = twos
     else:
-        open = round(twos * (OPEN_SHARE_IN_DOUBT if any(map(is_in_doubt, scores)) else OPEN_SHARE))
-    return [*[None] * open, *islice(_bans_in_turn(needs, counts), twos - open)]
+        unbanned = round(
+            twos * (OPEN_SHARE_IN_DOUBT if any(map(is_in_doubt, scores)) else OPEN_SHARE)
+        )
+    return [*[None] * unbanned, *islice(_bans_in_turn(needs, counts), twos - unbanned)]
 
 
 def _bans_in_turn(needs: dict[str, float], counts: Counter[str | None]) -> Iterator[str]:

@@ -13,7 +13,7 @@ SHARE_STEP = 0.1
 """A smaller change in a type's share of the spending is not listed."""
 
 
-def comparison(before: Data, after: Data, old_rules: object = None, rules: object = None) -> Data:
+def comparison(before: Data, after: Data, old_rules: object, rules: object) -> Data:
     old, new = ({_key(each): each for each in study["verdicts"]} for study in (before, after))
     worse = [each for key, each in new.items() if key not in old or _is_beyond(each, old[key])]
     better = [each for key, each in old.items() if key not in new]
@@ -37,7 +37,7 @@ def comparison(before: Data, after: Data, old_rules: object = None, rules: objec
 def shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:g}"
-    return "" if value is None else json.dumps(value, ensure_ascii=False).strip('"')
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False).strip('"')
 
 
 def _key(verdict: Data) -> tuple[str, ...]:

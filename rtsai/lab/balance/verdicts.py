@@ -64,11 +64,8 @@ def remarks(sides: dict[str, Any], units: Sequence[Row], found: Sequence[Verdict
         rows = [row for row in sides[f"{kind}s"] if row["map"] is None]
         if rows and not any(each.kind == kind for each in found):
             best = max(rows, key=lambda row: row["score"])
-            how = f"{best['subject']} {_scores(best)}"
-            if is_in_doubt(best):
-                yield f"A {kind} may be favoured: {how}. More --games would tell."
-            else:
-                yield f"No {kind} is shown to be favoured: {how}."
+            doubt = " That may be chance, and more --games would tell." * is_in_doubt(best)
+            yield f"No {kind} is shown to be favoured: {best['subject']} {_scores(best)}.{doubt}"
     if not any(each.kind == "unit" for each in found):
         yield "No unit is shown to be too strong or too weak."
     if unused := [row["id"] for row in units if not row["made"] and not row["obstacle"]]:
@@ -98,6 +95,7 @@ def _of_sides(kind: str, rows: Sequence[Row]) -> Iterator[Verdict]:
 def _scores(score: Tally) -> str:
     low, high = score["interval"]
     games = counted(score["games"], "match")
+    games += f", of which {score['distinct']} distinct" * (score["distinct"] < score["games"])
     return (
         f"scores {score['score']:.2f} in {games} ({low:.2f} to {high:.2f}, {CONFIDENCE:.0%} sure)"
     )

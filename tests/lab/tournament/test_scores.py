@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from rtsai.lab.tournament.scores import interval, tally
+from rtsai.lab.tournament.scores import interval, running_interval, tally
 
 
 def test_a_draw_counts_as_half():
@@ -47,3 +47,13 @@ def test_a_game_that_is_played_again_adds_nothing_to_the_interval():
 def test_the_interval_holds_the_score_however_uneven_the_repeats(repeated, others):
     counts = tally([repeated] * 100 + [others] * 10, ["same"] * 100 + list(range(10)))
     assert counts["interval"][0] <= round(counts["score"], 4) <= counts["interval"][1]
+
+
+@pytest.mark.parametrize("questions", [1, 4])
+def test_a_fair_coin_seldom_leaves_the_running_interval_though_we_look_after_every_toss(questions):
+    chances = {0: 1.0}
+    for games in range(1, 61):
+        tossed = {w: (chances.get(w, 0) + chances.get(w - 1, 0)) / 2 for w in range(games + 1)}
+        bounds = {wins: running_interval(wins, games, questions) for wins in tossed}
+        chances = {w: n for w, n in tossed.items() if bounds[w][0] <= 0.5 <= bounds[w][1]}
+    assert 0.01 < (1 - sum(chances.values())) * questions < 0.05
