@@ -121,6 +121,7 @@ def test_the_matches_go_where_there_is_doubt():
     assert (even, ahead, proved) == (12, 20, 8)
 
 
+@pytest.mark.slow
 def test_short_matches_make_for_more_of_them():
     assert [studied(games=None, seconds=n)["matches"] for n in (450, 1800)] == [40, 10]
 
@@ -167,6 +168,7 @@ def test_an_item_counts_by_the_work_that_it_takes():
     assert {row["id"]: row["price"] for row in found["units"]}["archer"] == 40 + 300
 
 
+@pytest.mark.slow
 def test_a_patch_is_worse_if_it_brings_a_fault_or_deepens_one(rules):
     fair, dear, dearer = (rules(knight={"cost": {"ore": ore}}) for ore in (140, 350, 500))
     broken, deepened, eased, mended = (
@@ -180,6 +182,7 @@ def test_a_patch_is_worse_if_it_brings_a_fault_or_deepens_one(rules):
     assert Path(mended["before"]["rules"]) == dear
 
 
+@pytest.mark.slow
 def test_both_sides_of_a_patch_play_the_same_seeds_though_only_one_is_in_doubt(rules):
     def winner(game):
         return int(game.seed % 4 == 0) if game.rules["supplyCap"] == 90 else in_turns(game)
