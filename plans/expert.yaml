@@ -65,4 +65,5 @@ openings:
       scout: null   # no worker can be spared, and the archers will see the enemy's base
       strikes:
         - {size: 6, when: lead >= 1.2 or odds >= 1.2}  # `lead` counts only what it has seen
-        - {size: 2, when: attacking >= 3}
+        - {size: 2, when: [attacking >= 3, attacking < 10]}  # two add little to a larger attack
+        - {size: 4, when: attacking >= 3}

@@ -7,5 +7,5 @@ supplyMargin: 0
 build: []
 army: [{unit: rifles, weight: 1}]
 armyCap: 4
-waves: false
+waves: [{at: 30:00, size: 4}]  # until then it fights for the points, or finishes a beaten enemy
 defend: false

@@ -9,5 +9,5 @@ army:
   - {unit: rifles, weight: 2}
   - {unit: scouts, weight: 1}
 armyCap: 7
-waves: false
+waves: [{at: 30:00, size: 4}]  # until then it fights for the points, or finishes a beaten enemy
 defend: true

@@ -141,3 +141,17 @@ def test_it_weighs_itself_and_its_allies_against_one_team(stage, teams):
         game.squad(count, x + (4 if x < 30 else -4), z, "archer", seat.faction)
     game.attach(RtsAi(game))
     assert game.play(90).count("hq", "p2") + game.count("hq", "p4") < 2
+
+
+def test_an_enemy_that_has_vanished_stays_beaten_when_its_last_house_is_found(match):
+    game = match(fog=True, soldiers=3, **ATTACKERS[0])
+    game.spawn("p2", "house", 36, 1), game.spawn("p1", "house", 56, 16)
+    raze(game, "p2", "hq", "worker")
+    assert game.play(150).count("house", "p2") == 0
+
+
+def test_a_headquarters_that_it_never_had_is_not_called_lost(match):
+    game = match(rebuild=True, stock=2000)
+    game.spawn("p1", "house", 16, 6)
+    raze(game, "p1", "hq")
+    assert game.play(0.5).why("Rebuild").startswith("it lacks a hq")

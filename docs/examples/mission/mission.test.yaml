@@ -29,8 +29,8 @@ tests:
   - name: after the horn, raids come by both passes, and then a wave
     happen: [{at: 0:30, story: {hornBlown: true}}]
     expect:
-      - {notBefore: 0:40, by: 2:30, faction: p3, squad: north raid, near: {name: north, radius: 3}}
-      - {notBefore: 1:10, by: 3:30, faction: p3, squad: south raid, near: {name: south, radius: 3}}
+      - {notBefore: 0:40, by: 2:30, faction: p3, squad: north raid, near: {name: north, radius: 1}}
+      - {notBefore: 1:10, by: 3:30, faction: p3, squad: south raid, near: {name: south, radius: 1}}
       - {by: 3:30, faction: p3, squad: north raid, near: [12, 5]}
       - {by: 4:00, faction: p3, squad: south raid, near: [12, 19]}
       - {notBefore: 4:30, by: 5:01, faction: p3, event: wave}

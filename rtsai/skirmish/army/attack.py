@@ -12,6 +12,7 @@ from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, Subtree
 from rtsai.skirmish.state import Goal, Priority, Task
 from rtsai.skirmish.view.fights import CERTAIN
 from rtsai.skirmish.view.places import Circle, Place
+from rtsai.skirmish.view.sight import Enemy
 from rtsai.skirmish.view.worth import decoys, stakes
 
 AROUND = 2.0
@@ -197,10 +198,16 @@ class TargetGone(_OnTheWay):
             return self.fail("it is not there yet")
         if self.party.area:
             self.squad.task.tries += stopped
-        elif all(self.state.avoids("target", e) for e in within(view.known, near, goal)):
+        elif not any(map(self._is_a_target, within(view.known, near, goal))):
             self.abandon(goal)
         self.squad.goal = None
         return self.succeed("it has arrived")
+
+    def _is_a_target(self, enemy: Enemy) -> bool:
+        """A unit that it only remembers is none."""
+        there = isinstance(enemy, Entity) or enemy.type in self.rules.buildings
+        hit = any(self.rules.damage(type, enemy.type) for type in self.party.types)
+        return there and hit and not self.state.avoids("target", enemy)
 
 
 class Stalled(_OnTheWay):

@@ -78,4 +78,5 @@ class FinishGate(Commander):
             return False
         if not Squares(rules, view, self.state).has_seen_the_starts():
             return False
-        return bool(self.state.record(Intel).killed) or not view.enemies
+        vanished = not view.enemies or self.memory.beaten_at is not None
+        return vanished or bool(self.state.record(Intel).killed)

@@ -5,7 +5,7 @@ from math import ceil, inf
 from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Blackboard
-from rtsai.core.geometry import Point, Spot, distance, nearest, point
+from rtsai.core.geometry import Point, Spot, distance, nearest, point, within
 from rtsai.core.located import Faults
 from rtsai.core.settings import Scalar, Seconds, setting
 from rtsai.skirmish.army.marching import MOST_TRIES, TaskLeaf
@@ -17,6 +17,7 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import DANGER, GROUND, RULES, STATE, VARIABLES, VIEW, Subtree, Variable
 from rtsai.skirmish.settings import Conditions, conditions, counted
 from rtsai.skirmish.state import FactionState, Goal, Priority
+from rtsai.skirmish.view.danger import SIDES
 from rtsai.skirmish.view.memory import Intel
 from rtsai.skirmish.view.places import Place
 from rtsai.skirmish.view.sight import View
@@ -26,6 +27,8 @@ STALE_SECONDS = 60
 """How long ago a square must have been seen to be worth another look."""
 BARRED_SECONDS = 180
 """How long a square is left alone after a scout has failed to get there."""
+LOST_SECONDS, MOST_LOST = 45, 4
+"""The pause before the next scout, for each of those that have died in a row."""
 MOST_SQUARES = 24
 """The most squares along one side of the map."""
 MOST_SWEEPERS = 8
@@ -33,7 +36,7 @@ FEW_HANDS = 4
 """With fewer gatherers than this, none leaves its work to scout."""
 PATIENCE = 3
 """A scout gives up after a walk this many times as long as the straight line."""
-_LOOKED = "looked"
+_LOOKED, _LOST = "looked", "scout lost"
 
 
 @define
@@ -120,6 +123,14 @@ class SendScouts(Commander):
     muster = MUSTER.read()
     Settings = Scouting
     settings: Scouting
+
+    @define
+    class Memory:
+        out: list[int] = Factory(list)
+        lost: int = 0
+        """How many have died since one came back."""
+
+    memory: Memory
     offers = (
         Variable(
             "searching",
@@ -140,6 +151,7 @@ class SendScouts(Commander):
         )
         if scouts and self.settings.every:
             self.state.pauses[_LOOKED] = now + self.settings.every
+        self._note_losses(scouts)
         if squares.survey.at != now:
             return self.succeed("{} out", len(scouts))
         hidden, sweeping = squares.unseen_since(now), squares.has_lost_the_enemy()
@@ -153,6 +165,13 @@ class SendScouts(Commander):
             return self.fail("no scout is out" if hidden else "nothing is hidden")
         return self.succeed("{} sweep for the enemy" if sweeping else "{} out", len(wanted))
 
+    def _note_losses(self, scouts: list[Entity]) -> None:
+        memory, view = self.memory, self.view
+        if gone := set(memory.out).difference(ids(scouts)):
+            memory.lost = 0 if gone <= view.by_id.keys() else min(memory.lost + 1, MOST_LOST)
+            self.state.pauses[_LOST] = view.now + LOST_SECONDS * memory.lost
+        memory.out = ids(scouts)
+
     def _pick(self, scouts: list[Entity], sweeping: bool, squares: Squares) -> list[Entity]:
         settings, resting = self.settings, not scouts and "explored" in self.state.pauses
         if sweeping:
@@ -160,6 +179,8 @@ class SendScouts(Commander):
             return [] if resting else [*scouts, *free][:MOST_SWEEPERS]
         if settings.every and not scouts:
             resting = _LOOKED in self.state.pauses or not self.state.record(Intel).unseen
+        if _LOST in self.state.pauses and self.memory.lost:
+            return scouts
         if resting or self.variables.unmet(settings.when):
             return []
         rules, able = self.rules, self.squads.free(self.view.units, Priority.GATHERING)
@@ -241,19 +262,12 @@ class Scout(TaskLeaf):
         if name is True:
             return self._next_square(unit)
         if name == "enemy":
-            spots = [self._most_hidden_base()]
-        else:
-            area, sides = (
-                self.places.find(Place(name=str(name))),
-                ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)),
-            )
-            spots = [
-                area and view.on_map(area.x + i * area.radius, area.z + j * area.radius)
-                for i, j in sides
-            ]
-        return next(
-            (s for s in spots if s and s not in done and not (name == "enemy" and done)), None
-        )
+            return self._next_base()
+        if not (area := self.places.find(Place(name=str(name)))):
+            return None
+        sides = (0, 0), *SIDES
+        spots = (view.on_map(area.x + i * area.radius, area.z + j * area.radius) for i, j in sides)
+        return next((spot for spot in spots if spot not in done), None)
 
     def _next_square(self, unit: Entity) -> Point | None:
         """The enemy's start, then the nearest unseen ground, then what was seen longest ago.
@@ -273,14 +287,24 @@ class Scout(TaskLeaf):
         ]
         return min(ranked)[-1] if ranked else None
 
-    def _most_hidden_base(self) -> Point | None:
-        view, unseen = self.view, self.state.record(Intel).unseen
-        rivals = sorted(view.rivals, key=lambda rival: distance(Point(*rival.start), view.base))
-        rival = max(rivals, key=lambda rival: sum(unseen.get(rival.id, {}).values()), default=None)
-        if rival is None:
+    def _next_base(self) -> Point | None:
+        """The one that was seen longest ago. It goes on to another only from one that is gone."""
+        view, done, squares = (
+            self.view,
+            self.memory.done,
+            Squares(self.rules, self.view, self.state),
+        )
+        buildings = [enemy for enemy in view.known if enemy.type in self.rules.buildings]
+        if any(within(buildings, self.rules.near, spot) for spot in done):
             return None
-        theirs = (e for e in view.known if e.faction == rival.id and e.type in self.rules.buildings)
-        return point(nearest(theirs, Point(*rival.start)) or Point(*rival.start))
+        ranked = []
+        for rival in view.rivals:
+            theirs = (building for building in buildings if building.faction == rival.id)
+            base = point(nearest(theirs, start := Point(*rival.start)) or start)
+            if base not in done:
+                seen = squares.survey.seen.get(squares.at(base), -inf)
+                ranked.append((seen, distance(base, view.base), base))
+        return min(ranked)[-1] if ranked else None
 
     def _lead(self, unit: Entity, goal: Trip) -> bool:
         """Keep it going, and say whether it still is. It braves the guards of the goal itself."""

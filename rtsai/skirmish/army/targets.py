@@ -211,11 +211,11 @@ class FindTarget(Commander):
         party, least = self.party, self.settings.retreat
         if not least or party.area:
             return False
-        waves = self.squads.members(*self.squads.of_kind("wave", "active"))
+        waves = self.squads.of_kind("wave", "active")
         alone = waves and not party.choosy  # On the road, behind the others.
         if alone and self.odds.on_the_way(party.units, party.origin, aim, waves) < least * MARGIN:
             return True
-        army = list({unit.id: unit for unit in waves + party.units}.values())
+        army = list({unit.id: unit for unit in self.squads.members(*waves) + party.units}.values())
         return self.odds.of_attack(army, party.origin, aim) < least * MARGIN
 
     def _able(self, aim: Aim) -> list[Entity]:

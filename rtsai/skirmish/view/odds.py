@@ -8,7 +8,7 @@ from rtsai.core.lazy import lazy
 from rtsai.skirmish.host.catalogue import Role
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.state import FactionState, Squad
 from rtsai.skirmish.view.danger import Danger
 from rtsai.skirmish.view.fights import CERTAIN, Fighter, outcome, outcome_in_the_open, tally
 from rtsai.skirmish.view.memory import unseen
@@ -90,12 +90,16 @@ class Odds:
         return self.in_the_open([*army, *self.allies_at(goal)], theirs.values())
 
     def on_the_way(
-        self, units: Sequence[Entity], start: Spot, goal: Spot, ahead: Sequence[Entity]
+        self, units: Sequence[Entity], start: Spot, goal: Spot, ahead: Sequence[Squad]
     ) -> float:
-        """Against the enemies on the way there whom those who are ahead have left behind."""
-        reach, threats = FRONT * self._rules.near, self._danger.along(start, goal)
+        """Against the enemies on the way there whom the squads that are ahead will not meet."""
+        reach, by_id = FRONT * self._rules.near, self._view.by_id
+        goals = [squad.goal for squad in ahead if squad.goal]
+        members = [by_id[id] for squad in ahead for id in squad.units if id in by_id]
         left = (
-            t for t in threats if distance(t, goal) > reach and len(within(ahead, reach, t)) < 2
+            threat
+            for threat in self._danger.along(start, goal)
+            if not within(goals, reach, threat) and len(within(members, reach, threat)) < 2
         )
         foes = [enemy for threat in left for enemy in threat.enemies]
         return self.in_the_open(units, foes) if foes else CERTAIN

@@ -1,13 +1,18 @@
 """Each symptom is found in a faction that nobody plays but the test, and not in its sound twin."""
 
 from importlib.resources import files
+from itertools import cycle
 
 import pytest
+from attrs import evolve
 
 from rtsai import RtsAi, plan_from
 from rtsai.hosts.game import Seat
 from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
 from rtsai.lab import Recorder
+from rtsai.lab.report.symptoms.scene import Outlook, Scene
+from rtsai.lab.report.symptoms.waste import RefusedOrders
+from rtsai.skirmish.host.rules import Rules
 
 FIELD = ["." * 70] * 9 + ["...ow....1" + "." * 54 + "2....."] + ["." * 70] * 20
 RULES = read_rules(EXTENDED_RULES)
@@ -106,6 +111,16 @@ def test_an_order_that_the_host_keeps_dropping_is_futile():
     game = Watched(plan=plan_from({"id": "mine", "name": "Mine", "think": 1, "tree": tree}))
     game.train = lambda *_: None
     assert game.play(40).shown()["futile"].startswith("Its hq was given")
+
+
+def test_orders_that_move_a_gatherer_between_two_nodes_side_by_side_are_not_futile(game):
+    nodes, sign, worker = cycle(game.nodes("p1")), RefusedOrders(), game.workers[0]
+    rules, things, orders = Rules(game.catalogue()), {}, {"p1": [("gather", worker)]}
+    for at in range(0, 60, 3):
+        before, things = things, {worker: evolve(game.entity(worker), target=next(nodes).id)}
+        scene = Scene(game, rules, at, game.factions(), things, before, (), orders)
+        sign.look(Outlook(scene, game.factions()[0], None))
+    assert sign.symptoms == {}
 
 
 @pytest.mark.parametrize(("quarry", "kinds"), [("knight", ["lured"]), ("worker", [])])

@@ -142,3 +142,30 @@ def test_an_idle_healer_walks_over_to_a_soldier_who_is_hurt(north):
     [hurt] = game.squad(1, 14, 17, "pikeman")
     game.squad(1, 14, 8, "monk"), game.set_health(hurt, 0.3)
     assert game.play(15).entity(hurt).health > 0.6
+
+
+def test_a_wave_does_not_stay_at_an_empty_start_for_what_it_cannot_hit(match):
+    unarmed = {"balloon": {"damage": 0}}
+    game = match(waves=NOW, retarget=30, soldiers=2, fog=True, extended=True, tweak=unarmed)
+    things = [thing.id for thing in game.entities("p2")]
+    game.spawn("p2", "house", 30, 1), game.spawn("p2", "balloon", 56, 12)
+    game.remove(*things)
+    assert len(game.play(50).orders("attack_move")) <= 4
+
+
+@pytest.mark.parametrize(("guards", "sizes"), [(0, [8, 2]), (5, [8])])
+def test_reinforcements_do_not_set_out_along_a_guarded_road(match, guards, sizes):
+    strikes = [{"size": 8}, {"size": 2, "when": "attacking >= 4"}]
+    game = match(waves=False, strikes=strikes, retreat=0.8, retarget=30, soldiers=8)
+    game.play(18).squad(guards, 32, 12, faction="p2"), game.squad(2)
+    assert [strike["size"] for strike in game.play(22).events["strike"]] == sizes
+
+
+@pytest.mark.slow
+def test_expert_sends_no_long_trickle_of_pairs_after_its_first_attack(stage):
+    game = shipped(stage, "expert")
+    [hq] = game.find("p2", "hq")
+    while game.clock() < 240:
+        game.play(game.clock() + 1).set_health(hq.id, 1)
+    sizes = [strike["size"] for strike in game.events["strike"]]
+    assert sizes[2:] and sum(size <= 2 for size in sizes) <= 3

@@ -1,5 +1,8 @@
 from itertools import pairwise
 
+from rtsai import RtsAi
+from rtsai.hosts.game import Seat
+
 SCOUT = {"unit": "soldier", "count": 1}
 
 
@@ -41,3 +44,22 @@ def test_with_every_a_scout_looks_at_the_base_comes_home_and_goes_again(match):
     game = match(fog=True, scout={"unit": "worker", "every": 60})
     seen = [any(e.type == "hq" for e in game.play(t).enemies("p1")) for t in range(1, 140)]
     assert sum(now and not before for before, now in pairwise(seen)) == 2
+
+
+def test_each_scout_that_dies_makes_the_next_wait_longer(match):
+    game = match(fog=True, soldiers=9, scout=SCOUT | {"every": 1})
+    game.squad(12, 50, 12, "archer", "p2")
+    assert game.play(150).count("soldier") == 7
+
+
+def test_a_scout_goes_on_from_a_base_that_is_gone_to_another_enemys(stage, plan):
+    seats = Seat("p1", 1, "quiet"), Seat("p2", 2), Seat("p3", 3)
+    game = stage(
+        ["." * 60] * 4 + ["....1" + "." * 25 + "2" + "." * 24 + "3...."] + ["." * 60] * 25,
+        seats,
+        fog=True,
+    )
+    game.spawn("p2", "house", 4, 28)
+    game.remove(*(e.id for e in game.entities("p2") if e.type != "house"))
+    game.attach(RtsAi(game, [plan(scout={"unit": "worker", "every": 600})]))
+    assert any(e.faction == "p3" for t in range(1, 45) for e in game.play(t).enemies("p1"))

@@ -94,9 +94,11 @@ class RefusedOrders(Sign):
 
     def _acts(self, side: Outlook, thing: Entity) -> bool:
         moved = distance(thing, self._runs[thing.id].place) > 2 * side.rules.catalogue.cell
-        cast = thing.ready != side.scene.before.get(thing.id, thing).ready
+        before = side.scene.before.get(thing.id, thing)
+        cast = thing.ready != before.ready
         builds = thing.type in side.rules.yards and thing.order == "build"
-        return bool(moved or cast or builds or thing.queue or side.is_fighting(thing))
+        gathers = thing.order == before.order == "gather" and thing.target != before.target
+        return bool(moved or cast or builds or gathers or thing.queue or side.is_fighting(thing))
 
 
 @define
