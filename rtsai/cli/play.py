@@ -136,18 +136,15 @@ def play(
                 match.limit = 60 * options.MAX_MINUTES
             match, recorder = play_in_browser(match, speed or 1, port, browser)
         else:
-            if report or as_json:
-                everyone = None if report else list(match.names)
-                recorder = stack.enter_context(Recorder(match.ai, match.names, everyone))
+            only = None if report else list(match.names)
+            recorder = stack.enter_context(Recorder(match.ai, match.names, only))
             if watch:
                 from rtsai.cli.watch import watch as watch_match
 
                 watch_match(match, speed or WATCH_SPEED)
             else:
                 match.run()
-        result = match.result()
-        if as_json:
-            result["findings"] = _findings(match, recorder)
+        result = match.result() | {"findings": _findings(match, recorder)}
         if save:
             save_match(match, save)
         if report:
@@ -162,8 +159,8 @@ def play(
 
 def _findings(match: Match, recorder: Recorder) -> list[dict[str, object]]:
     return [
-        {"faction": faction, "kind": f.kind, "title": f.title, "advice": f.advice}
-        | {"field": f.field, "spans": f.spans}
+        {"faction": faction, "kind": f.kind, "key": f.key, "title": f.title, "cause": f.cause}
+        | {"advice": f.advice, "edit": f.edit, "field": f.field, "at": f.at, "spans": f.spans}
         for faction in match.names
         for f in (recorder.findings(faction) if match.game.started() else ())
     ]

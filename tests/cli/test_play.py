@@ -196,10 +196,21 @@ def test_a_file_of_one_hook_is_a_mod(ask, folder):
     assert [document["kind"] for document in ask("check", "ban.json")["documents"]] == ["mod"]
 
 
+def test_the_findings_are_told_ahead_of_the_result(rtsai, plan_file):
+    told = rtsai("play", plan_file(build=["stable", "forge"]), "easy", "--minutes", 0.1).stdout
+    assert told.split("\n\n")[-2].splitlines() == [
+        "What held mine (p1) back:",
+        "  0:00  The step stable was skipped.",
+        "        It needs forge.",
+        "        Set `build` to `[forge, stable]`.",
+    ]
+
+
 def test_the_findings_are_part_of_the_json(ask, plan_file):
     result = ask("play", plan_file(supplyMargin=0, workers=20), "bot:idle", "--minutes", 3)
     first = result["findings"][0]
     assert (first["faction"], first["kind"], first["field"]) == ("p1", "idle", "supplyMargin")
+    assert first["edit"] == {"supplyMargin": 4}
     assert {("p2", "idle", "")} == {
         (f["faction"], f["kind"], f["advice"]) for f in result["findings"] if f["faction"] == "p2"
     }

@@ -22,7 +22,7 @@ def test_a_symptom_becomes_a_test_that_fails_until_the_plan_is_mended(rtsai, ask
     symptom = result["symptoms"][0]
     assert (result["matches"], symptom["kind"], symptom["mishaps"]) == (3, "idle", [])
     assert Path(symptom["report"]).exists()
-    assert "Add `Gather`" in rtsai("test", symptom["test"], status=1).stdout
+    assert "has no `Gather`" in rtsai("test", symptom["test"], status=1).stdout
     Path("lazy.yaml").write_text(LAZY % "{use: Gather}, ")
     rtsai("test", "found")
     assert "in 0 of 1 match." in rtsai("stress", "lazy.yaml", *QUICK, "--mishaps", 0).stdout

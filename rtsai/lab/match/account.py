@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from typing import Any
 
 from rtsai.core.events import Payload
@@ -29,12 +30,22 @@ def account(result: dict[str, Any], squads: Collection[str]) -> list[str]:
             for event in _worth_telling(result["events"], squads)
         ),
         "",
+        *_findings(result.get("findings", []), names),
         *(
             f"{names[player['faction']]:<{width}}  {_standing(player, result['events'])}"
             for player in result["players"]
         ),
         _verdict(result, names),
     ]
+
+
+def _findings(findings: list[dict[str, Any]], names: dict[str, str]) -> Iterator[str]:
+    for faction, own in groupby(findings, lambda finding: finding["faction"]):
+        yield f"What held {names[faction]} back:"
+        for finding in own:
+            yield f"{clock(finding['at']):>6}  {finding['title']}."
+            yield from (f"{'':8}{finding[key]}" for key in ("cause", "advice") if finding[key])
+        yield ""
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,13 +1,16 @@
 """What a faction's tree had on its blackboard at its last think, for a page to draw."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
 from py_trees.common import Status
 
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Spot
-from rtsai.core.nodes import Node
+from rtsai.core.located import SourceLocation
+from rtsai.core.nodes import Leaf, Node
 from rtsai.skirmish import nodes
+from rtsai.skirmish.army.waves import DEPARTURE, Assemble, HoldBack, WaveGate
 from rtsai.skirmish.command.orders import ORDERS
 from rtsai.skirmish.economy.wants import Want
 from rtsai.skirmish.mechanics.casting import Casts
@@ -58,10 +61,28 @@ def casts_of(ai: RtsAi, faction: str) -> list[dict[str, Any]]:
 
 def wanted_by(ai: RtsAi, faction: str) -> set[str]:
     """The types that its nodes asked for. Each that posts a want has it in its reason."""
-    root = ai.tree(faction)
-    ran = (node for node in (root.iterate() if root else ()) if node.status is not Status.INVALID)
-    values = (value for node in ran if isinstance(node, Node) for value in node.reason[1])
+    values = (value for node in _nodes(ai, faction) for value in node.reason[1])
     return {id for want in values if isinstance(want, Want) for id in want.mix or [want.kind.id]}
+
+
+def passed_in(ai: RtsAi, faction: str) -> set[SourceLocation]:
+    """Where the leaves that passed are written."""
+    leaves = (node for node in _nodes(ai, faction) if isinstance(node, Leaf))
+    return {leaf.place for leaf in leaves if leaf.place and leaf.status is Status.SUCCESS}
+
+
+def hold_on_a_wave(ai: RtsAi, faction: str) -> dict[float, str]:
+    """If a wave is due and has not left: when it was due, and why it waits."""
+    wave = _read(ai, faction, DEPARTURE)
+    if not (wave and wave.count and wave.count.behind < wave.number):
+        return {}
+    for node in _nodes(ai, faction):
+        its_gate = isinstance(node, WaveGate) and node.peek() is wave.count
+        if (
+            its_gate or isinstance(node, Assemble | HoldBack)
+        ) and node.status is not Status.SUCCESS:
+            return {wave.due: node.feedback_message}
+    return {}
 
 
 def orders_of(ai: RtsAi, faction: str) -> list[tuple[str, int]]:
@@ -74,6 +95,13 @@ def danger_of(ai: RtsAi, faction: str) -> list[tuple[float, float, float]]:
     """The circles that it takes to be dangerous, each as its centre and its radius."""
     danger = _read(ai, faction, nodes.DANGER)
     return [(threat.x, threat.z, threat.radius) for threat in danger.threats] if danger else []
+
+
+def _nodes(ai: RtsAi, faction: str) -> Iterator[Node]:
+    """Those that its last think reached."""
+    root = ai.tree(faction)
+    every = root.iterate() if root else ()
+    return (node for node in every if isinstance(node, Node) and node.status is not Status.INVALID)
 
 
 def _read(ai: RtsAi, faction: str, key: Key[T]) -> T | None:

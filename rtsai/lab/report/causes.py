@@ -1,7 +1,9 @@
 """Which fields or nodes of a plan lie behind an event."""
 
+from collections.abc import Callable, Collection
+
 from rtsai.core.events import Payload
-from rtsai.core.located import FieldPath
+from rtsai.core.located import FieldPath, SourceLocation
 from rtsai.lab.match.plan_names import Written, nodes_of_plan
 from rtsai.skirmish.plan.fields import Plan
 
@@ -26,13 +28,30 @@ _NODES = {
 """What lies behind each event, and each reason for a building."""
 
 
-def fields_behind(event: str, payload: Payload, plan: Plan) -> list[FieldPath]:
+Places = Collection[SourceLocation]
+
+
+def place_of(plan: Plan, path: FieldPath) -> SourceLocation:
+    """Where a field is written. One that the plan lacks has the plan's file, and no line."""
+    if path and plan.origin.at(path[0]).value is not None:
+        return plan.origin.place_of(*path)
+    return SourceLocation(plan.origin.place.file)
+
+
+def fields_behind(
+    event: str, payload: Payload, plan: Plan, acted: Callable[[], Places]
+) -> list[FieldPath]:
+    """Of several nodes or strikes that fit, those at the places that `acted` gives."""
     event = event.removeprefix("rts.ai.")
     name = _NODES.get(payload["reason"] if event == "build" else event)
-    nodes = [n.path for n in nodes_of_plan(plan) if n.name == name and _fits(n, payload)]
-    if nodes or (plan.tree and event not in ("trigger", "variant")):
-        return nodes
-    return _of_shorthand(event, payload, plan)
+    fitting = [n.path for n in nodes_of_plan(plan) if n.name == name and _fits(n, payload)]
+    if not fitting and (not plan.tree or event in ("trigger", "variant")):
+        if event != "strike":
+            return _of_shorthand(event, payload, plan)
+        strikes = enumerate(plan.strikes)
+        fitting = [("strikes", i) for i, strike in strikes if strike.size == payload["planned"]]
+    places = acted() if fitting[1:] else ()
+    return [path for path in fitting if place_of(plan, path) in places] or fitting
 
 
 def _fits(node: Written, payload: Payload) -> bool:
@@ -59,9 +78,6 @@ def _of_shorthand(event: str, payload: Payload, plan: Plan) -> list[FieldPath]:
             return [("build", payload["step"] - 1)]
         case "build":
             return [(_BUILT_FOR.get(payload["reason"], "rebuild"),)]
-        case "strike":
-            strikes = enumerate(plan.strikes)
-            return [("strikes", index) for index, s in strikes if s.size == payload["planned"]]
         case "squad":
             return [("squads", i) for i, s in enumerate(plan.squads) if s.name == payload["name"]]
         case "trigger":

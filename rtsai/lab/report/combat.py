@@ -1,140 +1,138 @@
 """Findings about a plan's fights: bad odds and the wrong units."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import evolve
 
 from rtsai.core.scalars import clock
-from rtsai.lab.report.evidence import Evidence, Finding, Remedy, Span
+from rtsai.lab.match.account import counted
+from rtsai.lab.report.evidence import Evidence, Finding, Span
 from rtsai.lab.report.fights import Side, listed, price_of
+from rtsai.lab.report.remedies import Remedy, change
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.view.fights import outcome, outcome_in_the_open
 
 BAD_ODDS = 0.8
 LEAST_LOSSES = 3
-"""A fight in which fewer units were lost is too small to learn from."""
+"""A fight in which fewer fighting units and buildings were lost is too small to learn from."""
 POOR_MIX = 0.95
 """The odds, against the enemy's mix at the same price, below which a mix is poor."""
 BETTER_TYPE = 1.25
-"""A type is advised only if its odds are this many times as high, and a win."""
+"""A type is named only if its odds are this many times as high, and a win."""
 
 
-def bad_odds(case: Evidence) -> Iterator[Finding]:
-    """The first fight that was lost as predicted, with the later ones that have the same cure."""
-    lost = [(side, odds) for side in _defeats(case) if (odds := _odds(case, side)) < BAD_ODDS]
-    if not lost:
-        yield from _even_odds(case)
-        return
-    remedies = [_remedy(case, *each) for each in lost]
-    (first, odds), (advice, path) = lost[0], remedies[0]
-    alike = [side for (side, _), (_, own) in zip(lost, remedies, strict=True) if own == path]
-    ours, theirs = map(listed, _armies(case, first, first.fight.opening))
-    title = "Lost a fight that it was predicted to lose"
-    if alike[1:]:
-        title = f"Lost {len(alike)} fights that it was predicted to lose"
-    story = f"At {clock(first.fight.first.at)}, {ours} met {theirs}: odds of {odds:.1f} to 1."
-    yield case.finding(title, f"{story} {advice}", path, map(_span, alike), combat=True)
+def lost_fights(case: Evidence) -> Iterator[Finding]:
+    """Those lost as predicted, in attack and otherwise, or else the rest if they matter."""
+    lost = _defeats(case)
+    odds = [(side, _odds(case, side)) for side in lost]
+    foreseen = [side for side, each in odds if each is not None and each < BAD_ODDS]
+    if attacks := [side for side in foreseen if _is_attack(case, side)]:
+        title = f"Lost {_some(attacks, 'an attack')} that it was predicted to lose"
+        yield _finding(case, "badAttack", title, attacks, lambda *_: fall_back(case))
+    if others := [side for side in foreseen if side not in attacks]:
+        title = f"Lost {_some(others, 'a fight')} that it was predicted to lose"
+        yield _finding(case, "badOdds", title, others, _of_another)
+    if not foreseen and (lost[1:] or (lost and case.history.defeated_at is not None)):
+        fair = all(each is not None for _, each in odds)
+        title = f"Lost {_some(lost, 'a fight')}{' that began at fair odds' * fair}"
+        yield _finding(case, "lostFights", title, lost, lambda *_: Remedy())
 
 
-def _even_odds(case: Evidence) -> Iterator[Finding]:
-    if (lost := _defeats(case))[1:] and not (case.plan.tactics or case.node("Tactics")):
-        title = f"Lost {len(lost)} fights that began at fair odds"
-        cure, field = (
-            ("Add `Tactics` to FIELD", "tree")
-            if case.plan.tree
-            else ("Set FIELD to true", "tactics")
-        )
-        advice = f"{cure}, so that its units choose their targets and spare themselves."
-        yield case.finding(title, advice, (field,), map(_span, lost), combat=True)
+def _some(sides: list[Side], one: str) -> str:
+    return counted(len(sides), one.split()[1]) if sides[1:] else one
+
+
+def _finding(
+    case: Evidence,
+    key: str,
+    title: str,
+    sides: list[Side],
+    explain: Callable[[Evidence, Side], Remedy],
+) -> Finding:
+    """It tells of the costliest, and a click on it goes there."""
+    worst = min(sides, key=lambda side: side.gain(case.rules))
+    remedy = explain(case, worst)
+    remedy = evolve(remedy, cause=f"{_story(case, worst)} {remedy.cause}".strip())
+    return evolve(case.finding(key, title, remedy, map(_span, sides), True), at=worst.start)
 
 
 def _defeats(case: Evidence) -> list[Side]:
-    """The fights that cost more than they won, unless the other fights made up for them."""
-    if sum(side.gain(case.rules) for side in case.fights) >= 0:
+    """The fights that cost more than they won, unless it lived and the others made up for them."""
+    rules = case.rules
+    if case.history.defeated_at is None and sum(side.gain(rules) for side in case.fights) >= 0:
         return []
-    lost = (side for side in case.fights if side.gain(case.rules) < 0)
-    return [side for side in lost if len(_fallen(case, side)) >= LEAST_LOSSES]
+
+    def losses(side: Side) -> int:
+        buildings = (each for each in side.lost if each.type in rules.buildings)
+        return len({each.id for each in (*_armed(case, side.lost), *buildings)})
+
+    return [side for side in case.fights if side.is_defeat(rules) and losses(side) >= LEAST_LOSSES]
 
 
-def _fallen(case: Evidence, side: Side) -> list[Entity]:
-    """The faction's own fighting units that died."""
-    units = (e for e in side.lost if e.faction == side.faction and _fights(case, e))
-    return [unit for unit in units if unit.type not in case.rules.buildings]
+def _armed(case: Evidence, entities: Iterable[Entity]) -> list[Entity]:
+    def fights(entity: Entity) -> bool:
+        kind = case.rules.types[entity.type]
+        armed = kind.dps > 0 and entity.progress >= 1
+        return armed and (kind.role != "worker" or entity.order in ("attack", "attackMove"))
+
+    return list(filter(fights, entities))
 
 
-def _fights(case: Evidence, entity: Entity) -> bool:
-    kind = case.rules.types[entity.type]
-    armed = kind.dps > 0 and entity.progress >= 1
-    return armed and (kind.role != "worker" or entity.order in ("attack", "attackMove"))
-
-
-def _armies(
-    case: Evidence, side: Side, there: Iterable[Entity]
-) -> tuple[list[Entity], list[Entity]]:
-    fighters = [entity for entity in there if _fights(case, entity)]
-    return side.ours(fighters), side.theirs(fighters)
-
-
-def _odds(case: Evidence, side: Side) -> float:
+def _odds(case: Evidence, side: Side) -> float | None:
     """As the fight began. If one side had nobody there yet, nothing was predicted."""
-    ours, theirs = _armies(case, side, side.fight.opening)
-    return outcome(case.rules, ours, theirs).odds if ours and theirs else 1
+    there = _armed(case, side.opening)
+    own, theirs = side.own(there), side.theirs(there)
+    return outcome(case.rules, own + side.helpers(there), theirs).odds if own and theirs else None
 
 
-def _remedy(case: Evidence, side: Side, odds: float) -> Remedy:
-    plan, at = case.plan, side.fight.first.at
-    ours, _ = _armies(case, side, side.fight.opening)
-    squad = case.history.squad_with([unit.id for unit in ours], at)
+def _story(case: Evidence, side: Side) -> str:
+    there = _armed(case, side.opening)
+    own, helpers, theirs = side.own(there), side.helpers(there), side.theirs(there)
+    toll = f"lost {_toll(case, side.lost)}, and killed {_toll(case, side.killed)}."
+    if (odds := _odds(case, side)) is None:
+        return f"From {clock(side.start)} it {toll}"
+    ours = listed(own) + (f" and its allies' {listed(helpers)}" if helpers else "")
+    return (
+        f"At {clock(side.start)}, {ours} met {listed(theirs)}: odds of {odds:.1f} to 1. It {toll}"
+    )
+
+
+def _toll(case: Evidence, dead: list[Entity]) -> str:
+    nouns = Counter("building" if e.type in case.rules.buildings else "unit" for e in dead)
+    return " and ".join(counted(nouns[n], n) for n in sorted(nouns, reverse=True)) or "nothing"
+
+
+def _squad(case: Evidence, side: Side) -> dict[str, Any] | None:
+    own = side.own(_armed(case, side.opening))
+    return case.history.squad_with([unit.id for unit in own], side.start)
+
+
+def _is_attack(case: Evidence, side: Side) -> bool:
+    squad = _squad(case, side)
+    return bool(squad and (squad["kind"], squad["phase"]) == ("wave", "active"))
+
+
+def fall_back(case: Evidence) -> Remedy:
+    """Keep its attacks out of the fights that they would lose."""
+    nodes = case.plan.tree.walk(("tree",)) if case.plan.tree else ()
+    if own := [(*path, "retreat") for path, node in nodes if "retreat" in node.given]:
+        return Remedy(about=own[-1])  # It overrides the plan's field.
+    return change("retreat", 1) if (case.plan.retreat or 0) < 1 else Remedy(about=("retreat",))
+
+
+def _of_another(case: Evidence, side: Side) -> Remedy:
+    squad = _squad(case, side)
     if squad and (planned := case.planned(squad)):
-        return "Give the squad more in FIELD, or a `when` on `odds`.", (*planned[1], "units")
-    if squad and squad["kind"] == "plan":  # A subtree or the game has formed it.
-        return f"Give {squad['name']} more units, or a `when` on `odds`.", ("id",)
-    if not squad or squad["kind"] != "wave" or squad["phase"] == "gathering":
-        return _remedy_at_home(case, at, len(ours))
-    if plan.tree:
-        return case.in_tree(
-            "Have its gate wait, with `when: odds >= 1.2`.", "WaveGate", "StrikeGate"
-        )
-    if (plan.retreat or 0) <= odds:
-        return f"Set FIELD to {BAD_ODDS:g}, so that a wave falls back from that.", ("retreat",)
-    sent = [e for e in case.history.events if e["event"] in ("rts.ai.wave", "rts.ai.strike")]
-    named = [e for e in sent if squad["name"] in (f"Wave {e['wave']}", _strike(e["at"]))]
-    cause = next((event["fields"][0] for event in named if event["fields"]), ("waves",))
-    return "It could not get away. Have FIELD wait, with `when: odds >= 1.2`.", cause
-
-
-def _strike(at: float) -> str:
-    return f"Strike at {clock(at)}"
-
-
-def _remedy_at_home(case: Evidence, at: float, fighters: int) -> Remedy:
-    plan = case.plan
-    soldiers = max((e.soldiers for e in case.history.economies if abs(e.at - at) <= 1), default=0)
-    elsewhere = "Most of its soldiers were elsewhere."
-    if soldiers < 2 * fighters:
-        if plan.tree:
-            return case.in_tree("Its army was too small. Want more soldiers, or sooner, in FIELD.")
-        if plan.army_cap is not None and soldiers >= plan.army_cap:
-            return f"Its army was too small. Raise FIELD from {plan.army_cap}.", ("armyCap",)
-        if not plan.soldiers_first:
-            return "Its army was too small. Set FIELD to `odds.home < 0.8`.", ("soldiersFirst",)
-        return "Its army was too small. Put what trains soldiers earlier in FIELD.", ("build",)
-    if plan.tree:
-        return defence_in_tree(case, elsewhere)
-    if not plan.defend:
-        return f"{elsewhere} Set FIELD to true.", ("defend",)
-    if not (plan.guard and plan.guard.recall):
-        return f"{elsewhere} Give FIELD `recall: true`.", ("guard",)
-    return f"{elsewhere} Raise FIELD, so that they are called sooner.", ("guard", "radius")
-
-
-def defence_in_tree(case: Evidence, story: str) -> Remedy:
-    if case.node("DefendReaction"):
-        cure = (
-            "See to `watch`, `radius` and `recall` in `DefendReaction`, so that help comes sooner."
-        )
-    else:
-        cure = "Give FIELD a squad that defends the base, as `DefendReaction` forms one."
-    return case.in_tree(f"{story} {cure}", "DefendReaction")
+        return Remedy(f"They were the squad {squad['name']}.", (*planned[1], "units"))
+    near = (now.soldiers for now in case.history.economies if abs(now.at - side.start) <= 1)
+    soldiers, cap = max(near, default=0), case.plan.army_cap
+    if soldiers > 2 * len(side.own(_armed(case, side.opening))):
+        return Remedy("Most of its soldiers were elsewhere.")
+    if cap is not None and soldiers >= cap:
+        return Remedy("Its army was at its cap.", ("armyCap",))
+    return Remedy()
 
 
 def wrong_units(case: Evidence) -> Iterator[Finding]:
@@ -142,9 +140,9 @@ def wrong_units(case: Evidence) -> Iterator[Finding]:
     rules, lost = case.rules, _defeats(case)
     ours, theirs = Counter[str](), Counter[str]()
     for side in lost:
-        armies = _armies(case, side, side.fight.present.values())
-        for mix, army in zip((ours, theirs), armies, strict=True):
-            mix.update(unit.type for unit in army if unit.type in rules.fighters)
+        there = [unit for unit in side.present.values() if unit.type in rules.fighters]
+        ours.update(unit.type for unit in side.own(there))
+        theirs.update(unit.type for unit in side.theirs(there))
     if not (price_of(ours, rules) and price_of(theirs, rules)):
         return
     price = price_of(theirs, rules) / len(lost)
@@ -155,25 +153,17 @@ def wrong_units(case: Evidence) -> Iterator[Finding]:
     def odds_of(mix: Mapping[str, int]) -> float:
         return outcome_in_the_open(rules, bought(mix), bought(theirs)).odds
 
-    others = ((odds_of({id: 1}), id) for id in _trainable(case, ours))
+    others = [(odds_of({id: 1}), id) for id in _trainable(case, ours)]
     odds, (best_odds, best) = odds_of(ours), max(others, default=(0, ""))
     if odds >= POOR_MIX or best_odds < max(1, BETTER_TYPE * odds):
         return
     [(own, _)], [(enemy, _)] = ours.most_common(1), theirs.most_common(1)
     title = f"The wrong units: mostly {own} against mostly {enemy}"
-    advice = f"For the same price, its mix has odds of {odds:.1f}, and {best} has {best_odds:.1f}."
-    if case.plan.tree:
-        remedy = case.in_tree(f"{advice} Want more {best}.", "ArmyWeights")
-        yield case.finding(title, *remedy, map(_span, lost), combat=True)
-        return
-    makers, steps = rules.makers[best], {step.type for step in case.plan.build}
-    if not any(maker in now.buildings for maker in makers for now in case.history.economies):
-        advice += f" Put a {makers[0]} {'earlier ' * (makers[0] in steps)}in `build`."
-    if any(troop.unit == best and troop.weight for troop in case.plan.army):
-        advice += f" Raise the weight of {best} in FIELD."
-    else:
-        advice += f" Add {best} to FIELD."
-    yield case.finding(title, advice, ("army",), map(_span, lost), combat=True)
+    cause = f"For the same price, its mix has odds of {odds:.1f}, and {best} has {best_odds:.1f}."
+    had = {id for now in case.history.economies if now.at <= lost[0].start for id in now.buildings}
+    if missing := rules.missing(best, had | {*rules.workers}, case.history.race):
+        cause += f" By {clock(lost[0].start)} it had no {' and no '.join(missing)} to train one."
+    yield case.finding("wrongUnits", title, Remedy(cause, ("army",)), map(_span, lost), combat=True)
 
 
 def _trainable(case: Evidence, had: Iterable[str]) -> list[str]:
@@ -185,4 +175,4 @@ def _trainable(case: Evidence, had: Iterable[str]) -> list[str]:
 
 
 def _span(side: Side) -> Span:
-    return side.fight.first.at, side.fight.last.at
+    return side.start, side.end

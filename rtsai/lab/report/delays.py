@@ -1,12 +1,15 @@
 """Findings about a plan's timetable: build steps that waited, and waves that were late or short."""
 
 from collections.abc import Iterator
+from math import ceil, inf
 
 from rtsai.core.events import Payload
 from rtsai.core.scalars import clock
 from rtsai.lab.match.account import counted
-from rtsai.lab.report.evidence import Evidence, Finding, Remedy, Span, seconds
-from rtsai.skirmish.army.waves import Schedule
+from rtsai.lab.report.evidence import Evidence, Finding, Span, seconds
+from rtsai.lab.report.remedies import Changes, Remedy
+from rtsai.skirmish.army.waves import GRACE_SECONDS, Schedule
+from rtsai.skirmish.host.rules import BUILT
 
 LONG_WAIT_SECONDS = 180
 LATE_SECONDS = 20
@@ -15,11 +18,9 @@ LATE_SECONDS = 20
 def long_steps(case: Evidence) -> Iterator[Finding]:
     for skip in case.named("skip"):
         title = f"The step {skip['type']} was skipped"
-        advice = f"Move or remove FIELD: {skip['reason']}."
-        remedy: Remedy = advice, ("build", skip["step"] - 1)
-        if case.plan.tree:
-            remedy = case.in_tree(advice.replace("FIELD", f"step {skip['step']}"), "BuildOrder")
-        yield case.finding(title, *remedy, [(skip["at"], skip["at"])])
+        cause = f"{skip['reason'][:1].upper()}{skip['reason'][1:]}."
+        remedy = Remedy(cause, ("build", skip["step"] - 1), _reordered(case, skip))
+        yield case.finding(f"skipped {skip['type']}", title, remedy, [(skip["at"], skip["at"])])
     peace = case.spans(lambda _: True)
     for index, (start, end) in _waits(case):
         spans = [(max(a, start), min(b, end)) for a, b in peace if a < end and b > start]
@@ -27,11 +28,25 @@ def long_steps(case: Evidence) -> Iterator[Finding]:
             continue
         kind = case.types[case.plan.build[index].type]
         title = f"The step {kind.id} waited {clock(end - start)}"
-        if short := case.scarcest(spans, [kind]):
-            advice = f"It lacked {short}. Move FIELD later, or see to `workers` and `gather`."
-        else:
-            advice = "Stock was not short, and the tree says what was. Move or remove FIELD."
-        yield case.finding(title, advice, ("build", index), [(start, end)])
+        short = case.scarcest(spans, [kind])
+        cause = f"It lacked {short}." if short else "Stock was not short. The tree says what was."
+        remedy = Remedy(cause, ("build", index))
+        yield case.finding("waited", title, remedy, [(start, end)])
+
+
+def _reordered(case: Evidence, skip: Payload) -> Changes:
+    """What a skipped step needs goes ahead of it. If that is not the cause, the step goes."""
+    steps, index, rules = case.written("build") or [], skip["step"] - 1, case.rules
+    names = [step if isinstance(step, str) else step["type"] for step in steps]
+    if skip["type"] not in rules.all_named(names[index : index + 1], *BUILT):
+        return {}  # The step is one of a subtree's.
+    had = rules.starting().union(rules.all_named(names[:index], *BUILT))
+    if not (first := rules.missing(skip["type"], had, case.history.race)):
+        return {("build", index): None}
+    later = steps[index:]
+    for id in set(first).intersection(step for step in later if isinstance(step, str)):
+        later.remove(id)
+    return {("build",): [*steps[:index], *first, *later]}
 
 
 def _waits(case: Evidence) -> Iterator[tuple[int, Span]]:
@@ -72,9 +87,10 @@ def poor_waves(case: Evidence) -> Iterator[Finding]:
         by_design = planned.when or plan.adapt or planned.size > (plan.army_cap or planned.size)
         if index > len(plan.waves) or by_design:
             continue
-        name, size, late = f"Wave {index + 1}", wave.get("size", 0), wave["at"] - planned.at
-        span = planned.at, wave["at"]
-        if size >= planned.size and late >= LATE_SECONDS:
+        # Times may count from a trigger. A wave lapses once it has waited for its size.
+        span = wave.get("due", wave["at"] - GRACE_SECONDS), wave["at"]
+        name, size, late = f"Wave {index + 1}", wave.get("size", 0), span[1] - span[0]
+        if size >= planned.size and late >= LATE_SECONDS + (plan.assemble or 0):
             title = f"{name} left {late:.0f} s late"
         elif size >= planned.size or _were_busy(case, span, planned.size):
             continue
@@ -82,7 +98,7 @@ def poor_waves(case: Evidence) -> Iterator[Finding]:
             title = f"{name} left {late:.0f} s late, with {size} of {counted(planned.size, 'unit')}"
         else:
             title = f"{name} never left: {wave['reason']}"
-        yield case.finding(title, *_remedy(case, wave, clock(planned.at)), [span])
+        yield case.finding(name.lower(), title, _remedy(case, wave, schedule, span), [span])
 
 
 def _were_busy(case: Evidence, span: Span, size: int) -> bool:
@@ -90,16 +106,25 @@ def _were_busy(case: Evidence, span: Span, size: int) -> bool:
     return any(now.soldiers >= size for now in case.during([span]))
 
 
-def _remedy(case: Evidence, wave: Payload, due: str) -> Remedy:
-    plan, index, size = case.plan, wave["wave"] - 1, wave.get("size", 0)
-    if size >= wave["planned"] and case.thinks_slowly:
-        return case.think_faster, ("think",)
-    if not plan.waves:
-        return f"List a first wave in FIELD that is later than {due}.", ("waves",)
-    if index == len(plan.waves) and plan.growth:
-        return "The waves outrun the army. Lower FIELD, or raise `every`.", ("growth",)
-    if index == len(plan.waves):
-        return f"The waves outrun the army. Raise FIELD from {plan.every:g}.", ("every",)
-    if 0 < size < wave["planned"]:
-        return f"Lower FIELD to {size}, or send it later than {due}.", ("waves", index, "size")
-    return f"Set FIELD later than {due}.", ("waves", index, "at")
+def _remedy(case: Evidence, wave: Payload, schedule: Schedule, span: Span) -> Remedy:
+    """The timetable is put to what the plan has shown that it can keep."""
+    index, size, (due, left) = wave["wave"] - 1, wave.get("size", 0), span
+    planned, listed = schedule.wave_after(index), len(case.plan.waves)
+    cause = f"It was held up: {wave['reason']}." if size >= planned.size and wave["reason"] else ""
+    if size >= planned.size and case.thinks_slowly:
+        return case.think_faster
+    if index >= listed > 0 and not cause:
+        cause = "The waves outran the army."
+    if not size:
+        ready = (e.at for e in case.history.economies if e.at > left and e.soldiers >= planned.size)
+        left, size = next(ready, inf), planned.size
+    at = planned.at + left - due
+    if index + 1 < listed and at >= schedule.wave_after(index + 1).at:
+        return Remedy(cause, ("waves", index), {("waves", index): None})
+    if at == inf:
+        return Remedy(cause, ("waves", index) if index < listed else ("every",))
+    new = {"at": clock(ceil(at)), "size": min(size, planned.size)}
+    if index >= listed:
+        return Remedy(cause, ("waves",), {("waves", listed): new})
+    keys = ("size", "at") if size < planned.size else ("at",)
+    return Remedy(cause, ("waves", index, keys[0]), {("waves", index, k): new[k] for k in keys})

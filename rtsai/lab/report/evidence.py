@@ -10,11 +10,14 @@ import attrs
 from attrs import Factory, frozen
 
 from rtsai.core.events import Payload
-from rtsai.core.located import FieldPath, Problem, SourceLocation
+from rtsai.core.located import FieldPath, SourceLocation, locate
+from rtsai.lab.documents.readable import spelled
 from rtsai.lab.match.plan_names import nodes_of_plan
+from rtsai.lab.report.causes import place_of
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.fights import Side
 from rtsai.lab.report.history import History
+from rtsai.lab.report.remedies import Remedy, advice_and_edit, change, name_of
 from rtsai.lab.report.symptoms.signs import SymptomKind
 from rtsai.skirmish.host.catalogue import Catalogue, EntityType
 from rtsai.skirmish.host.rules import Rules
@@ -31,29 +34,46 @@ SLOW_THINK_SECONDS = 5
 
 Kind = SymptomKind | Literal["late", "wrongUnits", "lostFights"]
 Span = tuple[float, float]
-Remedy = tuple[str, FieldPath]
-"""Advice, and the field that it is about."""
+NODE_SETTINGS = {
+    "supplyMargin": ("SupplyGuard", "margin"),
+    "gather": ("Gather", "shares"),
+    "rebalance": ("Gather", "rebalance"),
+    "perNode": ("Gather", "perNode"),
+    "build": ("BuildOrder", "steps"),
+    "army": ("ArmyWeights", "army"),
+}
+"""Where a plan with a tree has what these fields of the shorthand say."""
 
 
 @frozen
 class Finding:
     """Something that held a plan back."""
 
+    key: str
+    """What it is known by in another match, such as `supply` or `wave 2`."""
     title: str
-    advice: str
-    field: str
-    """The field to change, such as `waves[0].size`."""
-    place: SourceLocation
     spans: tuple[Span, ...]
     """From when to when it was so, in match seconds."""
+    cause: str = ""
+    advice: str = ""
+    """The edit in words."""
+    edit: Mapping[str, Any] = Factory(dict)
+    """An overlay on the plan that is known to cure it, if there is one."""
+    field: str = ""
+    """The field that it is about, such as `waves[0].size`."""
+    place: SourceLocation = SourceLocation()
+    """Where that is written. It has no line if the plan lacks the field."""
     combat: bool = False
     """Whether it is about the fighting, and so depends on the opponent."""
     kind: Kind = "idle"
+    at: float = attrs.field(default=Factory(lambda self: self.spans[0][0], takes_self=True))
+    """The moment to look at."""
     plain_at: float = attrs.field(default=Factory(lambda self: self.spans[-1][1], takes_self=True))
     """By when the match had shown it."""
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [str(self.place), f"{self.title}. {self.advice}".strip()]))
+        text = " ".join(filter(None, [f"{self.title}.", self.cause, self.advice]))
+        return ": ".join(filter(None, [str(self.place), text]))
 
 
 @frozen
@@ -78,8 +98,13 @@ class Evidence:
         return self.plan.think >= SLOW_THINK_SECONDS
 
     @property
-    def think_faster(self) -> str:
-        return f"It gives orders only every {self.plan.think:g} s. Lower FIELD."
+    def think_faster(self) -> Remedy:
+        return change("think", 1, f"It gives orders only every {self.plan.think:g} s.")
+
+    def written(self, key: str) -> Any:
+        """A field of the shorthand as a person would write it, or the node's setting for it."""
+        path = self._path((key,))
+        return locate(spelled(self.played)).at(*path).data() if path else None
 
     def named(self, *events: str) -> list[Payload]:
         return [event for event in self.events if event["event"].removeprefix("rts.ai.") in events]
@@ -97,10 +122,6 @@ class Evidence:
         """Where a plan's own tree has the first of these nodes that it uses."""
         nodes = nodes_of_plan(self.plan) if self.plan.tree else ()
         return next((node.path for name in names for node in nodes if node.name == name), None)
-
-    def in_tree(self, advice: str, *names: str) -> Remedy:
-        """Advice for a plan that has a tree, and so none of the shorthand's fields."""
-        return advice, self.node(*names) or ("tree",)
 
     def wanted(self, at: float | None = None) -> list[EntityType]:
         """What such a tree asked for at that time, or else at any."""
@@ -129,12 +150,24 @@ class Evidence:
         return next((item for item, n in short.most_common(1) if n >= share * len(during)), None)
 
     def finding(
-        self, title: str, advice: str, path: FieldPath, spans: Iterable[Span], combat: bool = False
+        self, key: str, title: str, remedy: Remedy, spans: Iterable[Span], combat: bool = False
     ) -> Finding:
-        """In `advice`, `FIELD` stands for the field at `path`."""
-        field = str(Problem(SourceLocation(), path, ""))
-        advice = advice.replace("FIELD", f"`{field}`", 1)
-        return Finding(title, advice, field, self.plan.origin.place_of(*path), tuple(spans), combat)
+        """The remedy speaks of the shorthand. A tree gets the parts that it has nodes for."""
+        changes = {at: new for path, new in remedy.changes.items() if (at := self._path(path))}
+        about = self._path(remedy.about)
+        advice, edit = advice_and_edit(
+            *self.history.source_of(self.played), changes if about else {}
+        )
+        finding = Finding(key, title, tuple(spans), remedy.cause, advice, edit, combat=combat)
+        return attrs.evolve(finding, field=name_of(about), place=place_of(self.plan, about))
+
+    def _path(self, path: FieldPath) -> FieldPath:
+        """Where this plan has what the shorthand has at that path. Empty if it has none."""
+        if not (path and self.plan.tree and path[0] in SHORTHAND and path[0] != "rebuild"):
+            return path
+        name, setting = NODE_SETTINGS.get(str(path[0]), ("", ""))
+        nodes = [at for at, node in self.plan.tree.walk(("tree",)) if node.use == name]
+        return (*nodes[0], "with", setting, *path[1:]) if len(nodes) == 1 else ()
 
 
 def seconds(spans: Iterable[Span]) -> float:
@@ -158,7 +191,7 @@ def evidence_in(
     for plan in history.plans:
         frames = [(a, b.at) for a, b in pairwise(history.economies) if counts(a.at, plan)]
         events = [event for event in history.events if counts(event["at"], plan)]
-        fights = [side for side in sides if history.in_force_at(side.fight.first.at) is plan]
+        fights = [side for side in sides if history.in_force_at(side.start) is plan]
         typed = _without_shorthand(plan) if plan.tree else untagged(plan, rules)
         yield Evidence(plan, typed, history, catalogue.items, types, frames, events, fights, rules)
 

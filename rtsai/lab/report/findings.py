@@ -1,18 +1,21 @@
-"""What held a plan back, in plain words, each with the field to change."""
+"""What held a plan back, in plain words, with the edit that cures it where one is known."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from math import inf
 
 from attrs import evolve
 
-from rtsai.core.located import SourceLocation
+from rtsai.core.located import FieldPath
 from rtsai.core.scalars import clock
-from rtsai.lab.report.advice import gathering, remedy_for
-from rtsai.lab.report.combat import bad_odds, wrong_units
+from rtsai.lab.report.advice import remedy_for
+from rtsai.lab.report.combat import lost_fights, wrong_units
 from rtsai.lab.report.delays import long_steps, poor_waves
 from rtsai.lab.report.economy import Economy
-from rtsai.lab.report.evidence import Evidence, Finding, Kind, Remedy, seconds
+from rtsai.lab.report.evidence import Evidence, Finding, Kind, seconds
+from rtsai.lab.report.remedies import Remedy, change
 from rtsai.lab.report.symptoms.signs import Sign, Symptom
 from rtsai.skirmish.host.catalogue import EntityType
 
@@ -41,7 +44,7 @@ def findings_of(cases: Sequence[Evidence], symptoms: Iterable[Symptom]) -> list[
         *(finding for finding in seen if not finding.combat),
         *found("late", long_steps, poor_waves),
         *found("wrongUnits", wrong_units),
-        *found("lostFights", bad_odds),
+        *found("lostFights", lost_fights),
         *(finding for finding in seen if finding.combat),
     ]
 
@@ -51,11 +54,12 @@ def _of_symptoms(cases: Sequence[Evidence], symptoms: Iterable[Symptom]) -> list
     findings: dict[type[Sign], Finding] = {}
     for symptom in symptoms:
         sign, spans = symptom.sign, ((symptom.start, symptom.end),)
+        key = sign.__name__[0].lower() + sign.__name__[1:]
         played = (c for c in cases if c.history.in_force_at(symptom.plain_at) is c.played)
         if (case := next(played, None)) is None:
-            finding = Finding(symptom.title, "", "", SourceLocation(), spans, sign.combat)
+            finding = Finding(key, symptom.title, spans, combat=sign.combat)
         elif remedy := remedy_for(symptom, case):
-            finding = case.finding(symptom.title, *remedy, spans, sign.combat)
+            finding = case.finding(key, symptom.title, remedy, spans, sign.combat)
         else:
             continue
         if first := findings.get(sign):
@@ -78,24 +82,21 @@ def _supply(case: Evidence) -> Iterator[Finding]:
         for kind in houses
     }
     house = [kind for kind in houses if not lacking[kind.id]][:1]
-    remedy: Remedy
-    builds = case.plan.supply_margin or case.node("SupplyGuard")
+    margin = case.written("supplyMargin") or 0
     if houses and not house:
-        need = f"A {houses[0].id} needs a {lacking[houses[0].id][0]}."
-        remedy = f"{need} Put that early in FIELD.", ("tree" if case.plan.tree else "build",)
-    elif builds and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
-        remedy = gathering(
-            case, f"It lacked the {short} for a {house[0].id}. Give {short} more of FIELD."
-        )
-    elif not case.plan.tree:
-        advice = f"Raise FIELD from {case.plan.supply_margin}, so that it builds in time."
-        remedy = advice, ("supplyMargin",)
-    elif builds:
-        advice = "Raise the `margin` of `SupplyGuard`, or move it ahead of the other wants."
-        remedy = case.in_tree(advice, "SupplyGuard")
+        first = case.rules.missing(houses[0].id, had | {*case.rules.workers}) or []
+        steps = [*first, *(step for step in case.written("build") or () if step not in first)]
+        remedy = change("build", steps, f"A {houses[0].id} needs a {lacking[houses[0].id][0]}.")
+    elif case.plan.tree and not case.node("SupplyGuard", "SupplyAhead"):
+        remedy = Remedy("Its tree has no `SupplyGuard`, which builds houses in time.", ("tree",))
+    elif margin and (short := case.scarcest(spans, house, NEARLY_ALWAYS)):
+        remedy = Remedy(f"It lacked the {short} for a {house[0].id}.", ("gather",))
+    elif case.thinks_slowly and margin:
+        remedy = case.think_faster
     else:
-        remedy = case.in_tree("Add `SupplyGuard` to FIELD, so that it builds houses in time.")
-    yield case.finding(title, *remedy, spans)
+        more = max((kind.provides // 2 for kind in house), default=0)
+        remedy = change("supplyMargin", margin + max(more, 1))
+    yield case.finding("supply", title, remedy, spans)
 
 
 def _unused_producers(case: Evidence) -> Iterator[Finding]:
@@ -109,8 +110,10 @@ def _unused_producers(case: Evidence) -> Iterator[Finding]:
         spans = case.spans(partial(_stands_idle, id))
         if seconds(spans) >= LASTING_SECONDS:
             title = f"The {id} stood idle for {clock(seconds(spans))}"
-            advice = f"Add {' or '.join(soldiers)} to FIELD, or take {id} out of `build`."
-            yield case.finding(title, advice, ("army",), spans)
+            troop = {"unit": soldiers[0], "weight": 1}
+            cause, end = "`army` names nothing that it trains.", len(case.plan.army)
+            remedy = Remedy(cause, ("army",), {("army", end): troop})
+            yield case.finding(f"unused {id}", title, remedy, spans)
 
 
 def _stands_idle(building: str, now: Economy) -> bool:
@@ -121,7 +124,7 @@ def _slow_producers(case: Evidence) -> Iterator[Finding]:
     spans = case.spans(lambda now: _affordable(case, now) and not _blocked(case, now), LULL_SECONDS)
     if case.thinks_slowly and _lasting(case, seconds(spans)):
         title = f"Producers stood idle for {clock(seconds(spans))}, with stock to spend"
-        yield case.finding(title, case.think_faster, ("think",), spans)
+        yield case.finding("slowProducers", title, case.think_faster, spans)
 
 
 def _stock(case: Evidence) -> Iterator[Finding]:
@@ -131,15 +134,15 @@ def _stock(case: Evidence) -> Iterator[Finding]:
     if not spent:
         return
     highest_cost = max(cost for troop in troops for cost in troop.cost.values())
-    start = case.history.economies[0].stock
+    excused = _excused_stock(case)
 
     def piled(item: str, now: Economy) -> bool:
         pile = highest_cost * max(PILE_UNITS, now.workers / WORKERS_A_PILE_UNIT)
-        # A pile is no fault of the plan's once an item has run out or the army may not grow.
+        # A pile is no fault of the plan's once an item has run out.
         return (
-            now.stock.get(item, 0) - start.get(item, 0) >= pile
+            now.stock.get(item, 0) - excused[now.at].get(item, 0) >= pile
             and now.sources >= spent
-            and not (_capped(case, now) or _blocked(case, now))
+            and not _blocked(case, now)
         )
 
     piles = {item: case.spans(partial(piled, item), LULL_SECONDS) for item in case.items}
@@ -153,14 +156,37 @@ def _stock(case: Evidence) -> Iterator[Finding]:
     if case.plan.tree:
         to_build = [kind for kind in case.wanted(during[0].at) if kind.role == "building"]
     short = case.scarcest(spans, troops) or case.scarcest(spans, to_build[:1], NEARLY_ALWAYS)
+    pile = round(1.5 * highest_cost)
+    changes: dict[FieldPath, object] = {("surplus",): pile, ("rebalance",): pile}
+    cause = "It gathered more than its buildings could spend."
     if short or item not in spent:
-        cause = f"{short} was short meanwhile" if short else f"none of its soldiers costs {item}"
-        yield case.finding(title, *gathering(case, f"Give {item} less of FIELD: {cause}."), spans)
-    elif case.thinks_slowly:
-        yield case.finding(title, case.think_faster, ("think",), spans)
-    else:
-        advice = "It gathers more than it can spend. Add a building that trains soldiers to FIELD."
-        yield case.finding(title, advice, ("tree" if case.plan.tree else "build",), spans)
+        cause = f"It was short of {short}." if short else f"None of its soldiers costs {item}."
+        changes = {("gather",): _shares_spent(case), **changes} if case.written("gather") else {}
+    if case.thinks_slowly:
+        cause, changes = case.think_faster.cause, {**case.think_faster.changes, **changes}
+    remedy = Remedy(cause, next(iter(changes), ("gather",)), changes)
+    yield case.finding("unspent", title, remedy, spans)
+
+
+def _excused_stock(case: Evidence) -> dict[float, Mapping[str, float]]:
+    """At each time, the stock that it began with, or had when its army was last at its cap."""
+    economies, cap = case.history.economies, case.plan.army_cap
+    excused, left, filled = {}, economies[0].stock, False
+    for now in economies:
+        # An army that has once been filled needs only its losses replaced.
+        filled = filled or (cap is not None and now.soldiers >= cap)
+        if filled or _capped(case, now):
+            left = now.stock
+        excused[now.at] = left
+    return excused
+
+
+def _shares_spent(case: Evidence) -> dict[str, str]:
+    """Each item's share of all that it spent."""
+    spent = Counter[str]()
+    for before, after in pairwise(case.history.economies):
+        spent += Counter(before.stock) - Counter(after.stock)
+    return {item: f"{spent[item] / spent.total():.0%}" for item, _ in spent.most_common()}
 
 
 def _lasting(case: Evidence, time: float) -> bool:

@@ -1,5 +1,7 @@
 const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
 const MOST_TICKS = 14;
+const MARK_PIXELS = 16;
+const THINNEST_MARK_PIXELS = 4;
 
 /** What a faction did and when, a lane for each kind of thing. A mark tells its story, and a click goes there. */
 class Timeline {
@@ -7,11 +9,12 @@ class Timeline {
     this.player = player;
     this.names = el("div", { class: "lane-names" });
     this.lanes = el("div");
+    this.axis = this.#axis();
     const ground = el("div", { class: "ground" });
     player.scrubOn(ground);
     this.story = el("output", { id: "story", hidden: "" });
-    element.append(this.story, this.names, el("div", { class: "lanes" }, ground, this.lanes, this.#axis(), player.cursor()));
-    new ResizeObserver(() => this.#thinLabels()).observe(this.lanes);
+    element.append(this.story, this.names, el("div", { class: "lanes" }, ground, this.lanes, this.axis, player.cursor()));
+    new ResizeObserver(() => this.#arrange()).observe(this.axis);
   }
 
   /** Every faction gets the lanes that any of them uses, so that the page keeps its shape. */
@@ -22,7 +25,7 @@ class Timeline {
     this.story.hidden = true;
     this.names.replaceChildren(...lanes.map((lane) => el("div", { class: "lane" }, lane)));
     this.lanes.replaceChildren(...lanes.map((lane) => el("div", { class: "lane", "data-lane": lane }, ...marks(lane))));
-    this.#thinLabels();
+    this.#arrange();
   }
 
   #percent(time) {
@@ -72,6 +75,37 @@ class Timeline {
       axis.append(el("span", { style: `left: ${this.#percent(time)}%` }, clock(time)));
     }
     return axis;
+  }
+
+  #arrange() {
+    [...this.lanes.children].forEach((lane, index) => {
+      const height = `${this.#stack([...lane.querySelectorAll(".moment")]) + 4}px`;
+      lane.style.height = this.names.children[index].style.height = height;
+    });
+    this.#thinLabels();
+  }
+
+  /** Marks that would cover each other share their lane's height. Returns the height that they need. */
+  #stack(marks) {
+    const boxes = marks.map((mark) => ({ mark, ...mark.getBoundingClientRect().toJSON() })).sort((a, b) => a.left - b.left);
+    const crowds = [];
+    for (const box of boxes) {
+      if (!crowds.at(-1)?.ends.some((end) => end > box.left)) crowds.push({ ends: [], boxes: [] });
+      const { ends, boxes } = crowds.at(-1);
+      box.row = [...ends, -Infinity].findIndex((end) => end <= box.left);
+      ends[box.row] = box.right;
+      boxes.push(box);
+    }
+    const height = Math.max(MARK_PIXELS, ...crowds.map(({ ends }) => ends.length * THINNEST_MARK_PIXELS));
+    for (const { ends, boxes } of crowds) {
+      const share = height / ends.length;
+      for (const { mark, row } of boxes) {
+        mark.classList.toggle("stacked", ends.length > 1);
+        mark.style.setProperty("--share", `${share}px`);
+        mark.style.setProperty("--above", `${row * share}px`);
+      }
+    }
+    return height;
   }
 
   /** Hide each label that would run into another tall mark, or off the end. Its story remains. */

@@ -12,15 +12,26 @@ const SERIES = {
   Workers: (faction) => [own(faction, "all", "workers"), { ...own(faction, "idle", "idleWorkers", true), colour: 6 }],
   Supply: (faction) => [own(faction, "used", "supplyUsed"), { ...own(faction, "capacity", "supplyCapacity", true), colour: 6 }],
   Army: (chosen) => data.factions.map((faction) => own(faction, faction.id, "soldiers", faction !== chosen)),
+  Forecast: forecastOf,
 };
-const charts = Object.entries(SERIES)
-  .filter(([title]) => title !== "Supply" || data.factions[0].economy.supplyUsed.length)
-  .map(([title, series]) => [new Chart($("#charts").appendChild(el("div")), player, title), series]);
+const charts = Object.entries(SERIES).map(([title, series]) => [new Chart($("#charts").appendChild(el("div")), player, title), series]);
 
-function findingButton({ title, advice, place, at }) {
-  const words = advice.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
-  const remedy = [el("span", {}, ...words), el("small", {}, `from ${clock(at)}${place && ", "}${place}`)];
-  return el("button", { class: "finding", onclick: () => player.goTo(at) }, el("b", {}, title), ...remedy);
+/** The soldiers that a faction foresaw for each moment, beside those that there were. Of its enemies it foresees the most. */
+function forecastOf(faction) {
+  const { due, soldiers, enemy } = faction.forecast;
+  const enemies = data.factions.filter(({ team }) => team !== faction.team);
+  const [ours, theirs] = [own(faction, "own", "soldiers"), own(enemies[0] ?? faction, "enemy", "soldiers")];
+  theirs.values = ours.values.map((_, index) => enemies.reduce((sum, { economy }) => sum + economy.soldiers[index], 0));
+  const times = due.filter((time) => time <= player.end);
+  const foreseen = ({ colour }, name, values) => ({ name, colour, times, dashed: true, values: values.slice(0, times.length).map(Math.round) });
+  return times.length ? [ours, foreseen(ours, "expected", soldiers), theirs, foreseen(theirs, "feared", enemy)] : [];
+}
+
+function findingButton({ title, cause, advice, place, at }) {
+  const words = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+  const parts = [cause, advice].filter(Boolean).map((text) => el("span", {}, ...words(text)));
+  const where = el("small", {}, `from ${clock(at)}${place && ", "}${place}`);
+  return el("button", { class: "finding", onclick: () => player.goTo(at) }, el("b", {}, title), ...parts, where);
 }
 
 const tabs = [...document.querySelectorAll("#factions button")].map((tab) => [tab, data.factions[tab.dataset.seat]]);

@@ -72,11 +72,11 @@ def _casts(history: History) -> Iterator[Moment]:
 
 
 def _fight(side: Side, rules: Rules) -> Moment:
-    lost, killed, fight = side.lost, side.killed, side.fight
+    lost, killed = side.lost, side.killed
     text = f"fights: loses {listed(lost)}; kills {listed(killed)}"
     label = f"lost {len(lost)}, killed {len(killed)}"
-    moment = Moment("Fights", fight.first.at, label, text, until=fight.last.at)
-    return evolve(moment, look="warning" if side.gain(rules) < 0 else "plain")
+    moment = Moment("Fights", side.start, label, text, until=side.end)
+    return evolve(moment, look="warning" if side.is_defeat(rules) else "plain")
 
 
 def _moment(event: Payload, rules: Rules) -> Moment:
@@ -99,6 +99,8 @@ def _moment(event: Payload, rules: Rules) -> Moment:
             text += f"; the plan says {planned} at {clock(due)}"
             if size < planned:
                 text += f". It waited {at - due:.0f} s, and left with what it had"
+            elif event["reason"]:
+                text += f". It was held for {at - due:.0f} s: {event['reason']}"
             wave = Moment("Waves", at, f"{size} sent / {planned}", text)
             return evolve(wave, since=due, look="warning" if size < planned else "plain")
         case "strike":

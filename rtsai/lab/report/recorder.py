@@ -13,7 +13,15 @@ from rtsai.core.events import Payload, log
 from rtsai.core.files import write_whole
 from rtsai.core.geometry import Point
 from rtsai.hosts.game import winner_of
-from rtsai.lab.report.blackboard import casts_of, orders_of, places_of, squads_of, wanted_by
+from rtsai.lab.report.blackboard import (
+    casts_of,
+    hold_on_a_wave,
+    orders_of,
+    passed_in,
+    places_of,
+    squads_of,
+    wanted_by,
+)
 from rtsai.lab.report.economy import read_economy
 from rtsai.lab.report.evidence import Finding
 from rtsai.lab.report.fights import FightLog
@@ -63,6 +71,7 @@ class Recorder:
         self._stops = [
             on("rts.ai.update", self._updating),
             on("rts.ai.think", self._thought),
+            on("rts.ai.forecast", lambda told: self._history(told).forecasts.append(told)),
             *(on(event, partial(self._note, event)) for event in MATCH_EVENTS),
         ]
         return self
@@ -75,7 +84,7 @@ class Recorder:
             self._stops.pop()()
 
     def findings(self, faction: str) -> list[Finding]:
-        """What held that faction's plan back, each with the field to change."""
+        """What held that faction's plan back, with an edit for each that has a known cure."""
         return self._so_far().findings(faction)
 
     def write_report(self, path: str | PathLike[str], opens_at: float | None = None) -> None:
@@ -110,6 +119,7 @@ class Recorder:
         elif faction not in self._only:
             return
         history.squads.set(at, squads_of(self._ai, faction))
+        history.holds |= hold_on_a_wave(self._ai, faction)
         self._orders.setdefault(faction, []).extend(orders_of(self._ai, faction))
         if history.plan and history.plan.tree:
             history.wanted.set(at, wanted_by(self._ai, faction))
@@ -119,7 +129,9 @@ class Recorder:
             self._hits.append(hit)
 
     def _note(self, event: str, payload: Payload) -> None:
-        self._history(payload).note(event, payload)
+        self._history(payload).note(
+            event, payload, partial(passed_in, self._ai, payload["faction"])
+        )
 
     def _history(self, payload: Payload) -> History:
         """The history of an event's faction, brought up to date with the plan that it plays."""
@@ -144,7 +156,7 @@ class Recorder:
             terrain = host.terrain() if hasattr(host, "terrain") else ()
             catalogue, replay = host.catalogue(), Replay(host.map_size())
             places = dict(host.named_places()) if hasattr(host, "named_places") else {}
-            fights = FightLog(catalogue.near)
+            fights = FightLog(self._rules, {each.id: each.team for each in host.factions()})
             self._recording = Recording(catalogue, terrain, places, replay, fights)
             self._watch, self._things = Watch(self._only), {}
             self._hits.clear()

@@ -9,7 +9,7 @@ from attrs import asdict, define, field
 from rtsai.core.scalars import clock
 from rtsai.lab.report.economy import Economy
 from rtsai.lab.report.evidence import Finding, evidence_in
-from rtsai.lab.report.fights import FightLog, Side
+from rtsai.lab.report.fights import FightLog
 from rtsai.lab.report.findings import findings_of
 from rtsai.lab.report.history import History
 from rtsai.lab.report.moments import LANES, moments_of
@@ -46,7 +46,7 @@ class Recording:
     def findings(self, faction: str) -> list[Finding]:
         if faction not in self.histories:
             return []
-        cases = [*evidence_in(self.histories[faction], self._sides(faction), self.catalogue)]
+        cases = [*evidence_in(self.histories[faction], self.fights.of(faction), self.catalogue)]
         return findings_of(cases, self.symptoms.get(faction, ()))
 
     def page(self, names: dict[str, str], opens_at: float | None = None) -> str:
@@ -73,10 +73,6 @@ class Recording:
         teams = [each.team for each in self.factions if each.id == faction]
         return [each.id for each in self.factions if each.team in teams] or [faction]
 
-    def _sides(self, faction: str) -> list[Side]:
-        team = self._team_of(faction)
-        return [side for fight in self.fights.fights if (side := fight.side_of(faction, team))]
-
     def _outcome(self) -> str:
         time = clock(self.replay.times[-1])
         if self.winner:
@@ -86,7 +82,7 @@ class Recording:
 
     def _faction(self, faction: Faction, name: str | None) -> dict[str, Any]:
         history, findings = self.histories[faction.id], self.findings(faction.id)
-        moments = moments_of(history, self._sides(faction.id), findings, Rules(self.catalogue))
+        moments = moments_of(history, self.fights.of(faction.id), findings, Rules(self.catalogue))
         return {
             "id": faction.id,
             "team": faction.team,
@@ -98,9 +94,13 @@ class Recording:
             "casts": history.casts.data(),
             "places": history.places.data(),
             "economy": self._series(history.economies),
+            "forecast": {
+                key: [told[key] for told in history.forecasts]
+                for key in ("due", "soldiers", "enemy")
+            },
             "moments": [asdict(moment) for moment in moments],
             "findings": [
-                {"title": f.title, "advice": f.advice, "at": f.spans[0][0]}
+                {"title": f.title, "cause": f.cause, "advice": f.advice, "at": f.at}
                 | {"place": f"{Path(f.place.file).name}:{f.place.line}" if f.place.line else ""}
                 for f in findings
             ],

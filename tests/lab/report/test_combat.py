@@ -1,5 +1,7 @@
 """Findings about fights. Where a field is advised, setting it as advised removes the finding."""
 
+import re
+
 import pytest
 
 from rtsai.lab import Recorder
@@ -35,22 +37,22 @@ OUTNUMBERED = [(0, "p1", "soldier", 4, 13), (0, "p2", "soldier", 12, 45)]
 def test_a_wave_that_fights_on_at_bad_odds_is_told_to_fall_back(findings):
     (finding,) = findings(WAVE, OUTNUMBERED, 40)
     assert (finding.title, finding.field) == (
-        "Lost a fight that it was predicted to lose",
+        "Lost an attack that it was predicted to lose",
         "retreat",
     )
-    assert "4 soldier met 12 soldier: odds of 0." in finding.advice
-    assert findings(WAVE | {"retreat": 0.8}, OUTNUMBERED, 40) == []
+    assert "4 soldier met 12 soldier: odds of 0." in finding.cause
+    assert findings(WAVE | finding.edit, OUTNUMBERED, 40) == []
 
 
-def test_in_a_tree_the_waves_gate_is_told_to_wait(findings):
+def test_a_tree_takes_the_same_edit(findings):
     (finding,) = findings(WAVE, OUTNUMBERED, 40, as_a_tree=True)
-    assert (".squad.muster" in finding.field, "its gate" in finding.advice) == (True, True)
+    assert finding.edit == {"retreat": 1}
 
 
-def test_a_wave_that_cannot_get_away_is_told_to_wait(findings):
-    things = [(0, "p1", "soldier", 4, 13), (10, "p2", "archer", 20, 33)]
-    *_, finding = findings(WAVE | {"retreat": 0.8}, things, 40)
-    assert finding.field == "waves[0]"
+def test_a_tree_whose_node_overrides_the_field_is_not_told_to_set_it(findings):
+    (finding,) = findings(WAVE | {"retreat": 0.1}, OUTNUMBERED, 40, as_a_tree=True)
+    assert re.fullmatch(r"tree\.each\[\d+]\.retreat", finding.field)
+    assert (finding.advice, finding.edit) == ("", {})
 
 
 def test_a_planned_squad_that_is_too_small_is_named_by_its_entry(findings):
@@ -73,7 +75,7 @@ def test_fights_that_are_lost_to_latecomers_are_not_called_predicted(findings):
         (58, "p2", "knight", 9, 33),
     ]
     (finding,) = [f for f in findings(plan, things, 80) if f.kind == "lostFights"][-1:]
-    assert (finding.title, finding.field) == ("Lost 2 fights that began at fair odds", "tactics")
+    assert (finding.title, finding.advice) == ("Lost 2 fights", "")
 
 
 def test_a_fight_that_is_won_gets_no_finding(findings):
@@ -84,7 +86,8 @@ def test_knights_who_lose_to_soldiers_are_told_what_beats_those(findings):
     things = [(0, "p1", "knight", 4, 13), (0, "p2", "soldier", 9, 45)]
     first, *_ = findings(WAVE | {"army": [{"unit": "knight", "weight": 1}]}, things, 40)
     assert first.title == "The wrong units: mostly knight against mostly soldier"
-    assert first.advice.endswith("Put a range in `build`. Add archer to `army`.")
+    assert ", and archer has " in first.cause
+    assert (first.cause.endswith("it had no range to train one."), first.advice) == (True, "")
 
 
 def test_a_squad_whose_selector_dithers_goes_to_and_fro_and_a_patrol_does_not(findings):
@@ -108,9 +111,9 @@ def test_strikes_that_fall_back_again_and_again_go_to_and_fro(findings):
     assert finding.field == "retreat"
 
 
-def test_workers_who_keep_walking_into_archers_are_told_of_guard(findings):
+def test_workers_who_keep_walking_into_archers_are_feeding_them(findings):
     squad = {"name": "errand", "units": {"worker": 1}, "againAfter": 10, "do": {"move": [40, 9]}}
     things = [(0, "p2", "archer", 3, 40), (0, "p1", "worker", 3, 12)]
     (finding,) = findings(STILL | {"defend": False, "squads": [squad]}, things, 80)
-    assert (finding.kind, finding.field) == ("feeding", "guard")
+    assert finding.kind == "feeding"
     assert "workers died in one place" in finding.title

@@ -6,6 +6,7 @@ from rtsai.hosts.sandbox import DEFAULT_RULES, Scenario, read_rules
 from rtsai.lab import Recorder
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.match.playing import Fixture, Match
+from rtsai.lab.report.causes import place_of
 
 NO_WAVES = {"waves": False}
 TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] * 10
@@ -13,7 +14,7 @@ TWO_NODES = ["." * 40] * 9 + ["...ow....1" + "." * 24 + "2....."] + ["." * 40] *
 FLAWS = {
     "no margin": ({"supplyMargin": 0}, 200, "supplyMargin", "Blocked on supply"),
     "too much wood": ({"gather": {"ore": 0.15, "wood": 0.85}}, 240, "gather", "wood lay unspent"),
-    "one barracks": ({"build": ["barracks"]}, 300, "build", "lay unspent"),
+    "one barracks": ({"build": ["barracks"]}, 300, "surplus", "lay unspent"),
     "a slow mind": ({"think": 30}, 200, "think", "Producers stood idle"),
     "a range without archers": (
         {"build": ["range", "barracks"], "army": [{"unit": "soldier", "weight": 1}]},
@@ -24,12 +25,12 @@ FLAWS = {
     "a stable before its forge": ({"build": ["stable", "forge"]}, 10, "build[0]", "was skipped"),
     "too few workers": ({"workers": 4, **NO_WAVES}, 370, "build[3]", "The step range waited"),
     "a huge wave": ({"waves": [{"at": 60, "size": 30}]}, 95, "waves[0].size", "of 30 units"),
-    "an early wave": ({"waves": [{"at": 2, "size": 3}]}, 35, "waves[0].at", "never left"),
+    "an early wave": ({"waves": [{"at": 2, "size": 3}]}, 35, "waves[0]", "never left"),
     "steep growth": (
         {"waves": [{"at": 60, "size": 1}], "every": 30, "growth": 30},
         125,
-        "growth",
-        "outrun the army",
+        "waves",
+        "outran the army",
     ),
 }
 
@@ -54,15 +55,16 @@ def test_in_a_tree_the_same_flaw_is_blamed_on_a_node(record, flaw, node):
     match = record(seconds, changes, as_a_tree=True, endless=True)
     first, *_ = match.recorder.findings("p1")
     assert words in str(first)
-    assert any(
-        t.name.startswith(node) and t.line == first.place.line for t in match.ai.explain("p1")
-    )
+    above = [trace for trace in match.ai.explain("p1") if trace.line <= first.place.line]
+    assert max(above, key=lambda trace: trace.line).name.startswith(node)
+    assert list(first.edit) == ["tree"]
 
 
 def test_a_tree_that_builds_no_houses_is_told_of_the_node_that_does(record):
     tree = {"each": [{"use": "Gather"}, {"want": {"worker": 30}, "prerequisites": False}]}
     (finding,) = record(150, {"tree": tree}, endless=True).recorder.findings("p1")
-    assert (finding.field, finding.advice[:17]) == ("tree", "Add `SupplyGuard`")
+    assert (finding.field, finding.advice) == ("tree", "")
+    assert finding.cause.startswith("Its tree has no `SupplyGuard`")
 
 
 def test_a_tree_that_has_all_it_wants_is_not_blamed_for_its_stock(record):
@@ -79,10 +81,7 @@ def test_a_house_whose_prerequisite_is_never_built_is_blamed_on_the_build_order(
     match = record(200, {"build": ["barracks"], **named}, rules=rules, endless=True)
     first, *_ = match.recorder.findings("p1")
     assert first.title.startswith("Blocked on supply")
-    assert (first.field, first.advice) == (
-        "build",
-        "A house needs a forge. Put that early in `build`.",
-    )
+    assert (first.cause, first.edit) == ("A house needs a forge.", {"build": ["forge", "barracks"]})
 
 
 def test_workers_with_no_room_at_a_node_are_found_idle(record):
@@ -99,12 +98,39 @@ def test_a_wave_that_waits_to_fill_up_is_found_late(stage):
         game.run_until(33, ai.update)
     (finding,) = recorder.findings("p1")
     assert (finding.title, finding.field) == ("Wave 1 left 25 s late", "waves[0].at")
+    assert finding.cause == "It was held up: 0 of 1 soldiers are free."
+    assert finding.advice == "Set `waves[0].at` to `0:30`."
+
+
+@pytest.mark.parametrize(
+    ("soldiers", "titles"), [(1, []), (0, ["Wave 1 never left: 0 of 1 soldiers are free"])]
+)
+def test_a_wave_is_timed_from_its_trigger(stage, soldiers, titles):
+    waves = {"waves": [{"at": 2, "size": 1}], "triggers": {"go": "time >= 25"}, "wavesAfter": "go"}
+    game, ai = stage(waves | {"build": [], "workers": 4, "think": 1})
+    for _ in range(soldiers):
+        game.spawn("p1", "soldier", *game.factions()[0].start)
+    with Recorder(ai) as recorder:
+        game.run_until(60, ai.update)
+    assert [(f.title, round(f.at)) for f in recorder.findings("p1")] == [(t, 27) for t in titles]
 
 
 def test_an_army_that_is_capped_on_purpose_may_leave_its_stock(record):
     match = record(300, {"build": ["barracks"], "armyCap": 2})
     assert max(match.game.stock("p1").values()) > 1000
     assert match.recorder.findings("p1") == []
+
+
+def test_what_was_gathered_at_the_cap_is_no_pile_once_the_army_has_died(stage):
+    game, ai = stage({"build": [], "armyCap": 1, "workers": 4, "think": 3, **NO_WAVES})
+    game.spawn("p1", "barracks", *(at + 6 for at in game.factions()[0].start))
+    with Recorder(ai) as recorder:
+        game.run_until(20, ai.update)
+        game.set_stock("p1", ore=3000)
+        while game.clock() < 100:
+            game.remove(*(soldier.id for soldier in game.find("p1", "soldier")))
+            game.run_until(game.clock() + 1, ai.update)
+    assert recorder.findings("p1") == []
 
 
 def test_a_rich_start_is_not_a_pile(stage):
@@ -124,6 +150,14 @@ def test_a_wave_that_a_raid_has_thinned_is_not_blamed_on_the_plan(stage):
     assert recorder.findings("p1") == []
 
 
+def test_a_field_that_the_plan_lacks_has_no_line(tmp_path):
+    (file := tmp_path / "mine.yaml").write_text("id: mine\nextends: hard\n")
+    [plan] = load_plans(file)
+    assert str(place_of(plan, ("retreat",))) == str(file)
+    assert place_of(plan, ("waves", 0, "when")) == place_of(plan, ("waves", 0))
+    assert place_of(plan, ("waves", 0)).line
+
+
 def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
     file = tmp_path / "mine.yaml"
     file.write_text(
@@ -133,7 +167,10 @@ def test_a_flaw_in_an_opening_is_found_on_the_openings_line(tmp_path):
     ai = RtsAi(game, load_plans(file))
     with Recorder(ai) as recorder:
         game.run_until(180, ai.update)
-    assert str(recorder.findings("p1")[0]).startswith(f"{file}:6:7: Blocked on supply")
+    first, *_ = recorder.findings("p1")
+    assert str(first).startswith(f"{file}:6:7: Blocked on supply")
+    assert first.advice == "Set `openings[0].set.supplyMargin` to `4`."
+    assert first.edit == {"openings": [{"name": "cramped", "set": {"supplyMargin": 4}}]}
 
 
 @pytest.mark.slow

@@ -51,6 +51,12 @@ squads:
 LAKE = ["." * 16 + "~" * 6 + "." * 18] * 19
 LAKE[4] = "..o..1" + "." * 10 + "~" * 6 + "." * 12 + "2....."
 CUT_OFF = "parts => parts.filter((part) => part.scrollWidth > part.clientWidth).length"
+NO_MARKS_MEET = """() => {
+  const boxes = [...document.querySelectorAll('.moment')].map((e) => e.getBoundingClientRect());
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return !boxes.some((a, n) => boxes.slice(0, n).some((b) => meet(a, b)));
+}"""
 MAP = "document.querySelector('#map').toDataURL()"
 
 
@@ -85,7 +91,7 @@ def test_a_click_on_a_wave_goes_to_the_think_that_sent_it(report, open_page):
 def test_a_finding_names_its_field_and_goes_to_its_moment(report, open_page):
     page = open_page(report)
     finding = page.locator(".finding", has_text="Wave 1")
-    assert finding.locator("code").inner_text() == "waves[0].size"
+    assert finding.locator("code").first.inner_text() == "waves[0].size"
     page.click("#play")
     finding.click()
     assert page.get_attribute("#play", "aria-label") == "Play"
@@ -266,7 +272,7 @@ def test_a_trigger_a_squad_and_an_upgrade_have_marks_that_quote_the_plan(
 def test_a_lost_fight_is_a_finding_with_its_line_and_its_moment(raid, open_page):
     page = open_page(raid)
     finding = page.locator(".finding", has_text="predicted to lose")
-    assert "squads[0].units" in finding.inner_text()
+    assert "They were the squad raiders." in finding.inner_text()
     assert f"{LONG_NAME}:15" in finding.inner_text()
     assert page.locator("#findings").evaluate_all(CUT_OFF) == 0
     finding.click()
@@ -276,6 +282,43 @@ def test_a_lost_fight_is_a_finding_with_its_line_and_its_moment(raid, open_page)
 def test_everything_fits_a_laptops_screen(report, open_page):
     size = open_page(report).evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
     assert size == [1280, 720]
+
+
+def test_a_low_window_shows_ten_lines_of_findings_and_every_chart(report, open_page):
+    page = open_page(report)
+    page.set_viewport_size({"width": 1280, "height": 585})
+    page.locator("#findings div").evaluate("list => list.style.height = '900px'")
+    assert page.locator("#findings").bounding_box()["height"] > 10 * 18
+    assert page.evaluate("document.body.scrollHeight") == 585
+    charts = page.locator("#charts")
+    assert charts.evaluate("card => card.scrollHeight <= card.clientHeight")
+
+
+@pytest.mark.parametrize("width", [1280, 960])
+def test_no_mark_hides_another(raid, report, open_page, width):
+    for page in map(open_page, (raid, report)):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.wait_for_function(NO_MARKS_MEET)
+        assert page.locator(".moment.stacked").count() > 0
+
+
+def test_a_plan_that_looks_ahead_has_a_chart_of_what_it_expected(open_page, tmp_path):
+    loaded, told = Players(Sources()), []
+    with Match(loaded.fixture(loaded.players(["auto", "normal"])), 2.5) as match:
+        match.ai.on("rts.ai.forecast", told.append)
+        with Recorder(match.ai) as recorder:
+            match.run()
+        own, enemy = (player["soldiers"] for player in match.result()["players"])
+    recorder.write_report(tmp_path / "match.html")
+    page = open_page(tmp_path / "match.html")
+    chart = page.locator(".chart", has_text="Forecast")
+    assert not chart.locator("b").nth(1).inner_text().isdigit()
+    page.keyboard.press("End")
+    *_, due = (each for each in told if each["due"] <= 150)
+    shown = [int(text) for text in chart.locator("b").all_inner_texts()]
+    assert shown == pytest.approx([own, due["soldiers"], enemy, due["enemy"]], abs=0.5)
+    page.keyboard.press("2")
+    assert not chart.is_visible()
 
 
 def test_a_recording_of_one_moment_opens(record, open_page, tmp_path):

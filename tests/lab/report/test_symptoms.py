@@ -83,6 +83,14 @@ def test_workers_are_idle_only_if_they_could_gather_in_safety(game, guarded):
     assert game.play(90).shown().get("idle", "")[:20] == ("" if guarded else "4 workers stood idle")
 
 
+def test_a_builder_who_cannot_gather_is_not_idle():
+    mason = {"id": "mason", "cost": {"ore": 50}, "seconds": 9, "hp": 40, "makes": ["house"]}
+    game = Watched(RULES | {"units": [*RULES["units"], mason]})
+    game.troop("p1", "mason", 4, 12)
+    assert "mason" in game.catalogue().ids("worker")
+    assert game.play(80).shown() == {}
+
+
 def test_an_army_that_turns_back_again_and_again_dithers(game):
     army = game.troop("p1", "soldier", 4, 14)
     game.play(60, lambda: game.move("p1", army, 14 + 20 * (game.clock() // 8 % 2), 9))

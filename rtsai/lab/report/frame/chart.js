@@ -1,13 +1,13 @@
 /**
  * A card with lines over the player's time, and their values at that time. A click seeks.
  * Each of `series` is `{name, values, colour, dashed}`, with a value for each of `times`.
+ * One that has `times` of its own has a dot for each, and has no value before the first.
  */
 class Chart {
-  #times = [];
   #series = [];
 
   constructor(element, player, title) {
-    this.player = player;
+    Object.assign(this, { element, player });
     this.legend = el("div", { class: "legend" });
     const canvas = el("canvas", { role: "img", "aria-label": `${title} over time` });
     const picture = el("div", { class: "picture" }, canvas, player.cursor());
@@ -18,9 +18,10 @@ class Chart {
     player.onChange(() => this.#readOut());
   }
 
+  /** With nothing to draw, the card is hidden. */
   show(times, series) {
-    this.#times = times;
-    this.#series = series.map((line, index) => ({ colour: index, ...line, readout: el("b") }));
+    this.element.hidden = !series.some((line) => line.values.length);
+    this.#series = series.map((line, index) => ({ colour: index, times, dots: !!line.times, ...line, readout: el("b") }));
     const key = (line) => el("i", { class: line.dashed ? "dashed" : "", style: `--colour: var(${colourVariable(line.colour)})` });
     this.legend.replaceChildren(...this.#series.map((line) => el("span", {}, key(line), `${line.name} `, line.readout)));
     this.#readOut();
@@ -28,8 +29,10 @@ class Chart {
   }
 
   #readOut() {
-    const index = Math.max(0, indexAt(this.#times, this.player.time));
-    for (const line of this.#series) setText(line.readout, String(line.values[index] ?? ""));
+    for (const { times, values, dots, readout } of this.#series) {
+      const index = indexAt(times, this.player.time);
+      setText(readout, String(values[dots ? index : Math.max(0, index)] ?? "–"));
+    }
   }
 
   #draw(pen, width, height) {
@@ -44,11 +47,13 @@ class Chart {
     pen.lineWidth = 1.5;
     pen.lineJoin = "round";
     for (const line of this.#series.toReversed()) {
-      pen.strokeStyle = colour(line.colour);
+      const points = line.times.map((time, index) => [this.player.fraction(time) * width, y(line.values[index])]);
+      pen.strokeStyle = pen.fillStyle = colour(line.colour);
       pen.setLineDash(line.dashed ? [2, 3] : []);
       pen.beginPath();
-      this.#times.forEach((time, index) => pen.lineTo(this.player.fraction(time) * width, y(line.values[index])));
+      for (const point of points) pen.lineTo(...point);
       pen.stroke();
+      if (line.dots) for (const [across, down] of points) pen.fillRect(across - 1.5, down - 1.5, 3, 3);
     }
   }
 }
