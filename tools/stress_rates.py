@@ -1,6 +1,7 @@
 """How often stress shows a symptom: `python tools/stress_rates.py PLAN FIRST_SEED MATCHES`.
 
 The seeds go round the sandbox's games and odd games, for which `draft --quick` writes the plans.
+`--games mechanics` draws odd games with yards, power, points and the like. Their plan is `few`.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from odd_games import OddGame
+from odd_games import ECONOMIES, OddGame
 
 from rtsai.hosts.sandbox import EXTENDED_RULES
 from rtsai.lab.match.players import Players, Sources
@@ -37,6 +38,14 @@ def odd(seed: int, folder: Path) -> Players:
     return Players(Sources(plans=[plans], rules=rules))
 
 
+def with_mechanics(seed: int, folder: Path) -> Players:
+    OddGame(seed, mechanics=True, economy=[*ECONOMIES][seed % 3]).write(folder)
+    return Players(Sources(plans=[folder / "few.json"], rules=folder / "rules.json"))
+
+
+DRAWN = {"odd": odd, "mechanics": with_mechanics}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plan")
@@ -51,7 +60,7 @@ def main() -> None:
     for seed in range(asked.first, asked.first + asked.matches):
         game = asked.games[seed % len(asked.games)]
         with TemporaryDirectory() as folder:
-            loaded = odd(seed, Path(folder)) if game == "odd" else shipped(game)
+            loaded = DRAWN[game](seed, Path(folder)) if game in DRAWN else shipped(game)
             [player] = loaded.players([asked.plan])
             trial = draw(Terms(loaded), player, usual_rivals(loaded, player), seed, asked.mishaps)
         symptoms = play(trial.job, lambda _: None, lambda _: None).symptoms

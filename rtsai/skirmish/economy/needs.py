@@ -112,11 +112,12 @@ class Rebuild(Asking):
         for id, count in Counter(lineages).items():
             memory.most_owned[id] = max(memory.most_owned.get(id, 0), count)
         wants = self.settings.lost == "all" or self.books.lacking or self.books.needed
-        if wants and not self._has_had_headquarters():
+        if wants and not self._has_had_or_wants_headquarters():
             memory.most_owned |= dict.fromkeys(self._first_headquarters(), 1)
 
-    def _has_had_headquarters(self) -> bool:
-        return any(self._makes_workers(self.rules.types[id]) for id in self.memory.most_owned)
+    def _has_had_or_wants_headquarters(self) -> bool:
+        types = (*self.memory.most_owned, *(project.type for project in self.books.projects))
+        return any(self._makes_workers(self.rules.types[id]) for id in types)
 
     def _first_headquarters(self) -> list[str]:
         """What a faction that has never had one should build, once it can pay for it."""

@@ -24,6 +24,14 @@ def test_normal_beats_an_idle_seat_under_fog(host):
     assert winner(host, "normal", "bot:idle", fog=True) == "p1"
 
 
+def test_a_build_order_that_begins_with_the_first_refinery_gets_only_that_one():
+    players = Players(Sources("dustbowl"))
+    with Match(players.fixture(players.players(["normal", "bot:idle"]))) as match:
+        while match.game.clock() < 60:
+            match.step()
+        assert [thing.type for thing in match.game.entities("p1")].count("refinery") == 1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("host", ["dustbowl", "frontline"])
 @pytest.mark.parametrize(("better", "worse"), [("hard", "easy"), ("expert", "normal")])
