@@ -29,7 +29,7 @@ def balance(
             metavar="N",
             min=2,
             max=MAX_GAMES,
-            help="The most matches; else as many as make five hours of play.",
+            help="The most matches; else as many as make about four hours of play.",
         ),
     ] = None,
     compare: Annotated[

@@ -13,17 +13,19 @@ from zlib import crc32
 from attrs import evolve
 
 from rtsai.lab.balance.prices import PriceList
-from rtsai.lab.balance.sides import is_in_doubt, is_settled, sides
+from rtsai.lab.balance.sides import is_in_doubt, is_nearly_proved, is_settled, sides
 from rtsai.lab.match.playing import Player
 from rtsai.lab.tournament.census import Record
 from rtsai.lab.tournament.schedule import MAX_GAMES, Game, Played, Referee, Terms, tally_of
 from rtsai.lab.tournament.scores import Tally, running_interval
 from rtsai.skirmish.host.rules import Rules
 
-USUAL_PLAY_SECONDS = 5 * 3600
+USUAL_PLAY_SECONDS = 4 * 3600
 """Without a number of games, the matches' clocks add up to about this..."""
 FEWEST_GAMES, MOST_GAMES = 8, 80
 """...within these limits. No round but the last has fewer than the first."""
+OVERTIME = 2
+"""While a race or a seat is nearly proved to be ahead, there may be so many times that number."""
 OPEN_SHARE_IN_DOUBT, OPEN_SHARE = 0.75, 0.25
 """The open matches' share of a round while a race or a seat may be ahead, and otherwise."""
 BAN_SEEDS = 10_000
@@ -123,8 +125,14 @@ def play(every: Sequence[Series], referee: Referee, games: int | None) -> None:
         for series in every:
             series.play(planned, referee)
         done, limit = counts.total(), games or _usual_games(every)
-        referee.expect(max(done, limit) * len(every))
         coming = _next_round(every, counts, min(max(FEWEST_GAMES, done // 3), limit - done) // 2)
+        if not (coming or games) and any(map(is_nearly_proved, _questions(every))):
+            coming = [None] * (min(FEWEST_GAMES, OVERTIME * limit - done) // 2)
+        referee.expect(max(done + 2 * len(coming), limit) * len(every))
+
+
+def _questions(every: Sequence[Series]) -> list[Tally]:
+    return [row for series in every for row in series.sides()["questions"]]
 
 
 def _usual_games(every: Sequence[Series]) -> int:
@@ -138,7 +146,7 @@ def _next_round(
     """What to ban in each two matches, with None for open ones."""
     if twos <= 0:
         return []
-    scores = [row for series in every for row in series.sides()["questions"]]
+    scores = _questions(every)
     needs: dict[str, float] = {}
     for series in every:
         spent = series.spending()

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from rtsai.lab.tournament.schedule import Played, tally_of
-from rtsai.lab.tournament.scores import Tally, running_interval
+from rtsai.lab.tournament.scores import Tally, interval, running_interval
 
 LEAD = 0.15
 """A score this far from even is worth more matches, and one that is proved nearer is settled."""
@@ -62,6 +62,12 @@ def is_settled(score: Tally) -> bool:
 def is_in_doubt(score: Tally) -> bool:
     """Whether one side is well ahead, and that may yet be chance."""
     return abs(score["score"] - 0.5) >= LEAD and not is_settled(score)
+
+
+def is_nearly_proved(score: Tally) -> bool:
+    """Whether it would be proved if this were the only question, and were asked only once."""
+    low, high = interval(score["score"] * score["distinct"], score["distinct"])
+    return not low <= 0.5 <= high and not is_settled(score)
 
 
 def _as_race(race: str, played: Sequence[Played]) -> list[Played]:

@@ -27,6 +27,7 @@ def unit_rows(series: Series, prices: PriceList, duels: Sequence[Duel]) -> list[
     rules, sides = series.rules, series.records
     rivals = _rivals(rules, duels)
     usual = _usual(rules, prices, rivals)
+    predicted = {frozenset((duel.unit, duel.against)) for duel in duels if not duel.played}
     obstacles = _obstacles(rules, [record for _, record in sides])
     rows = []
     for id in rules.catalogue.ids("worker", "soldier", "research"):
@@ -40,6 +41,7 @@ def unit_rows(series: Series, prices: PriceList, duels: Sequence[Duel]) -> list[
             | {
                 "worth": round(_middle(measures.values()), 2) if measures else None,
                 "rivals": {rival: round(worth, 2) for rival, worth in measures.items()},
+                "predicted": any(frozenset((id, rival)) in predicted for rival in measures),
                 "banned": series.ban(id),
                 "obstacle": obstacles.get(id),
             }

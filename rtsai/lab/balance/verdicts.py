@@ -115,17 +115,21 @@ def _of_a_unit(row: Row, rules: Rules) -> Verdict | None:
     ban = row["banned"] and leaning(row["banned"])
     if ban == "strong":
         return verdict("weak", True, f"a side that never makes it {_scores(row['banned'])}")
-    if kind.role != "soldier" or _serves(kind):
+    if ban == "weak" and _is_only_an_upgrade(kind, rules):
+        return verdict("strong", False, f"a side without it {_scores(row['banned'])}")
+    if kind.role != "soldier":
         return None
     if not kind.dps:
-        is_useless = not row["made"] and not _is_a_scout(kind, rules)
+        is_useless = not (row["made"] or _serves(kind) or _is_a_scout(kind, rules))
         return verdict("weak", False, "it has no weapon and no other use") if is_useless else None
     rivals = {other: n for other, n in row["rivals"].items() if other != id}
     if not rivals:
         return None
     share, is_plain = row["share"], not _is_a_specialist(kind, rules)
     against = listed(list(rivals)) if len(rivals) <= MOST_NAMED // 2 else "the usual soldiers"
-    why = f"against {against} it is worth {worth:.2g} times its price"
+    is_played = not row["predicted"]
+    why = f"against {against} it is {'' if is_played else 'predicted to be '}worth"
+    why += f" {worth:.2g} times its price"
     why += "" if share is None else f", and it takes {share:.0%} of the spending on soldiers"
     mostly, rarely = share is not None and share >= MOSTLY, share is not None and share < RARELY
     has_counter = min(rivals.values()) <= 1 / COUNTER
@@ -133,12 +137,17 @@ def _of_a_unit(row: Row, rules: Rules) -> Verdict | None:
         why = f"it takes {share:.0%} of the spending on soldiers, and a side without it"
         return verdict("strong", not has_counter, f"{why} {_scores(row['banned'])}")
     if not has_counter and ((worth >= FAR_OFF and is_plain) or (worth >= OFF and mostly)):
-        return verdict("strong", worth >= FAR_OFF and mostly, why)
-    if max(rivals.values()) < COUNTER:  # It counters nothing.
+        return verdict("strong", worth >= FAR_OFF and mostly and is_played, why)
+    if max(rivals.values()) < COUNTER and not _serves(kind):  # It counters nothing.
         far_off = worth <= 1 / FAR_OFF
         if (far_off and (is_plain or rarely)) or (worth <= 1 / OFF and is_plain and rarely):
-            return verdict("weak", far_off and is_plain and rarely, why)
+            return verdict("weak", far_off and is_plain and rarely and is_played, why)
     return None
+
+
+def _is_only_an_upgrade(kind: EntityType, rules: Rules) -> bool:
+    """A ban on a technology that unlocks other types bans those too."""
+    return bool(kind.improves) and not any(kind.id in k.requires for k in rules.types.values())
 
 
 def _serves(kind: EntityType) -> bool:
@@ -157,4 +166,4 @@ def _is_a_specialist(kind: EntityType, rules: Rules) -> bool:
     """Whether a charge on open ground shows only a part of it, so that the matches must agree."""
     is_siege = kind.min_range or any(rules.bonus(kind.id, id) > 1 for id in rules.buildings)
     unusual = kind.hidden or kind.limit or kind.moves != "ground" or kind.splash
-    return bool(is_siege or unusual)
+    return bool(is_siege or unusual or _serves(kind))

@@ -113,6 +113,7 @@ def test_one_match_played_again_and_again_proves_nothing_and_is_soon_given_up():
     assert "of which 1 distinct" in found["summary"][0]
 
 
+@pytest.mark.slow
 def test_the_matches_go_where_there_is_doubt():
     even, ahead, proved = (
         banned(studied(winner=winner, games=24)).count(None)
@@ -123,7 +124,30 @@ def test_the_matches_go_where_there_is_doubt():
 
 @pytest.mark.slow
 def test_short_matches_make_for_more_of_them():
-    assert [studied(games=None, seconds=n)["matches"] for n in (450, 1800)] == [40, 10]
+    assert [studied(games=None, seconds=n)["matches"] for n in (450, 1440)] == [32, 10]
+
+
+def test_a_seat_that_is_nearly_proved_ahead_gets_more_matches_unless_their_number_was_given():
+    def winner(game):
+        return int(game.seed == 3)
+
+    usual, given = (studied(winner=winner, seconds=1440, made={}, games=n) for n in (None, 10))
+    assert (usual["matches"], verdicts(usual)[0]) == (18, ("seat", "p1", "strong"))
+    assert (given["matches"], verdicts(given)) == (10, [])
+
+
+@pytest.mark.parametrize(("needs", "accused"), [([], ["blades"]), (["blades"], [])])
+def test_an_upgrade_that_no_side_can_do_without_is_named_unless_it_unlocks_a_type(
+    rules, needs, accused
+):
+    def winner(game):
+        bans = [player.plan.never for player in game.players]
+        return bans.index(()) if any(bans) else in_turns(game)
+
+    blades = {"id": "blades", "cost": {"ore": 9}, "seconds": 9, "improves": ["archer"], "damage": 5}
+    file = rules(research=[blades], forge={"makes": ["blades"]}, knight={"requires": needs})
+    found = studied(file, winner=winner, made={"blades": 1}, games=24)
+    assert verdicts(found) == [("unit", id, "strong") for id in accused]
 
 
 def test_a_soldier_that_no_side_can_do_without_is_too_strong_and_one_never_made_is_not_banned():
@@ -160,6 +184,13 @@ def test_a_healer_is_not_judged_by_its_duels_which_are_predicted(rules):
     found = studied(rules(knight=monk), made={"soldier": 10, "archer": 10}, games=2)
     assert found["verdicts"] == []
     assert [duel["predicted"] for duel in found["duels"]] == [False, True, True]
+
+
+def test_a_caster_that_wins_its_duels_and_fills_the_army_is_probably_too_strong(rules):
+    mage = {"cost": {"ore": 45}, "abilities": [{"id": "mend", "effect": "heal", "cooldown": 20}]}
+    found = studied(rules(knight=mage), made={"knight": 30, "archer": 5}, games=2)
+    assert verdicts(found) == [("unit", "knight", "strong")]
+    assert "probably too strong: against soldier and archer it is predicted" in found["summary"][0]
 
 
 def test_an_item_counts_by_the_work_that_it_takes():
