@@ -69,20 +69,30 @@ def _by_name(value: object) -> Mapping[str, object] | None:
 def _figures(before: Data, after: Data) -> Iterator[Data]:
     """The scores of the seats and races, and the units' figures that moved."""
     for kind in ("race", "seat"):
-        old = {row["subject"]: row["score"] for row in before[f"{kind}s"] if not row["map"]}
+        old = {row["subject"]: row for row in before[f"{kind}s"] if not row["map"]}
         for row in after[f"{kind}s"]:
-            if not row["map"] and row["subject"] in old:
-                yield _figure(kind, row["subject"], "score", old[row["subject"]], row["score"])
+            if not row["map"] and (tally := old.get(row["subject"])):
+                low, high = tally["interval"]
+                sure = not low <= row["score"] <= high
+                yield _figure(kind, row["subject"], "score", tally["score"], row["score"], sure)
     units = {row["id"]: row for row in before["units"]}
     for row in after["units"]:
         was = units.get(row["id"], {})
         worths = was.get("worth"), row["worth"]
         if all(worths) and max(worths) / min(worths) > DUEL_ERROR:
-            yield _figure("unit", row["id"], "worth", *worths)
+            yield _figure("unit", row["id"], "worth", worths[0], worths[1], sure=True)
         shares = was.get("share"), row["share"]
         if None not in shares and max(shares) - min(shares) >= SHARE_STEP:
-            yield _figure("unit", row["id"], "share", *shares)
+            yield _figure("unit", row["id"], "share", shares[0], shares[1], sure=False)
 
 
-def _figure(kind: str, subject: str, figure: str, old: float, new: float) -> Data:
-    return {"kind": kind, "subject": subject, "figure": figure, "from": old, "to": new}
+def _figure(kind: str, subject: str, figure: str, old: float, new: float, sure: bool) -> Data:
+    """It is `sure` if the matches' luck does not explain the change."""
+    return {
+        "kind": kind,
+        "subject": subject,
+        "figure": figure,
+        "from": old,
+        "to": new,
+        "sure": sure,
+    }

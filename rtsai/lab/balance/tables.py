@@ -30,7 +30,7 @@ def units_table(study: Study) -> Table:
         [
             row["id"],
             f"{row['price']:g}",
-            f"{row['madeBy']} of {row['sides']}",
+            f"{row['madeBy']} of {row['sides']}" if row["sides"] else "",
             f"{row['made'] / row['madeBy']:.1f}" if row["madeBy"] else "",
             "" if row["first"] is None else clock(row["first"]),
             "" if row["share"] is None else f"{row['share']:.0%}",
@@ -55,10 +55,7 @@ def patch_tables(study: Study) -> list[Table]:
     if not (patch := study["compare"]):
         return []
     changes = [[row["field"], shown(row["from"]), shown(row["to"])] for row in patch["changes"]]
-    figures = [
-        [row["subject"], row["figure"], f"{row['from']:.2f} to {row['to']:.2f}"]
-        for row in patch["figures"]
-    ]
+    figures = [[row["subject"], row["figure"], _change(row)] for row in patch["figures"]]
     return [
         *[Table("Changes to the rules", ["Field", "Before", "After"], [], changes)] * bool(changes),
         Table("Results on the same seeds", ["Of", "Figure", "Before and after"], [], figures),
@@ -88,9 +85,7 @@ def write_html(path: Path, study: Study) -> None:
         bans=[(row["id"], row["banned"]) for row in units if row["banned"]],
         armed=armed,
         duels=duels,
-        accused={
-            each["subject"]: each["is"] for each in study["verdicts"] if each["kind"] == "unit"
-        },
+        accused={row["id"]: _accusation(row, study) for row in armed},
         leaning=leaning,
         place=lambda worth: round(0.5 + log(worth) / log(MOST_WORTH) / 2, 3),
         units=units_table(study),
@@ -98,6 +93,22 @@ def write_html(path: Path, study: Study) -> None:
         patch=patch_tables(study),
     )
     write_whole(path, page)
+
+
+def _change(figure: Row) -> str:
+    doubt = ", which may be chance" * (not figure["sure"] and figure["from"] != figure["to"])
+    return f"{figure['from']:.2f} to {figure['to']:.2f}{doubt}"
+
+
+def _accusation(row: Row, study: Study) -> str:
+    """What stands beside a unit's worth, which may not be the reason for its verdict."""
+    if row["obstacle"]:
+        return "cannot be made"
+    for verdict in study["verdicts"]:
+        if (verdict["kind"], verdict["subject"]) == ("unit", row["id"]):
+            by_ban = row["banned"] and leaning(row["banned"])
+            return f"too {verdict['is']}{' in the matches' if by_ban else ''}"
+    return ""
 
 
 def _times(factor: float | None) -> str:

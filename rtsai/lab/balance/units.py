@@ -35,13 +35,14 @@ def unit_rows(series: Series, prices: PriceList, duels: Sequence[Duel]) -> list[
         if not own and id not in obstacles:
             continue  # Its race has not played.
         measures = _measures(id, rivals, usual)
+        unplayed = sum(frozenset((id, rival)) in predicted for rival in measures)
         rows.append(
             {"id": id, "role": rules.types[id].role, "price": float(f"{prices.of(id):.3g}")}
             | _use(id, own, rules, prices)
             | {
                 "worth": round(_middle(measures.values()), 2) if measures else None,
                 "rivals": {rival: round(worth, 2) for rival, worth in measures.items()},
-                "predicted": any(frozenset((id, rival)) in predicted for rival in measures),
+                "predicted": 2 * unplayed > len(measures),
                 "banned": series.ban(id),
                 "obstacle": obstacles.get(id),
             }

@@ -114,7 +114,11 @@ def _of_a_unit(row: Row, rules: Rules) -> Verdict | None:
         return Verdict("unit", id, "weak", True, f"{id} can never be made: {row['obstacle']}.")
     ban = row["banned"] and leaning(row["banned"])
     if ban == "strong":
-        return verdict("weak", True, f"a side that never makes it {_scores(row['banned'])}")
+        why = f"a side that never makes it {_scores(row['banned'])}"
+        if worth and worth > 1 / COUNTER:
+            doubt = "It holds its own in duels, so the fault may be in how it is used"
+            return verdict("weak", False, f"{why}. {doubt}")
+        return verdict("weak", True, why)
     if ban == "weak" and _is_only_an_upgrade(kind, rules):
         return verdict("strong", False, f"a side without it {_scores(row['banned'])}")
     if kind.role != "soldier":

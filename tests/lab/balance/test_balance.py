@@ -9,6 +9,7 @@ import pytest
 from rtsai.hosts.sandbox import DEFAULT_RULES, read_rules
 from rtsai.lab.balance.matches import Series, play
 from rtsai.lab.balance.study import study
+from rtsai.lab.balance.tables import patch_tables, write_html
 from rtsai.lab.match.players import Sources
 from rtsai.lab.tournament.census import Record
 from rtsai.lab.tournament.results import Results
@@ -179,6 +180,33 @@ def test_a_fault_in_one_soldier_accuses_that_one_alone(rules, changes, leans, wh
     assert why in found["summary"][0]
 
 
+def test_a_soldier_that_is_fair_in_duels_and_better_banned_may_only_be_badly_used(tmp_path):
+    def winner(game):
+        bans = [bool(player.plan.never) for player in game.players]
+        return bans.index(True) if any(bans) else in_turns(game)
+
+    found = studied(winner=winner, made={"soldier": 10}, games=20)
+    assert [(v["subject"], v["is"], v["sure"]) for v in found["verdicts"]] == [
+        ("soldier", "weak", False)
+    ]
+    assert "how it is used" in found["summary"][0]
+    write_html(page := tmp_path / "page.html", found)
+    assert "too weak in the matches" in page.read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_page_shows_every_duel_of_ten_soldiers(rules, tmp_path, open_page):
+    soldiers = [
+        {"id": f"halberdier{n}", "cost": {"ore": 60}, "seconds": 15, "hp": 20, "damage": 8}
+        for n in range(7)
+    ]
+    file = rules(units=[*read_rules(DEFAULT_RULES)["units"], *soldiers])
+    write_html(path := tmp_path / "page.html", studied(file, games=2))
+    card = open_page(path).locator(".card:has(.duels)")
+    assert card.locator("th[scope=col]").count() == 10
+    assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
+
+
 def test_a_healer_is_not_judged_by_its_duels_which_are_predicted(rules):
     monk = {"damage": 1, "abilities": [{"id": "mend", "effect": "heal", "cooldown": 2}]}
     found = studied(rules(knight=monk), made={"soldier": 10, "archer": 10}, games=2)
@@ -223,4 +251,5 @@ def test_both_sides_of_a_patch_play_the_same_seeds_though_only_one_is_in_doubt(r
         [game["seed"] for game in s["games"]] for s in (found, found["compare"]["before"])
     )
     assert now == before
+    assert patch_tables(found)[1].rows[0][2].endswith("which may be chance")
     assert banned(found).count(None) == 14
