@@ -5,7 +5,7 @@ from attrs import frozen
 from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, point, within
 from rtsai.core.settings import setting
 from rtsai.skirmish.army.marching import CANCELLED, MOST_TRIES, STUCK, SquadLeaf, TaskLeaf
-from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party
+from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party, is_given_up
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, Subtree
@@ -189,7 +189,7 @@ class TargetGone(_OnTheWay):
             gone = not target or (area and distance(target, area) > area.radius)
             if gone:
                 return self.succeed("its target is gone")
-            if self.state.avoids("target", goal) and view.now >= self.squad.task.retry_at:
+            if is_given_up(self, goal, goal.target) and view.now >= self.squad.task.retry_at:
                 self.squad.task.retry_at = view.now + AIM_SECONDS
                 return self.succeed("its target has been abandoned")
             return self.fail("its target stands")
@@ -207,7 +207,7 @@ class TargetGone(_OnTheWay):
         """A unit that it only remembers is none."""
         there = isinstance(enemy, Entity) or enemy.type in self.rules.buildings
         hit = any(self.rules.damage(type, enemy.type) for type in self.party.types)
-        return there and hit and not self.state.avoids("target", enemy)
+        return there and hit and not is_given_up(self, enemy, enemy.id)
 
 
 class Stalled(_OnTheWay):

@@ -19,6 +19,10 @@ from rtsai.skirmish.view.worth import decoys
 
 LEASH = 0.5
 """How far, in the game's `near`, soldiers follow an enemy before they see that it is bait."""
+TEASE_SECONDS = 12
+"""A soldier that has kept just out of their reach this long is bait too."""
+LOST_SECONDS = 3
+"""A chase outlasts a gap this long, in which fog may hide the enemy."""
 BAIT_SECONDS = 90
 """How long an enemy is known as bait."""
 MOST_BAIT = 2
@@ -31,7 +35,7 @@ BLOCKED_SECONDS = 30
 """How long a squad fights the walls that it could not walk past."""
 
 
-def is_bait(state: FactionState, enemy: Entity) -> bool:
+def is_bait(state: FactionState, enemy: Enemy) -> bool:
     return f"bait {enemy.id}" in state.pauses
 
 
@@ -46,6 +50,9 @@ class Chase:
     gap: float
     """How far off it was then."""
     health: float
+    since: float = 0.0
+    """When they took it up, or last had it in reach."""
+    seen_at: float = 0.0
 
 
 class SpotBait(Commander):
@@ -58,16 +65,21 @@ class SpotBait(Commander):
     memory: Memory
 
     def act(self) -> bool:
-        earlier, self.memory.chases, called = self.memory.chases, {}, list[Entity]()
+        now, earlier, called = self.view.now, self.memory.chases, list[Entity]()
+        self.memory.chases = {id: c for id, c in earlier.items() if now - c.seen_at < LOST_SECONDS}
         for enemy, pursuers in self._pursuits():
             chase, first = earlier.get(enemy.id), nearest(pursuers, enemy) or enemy
             if not chase or enemy.health < chase.health - HARM:
-                chase = Chase(point(first), distance(first, enemy), enemy.health)
-            self.memory.chases[enemy.id] = chase
+                chase = Chase(point(first), distance(first, enemy), enemy.health, now)
+            self.memory.chases[enemy.id], chase.seen_at = chase, now
+            if self._is_caught(enemy, pursuers):
+                chase.since = now
+                continue
             run = min(distance(chase.start, first), distance(chase.start, enemy) - chase.gap)
-            if run >= LEASH * self.rules.near and not self._is_caught(enemy, pursuers):
-                self.state.pauses[f"bait {enemy.id}"] = self.view.now + BAIT_SECONDS
-            if is_bait(self.state, enemy) and not self._is_caught(enemy, pursuers):
+            teases = now - chase.since >= TEASE_SECONDS and enemy.type in self.rules.fighters
+            if run >= LEASH * self.rules.near or teases:
+                self.state.pauses[f"bait {enemy.id}"] = now + BAIT_SECONDS
+            if is_bait(self.state, enemy):
                 called += self._call_back(enemy, pursuers)
         if called:
             return self.succeed("{} are called back", len(called))

@@ -10,11 +10,13 @@ from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, Spot, centre, distance, nearest, nearest_first, within
 from rtsai.core.lazy import lazy
 from rtsai.core.settings import Seconds, setting
+from rtsai.skirmish.army.distractions import is_bait
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import GROUND, ODDS, Subtree
 from rtsai.skirmish.settings import listed
 from rtsai.skirmish.view.ground import Ground
+from rtsai.skirmish.view.odds import SUPPORT
 from rtsai.skirmish.view.places import Circle
 from rtsai.skirmish.view.sight import Enemy
 from rtsai.skirmish.view.worth import decoys, stakes, wall_in_the_way
@@ -95,6 +97,12 @@ class Party:
 PARTY = Key[Party]("party")
 
 
+def is_given_up(node: Commander, place: Spot, id: int | None) -> bool:
+    """Whether a target has been abandoned, or is bait. It is taken only if there is no other."""
+    enemy = node.view.known_by_id.get(id)
+    return node.state.avoids("target", place) or bool(enemy and is_bait(node.state, enemy))
+
+
 class Target(Subtree):
     """Chooses the best target that an attack can reach, of the first kind that has one."""
 
@@ -120,11 +128,11 @@ class FindTarget(Commander):
         return f"FindTarget ({self.settings.among})"
 
     def act(self) -> bool:
-        party, avoids, abandoned = self.party, self.state.avoids, self.settings.among == "abandoned"
+        party, abandoned = self.party, self.settings.among == "abandoned"
         aims = (
             aim
             for aim in self._aims()
-            if (party.area and not aim.id) or avoids("target", aim) == abandoned
+            if (party.area and not aim.id) or is_given_up(self, aim, aim.id) == abandoned
         )
         for aim in map(self._way_in, self._in_order(aims)[:MOST_TRIED]):
             if self._is_a_stronghold(aim):
@@ -207,7 +215,7 @@ class FindTarget(Commander):
         return bool(kind.dps or kind.abilities) and self.rules.can_hit(attacker, victim)
 
     def _is_a_stronghold(self, aim: Aim) -> bool:
-        """Whether its towers would make these units fall back, with the waves that are out."""
+        """Whether its towers would make these units fall back, with the waves that are bound there."""
         party, least = self.party, self.settings.retreat
         if not least or party.area:
             return False
@@ -215,7 +223,9 @@ class FindTarget(Commander):
         alone = waves and not party.choosy  # On the road, behind the others.
         if alone and self.odds.on_the_way(party.units, party.origin, aim, waves) < least * MARGIN:
             return True
-        army = list({unit.id: unit for unit in self.squads.members(*waves) + party.units}.values())
+        reach = SUPPORT * self.rules.near
+        bound = (wave for wave in waves if wave.goal and distance(wave.goal, aim) <= reach)
+        army = list({unit.id: unit for unit in self.squads.members(*bound) + party.units}.values())
         return self.odds.of_attack(army, party.origin, aim) < least * MARGIN
 
     def _able(self, aim: Aim) -> list[Entity]:

@@ -16,6 +16,8 @@ from rtsai.skirmish.nodes import DANGER
 from rtsai.skirmish.settings import counted, listed
 
 MOST_FARM_SITES = 2
+PILE_A_SITE = 3
+"""For each producer that is going up, a surplus must be larger by this many times its price."""
 MOST_FIELDS = 48
 """How many nodes are looked at in search of a richer field."""
 
@@ -283,11 +285,15 @@ class Surplus(Asking):
             kind
             for kind in map(rules.types.__getitem__, weights)
             if piled.intersection(kind.cost)
-            if kind.supply <= ledger.supply_free and not ledger.barrier(kind)
+            if kind.supply <= ledger.supply_free
+            if not (barrier := ledger.barrier(kind)) or (barrier.lifting and self._producers(kind))
         ]
         if not kinds:
             return self.succeed("nothing piles up that it could spend on soldiers")
-        if not all(building.queue for kind in kinds for building in self._producers(kind)):
+        producers = {b.id: b for kind in kinds for b in self._producers(kind)}.values()
+        coming = sum(rules.price(b.type) for b in producers if b.progress < 1)
+        beyond = max(self.books.spare.values()) - self.settings.pile
+        if beyond < PILE_A_SITE * coming or any(b.progress >= 1 and not b.queue for b in producers):
             return self.succeed("a producer is idle or still being built")
         kinds.sort(key=lambda k: (len(self._producers(k)) / weights[k.id], -weights[k.id]))
         for kind in kinds:

@@ -37,6 +37,8 @@ MOST_USED_UP = 2
 """How many are kept ready of a unit that is used up by what it makes."""
 LAST_HANDS = 4
 """With fewer workers than this after losses, workers are paid for first."""
+FEW_HANDS = 8
+"""With fewer than this, an urgent army that is left in peace holds up workers only for a while."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
 
@@ -206,6 +208,8 @@ class Produce(PlanBranch):
                 if waited >= max(OVERDUE_SECONDS, timeline.wait_for(want.kind.cost)):
                     ahead = max((n + 1 for n in range(index) if wants[n].firm), default=0)
                     wants.insert(ahead, wants.pop(index))
+        if self._has_long_lacked_hands():
+            wants.sort(key=lambda want: want.purpose == "army" and want.firm)
         if self._is_down_to_its_last_hands():
             for want in (want for want in wants if want.kind.gathers):
                 want.patience = 0
@@ -215,6 +219,18 @@ class Produce(PlanBranch):
                 )
             )
         return wants
+
+    def _has_long_lacked_hands(self) -> bool:
+        books, view = self.state.record(Books), self.view
+        have = sum(self.ledger.owned[id] for id in self.rules.workers)
+        lacking = sum(w.count for w in self.wants if w.kind.role == "worker" and not w.firm)
+        hit = any(hit.faction == view.faction.id for hit in self.state.hits)
+        if hit or have >= min(lacking, FEW_HANDS):
+            books.short_handed_since = None
+        elif books.short_handed_since is None:
+            books.short_handed_since = view.now
+        since = books.short_handed_since
+        return since is not None and view.now - since >= OVERDUE_SECONDS
 
     def _is_down_to_its_last_hands(self) -> bool:
         """Then anything that is bought ahead of a worker might be the last thing that it buys."""

@@ -131,6 +131,8 @@ class Books:
     """The items that held up a want at the last think."""
     lacking: list[str] = Factory(list)
     """The items that the wants lacked at the last think, that of the first want first."""
+    short_handed_since: float | None = None
+    """Since when it has had under half of the workers that it wants, and has not been hit."""
     needed: set[str] = Factory(set)
     """The buildings for want of which something could not be made then."""
     free_at: dict[int, float] = Factory(dict)

@@ -169,3 +169,33 @@ def test_expert_sends_no_long_trickle_of_pairs_after_its_first_attack(stage):
         game.play(game.clock() + 1).set_health(hq.id, 1)
     sizes = [strike["size"] for strike in game.events["strike"]]
     assert sizes[2:] and sum(size <= 2 for size in sizes) <= 3
+
+
+def test_a_wave_that_knows_of_no_building_does_not_follow_a_runner(match, land):
+    game = match(land(depth=70), waves=NOW, retarget=30, soldiers=6, fog=True)
+    bait, farthest = game.spawn("p2", "knight", 21, 17), 0
+    while game.clock() < 40:
+        farthest = max(game.entity(id).z for id in game.play(game.clock() + 0.5).soldiers)
+        game.move("p2", [bait], 21, min(max(farthest + 4, 17), 69))
+    assert min(game.entity(id).x for id in game.soldiers) > 48
+
+
+def test_a_rider_who_keeps_stepping_out_of_sight_does_not_hold_an_archer_up(match):
+    game = match(waves=NOW, fog=True, tweak={"knight": {"damage": 0.1}})
+    [id] = game.squad(1, 32, 12, "archer")
+    bait = game.play(2).spawn("p2", "knight", 27, 12)
+    while game.clock() < 30:
+        gap = game.play(game.clock() + 0.5).entity(id).x - game.entity(bait).x
+        game.move("p2", [bait], 5 if gap < 8 else 60, 12)
+    assert game.entity(id).x > 44
+
+
+def test_reinforcements_do_not_count_on_a_distant_wave_against_a_tower(match, land):
+    strikes = [{"size": 12}, {"size": 1, "when": "attacking >= 4"}]
+    fields = {"waves": False, "strikes": strikes, "retreat": 0.8, "retarget": 30}
+    game = match(land(width=90), extended=True, fog=True, soldiers=12, **fields).play(10)
+    game.squad(1, 14, 6)
+    house = game.spawn("p2", "house", 20, 2)
+    game.play(12).spawn("p2", "tower", 10, 20)
+    game.remove(house)
+    assert game.play(35).count("soldier") == 13
