@@ -8,4 +8,6 @@ build: []
 army: [{unit: rifles, weight: 1}]
 armyCap: 4
 waves: [{at: 30:00, size: 4}]  # until then it fights for the points, or finishes a beaten enemy
+every: 300
+growth: 0
 defend: false

@@ -10,4 +10,6 @@ army:
   - {unit: scouts, weight: 1}
 armyCap: 7
 waves: [{at: 30:00, size: 4}]  # until then it fights for the points, or finishes a beaten enemy
+every: 300
+growth: 0
 defend: true
