@@ -313,16 +313,13 @@ class PressOn(_OnTheWay):
 
     def _is_to_go_on(self, unit: Entity) -> bool:
         """One that has nothing to do there, or stops again at once, is not sent at every think."""
-        goal, pauses, rules = self.squad.goal, self.state.pauses, self.rules
+        goal, rules = self.squad.goal, self.rules
         assert goal
         target = self.view.known_by_id.get(goal.target)
         hits = target and rules.damage(unit.type, target.type)
         if not hits and distance(unit, goal) <= rules.near / (2 if target else 4):
             return False
-        if (spot := f"sent {unit.id} from {unit.x:.0f} {unit.z:.0f}") in pauses:
-            return False
-        pauses[spot] = self.view.now + STALL_SECONDS / 3
-        return True
+        return self.may_send_again(unit, goal)
 
     def _is_hunted(self, target: Entity) -> bool:
         """An order to attack one enemy ignores all others, so it is for a raid's prey, close by.

@@ -215,7 +215,7 @@ class FindTarget(Commander):
         return bool(kind.dps or kind.abilities) and self.rules.can_hit(attacker, victim)
 
     def _is_a_stronghold(self, aim: Aim) -> bool:
-        """Whether its towers would make these units fall back, with the waves that are bound there."""
+        """Whether its towers would make these units fall back, with the waves bound there."""
         party, least = self.party, self.settings.retreat
         if not least or party.area:
             return False

@@ -131,5 +131,5 @@ class Reveal(SquadLeaf):
         share = min(reach / 3 / (distance(post, behind) or 1), 1)
         goal = Point(post.x + (behind.x - post.x) * share, post.z + (behind.z - post.z) * share)
         bound = self.orders.standing.orders.get(unit.id) or unit
-        if distance(bound, goal) > reach / 3:
+        if distance(bound, goal) > reach / 3 and self.may_send_again(unit, goal):
             self.orders.move([unit], goal)

@@ -186,14 +186,16 @@ class Unfinished(_NoAttack):
     """Its enemies can make no army, or have no unit left, and nobody goes for what remains."""
 
     kind = "unfinished"
+    searched = False
+    """Whether it has had to search in this spell. Finding the enemy does not take that back."""
 
     def look(self, side: Outlook) -> None:
         if side.at - side.last_blow <= self.every:
             self.since = None
             return
         won = _is_all_but_won(side)
-        hidden = won and not side.view.enemies
-        if self._has_lasted(side, won, FINISH_SECONDS + SEARCH_SECONDS * hidden):
+        self.searched = won and (not side.view.enemies or (self.searched and bool(self.since)))
+        if self._has_lasted(side, won, FINISH_SECONDS + SEARCH_SECONDS * self.searched):
             since = self.since or 0
             title = f"It had all but won, and left the enemy alone for {clock(side.at - since)}"
             self.tell(title, since, side.at, side.fighters, place=point(side.foes[0]))
