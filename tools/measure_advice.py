@@ -63,9 +63,10 @@ def slips(plan: Plan, items: Sequence[str], dice: random.Random) -> list[dict[st
         return plain(dice.sample(entries, dice.randint(min(1, len(entries)), len(entries))))
 
     wave = {"at": dice.randint(20, 200), "size": dice.randint(3, 20)}
+    parts = dict.fromkeys(items, 1) | {dice.choice(items): dice.choice([2, 4, 15])}
     return [
         {"supplyMargin": 0},
-        {"gather": dict.fromkeys(items, 1) | {dice.choice(items): dice.choice([2, 4, 15])}},
+        {"gather": {item: part / sum(parts.values()) for item, part in parts.items()}},
         {"build": some(plan.build)},
         {"army": some(plan.army)},
         {"think": dice.choice([8, 15, 30])},
@@ -82,16 +83,18 @@ def draw(seed: int) -> tuple[Fixture, int]:
     """A match, and the seat of the plan that takes advice."""
     dice = random.Random(seed)
     loaded = Players(Sources(host := dice.choice(HOSTS)))
-    shipped, opponent = loaded.players([dice.choice(PLANS), dice.choice(OPPONENTS)])
-    assert shipped.plan
-    plan = evolve(shipped.plan, id="mine")
+    names, seat = [dice.choice(OPPONENTS)], dice.randrange(2)
+    names.insert(seat, dice.choice(PLANS))
+    players = list(loaded.players(names))
+    shipped = players[seat].plan
+    assert shipped
+    plan = evolve(shipped, id="mine")
     if not plan.tree:
         for slip in dice.sample(slips(plan, loaded.catalogue.items, dice), dice.randint(0, 2)):
             plan = overlaid(plan, slip)
         if dice.random() < 0.15:
             [plan] = read_back(ejected(Player("mine", "mine", plan), BUILT_IN), Path("mine.yaml"))
-    players, seat = [opponent], dice.randrange(2)
-    players.insert(seat, Player("mine", "mine", plan))
+    players[seat] = Player("mine", "mine", plan)
     fog, map = dice.random() < 0.3, dice.choice(MAPS) if host == "sandbox" else None
     return evolve(loaded.fixture(players, fog, map), seed=seed), seat
 

@@ -24,7 +24,7 @@ BETTER_TYPE = 1.25
 
 
 def lost_fights(case: Evidence) -> Iterator[Finding]:
-    """Those lost as predicted, in attack and otherwise, or else the rest if they matter."""
+    """Those lost as predicted, in attack and otherwise, and the rest if the costliest is one."""
     lost = _defeats(case)
     odds = [(side, _odds(case, side)) for side in lost]
     foreseen = [side for side, each in odds if each is not None and each < BAD_ODDS]
@@ -34,10 +34,15 @@ def lost_fights(case: Evidence) -> Iterator[Finding]:
     if others := [side for side in foreseen if side not in attacks]:
         title = f"Lost {_some(others, 'a fight')} that it was predicted to lose"
         yield _finding(case, "badOdds", title, others, _of_another)
-    if not foreseen and (lost[1:] or (lost and case.history.defeated_at is not None)):
-        fair = all(each is not None for _, each in odds)
-        title = f"Lost {_some(lost, 'a fight')}{' that began at fair odds' * fair}"
-        yield _finding(case, "lostFights", title, lost, lambda *_: Remedy())
+    rest = [side for side in lost if side not in foreseen]
+    if rest and _costliest(case, lost) in rest and (rest[1:] or case.history.defeated_at):
+        fair = all(each is not None for side, each in odds if side in rest)
+        title = f"Lost {_some(rest, 'a fight')}{' that began at fair odds' * fair}"
+        yield _finding(case, "lostFights", title, rest, lambda *_: Remedy())
+
+
+def _costliest(case: Evidence, sides: list[Side]) -> Side:
+    return min(sides, key=lambda side: side.gain(case.rules))
 
 
 def _some(sides: list[Side], one: str) -> str:
@@ -52,7 +57,7 @@ def _finding(
     explain: Callable[[Evidence, Side], Remedy],
 ) -> Finding:
     """It tells of the costliest, and a click on it goes there."""
-    worst = min(sides, key=lambda side: side.gain(case.rules))
+    worst = _costliest(case, sides)
     remedy = explain(case, worst)
     remedy = evolve(remedy, cause=f"{_story(case, worst)} {remedy.cause}".strip())
     return evolve(case.finding(key, title, remedy, map(_span, sides), True), at=worst.start)
@@ -91,12 +96,15 @@ def _story(case: Evidence, side: Side) -> str:
     there = _armed(case, side.opening)
     own, helpers, theirs = side.own(there), side.helpers(there), side.theirs(there)
     toll = f"lost {_toll(case, side.lost)}, and killed {_toll(case, side.killed)}."
+    everyone = side.theirs(_armed(case, side.present.values()))
     if (odds := _odds(case, side)) is None:
-        return f"From {clock(side.start)} it {toll}"
+        against = f", against {listed(everyone)}," if everyone else ""
+        return f"From {clock(side.start)}{against} it {toll}"
     ours = listed(own) + (f" and its allies' {listed(helpers)}" if helpers else "")
-    return (
-        f"At {clock(side.start)}, {ours} met {listed(theirs)}: odds of {odds:.1f} to 1. It {toll}"
-    )
+    start = f"At {clock(side.start)}, {ours} met {listed(theirs)}: odds of {odds:.1f} to 1."
+    if late := [enemy for enemy in everyone if enemy not in theirs]:
+        start += f" The enemy was joined by {listed(late)}."
+    return f"{start} It {toll}"
 
 
 def _toll(case: Evidence, dead: list[Entity]) -> str:
@@ -110,8 +118,9 @@ def _squad(case: Evidence, side: Side) -> dict[str, Any] | None:
 
 
 def _is_attack(case: Evidence, side: Side) -> bool:
-    squad = _squad(case, side)
-    return bool(squad and (squad["kind"], squad["phase"]) == ("wave", "active"))
+    """A fight that a wave begins, and that then overruns its base, is no attack."""
+    squad, overrun = _squad(case, side), any(e.type in case.rules.buildings for e in side.lost)
+    return bool(squad and (squad["kind"], squad["phase"]) == ("wave", "active")) and not overrun
 
 
 def fall_back(case: Evidence) -> Remedy:
