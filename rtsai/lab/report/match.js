@@ -7,24 +7,34 @@ const tree = new TreePanel($("#tree"), player);
 const timeline = new Timeline($("#timeline"), player);
 
 const own = (faction, name, key, dashed = false) => ({ name, values: faction.economy[key], colour: data.factions.indexOf(faction), dashed });
+const looksAhead = ({ forecast }) => forecast.due[0] <= player.end;
 const SERIES = {
   Stock: ({ economy }) => data.world.items.map((item) => ({ name: item, values: economy.stock[item], colour: map.field.itemColour(item) })),
   Workers: (faction) => [own(faction, "all", "workers"), { ...own(faction, "idle", "idleWorkers", true), colour: 6 }],
   Supply: (faction) => [own(faction, "used", "supplyUsed"), { ...own(faction, "capacity", "supplyCapacity", true), colour: 6 }],
-  Army: (chosen) => data.factions.map((faction) => own(faction, faction.id, "soldiers", faction !== chosen)),
-  Forecast: forecastOf,
+  Army: armies,
+  Enemies: enemiesOf,
 };
 const charts = Object.entries(SERIES).map(([title, series]) => [new Chart($("#charts").appendChild(el("div")), player, title), series]);
 
-/** The soldiers that a faction foresaw for each moment, beside those that there were. Of its enemies it foresees the most. */
-function forecastOf(faction) {
-  const { due, soldiers, enemy } = faction.forecast;
-  const enemies = data.factions.filter(({ team }) => team !== faction.team);
-  const [ours, theirs] = [own(faction, "own", "soldiers"), own(enemies[0] ?? faction, "enemy", "soldiers")];
-  theirs.values = ours.values.map((_, index) => enemies.reduce((sum, { economy }) => sum + economy.soldiers[index], 0));
-  const times = due.filter((time) => time <= player.end);
-  const foreseen = ({ colour }, name, values) => ({ name, colour, times, dashed: true, values: values.slice(0, times.length).map(Math.round) });
-  return times.length ? [ours, foreseen(ours, "expected", soldiers), theirs, foreseen(theirs, "feared", enemy)] : [];
+function armies(chosen) {
+  const shown = looksAhead(chosen) ? data.factions.filter(({ team }) => team === chosen.team) : data.factions;
+  const lines = shown.map((faction) => own(faction, faction.id, "soldiers", faction !== chosen));
+  return looksAhead(chosen) ? [...lines, foreseen(chosen, "expected", "soldiers")] : lines;
+}
+
+/** A faction foresees the most soldiers that all its enemies could have. */
+function enemiesOf(chosen) {
+  const enemies = data.factions.filter(({ team }) => team !== chosen.team);
+  if (!looksAhead(chosen) || !enemies.length) return [];
+  const values = chosen.economy.soldiers.map((_, index) => enemies.reduce((sum, { economy }) => sum + economy.soldiers[index], 0));
+  return [{ ...own(enemies[0], "soldiers", "soldiers"), values }, foreseen(chosen, "feared", "enemy")];
+}
+
+/** Each figure of a forecast stands at the moment that it was about. */
+function foreseen({ forecast }, name, key) {
+  const times = forecast.due.filter((time) => time <= player.end);
+  return { name, times, colour: 6, dashed: true, values: forecast[key].slice(0, times.length).map(Math.round) };
 }
 
 function findingButton({ title, cause, advice, place, at }) {

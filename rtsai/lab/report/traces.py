@@ -101,7 +101,10 @@ class TreeLog:
                 self._nodes[number].state.set(at, None)
         self.present = list(children)
         for (number, own), trace in zip(children.items(), traces, strict=True):
-            shape = (trace.name, trace.kind, self._file(trace.file), trace.line, own)
+            # A node that no line asks for is given the place of the whole document.
+            unwritten = trace.depth and (trace.file, trace.line) == (traces[0].file, traces[0].line)
+            line = 0 if unwritten else trace.line
+            shape = (trace.name, trace.kind, self._file(trace.file), line, own)
             self._nodes[number].shape.set(at, shape)
 
     def _match(self, traces: Sequence[NodeTrace]) -> dict[int, list[int]]:

@@ -78,6 +78,23 @@ def test_fights_that_are_lost_to_latecomers_are_not_called_predicted(findings):
     assert (finding.title, finding.advice) == ("Lost 2 fights", "")
 
 
+def test_a_wave_that_is_beaten_with_its_base_is_not_told_to_fall_back(findings):
+    things = [*OUTNUMBERED, (22, "p1", "house", 1, 42), (22, "p2", "archer", 9, 44)]
+    (finding,) = findings(WAVE, things, 50)
+    assert "1 building" in finding.cause
+    assert (finding.key, finding.edit) == ("badOdds", {})
+
+
+def test_a_small_fight_at_bad_odds_does_not_hide_a_costlier_one_at_fair_odds(findings):
+    things = [*OUTNUMBERED, (32, "p2", "soldier", 0, 0)]
+    for second in (45, 75):
+        things += [(second, "p1", "soldier", 8, 20), (second, "p2", "soldier", 2, 21)]
+        things += [(second + 8, "p2", "archer", 30, 16), (second + 15, "p2", "archer", 0, 0)]
+    small, costly = [f for f in findings(WAVE, things, 95) if f.kind == "lostFights"]
+    assert (small.key, costly.title) == ("badAttack", "Lost 2 fights that began at fair odds")
+    assert "The enemy was joined by 30 archer." in costly.cause
+
+
 def test_a_fight_that_is_won_gets_no_finding(findings):
     assert findings(WAVE, [(0, "p1", "soldier", 12, 13), (0, "p2", "soldier", 8, 45)], 40) == []
 

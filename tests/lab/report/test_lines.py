@@ -105,6 +105,16 @@ def test_of_two_strikes_of_one_size_a_mark_quotes_the_one_that_fired(
     assert "time > 1" in plan.read_text().splitlines()[place["line"] - 1]
 
 
+def test_a_node_that_the_plan_does_not_mention_has_no_line(plan, tmp_path, page_data):
+    with start(plan, 0.1) as match, Recorder(match.ai) as recorder:
+        match.run()
+    recorder.write_report(tmp_path / "match.html")
+    nodes = page_data(tmp_path / "match.html")["factions"][0]["tree"]["nodes"]
+    shapes = (node["shape"]["values"][0] for node in nodes)
+    lines = {name.split()[0]: line for name, _, _, line, _ in shapes}
+    assert (lines["mine"], lines["Rebuild"], lines["WaveGate"] > 1) == (1, 0, True)
+
+
 def test_the_gate_in_the_tree_points_at_the_next_waves_lines(plan):
     seen = []
     with start(plan, 2) as match:

@@ -311,14 +311,14 @@ def test_a_plan_that_looks_ahead_has_a_chart_of_what_it_expected(open_page, tmp_
         own, enemy = (player["soldiers"] for player in match.result()["players"])
     recorder.write_report(tmp_path / "match.html")
     page = open_page(tmp_path / "match.html")
-    chart = page.locator(".chart", has_text="Forecast")
-    assert not chart.locator("b").nth(1).inner_text().isdigit()
+    charts = page.locator(".chart:visible", has_text=re.compile("expected|feared"))
+    assert not charts.locator("b").nth(1).inner_text().isdigit()
     page.keyboard.press("End")
     *_, due = (each for each in told if each["due"] <= 150)
-    shown = [int(text) for text in chart.locator("b").all_inner_texts()]
+    shown = [int(text) for text in charts.locator("b").all_inner_texts()]
     assert shown == pytest.approx([own, due["soldiers"], enemy, due["enemy"]], abs=0.5)
     page.keyboard.press("2")
-    assert not chart.is_visible()
+    assert charts.count() == 0
 
 
 def test_a_recording_of_one_moment_opens(record, open_page, tmp_path):
