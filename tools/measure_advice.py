@@ -1,6 +1,6 @@
 """Whether the findings' advice works: `python tools/measure_advice.py [MATCHES [FIRST_SEED]]`.
 
-Each match has its own seed, from which it draws a game, a map, fog, seats and two shipped plans.
+Each match has its own seed, from which it draws a game, a map, fog, races and two shipped plans.
 Most plans get a slip or two such as a designer makes, and some are written out as a tree. Each edit
 that the plan is advised to make is laid over it alone, and the match is played again. The edit has
 worked if no finding with the same key is left, and the plan has lived long enough to show one.
@@ -86,7 +86,8 @@ def draw(seed: int) -> tuple[Fixture, int]:
     names, seat = [dice.choice(OPPONENTS)], dice.randrange(2)
     names.insert(seat, dice.choice(PLANS))
     players = list(loaded.players(names))
-    shipped = players[seat].plan
+    races = tuple(dice.choice(loaded.catalogue.races) for _ in names if loaded.catalogue.races)
+    shipped = players[seat].by_race.get(races[seat] if races else "", players[seat].plan)
     assert shipped
     plan = evolve(shipped, id="mine")
     if not plan.tree:
@@ -96,7 +97,7 @@ def draw(seed: int) -> tuple[Fixture, int]:
             [plan] = read_back(ejected(Player("mine", "mine", plan), BUILT_IN), Path("mine.yaml"))
     players[seat] = Player("mine", "mine", plan)
     fog, map = dice.random() < 0.3, dice.choice(MAPS) if host == "sandbox" else None
-    return evolve(loaded.fixture(players, fog, map), seed=seed), seat
+    return evolve(loaded.fixture(players, fog, map), seed=seed, races=races), seat
 
 
 def play(fixture: Fixture, seat: int) -> Outcome:
