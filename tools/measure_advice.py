@@ -86,8 +86,8 @@ def draw(seed: int) -> tuple[Fixture, int]:
     names, seat = [dice.choice(OPPONENTS)], dice.randrange(2)
     names.insert(seat, dice.choice(PLANS))
     players = list(loaded.players(names))
-    races = tuple(dice.choice(loaded.catalogue.races) for _ in names if loaded.catalogue.races)
-    shipped = players[seat].by_race.get(races[seat] if races else "", players[seat].plan)
+    races = tuple(dice.choice(loaded.catalogue.races).id for _ in names if loaded.catalogue.races)
+    shipped = players[seat].by_race.get(races[seat] if races else "") or players[seat].plan
     assert shipped
     plan = evolve(shipped, id="mine")
     if not plan.tree:
