@@ -4,6 +4,7 @@ from attrs import frozen
 
 from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, point, within
 from rtsai.core.settings import setting
+from rtsai.skirmish.army.distractions import is_bait
 from rtsai.skirmish.army.marching import CANCELLED, MOST_TRIES, STUCK, SquadLeaf, TaskLeaf
 from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party, is_given_up
 from rtsai.skirmish.command.orders import ids
@@ -222,6 +223,9 @@ class Stalled(_OnTheWay):
         view, goal, near = self.view, self.squad.goal, self.rules.near
         if goal is None:
             return self.fail("it has no target")
+        target = view.known_by_id.get(goal.target)
+        if self.squad.task.slot == SENT and target and is_bait(self.state, target):
+            return self.succeed("its one target is bait")
         front, seconds = self.front(goal), self.settings.retarget or STALL_SECONDS
         if "transport" in map(self.orders.held.get, self.squad.units):
             goal.progress_at, goal.closest = view.now, None

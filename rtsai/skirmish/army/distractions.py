@@ -56,7 +56,10 @@ class Chase:
 
 
 class SpotBait(Commander):
-    """Calls the defenders back from a lone enemy that they have followed and cannot catch."""
+    """Calls the defenders back from enemies that they have followed and cannot catch.
+
+    One that is alone is then known as bait. A quick army is only let go.
+    """
 
     @define
     class Memory:
@@ -67,7 +70,7 @@ class SpotBait(Commander):
     def act(self) -> bool:
         now, earlier, called = self.view.now, self.memory.chases, list[Entity]()
         self.memory.chases = {id: c for id, c in earlier.items() if now - c.seen_at < LOST_SECONDS}
-        for enemy, pursuers in self._pursuits():
+        for enemy, pursuers, alone in self._pursuits():
             chase, first = earlier.get(enemy.id), nearest(pursuers, enemy) or enemy
             if not chase or enemy.health < chase.health - HARM:
                 chase = Chase(point(first), distance(first, enemy), enemy.health, now)
@@ -77,29 +80,38 @@ class SpotBait(Commander):
                 continue
             run = min(distance(chase.start, first), distance(chase.start, enemy) - chase.gap)
             teases = now - chase.since >= TEASE_SECONDS and enemy.type in self.rules.fighters
-            if run >= LEASH * self.rules.near or teases:
+            escapes = run >= LEASH * self.rules.near
+            if alone and (escapes or teases):
                 self.state.pauses[f"bait {enemy.id}"] = now + BAIT_SECONDS
-            if is_bait(self.state, enemy):
+            if escapes or is_bait(self.state, enemy):
                 called += self._call_back(enemy, pursuers)
         if called:
             return self.succeed("{} are called back", len(called))
-        return self.fail("{} lone enemies are being followed", len(self.memory.chases))
+        return self.fail("{} enemies are being followed", len(self.memory.chases))
 
-    def _pursuits(self) -> Iterator[tuple[Entity, list[Entity]]]:
-        view, rules, doing = self.view, self.rules, self.orders.doing
-        moving = [u for u in self.roster.soldiers if doing[u.id] in ("attack", "attackMove")]
+    def _pursuits(self) -> Iterator[tuple[Entity, list[Entity], bool]]:
+        """Each with those who are too slow, and whether it is alone. One stands for a crowd."""
+        view, rules, doing, types = self.view, self.rules, self.orders.doing, self.rules.types
+        armed = self.roster.soldiers + self.roster.workers
+        moving = [unit for unit in armed if doing[unit.id] in ("attack", "attackMove")]
         units = [e for e in view.enemies if e.type not in rules.buildings] if moving else []
-        for few in (group for group in by_square(units, rules.near) if len(group) <= MOST_BAIT):
-            for enemy in few:
-                around = view.enemy_grid.within(rules.near, enemy)
-                if sum(e.type not in rules.buildings for e in around) > MOST_BAIT:
-                    break
-                speed, close = (
-                    rules.types[enemy.type].speed,
-                    within(moving, 1.25 * rules.near, enemy),
-                )
-                if slower := [unit for unit in close if rules.types[unit.type].speed <= speed]:
-                    yield enemy, slower
+        defenders = [unit for unit in moving if self._is_defending(unit)] if units else []
+        for group in by_square(units, rules.near):
+            for enemy in group if len(group) <= MOST_BAIT else [min(group, key=attrgetter("id"))]:
+                around = group if group[MOST_BAIT:] else view.enemy_grid.within(rules.near, enemy)
+                crowd = [each for each in around if each.type not in rules.buildings]
+                alone, speed = len(crowd) <= MOST_BAIT, types[enemy.type].speed
+                close = within(moving if alone else defenders, 1.25 * rules.near, enemy)
+                if alone:
+                    slower = [unit for unit in close if types[unit.type].speed <= speed]
+                else:
+                    speed = min(types[each.type].speed for each in crowd) if close else 0
+                    slower = [unit for unit in close if types[unit.type].speed < speed]
+                if slower:
+                    yield enemy, slower, alone
+
+    def _is_defending(self, unit: Entity) -> bool:
+        return not (squad := self.squads.owner(unit.id)) or squad.kind == "defence"
 
     def _is_caught(self, enemy: Entity, pursuers: list[Entity]) -> bool:
         rules = self.rules
@@ -111,10 +123,10 @@ class SpotBait(Commander):
 
     def _call_back(self, enemy: Entity, pursuers: list[Entity]) -> list[Entity]:
         """A squad that is bound elsewhere is left to `Disengage`."""
-        view, owner, near = self.view, self.squads.owner, self.rules.near
+        view, near = self.view, self.rules.near
         if not view.buildings or view.at_home(enemy, near / 2):
             return []
-        ours = [u for u in pursuers if not (squad := owner(u.id)) or squad.kind == "defence"]
+        ours = filter(self._is_defending, pursuers)
         if away := [unit for unit in ours if not view.at_home(unit, near / 2)]:
             self.orders.move(away, nearest(view.buildings, away[0]) or view.base, standby=True)
         return away

@@ -182,7 +182,9 @@ class HoldPoint(SquadLeaf):
         front = nearest(members, point) or members[0]
         together = within(members, rules.near, front)
         foes = self.view.enemy_grid.within(1.5 * rules.near, front)
-        if len(together) < len(members) and self.odds.between(together, foes) < FAIR_ODDS:
+        hit = any(hit.target in self.squad.units for hit in self.state.hits)
+        waits = len(together) < len(members) and (hit or distance(front, point) > radius)
+        if waits and self.odds.between(together, foes) < FAIR_ODDS:
             self.orders.move(together, centre(members), standby=True)
             return self.wait("{} wait for the others", len(together))
         progress = self.go(point, radius=radius / 2)

@@ -12,6 +12,7 @@ from rtsai.hosts.sandbox import EXTENDED_RULES, Scenario, read_rules
 from rtsai.lab import Recorder
 from rtsai.lab.report.symptoms.scene import Outlook, Scene
 from rtsai.lab.report.symptoms.waste import RefusedOrders
+from rtsai.lab.report.symptoms.watch import Watch
 from rtsai.skirmish.host.rules import Rules
 
 FIELD = ["." * 70] * 9 + ["...ow....1" + "." * 54 + "2....."] + ["." * 70] * 20
@@ -19,8 +20,9 @@ RULES = read_rules(EXTENDED_RULES)
 
 
 class Watched(Scenario):
-    def __init__(self, rules=RULES, plan=None):
-        super().__init__(FIELD, (Seat("p1", 1, plan and plan.id), Seat("p2", 2)), rules=rules)
+    def __init__(self, rules=RULES, plan=None, fog=False):
+        seats = Seat("p1", 1, plan and plan.id), Seat("p2", 2)
+        super().__init__(FIELD, seats, rules=rules, fog=fog)
         self.ai = RtsAi(self, plan and [plan])
         self.recorder = Recorder(self.ai, findings_of=["p1"]).__enter__()
         self.workers = [e.id for e in self.entities("p1") if self.is_a_worker(e)]
@@ -121,6 +123,18 @@ def test_an_order_that_the_host_keeps_dropping_is_futile():
     assert game.play(40).shown()["futile"].startswith("Its hq was given")
 
 
+@pytest.mark.parametrize(("harm", "count"), [(0.01, 0), (0, 1)])
+def test_a_soldier_is_seen_to_fight_a_bot_on_which_the_host_reports_no_blow(game, harm, count):
+    archer, foe = game.spawn("p1", "archer", 30, 9), game.spawn("p2", "soldier", 33, 9)
+    rules, watch, things = Rules(game.catalogue()), Watch(["p1"]), {}
+    for at in range(40):
+        hurt = evolve(game.entity(foe), health=1 - harm * at)
+        before, things = things, {archer: game.entity(archer), foe: hurt}
+        orders = {"p1": [("attack_move", archer)]}
+        watch.look(Scene(game, rules, at, game.factions(), things, before, (), orders))
+    assert len(watch.symptoms()["p1"]) == count
+
+
 def test_orders_that_move_a_gatherer_between_two_nodes_side_by_side_are_not_futile(game):
     nodes, sign, worker = cycle(game.nodes("p1")), RefusedOrders(), game.workers[0]
     rules, things, orders = Rules(game.catalogue()), {}, {"p1": [("gather", worker)]}
@@ -181,3 +195,11 @@ def test_a_last_house_that_nobody_goes_for_is_unfinished_and_gets_no_advice_with
     game.remove(*(e.id for e in game.entities("p2") if e.type != "house"))
     [finding] = game.play(200).recorder.findings("p1")
     assert (finding.kind, finding.advice, finding.field) == ("unfinished", "", "")
+
+
+def test_the_time_for_a_search_is_not_taken_back_when_the_last_house_comes_into_sight():
+    game = Watched(fog=True)
+    game.troop("p1", "soldier", 4, 14), game.spawn("p2", "house", 60, 25)
+    game.remove(*(e.id for e in game.entities("p2") if e.type != "house"))
+    game.play(200).spawn("p1", "house", 56, 25)
+    assert (list(game.play(230).shown()), list(game.play(320).shown())) == ([], ["unfinished"])

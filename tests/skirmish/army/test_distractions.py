@@ -20,16 +20,16 @@ def shipped(stage, id, rows=None, **more):
     return game
 
 
-@pytest.mark.parametrize("id", ["hard", "expert"])
-def test_defenders_do_not_follow_a_quick_raider_across_the_map(stage, id):
+@pytest.mark.parametrize(("id", "count"), [("hard", 1), ("expert", 1), ("hard", 4)])
+def test_defenders_do_not_follow_quick_raiders_across_the_map(stage, id, count):
     game = shipped(stage, id, tweak=QUICK, stock=0)
     house, army = game.spawn("p1", "house", 18, 6), game.squad(10, 12, 17)
-    rider, farthest = game.spawn("p2", "knight", 24, 4), 0
-    game.attack("p2", [rider], house)
+    riders, farthest = game.squad(count, 24, 4, "knight", "p2"), 0
+    game.attack("p2", riders, house)
     while game.clock() < 45:
         farthest = max(farthest, *(game.entity(id).x for id in army))
-        if (bait := game.play(game.clock() + 0.25).entity(rider)).x - farthest < 5:
-            game.move("p2", [rider], min(bait.x + 4, 63), 1)
+        if (bait := game.play(game.clock() + 0.25).entity(riders[0])).x - farthest < 5:
+            game.move("p2", riders, min(bait.x + 4, 63), 1)
     assert farthest < 33
 
 
@@ -199,3 +199,22 @@ def test_reinforcements_do_not_count_on_a_distant_wave_against_a_tower(match, la
     game.play(12).spawn("p2", "tower", 10, 20)
     game.remove(house)
     assert game.play(35).count("soldier") == 13
+
+
+def test_a_wave_whose_one_target_runs_away_goes_home(match, land):
+    game = match(land(depth=70), waves=NOW, soldiers=6, fog=True)
+    bait, farthest = game.spawn("p2", "knight", 21, 17), 0
+    while game.clock() < 30:
+        farthest = max(game.entity(id).z for id in game.play(game.clock() + 0.5).soldiers)
+        game.move("p2", [bait], 21, min(max(farthest + 4, 17), 69))
+    assert farthest < 25
+
+
+@pytest.mark.slow
+def test_workers_do_not_run_after_a_worker_who_circles_the_base(stage):
+    game, corners = shipped(stage, "expert"), [(18, 4), (18, 21), (1, 21), (1, 4)]
+    runner, before = game.spawn("p2", "worker", 12, 7), sum(n.amount for n in game.nodes("p1"))
+    while game.clock() < 70:
+        game.play(game.clock() + 1).set_health(runner, 1)
+        game.move("p2", [runner], *corners[int(game.clock() // 8) % 4])
+    assert before - sum(node.amount for node in game.nodes("p1")) >= 220  # 300 if left alone
