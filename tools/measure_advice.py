@@ -29,7 +29,7 @@ from rtsai.skirmish.plan.fields import Plan
 from rtsai.skirmish.plan.library import laid_together, layer_from
 from rtsai.skirmish.tree.registry import BUILT_IN
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 """The advice was chosen on lower seeds."""
 MINUTES = 12
 ENOUGH = 0.8

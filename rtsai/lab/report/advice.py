@@ -5,7 +5,6 @@ from collections.abc import Callable
 from rtsai.core.geometry import within
 from rtsai.core.settings import OFF
 from rtsai.lab.match.plan_names import nodes_of_plan
-from rtsai.lab.report.combat import fall_back
 from rtsai.lab.report.evidence import Evidence
 from rtsai.lab.report.remedies import Remedy, change
 from rtsai.lab.report.symptoms import losses, standstill, wandering, waste
@@ -94,7 +93,7 @@ def _to_and_fro(symptom: Symptom, case: Evidence) -> Remedy | None:
 def _trickle(symptom: Symptom, case: Evidence) -> Remedy:
     workers = [unit for unit in symptom.units if unit.type in case.rules.workers]
     if 2 * len(workers) <= len(symptom.units):
-        return fall_back(case)
+        return UNEXPLAINED
     squads = (squad for each in case.history.squads.values for squad in each)
     scouts = {id for squad in squads if squad["kind"] == "scout" for id in squad["units"]}
     if 2 * len(scouts.intersection(_ids(symptom))) > len(symptom.units):

@@ -30,7 +30,7 @@ def lost_fights(case: Evidence) -> Iterator[Finding]:
     foreseen = [side for side, each in odds if each is not None and each < BAD_ODDS]
     if attacks := [side for side in foreseen if _is_attack(case, side)]:
         title = f"Lost {_some(attacks, 'an attack')} that it was predicted to lose"
-        yield _finding(case, "badAttack", title, attacks, lambda *_: fall_back(case))
+        yield _finding(case, "badAttack", title, attacks, _fall_back)
     if others := [side for side in foreseen if side not in attacks]:
         title = f"Lost {_some(others, 'a fight')} that it was predicted to lose"
         yield _finding(case, "badOdds", title, others, _of_another)
@@ -123,8 +123,10 @@ def _is_attack(case: Evidence, side: Side) -> bool:
     return bool(squad and (squad["kind"], squad["phase"]) == ("wave", "active")) and not overrun
 
 
-def fall_back(case: Evidence) -> Remedy:
-    """Keep its attacks out of the fights that they would lose."""
+def _fall_back(case: Evidence, side: Side) -> Remedy:
+    """Keep its attacks out of the fights that they would lose. A landing has nowhere to go."""
+    if side.landed:
+        return Remedy("They had come by transport.")
     nodes = case.plan.tree.walk(("tree",)) if case.plan.tree else ()
     if own := [(*path, "retreat") for path, node in nodes if "retreat" in node.given]:
         return Remedy(about=own[-1])  # It overrides the plan's field.

@@ -44,6 +44,8 @@ class Side:
     lost: list[Entity] = field(factory=list)
     killed: list[Entity] = field(factory=list)
     """The enemies to whom it gave the last blow."""
+    landed: bool = False
+    """Whether a transport had carried any that it lost."""
 
     def own(self, entities: Iterable[Entity]) -> list[Entity]:
         return [entity for entity in entities if entity.faction == self.faction]
@@ -78,6 +80,7 @@ class FightLog:
         self._sides: list[Side] = []
         self._open: list[_Fight] = []
         self._before: Mapping[int, Entity] = {}
+        self._carried: set[int] = set()
 
     def of(self, faction: str) -> list[Side]:
         """The fights in which it lost or killed anything."""
@@ -98,6 +101,7 @@ class FightLog:
         for id, (victim, attacker) in last_blows.items():
             if id in self._before and id not in entities:
                 victim.lost.append(self._before[id])
+                victim.landed |= id in self._carried
                 if attacker:
                     attacker.killed.append(self._before[id])
         for fight in self._open:
@@ -108,6 +112,10 @@ class FightLog:
                 if at - side.start <= OPENING_SECONDS:
                     side.opening += arrivals
         self._before = entities
+        for id, entity in entities.items():
+            carrier = None if entity.aboard is None else entities.get(entity.aboard)
+            if carrier and carrier.type not in self._rules.buildings:
+                self._carried.add(id)
 
     def _attacker(self, hit: Hit, entities: Mapping[int, Entity]) -> Entity | None:
         """If the victim could not tell, it is taken to be the nearest enemy that can hurt it."""

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from rtsai import RtsAi, plan_from
+from rtsai.hosts.game import Seat
+from rtsai.hosts.sandbox import Scenario
 from rtsai.lab import Recorder
 
 FIELD = ["." * 70] * 9 + ["...ow....1" + "." * 54 + "2....."] + ["." * 70] * 10
@@ -42,6 +45,24 @@ def test_a_wave_that_fights_on_at_bad_odds_is_told_to_fall_back(findings):
     )
     assert "4 soldier met 12 soldier: odds of 0." in finding.cause
     assert findings(WAVE | finding.edit, OUTNUMBERED, 40) == []
+
+
+def test_a_landing_is_not_told_to_fall_back(arms):
+    lake = ["." * 16 + "~" * 6 + "." * 18] * 19
+    lake[4] = "..o..1" + "." * 10 + "~" * 6 + "." * 12 + "2....."
+    army = {"army": [{"unit": "soldier", "weight": 1}], "supplyMargin": 0, "defend": False}
+    rest = {"id": "mine", "name": "Mine", "think": 1, "growth": 0, "transport": "ferry"}
+    plan = plan_from(WAVE | army | rest | {"gather": {"ore": 1}})
+    game = Scenario(lake, (Seat("p1", 1, "mine"), Seat("p2", 2)), rules=arms, endless=True)
+    ai = RtsAi(game, [plan])
+    game.spawn("p1", "ferry", 16, 9)
+    for faction, count, x in (("p1", 4, 12), ("p2", 12, 33)):
+        for _ in range(count):
+            game.spawn(faction, "soldier", x, 9)
+    with Recorder(ai) as recorder:
+        game.run_until(40, ai.update)
+    (finding,) = (each for each in recorder.findings("p1") if each.key == "badAttack")
+    assert (finding.cause.endswith("They had come by transport."), finding.edit) == (True, {})
 
 
 def test_a_tree_takes_the_same_edit(findings):
