@@ -54,6 +54,9 @@ LAYERS = {
   strikes: [{size: 12, when: time > 4:00 and chance < 1%}, {size: 4, when: odds >= 2}]
   rally: 10%
 - {id: learned, layer: true, add: {build: [lab, rounds, plating]}}
+- {id: capped, layer: true, armyCap: 30}
+- {id: few, layer: true, armyCap: 12, army: [{unit: rifle, weight: 1}]}
+- {id: studious, layer: true, nodes: [{use: ResearchWhatPays, before: army}]}
 - {id: sheltered, layer: true, add: {build: [{type: bunker, at: choke, count: 2}]}}
 - id: storming
   layer: true
@@ -84,6 +87,10 @@ def versus(host: str, has: str, lacks: str) -> Row:
     return Row(host, [(has, "")], [(lacks, "")])
 
 
+def gain(plan: str, layer: str) -> Row:
+    return versus("dustbowl", f"{plan}+{layer}", plan)
+
+
 ROWS = {
     "allies": Row("sandbox", [("hard+allies", "")] * 2, [("hard", "")] * 2),
     "abilities-north": mirror("north", "mute"),
@@ -95,9 +102,11 @@ ROWS = {
     "north-south": Row("isles", [("expert", "north")], [("expert", "south")]),
     "points": versus("frontline", "hard", "hard+pointless"),
     "detection": versus("dustbowl", "hard+shady", "hard+shady+blind"),
-    "research": versus("dustbowl", "normal+infantry+learned", "normal+infantry"),
-    "garrisons": versus("dustbowl", "normal+infantry+sheltered", "normal+infantry"),
-    "walls": versus("dustbowl", "normal+infantry+storming+walled", "normal+infantry+storming"),
+    "research": gain("normal+infantry+capped", "studious"),
+    "research-first": gain("normal+infantry", "learned"),
+    "garrisons": gain("normal+infantry+few", "sheltered"),
+    "garrisons-large": gain("normal+infantry", "sheltered"),
+    "walls": gain("normal+infantry+storming", "walled"),
     **{
         f"{host}-{better}": versus(host, better, worse)
         for host in ("dustbowl", "frontline")
