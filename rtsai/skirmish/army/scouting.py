@@ -167,10 +167,13 @@ class SendScouts(Commander):
 
     def _note_losses(self, scouts: list[Entity]) -> None:
         memory, view = self.memory, self.view
-        if gone := set(memory.out).difference(ids(scouts)):
+        alive = (view.by_id[id] for id in memory.out if id in view.by_id)
+        away = [unit for unit in alive if not view.at_home(unit, self.rules.near)]
+        out = sorted({*ids(scouts), *ids(away)})  # The way home is part of the trip.
+        if gone := set(memory.out).difference(out):
             memory.lost = 0 if gone <= view.by_id.keys() else min(memory.lost + 1, MOST_LOST)
             self.state.pauses[_LOST] = view.now + LOST_SECONDS * memory.lost
-        memory.out = ids(scouts)
+        memory.out = out
 
     def _pick(self, scouts: list[Entity], sweeping: bool, squares: Squares) -> list[Entity]:
         settings, resting = self.settings, not scouts and "explored" in self.state.pauses
@@ -328,5 +331,8 @@ class Scout(TaskLeaf):
                 return True
             square = Squares(self.rules, view, self.state).at(goal)
             self.state.pauses[f"square {square}"] = view.now + BARRED_SECONDS
+        elif by_sight:  # It turns back at once, so the next survey might miss what it has seen.
+            squares = Squares(self.rules, view, self.state)
+            squares.survey.seen[squares.at(goal)] = view.now
         self.memory.done.append(point(goal))
         return False

@@ -63,3 +63,13 @@ def test_a_scout_goes_on_from_a_base_that_is_gone_to_another_enemys(stage, plan)
     game.remove(*(e.id for e in game.entities("p2") if e.type != "house"))
     game.attach(RtsAi(game, [plan(scout={"unit": "worker", "every": 600})]))
     assert any(e.faction == "p3" for t in range(1, 45) for e in game.play(t).enemies("p1"))
+
+
+def test_a_short_sighted_scout_that_has_stood_at_an_empty_start_has_seen_it(stage, plan):
+    rows = ["." * 60] * 10 + ["....1" + "." * 45 + "2" + "." * 9] + ["." * 60] * 19
+    game = stage(rows, fog=True, tweak={"worker": {"sight": 4}})
+    game.spawn("p2", "house", 30, 28)
+    game.remove(*(e.id for e in game.entities("p2") if e.type != "house"))
+    fields = {"scout": {"unit": "worker", "every": 600}, "triggers": {"lost": "searching"}}
+    game.attach(RtsAi(game, [plan(**fields)]))
+    assert [event["name"] for event in game.play(40).events["trigger"]] == ["lost"]
