@@ -36,7 +36,7 @@ tree:
 
     - squad:
         name: Scouts
-        muster: {use: SendScouts, with: {when: forecast.age > 15%, every: 1}}
+        muster: {use: SendScouts, with: {when: forecast.age > 20%, every: 1}}
         do: {use: Explore, with: {baseOnly: true}}
     - retreat: 0.8
       assemble: 15

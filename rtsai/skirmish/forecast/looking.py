@@ -1,19 +1,18 @@
 """`LookAhead`: how far to look, what each type is worth, and the most that an enemy could have."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import ceil, inf
 
 from attrs import Factory, define, evolve
 
 from rtsai.core.blackboard import Blackboard
-from rtsai.core.geometry import Point, distance
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.economy.prices import seconds_for
-from rtsai.skirmish.forecast.model import Course, Curve, Economy
+from rtsai.skirmish.forecast.enemies import Enemy, Start
 from rtsai.skirmish.forecast.outlook import FORESIGHT, Foresight, Outlook, Rival, Temper
 from rtsai.skirmish.forecast.playing import play
-from rtsai.skirmish.forecast.sides import TOWER, Side, enemy_economy, progress_of
+from rtsai.skirmish.forecast.sides import TOWER, Side
 from rtsai.skirmish.forecast.worth import expected, shortlist, weigh
 from rtsai.skirmish.host.services import Faction
 from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, SKILL, PlanLeaf, Variable
@@ -27,8 +26,8 @@ FIRST_TURNS = 12
 """At the start, every think has a turn."""
 FEW, LONGEST_PAYBACK = 5, 120
 WEIGHED_A_TURN = 4
-STALE = 0.5
-"""For this share of the horizon, it fears what an unseen enemy could have done since a look."""
+FIRST_ROUNDS = 2
+"""At the start, it weighs all types this often, since each round changes what it expects."""
 TOLD_SECONDS, TOLD_AHEAD = 30, 120
 """How often it tells the game what it expects, and for how far ahead."""
 
@@ -36,6 +35,7 @@ TOLD_SECONDS, TOLD_AHEAD = 30, 120
 def _age(board: Blackboard) -> float:
     foresight = FORESIGHT(board)
     seen_at = min((rival.seen_at for rival in foresight.rivals), default=inf)
+    seen_at = max(seen_at, foresight.outlook.scouted_at)
     return max(foresight.view.now - seen_at, 0) / foresight.outlook.horizon * foresight.skill
 
 
@@ -58,7 +58,7 @@ class LookAhead(PlanLeaf):
         ),
         Variable(
             "forecast.age",
-            "The time since it saw an enemy's base, as a share of how far it looks ahead.",
+            "The time since it saw or scouted an enemy's base, as a share of its horizon.",
             _age,
         ),
     )
@@ -67,9 +67,8 @@ class LookAhead(PlanLeaf):
 
     @define
     class Memory:
-        first_stock: dict[str, float] = Factory(dict)
-        first_types: dict[str, int] = Factory(dict)
-        """An enemy is taken to have begun with as much."""
+        start: Start = Factory(Start)
+        is_scouting: bool = False
         weighed: int = 0
         tell_at: float = 0.0
 
@@ -77,12 +76,13 @@ class LookAhead(PlanLeaf):
 
     def act(self) -> bool:
         view, state, outlook = self.view, self.state, self.state.record(Outlook)
-        facts = self.ledger, self.settings, self.skill.level, outlook
+        facts = self.ledger, self.ground, self.settings, self.skill.level, outlook
         first, hidden = outlook.horizon == inf, state.record(Intel).unseen
         self.foresight = Foresight(self.rules, view, state, *facts, None)
         if first:
-            self.memory.first_stock, self.memory.first_types = dict(view.stock()), dict(view.done)
-            self._weigh_types(outlook, every=True)
+            self.memory.start = Start(dict(view.stock()), dict(view.done))
+            for _ in range(FIRST_ROUNDS):
+                self._weigh_types(outlook, every=True)
         self.foresight = foresight = Foresight(self.rules, view, state, *facts, _turn(outlook))
         for id, rival in outlook.rivals.items():
             rival.seen_at = rival.seen_at if id in hidden else view.now
@@ -90,10 +90,18 @@ class LookAhead(PlanLeaf):
             self._weigh_types(outlook)
         if (foresight.is_my_turn() or first) and view.rivals:
             drawn = {id: rival.strength.start for id, rival in outlook.rivals.items()}
-            self._watch(min(view.rivals, key=lambda faction: drawn.get(faction.id, -inf)))
+            due = min(view.rivals, key=lambda faction: drawn.get(faction.id, -inf))
+            self._enemy(due).watch(outlook.rivals.setdefault(due.id, Rival(seen_at=view.now)))
+        scouting = any(squad.kind == "scout" for squad in state.squads)
+        if self.memory.is_scouting > scouting:
+            outlook.scouted_at = view.now
+        self.memory.is_scouting = scouting
         if view.now >= self.memory.tell_at and outlook.thinks > FIRST_TURNS:
             self._tell(outlook)
         return self.succeed("at the worst, {}", outlook.threat or "nobody comes")
+
+    def _enemy(self, faction: Faction) -> Enemy:
+        return Enemy(self.foresight, self.memory.start, faction)
 
     def _tell(self, outlook: Outlook) -> None:
         foresight, due = self.foresight, self.view.now + TOLD_AHEAD
@@ -109,7 +117,7 @@ class LookAhead(PlanLeaf):
         army = {
             id: n for id, n in (self.odds.enemy_army | towers).items() if n and rules.power.get(id)
         }
-        enemy = expected(army, map(self._side_of, self.view.rivals))
+        enemy = expected(army, [self._enemy(rival).side() for rival in self.view.rivals])
         trains = self._of_use(shortlist(side, rules.soldiers, enemy))
         others = [
             *shortlist(side, rules.towers, enemy, 2),
@@ -152,68 +160,10 @@ class LookAhead(PlanLeaf):
                 )
             seconds += troop.seconds + (troop.hall.seconds if troop.hall else 0)
             seconds += sum(seconds_for(types[id]) for id in sorted(troop.needs - {troop.maker})) / 2
-        seconds += min((self._walk(rival, side) for rival in self.view.rivals), default=0)
+        seconds += min(
+            (self.foresight.walk_to(rival, side) for rival in self.view.rivals), default=0
+        )
         return round(HORIZON * max(seconds, 1), 6)
-
-    def _walk(self, rival: Faction, side: Side) -> float:
-        """The seconds from one base until the other is in reach. With no way, it takes twice."""
-        view, types, start = self.view, self.rules.types, Point(*rival.start)
-        speeds = [types[id].speed for id in side.trains if types[id].speed]
-        way = self.ground.walk(view.base, start) or 2 * distance(view.base, start)
-        return max(way - self.rules.near, way / 2) * len(speeds) / (sum(speeds) or 1)
-
-    def _start_of(self, rival: Faction) -> Counter[str]:
-        types, first = self.rules.types, Counter(dict(sorted(self.memory.first_types.items())))
-        starts = next((r.starts for r in self.rules.catalogue.races if r.id == rival.race), None)
-        if starts is None or rival.race == self.view.faction.race:
-            return first
-        ours, theirs = (Counter(types[id].role for id in ids) for ids in (first.elements(), starts))
-        return Counter(
-            {id: max(ours[types[id].role] // theirs[types[id].role], 1) for id in starts}
-        )
-
-    def _side_of(self, rival: Faction) -> Side:
-        """What it has not seen, it takes to be as at the start."""
-        rules, view, foresight = self.rules, self.view, self.foresight
-        have = Counter(
-            [e.type for e in view.known if e.faction == rival.id and progress_of(e) >= 1]
-        )
-        if rival.id in self.state.record(Intel).unseen:
-            blind = rules.buildings.isdisjoint(have)
-            for id, count in self._start_of(rival).items():
-                have[id] += count * (blind and id in rules.buildings)
-        shown = [need for id in have for need in rules.types[id].requires]
-        shown += view.researched if rival.race == view.faction.race else ()
-        have.update(sorted({id for id in shown if rules.types[id].role == "research"}))
-        outlook = foresight.outlook
-        facts = outlook.horizon, rival, have, outlook.worth, (), foresight.flows
-        side = Side(rules, view, foresight.prices, *facts)
-        side.trains = shortlist(side, rules.soldiers)
-        return side
-
-    def _watch(self, faction: Faction) -> None:
-        view, outlook, intel = self.view, self.foresight.outlook, self.state.record(Intel)
-        side, hidden = self._side_of(faction), intel.unseen.get(faction.id)
-        things = [enemy for enemy in view.known if enemy.faction == faction.id]
-        bought = Counter([thing.type for thing in things]) - self._start_of(faction)
-        spent = sum(n * side.prices.of(self.rules.types[id].cost) for id, n in bought.items())
-        funds = max(side.prices.of(dict(sorted(self.memory.first_stock.items()))) - spent, 0)
-        funds *= max(1 - 2 * view.now / outlook.horizon, 0)
-        economy = enemy_economy(side, things, hidden or {}, funds, self.foresight.economy.trickle)
-        economy.staff = economy.workers + economy.helpers
-        futures = [play(economy, course, outlook.horizon) for course in _all_out(side, economy)]
-        strengths, soldiers = [f.strength for f in futures], [f.soldiers for f in futures]
-        earlier, killed = outlook.rivals.get(faction.id), sum(intel.killed.values())
-        seen_at = earlier.seen_at if earlier else view.now
-        unchanged = earlier and (earlier.killed, True) == (
-            killed,
-            seen_at <= earlier.strength.start,
-        )
-        if earlier and unchanged and view.now - seen_at < STALE * outlook.horizon:
-            strengths.append(earlier.strength)
-            soldiers.append(earlier.soldiers)
-        facts = round(self._walk(faction, side), 6), seen_at, killed
-        outlook.rivals[faction.id] = Rival(_most(strengths), _most(soldiers), *facts)
 
 
 def _turn(outlook: Outlook) -> int | None:
@@ -223,24 +173,3 @@ def _turn(outlook: Outlook) -> int | None:
         return None
     outlook.turn, outlook.askers = (outlook.turn + 1) % max(outlook.askers, 1), 0
     return outlook.turn
-
-
-def _all_out(side: Side, economy: Economy) -> Iterator[Course]:
-    """With its workers; with what it has; with one more producer; and that after more workers."""
-    rate = 0.0
-    for hire in economy.hires[:1]:
-        rate = side.have.get(hire.maker, 0) / hire.seconds
-        if hire.strength:
-            yield Course(max(rate * hire.price, economy.workers / 2), militia=True)
-    yield Course(economy.workers)
-    owned = {*side.have, *(purchase.type for _, purchase in economy.rising)}
-    for troop in sorted(economy.troops, key=lambda troop: len(troop.needs - owned))[:1]:
-        steps = side.purchases(side.route(troop.type, owned) or [troop.maker] * bool(troop.hall))
-        for more in {0: None, rate * side.horizon / 4: None}:
-            yield Course(economy.workers + more, steps)
-
-
-def _most(curves: Sequence[Curve]) -> Curve:
-    first = curves[0]
-    times = (first.start + index * first.step for index in range(len(first.values)))
-    return evolve(first, values=[max(c.at(time) for c in curves) for time in times]).rounded()

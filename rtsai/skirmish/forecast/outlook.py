@@ -11,6 +11,7 @@ from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.core.dice import Dice
+from rtsai.core.geometry import Point, distance
 from rtsai.core.lazy import lazy
 from rtsai.core.settings import Share, setting
 from rtsai.skirmish.command.ledger import Ledger
@@ -20,8 +21,10 @@ from rtsai.skirmish.forecast.model import Course, Curve, Economy, Future
 from rtsai.skirmish.forecast.playing import STEPS, play
 from rtsai.skirmish.forecast.sides import Side, own_economy
 from rtsai.skirmish.host.rules import Rules
+from rtsai.skirmish.host.services import Faction
 from rtsai.skirmish.nodes import Clock
 from rtsai.skirmish.state import FactionState
+from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.sight import View
 
 FEAR, EAGER = 1.0, 0.04
@@ -83,6 +86,10 @@ class Rival:
     """The seconds between the two bases."""
     seen_at: float = 0.0
     killed: int = 0
+    spent: float = 0.0
+    """What it is taken to have bought so far."""
+    matched: float = 0.0
+    """What this faction had bought by then."""
 
 
 @define
@@ -97,6 +104,8 @@ class Outlook:
     worth: dict[str, float] = Factory(dict)
     trains: list[str] = Factory(list)
     rivals: dict[str, Rival] = Factory(dict)
+    scouted_at: float = 0.0
+    """When its last scout came back or was lost."""
 
     workers: int | None = None
     militia: bool = False
@@ -153,6 +162,7 @@ class Foresight:
     view: View
     state: FactionState
     ledger: Ledger
+    ground: Ground
     temper: Temper
     skill: float
     outlook: Outlook
@@ -216,6 +226,13 @@ class Foresight:
         if self.outlook.militia:
             economy.enlisted = max(economy.workers - (self.outlook.workers or 0), 0)
         return economy
+
+    def walk_to(self, rival: Faction, side: Side) -> float:
+        """The seconds from one base until the other is in reach. With no way, it takes twice."""
+        view, types, start = self.view, self.rules.types, Point(*rival.start)
+        speeds = [types[id].speed for id in side.trains if types[id].speed]
+        way = self.ground.walk(view.base, start) or 2 * distance(view.base, start)
+        return max(way - self.rules.near, way / 2) * len(speeds) / (sum(speeds) or 1)
 
     def steps_to(self, intent: Intent) -> list[str]:
         """What is still to be bought for it."""

@@ -254,10 +254,13 @@ def own_economy(side: Side, funds: float, trickle: float, ordered: Iterable[str]
 
 
 def enemy_economy(
-    side: Side, things: Sequence[Enemy], hidden: Mapping[str, float], funds: float, trickle: float
+    side: Side, things: Sequence[Enemy], hidden: Mapping[str, float], unexplained: float
 ) -> Economy:
-    """Each producer is taken to have a unit in training. `hidden` counts the unseen by role."""
-    rules, types, economy = side.rules, side.rules.types, side.economy(things, funds, trickle)
+    """Each producer is taken to have a unit in training.
+
+    `hidden` counts the unseen by role. There are more soldiers if `unexplained` buys more.
+    """
+    rules, types, economy = side.rules, side.rules.types, side.economy(things, 0, 0)
     homes = [point(t) for t in things if types[t.type].accepts] or [Point(*side.faction.start)]
     for worker in (thing for thing in things if thing.type in side.gatherers):
         if types[worker.type].dps and not within(homes, AWAY * rules.near, worker):
@@ -270,8 +273,12 @@ def enemy_economy(
             busy[product.type] += int(side.have.get(maker, 0) * (product.needs <= side.have.keys()))
         economy.training = side.training(busy)
     economy.workers += hidden.get("worker", 0) * bool(side.gatherers)
-    economy.soldiers += hidden.get("soldier", 0)
-    economy.room -= sum(hidden.values())
+    economy.staff = economy.workers + economy.helpers
+    economy.room -= hidden.get("worker", 0)
     for troop in sorted(economy.troops, key=lambda t: len(t.needs - side.have.keys()))[:1]:
-        economy.strength += hidden.get("soldier", 0) * troop.strength
+        paid_for = min(unexplained / troop.price, economy.room / (troop.supply or 1e-9))
+        count = max(hidden.get("soldier", 0), paid_for)
+        economy.soldiers += count
+        economy.strength += count * troop.strength
+        economy.room -= count * troop.supply
     return economy

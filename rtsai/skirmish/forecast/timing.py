@@ -6,19 +6,22 @@ from math import sqrt
 from rtsai.skirmish.army.targets import Party
 from rtsai.skirmish.army.waves import Departure, Gate
 from rtsai.skirmish.forecast.outlook import FORESIGHT, SAFETY, Rival
-from rtsai.skirmish.forecast.playing import MILITIA
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.mechanics.raids import ChooseRaid
 from rtsai.skirmish.nodes import ODDS, Clock
 from rtsai.skirmish.view.fights import CERTAIN, outcome_in_the_open, tally
 
-SURE, EVEN, JOINING, DESPERATE = 1.2, 1.0, 0.8, 0.7
+SURE, EVEN, JOINING, DESPERATE = 1.4, 1.0, 0.8, 0.7
 """The odds that it wants: while waiting makes them better; when it does not; to join an attack
 that is under way; and when its army can grow no more."""
 STUNTED = 1.15
 """Its army can grow no more if it will be less than this many times as strong at the horizon."""
 FEARED = 0.6
 """An unseen enemy is taken to have at least this share of the most that it could."""
+ARMED = 0.55
+"""The share of its workers that an enemy is taken to bring into a fight at its base."""
+TRICKLE = 0.12
+"""Soldiers wait for company until they are this share of the attack that they would join."""
 REINFORCED = 0.7
 """The enemy is taken to go on training for this share of the walk."""
 
@@ -38,6 +41,8 @@ class ChanceGate(Gate):
             return self.fail("the last strike was cancelled or had no target")
         rival = min(foresight.rivals, key=lambda rival: rival.walk)
         out = self.squads.members(*self.squads.led_by(self.muster, "active"))
+        if len(free) < TRICKLE * len(out):
+            return self.fail("{} are too few to send after {}", len(free), len(out))
         needed = self._needed(rival, self._strength(free), self._strength(out))
         odds = (
             self._odds(free + out, rival) * foresight.temper.boldness * foresight.whim("boldness")
@@ -72,10 +77,10 @@ class ChanceGate(Gate):
         known = sum(n * strength_of(id) for id, n in theirs.items())
         for id, count in view.enemy_types.items():
             if id in rules.combatants and id not in rules.soldiers:
-                theirs[id] = count * (1 if id in rules.buildings else MILITIA)
+                theirs[id] = count * (1 if id in rules.buildings else ARMED)
         theirs = {id: n * foresight.share for id, n in theirs.items()}
         ours, there = self._strength(army), sum(n * strength_of(id) for id, n in theirs.items())
-        if rival.seen_at < view.now:
+        if view.has_fog:
             coming += max(FEARED * curve.at(view.now) - known, 0)
         rough = min(ours / (there + coming + 1e-9), CERTAIN)
         if not (known and 0.5 < rough < 2):

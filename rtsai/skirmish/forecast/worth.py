@@ -1,6 +1,5 @@
 """What each type is worth in a fight with what the enemies have and can have."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import inf, sqrt
 
@@ -14,8 +13,10 @@ TRIAL_UNITS = 6
 MOST_TYPES, MOST_EXPECTED = 7, 4
 """How many of a side's soldiers are weighed, and how many an enemy is expected to train."""
 MOST_ODDS = 4.0
-DOUBT = 1.5
+DOUBT = 5
 """How much less likely a type is for each thing that its side must buy first."""
+SHREWD = 3
+"""An enemy is expected to train a type by this power of its strength for its price."""
 REACH = 0.3
 """What a range as long as `near` adds to a prediction, for focused fire and choosing fights."""
 
@@ -47,11 +48,14 @@ def _promise(rules: Rules, id: str, enemy: Mapping[str, float]) -> float:
 
 def expected(army: Mapping[str, float], sides: Iterable[Side]) -> dict[str, float]:
     """An army that has been seen, with half as much again of what these sides can train."""
-    able = Counter[str]()
+    able: dict[str, float] = {}
     for side in sides:
         for id in side.trains:
-            able[id] += 1 / (1 + DOUBT * len(side.route(id) or ())) ** 2  # type: ignore[assignment]
-    likely, known = dict(able.most_common(MOST_EXPECTED)), sum(army.values())
+            price = side.price(side.rules.types[id])
+            liked = (side.strength_of(id) / price) ** SHREWD / DOUBT ** len(side.route(id) or ())
+            able[id] = able.get(id, 0) + liked / price
+    likely = dict(sorted(able.items(), key=lambda each: -each[1])[:MOST_EXPECTED])
+    known = sum(army.values())
     more = max(known / 2, TRIAL_UNITS - known) / (sum(likely.values()) or 1)
     return {id: army.get(id, 0) + more * likely.get(id, 0) for id in {**army, **likely}}
 
