@@ -103,6 +103,13 @@ class _Investing(Choosing):
         barrier = self.ledger.barrier(self.rules.types[id])
         return not barrier or bool(barrier.missing and self.foresight.side.route(id))
 
+    def could_use_another(self, id: str) -> bool:
+        """Not while others lack the stock to work, or several are under way."""
+        finished = [building for building in self.view.finished if building.type == id]
+        idle = sum(not building.queue for building in finished) if self.books.short else 0
+        rising, most = self.ledger.owned[id] - len(finished), len(finished) / 4
+        return idle <= most and rising <= most + 1 and self.can_make(id)
+
     def _few(self, present: Intent | None) -> list[Intent]:
         """The present one, and then the others by turns. No two buy the same."""
         options, steps_to, memory = list(self.options()), self.foresight.steps_to, self.memory
@@ -125,13 +132,14 @@ class ChooseProducers(_Investing):
         for troop in self.foresight.economy.troops:
             if self.foresight.steps_to(way := Intent(troop.type, 0)):
                 yield way
-            elif troop.hall and self.can_make(troop.maker):
+            elif troop.hall and self.could_use_another(troop.maker):
                 yield self.another(troop.maker)
 
     def choose(self) -> Verdict:
         verdict = super().choose()
         hall = verdict.future.surplus
-        if hall and self.blueprint.slot not in self.outlook.intents and self.can_make(hall):
+        undecided = self.blueprint.slot not in self.outlook.intents
+        if hall and undecided and self.could_use_another(hall):
             self.intend(self.another(hall), "it has more than it can spend")
         return verdict
 
@@ -172,5 +180,5 @@ class Expand(_Investing):
 
     def options(self) -> Iterator[Intent]:
         for hire in self.foresight.economy.hires:
-            if hire.hall and self.can_make(hire.maker):
+            if hire.hall and self.could_use_another(hire.maker):
                 yield self.another(hire.maker)

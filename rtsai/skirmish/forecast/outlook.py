@@ -40,6 +40,8 @@ PAUSE = 0.12
 """To put something off is to wait for this share of the horizon."""
 BLUR = 0.5
 """The `variety` that it has on top of its own, with no skill at all."""
+IN_DEMAND = 0.1
+"""Stock that no unit costs counts only if the wants call for this share of the gatherers."""
 MEASURED_SECONDS = 15
 """Before this, what comes in without gatherers is taken from the catalogue."""
 
@@ -214,11 +216,12 @@ class Foresight:
             else rules.income(view.done, item, view.edge.ours)
             for item in rules.items
         }
-        used = {i for id in (*self.outlook.trains, *rules.workers) for i in rules.types[id].cost}
+        trained = self.outlook.mix or self.outlook.trains
+        used = {item for id in (*trained, *rules.workers) for item in rules.types[id].cost}
         stock = {
             item: n
             for item, n in self.ledger.stock.items()
-            if item in used or books.demand.get(item)
+            if item in used or books.demand.get(item, 0) > IN_DEMAND
         }
         ordered = [project.type for project in books.projects if project.placement]
         economy = own_economy(self.side, self.prices.of(stock), self.prices.of(trickle), ordered)
