@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 
 from rtsai.skirmish.forecast.model import Course, Curve, Economy
 from rtsai.skirmish.forecast.outlook import Foresight, Rival
-from rtsai.skirmish.forecast.playing import play
+from rtsai.skirmish.forecast.playing import can_enlist, play
 from rtsai.skirmish.forecast.sides import Side, enemy_economy, progress_of
 from rtsai.skirmish.forecast.worth import shortlist
 from rtsai.skirmish.host.services import Faction
@@ -130,7 +130,7 @@ def _all_out(side: Side, economy: Economy) -> Iterator[Course]:
     rate = 0.0
     for hire in economy.hires[:1]:
         rate = side.have.get(hire.maker, 0) / hire.seconds
-        if hire.strength:
+        if can_enlist(economy):
             yield Course(max(rate * hire.price, economy.workers / 2), militia=True)
     yield Course(economy.workers)
     owned = {*side.have, *(purchase.type for _, purchase in economy.rising)}

@@ -11,6 +11,7 @@ from rtsai.skirmish.economy.units import enlist_spare_workers
 from rtsai.skirmish.economy.wants import Want
 from rtsai.skirmish.forecast.model import Course, Economy
 from rtsai.skirmish.forecast.outlook import CLEARLY, PAUSE, Choosing
+from rtsai.skirmish.forecast.playing import can_enlist
 from rtsai.skirmish.host.catalogue import EntityType
 
 MOST_BUILDERS = 5
@@ -107,6 +108,7 @@ class ChooseWorkers(Choosing, Commander):
         have = round(economy.workers + economy.training.workers)
         count = have + 2 if self.outlook.workers is None else round(present.workers)
         stride = ceil(count * STRIDES[turn % 2]) or 1
+        present = evolve(present, militia=present.militia and can_enlist(economy))
         least = 1 if present.militia else min(have, count)
         more, fewer = count + stride, max(count - stride, least)
         yield (present := evolve(present, workers=count, pause=present.pause * (have < count)))
@@ -115,7 +117,7 @@ class ChooseWorkers(Choosing, Commander):
             yield evolve(present, pause=0 if present.pause else PAUSE * self.outlook.horizon)
         if present.militia:
             yield evolve(present, militia=False, workers=max(count, have) + stride * (turn % 2))
-        elif economy.hires[0].strength and turn % 2:
+        elif can_enlist(economy) and turn % 2:
             kept = max(min(have, count) - turn // 2 % 2, 1)
             yield evolve(present, militia=True, workers=kept, pause=0)
         else:

@@ -22,6 +22,8 @@ from rtsai.skirmish.forecast.model import (
 STEPS = 20
 POOR = 0.5
 """A unit that gives less for its price than this share of what the best does is not trained."""
+FIT = 0.65
+"""Workers can be soldiers if they give this share of what a real one does for its price."""
 MILITIA = 0.3
 """The share of its workers' strength that a side gets into a fight at home."""
 CROWDED = 0.8
@@ -50,6 +52,13 @@ def worth_training(troops: Sequence[Product]) -> list[Product]:
             found.append(troop)
             full.update([troop.maker] * (troop.most == inf))
     return found
+
+
+def can_enlist(economy: Economy) -> bool:
+    """Whether its workers are fit to be soldiers, beside those that it has the buildings for."""
+    have = {*economy.have, *(purchase.type for _, purchase in economy.rising)}
+    best = max((t.strength / t.price for t in economy.troops if t.needs <= have), default=0)
+    return any(hire.strength / hire.price > FIT * best for hire in economy.hires[:1])
 
 
 def _enlisted(economy: Economy, kept: float, strength: float) -> Economy:
