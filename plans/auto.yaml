@@ -4,9 +4,23 @@ id: auto
 name: Auto
 think: 0.5
 
+# A layer, or a plan that extends this one, can replace any of these.
 trees:
-  Temper:  # A layer can replace this with one that has `caution`, `boldness` or `variety`.
-    use: LookAhead
+  Temper: {use: LookAhead}  # It takes `caution`, `boldness` and `variety`.
+  Workers: {use: ChooseWorkers}
+  Investments:
+    each: [use: ChooseProducers, use: ClaimIncome, use: Fortify, use: Expand, use: ChooseResearch]
+  Army: {use: ChooseArmy}
+  Attacks:
+    each:
+      - retreat: 0.8
+        assemble: 15
+        retarget: 30
+        squad:
+          name: Wave
+          muster: {sequence: [use: ChanceGate, use: Depart]}
+          do: {use: Wave}
+      - squad: {name: Harassers, muster: {use: Harass}, do: {use: StrikeTarget}}
 
 tree:
   each:
@@ -14,7 +28,7 @@ tree:
     - {use: RallyPoint, with: {at: {forward: 0%}}}
     - use: AllowCrossings
     - use: SupplyAhead
-    - use: ChooseWorkers
+    - use: Workers
     - squad:
         name: Defence
         muster: {use: DefendReaction, with: {ratio: 3, odds: 1.1, workersFight: true, recall: true}}
@@ -29,23 +43,14 @@ tree:
         - {cooldown: 4, each: {when: map.open == false, use: Breach}}
         - use: ChooseFarms
         - use: ChooseDropSites
-
-    - name: Investments
-      each: [use: ChooseProducers, use: ClaimIncome, use: Fortify, use: Expand, use: ChooseResearch]
-    - use: ChooseArmy
+    - use: Investments
+    - use: Army
 
     - squad:
         name: Scouts
         muster: {use: SendScouts, with: {when: forecast.age > 20%, every: 1}}
         do: {use: Explore, with: {baseOnly: true}}
-    - retreat: 0.8
-      assemble: 15
-      retarget: 30
-      squad:
-        name: Wave
-        muster: {sequence: [use: ChanceGate, use: Depart]}
-        do: {use: Wave}
-    - squad: {name: Harassers, muster: {use: Harass}, do: {use: StrikeTarget}}
+    - use: Attacks
 
     - {use: Produce, with: {queued: 1, crews: true}}
     - use: Rally

@@ -37,9 +37,9 @@ with atheris.instrument_imports(include=["rtsai"]):
     from rtsai.lab.match.saves import resume_match
     from rtsai.lab.plan_tests.files import load_tests
     from rtsai.lab.plan_tests.staging import stage
-    from rtsai.lab.search.draft import Draft, playable_together, sheets_for
-    from rtsai.lab.search.survey.hosts import surveyed
-    from rtsai.lab.tournament.schedule import Terms
+    from rtsai.lab.search.draft import Draft
+    from rtsai.lab.search.gaps import check_gaps
+    from rtsai.skirmish.host.rules import Rules
     from rtsai.skirmish.plan.library import shipped_library
 
 ROOT = Path(__file__).parents[1]
@@ -224,8 +224,8 @@ def catalogue(path: Path) -> None:
     """As `check` and `draft --quick` read it."""
     loaded = Players(Sources(str(path)))
     check([str(path)], loaded)
-    drafts = list(map(Draft.quick, surveyed(Terms(loaded, [None], None, None))))
-    loaded.checked(sheet.plan for sheet in sheets_for(playable_together(drafts)))
+    check_gaps(Rules(loaded.catalogue))
+    loaded.checked(sheet.plan for sheet in Draft().sheets())
 
 
 def mission(path: Path) -> None:

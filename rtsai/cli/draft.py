@@ -15,11 +15,12 @@ from rtsai.lab.extras import require_extra
 from rtsai.lab.match.players import Players, Sources
 from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.contest import Contest
-from rtsai.lab.search.draft import IDS, Draft, improved, playable_together, sheets_for
-from rtsai.lab.search.survey.hosts import surveyed
+from rtsai.lab.search.draft import IDS, Draft, improved
+from rtsai.lab.search.gaps import check_gaps
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
 from rtsai.lab.tournament.schedule import Terms
 from rtsai.lab.tournament.tables import in_words
+from rtsai.skirmish.host.rules import Rules
 
 
 def draft(
@@ -28,7 +29,7 @@ def draft(
         typer.Option("--output", "-o", metavar="DIR", help="Where the four plans are written."),
     ],
     quick: Annotated[
-        bool, typer.Option("--quick", help="Work from the game's rules alone, and play no match.")
+        bool, typer.Option("--quick", help="Write the usual skills, and play no match.")
     ] = False,
     against: Annotated[
         list[str] | None,
@@ -69,16 +70,16 @@ def draft(
         loaded = terms.loaded
         given = loaded.players(against or ())
         check_outputs([running.output, folder], loaded.inputs(*maps or ()), force)
-        drafts = list(map(Draft.quick, surveyed(terms)))
+        check_gaps(Rules(loaded.catalogue))
     scores: list[dict[str, Any]] = []
     if quick:
-        _write(playable_together(drafts), files, scores, loaded)
+        _write(Draft(), files, scores, loaded)
     else:
         run = [host, "draft", rules and str(rules), against, seed]
         with running.referee(terms, run, games) as referee:
-            drafts, scores = improved(drafts, Contest(referee, seed), given, games)
+            found, scores = improved(Contest(referee, seed), given, games)
             check_outputs([folder], (), force)  # A search takes minutes.
-            _write(drafts, files, scores, loaded)
+            _write(found, files, scores, loaded)
     if as_json:
         answer({"written": list(map(str, files.values())), "scores": scores})
         return
@@ -89,9 +90,9 @@ def draft(
 
 
 def _write(
-    drafts: list[Draft], files: dict[str, Path], scores: list[dict[str, Any]], loaded: Players
+    found: Draft, files: dict[str, Path], scores: list[dict[str, Any]], loaded: Players
 ) -> None:
-    sheets, known = sheets_for(drafts), len(loaded.warnings)
+    sheets, known = found.sheets(), len(loaded.warnings)
     loaded.checked(sheet.plan for sheet in sheets)
     for warning in loaded.warnings[known:]:
         note(f"warning: {warning}")

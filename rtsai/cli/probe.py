@@ -16,11 +16,13 @@ from rtsai.lab.match.players import Sources
 from rtsai.lab.outputs import PROBED_PLAN, write_plan
 from rtsai.lab.overwriting import Output, check_outputs
 from rtsai.lab.search.contest import Contest
+from rtsai.lab.search.gaps import check_gaps
+from rtsai.lab.search.ploys import Arsenal
 from rtsai.lab.search.probe import Ploys, how_it_wins, typical_win
-from rtsai.lab.search.survey.hosts import surveyed
 from rtsai.lab.tournament.pool import PATIENCE_SECONDS
 from rtsai.lab.tournament.schedule import MAX_GAMES, Terms, tally_of
 from rtsai.lab.tournament.tables import in_words
+from rtsai.skirmish.host.rules import Rules
 
 
 def probe(
@@ -62,12 +64,12 @@ def probe(
         check_outputs([running.output, plan_file], loaded.inputs(*maps or ()), force)
         if not (id := output.stem.strip()):
             raise RtsaiError(f"{str(output)!r} needs a name, which becomes the plan's id")
-        surveys = surveyed(terms)
+        check_gaps(game := Rules(loaded.catalogue))
     run = [host, "probe", plan, seed]
     with running.referee(terms, run, games + proof) as referee:
         contest = Contest(referee, seed)
-        contest.races = surveys[-1].race, surveys[0].race
-        best = Ploys(surveys[-1], id).best(contest, target, games)
+        contest.races = contest.pairings[0][::-1]
+        best = Ploys(Arsenal.of(game, contest.races[0]), id).best(contest, target, games)
         numbers = contest.fresh(proof)
         found = contest.measured(evolve(best, source=str(output)), [target], numbers)
         result, win = tally_of(found.played), typical_win(found)

@@ -24,11 +24,11 @@ def test_a_quick_draft_writes_four_plans_that_pass_the_check_and_say_why(ask, fo
     assert [Path(file).name for file in written] == [f"{id}.yaml" for id in IDS]
     checked = ask("check", "new/plans")
     assert ({plan["id"] for plan in checked["plans"]}, checked["warnings"]) == (set(IDS), [])
-    assert "# needed for knight" in (folder / "new/plans/expert.yaml").read_text()
-    workers = [load_plans(file)[0].workers for file in written]
-    assert workers == sorted(set(workers))
+    assert (folder / "new/plans/easy.yaml").read_text().startswith("# A gentle opponent")
+    assert [load_plans(file)[0].skill for file in written] == [0.25, 0.5, 0.75, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 3, 11])
 def test_a_draft_for_an_odd_game_wins_it(ask, folder, seed):
     OddGame(seed).write(folder)
@@ -38,6 +38,7 @@ def test_a_draft_for_an_odd_game_wins_it(ask, folder, seed):
     assert ask("play", "plans/normal.yaml", "bot:idle", "--map", "arena", *game)["winner"] == "p1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("races", ["north,south", "south,north"])
 def test_a_draft_crosses_the_water_as_either_race(ask, races):
     ask("draft", "--quick", "-o", "plans", "--host", "isles")
@@ -52,15 +53,16 @@ def test_it_overwrites_nothing_and_then_writes_nothing(rtsai, folder):
     assert [(file.name, file.read_text()) for file in folder.iterdir()] == [("hard.yaml", "mine")]
 
 
-def test_names_that_mean_something_in_yaml_stay_names(ask, folder):
-    text = json.dumps(OddGame(2).rules())
-    for plain, odd in {"serf": "no", "keep": "Town Hall: #1", "hut": "[é]"}.items():
-        text = text.replace(json.dumps(plain), json.dumps(odd))
-    for item in OddGame(2).items:
-        text = text.replace(json.dumps(item), json.dumps(f"{item} & co, 5:00"))
-    (folder / "rules.json").write_text(text)
-    ask("draft", "--quick", "-o", "plans", "--rules", "rules.json")
-    assert ask("check", "plans", "--rules", "rules.json")["warnings"] == []
+@pytest.mark.parametrize(
+    ("field", "value", "said"),
+    [("dps", 0, "`dps`"), ("makes", [], "`makes`"), ("gathers", [], "`gathers`")],
+)
+def test_it_names_the_field_that_a_catalogue_lacks(rtsai, folder, field, value, said):
+    game = json.loads(Path(__file__).parents[1].joinpath("samples/catalogue.json").read_text())
+    for kind in game["catalogue"]["types"]:
+        kind[field] = value
+    (folder / "game.json").write_text(json.dumps(game))
+    assert said in rtsai("draft", "--quick", "-o", "plans", "--host", "game.json", status=1).stderr
 
 
 def test_a_game_that_cannot_be_started_is_drafted_from_its_catalogue(rtsai, ask, own_host):
@@ -69,8 +71,7 @@ def test_a_game_that_cannot_be_started_is_drafted_from_its_catalogue(rtsai, ask,
         from rtsai.hosts.sandbox import ENGINE
         make = evolve(ENGINE, start=lambda setup: 1 / 0)
     """)
-    assert "are guessed" in rtsai("draft", "--quick", "-o", "plans", "--host", host).stderr
-    assert ask("play", "plans/hard.yaml", "bot:idle", "--map", "arena")["winner"] == "p1"
+    assert len(ask("draft", "--quick", "-o", "plans", "--host", host)["written"]) == len(IDS)
 
 
 @pytest.mark.slow

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from rtsai.lab.search.survey.prices import Prices
-from rtsai.lab.search.survey.start import Start
 from rtsai.lab.tournament.census import Record
+from rtsai.skirmish.economy.prices import Prices
 from rtsai.skirmish.host.rules import Rules
 
 TIMED_SECONDS = 60
@@ -28,10 +27,10 @@ class PriceList:
         worked = {item: sum(each.worked.get(item, 0) for each in records) for item in rules.items}
         rates = {i: n / worked[i] for i, n in earned.items() if n and worked[i] >= TIMED_SECONDS}
         if rates:
-            rates = _of_earners(rules, Prices(rules, Start(owned={}, rates=rates))) | rates
+            rates = _of_earners(rules, Prices(rules, rates)) | rates
         else:  # Nobody gathers, so the whole income of one item is as good as that of another.
             rates = {item: amount for item, amount in earned.items() if amount}
-        rates = Prices(rules, Start(owned={}, rates=rates)).rates
+        rates = Prices(rules, rates).rates
         first = next(iter(rates.values()), 1)
         return cls(rules, {item: float(f"{first / rate:.3g}") for item, rate in rates.items()})
 
@@ -58,10 +57,10 @@ class PriceList:
 
 def _of_earners(rules: Rules, prices: Prices) -> dict[str, float]:
     """What a gatherer's price would earn in a second, if it were spent on what has an `income`."""
-    gatherer = min((prices.of(k.id) for k in rules.types.values() if k.gathers), default=0)
+    gatherer = min((prices.of(k.cost) for k in rules.types.values() if k.gathers), default=0)
     return {
         item: income * gatherer / price
         for kind in reversed(rules.earners)
         for item, income in kind.income.items()
-        if income and gatherer and (price := prices.of(kind.id))
+        if income and gatherer and (price := prices.of(kind.cost))
     }

@@ -9,9 +9,6 @@ from typing import Any
 from rtsai.lab.balance.duels import Duel
 from rtsai.lab.balance.matches import Series
 from rtsai.lab.balance.prices import PriceList
-from rtsai.lab.search.survey.prices import Prices
-from rtsai.lab.search.survey.start import Start
-from rtsai.lab.search.survey.tech import TechTree
 from rtsai.lab.tournament.census import Record
 from rtsai.skirmish.host.rules import Rules
 
@@ -116,8 +113,9 @@ def _obstacles(rules: Rules, records: Sequence[Record]) -> dict[str, str]:
     catalogue, kinds = rules.catalogue, rules.catalogue.types
     had = {id for record in records for id in (*record.began, *record.made)}
     had |= {id for race in catalogue.races for id in race.starts}
-    start = Start(owned=dict.fromkeys(had, 1))
-    routes = TechTree(rules, start, Prices(rules, start)).routes
+    routes = {
+        kind.id for kind in kinds if kind.limit != 0 and rules.missing(kind.id, had) is not None
+    }
     earned = {item for kind in kinds for item in (*kind.gathers, *kind.income)}
     earned |= {item for record in records for item, n in record.earned.items() if n}
     earned |= set(catalogue.points.income if catalogue.points else ())

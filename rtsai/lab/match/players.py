@@ -203,11 +203,11 @@ class Players:
         """A race for each seat, if `--races` is given. A single one is everybody's."""
         if self.sources.races is None:
             return ()
-        if len(races := self._possible_races()) not in (1, seats):
+        if len(races := self.possible_races()) not in (1, seats):
             raise RtsaiError(f"--races needs one race for all, or one for each of {seats} seats")
         return tuple(races * (seats // len(races)))
 
-    def _possible_races(self) -> list[str]:
+    def possible_races(self) -> list[str]:
         """Those that `--races` names, or else all of the game's."""
         known = dict.fromkeys([*self.engine.races, *(race.id for race in self.catalogue.races)])
         if self.sources.races is None:
@@ -278,7 +278,7 @@ class Players:
         self, name: str, plans: dict[str, Plan | Layer]
     ) -> tuple[Plan, dict[str, Plan]]:
         """The plan of that name, and what it comes to for each race that changes it."""
-        names = {race: name_for_race(name, race, plans) for race in self._possible_races()}
+        names = {race: name_for_race(name, race, plans) for race in self.possible_races()}
         by_race = {race: self._find(own, plans) for race, own in names.items() if own != name}
         if by_race and isinstance(plans[parts_of(name, plans)[0]], Layer):
             return evolve(next(iter(by_race.values())), id=name), by_race

@@ -74,6 +74,15 @@ class Contest:
         """How many have been played."""
         self._unused = 0
 
+    @property
+    def pairings(self) -> list[tuple[str | None, str | None]]:
+        """Each race of `--races`, or else of the catalogue, against the one before it."""
+        loaded = self.referee.terms.loaded
+        listed = [race.id for race in loaded.catalogue.races]
+        ids = loaded.possible_races() if loaded.sources.races else listed
+        races: list[str | None] = [*dict.fromkeys(ids)] or [None]
+        return [(race, races[index - 1]) for index, race in enumerate(races)]
+
     def fresh(self, count: int) -> range:
         """Numbers that no game has had."""
         self._unused += count

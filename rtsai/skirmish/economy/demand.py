@@ -25,7 +25,7 @@ def note_demand(
     if len(books.takings) < 1 or len(rules.items) < 2:
         books.demand = dict.fromkeys(rules.items, 1.0)
         return
-    rates = Prices(rules, books.takings).rates
+    rates = Prices.measured(rules, books.takings).rates
     lack, flow = {i: -stock.get(i, 0) / rates[i] for i in rates}, dict.fromkeys(rates, 0.0)
     placed = {project.type for project in books.projects if project.placement}
     for want in wants:

@@ -6,6 +6,7 @@ No catalogue says what a gatherer earns at this node, so that is measured during
 from collections.abc import Mapping
 from functools import lru_cache
 from statistics import median
+from typing import Self
 
 from attrs import define
 
@@ -50,16 +51,20 @@ class Takings:
 
 
 class Prices:
-    def __init__(self, rules: Rules, takings: Mapping[str, Takings]) -> None:
+    def __init__(self, rules: Rules, timed: Mapping[str, float]) -> None:
+        """`timed` are the rates that have been measured."""
         usual, guess = _usual(rules)
-        timed = {item: rate for item, t in takings.items() if (rate := t.rate)}
         works = [usual[item] / rate for item, rate in timed.items() if item in usual]
         work = median(works) if works else guess
-        self.rates = {item: n / work for item, n in usual.items()} | timed
+        self.rates = {item: n / work for item, n in usual.items()} | dict(timed)
         """A gatherer's, each second. An item that was never gathered is like those that were."""
 
         self.common = _common(rules)
         """The items that gatherers can switch between, or else the one that most things cost."""
+
+    @classmethod
+    def measured(cls, rules: Rules, takings: Mapping[str, Takings]) -> Self:
+        return cls(rules, {item: rate for item, each in takings.items() if (rate := each.rate)})
 
     def of(self, amounts: Mapping[str, float]) -> float:
         """Only the `common` items count."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 
-from attrs import define, evolve
+from attrs import define, evolve, frozen
 
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.economy.units import enlist_spare_workers
@@ -13,6 +13,7 @@ from rtsai.skirmish.forecast.model import Course, Economy
 from rtsai.skirmish.forecast.outlook import CLEARLY, PAUSE, Choosing
 from rtsai.skirmish.forecast.playing import can_enlist
 from rtsai.skirmish.host.catalogue import EntityType
+from rtsai.skirmish.settings import counted
 
 MOST_BUILDERS = 5
 STRIDES = (0.1, 0.3)
@@ -24,6 +25,12 @@ class ChooseWorkers(Choosing, Commander):
 
     It may also train more as soldiers, so it must stand before the squads.
     """
+
+    @frozen
+    class Settings:
+        count: int | None = counted("A number of gatherers, in place of its choice.", default=None)
+
+    settings: Settings
 
     @define
     class Memory:
@@ -39,7 +46,9 @@ class ChooseWorkers(Choosing, Commander):
             k for id in rules.workers if id in ours and (k := rules.types[id]).moves != "water"
         ]
         gatherers = [kind for kind in kinds if kind.gathers]
-        if gatherers and self.foresight.is_my_turn():
+        if self.settings.count is not None:
+            outlook.workers, self.memory.why = self.settings.count, "the plan says so"
+        elif gatherers and self.foresight.is_my_turn():
             self._choose()
         have = sum(ledger.owned[kind.id] for kind in gatherers)
         wanted = have + 1 if outlook.workers is None else outlook.workers

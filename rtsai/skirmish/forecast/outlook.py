@@ -188,7 +188,7 @@ class Foresight:
 
     @lazy
     def prices(self) -> Prices:
-        return Prices(self.rules, self.state.record(Books).takings)
+        return Prices.measured(self.rules, self.state.record(Books).takings)
 
     @lazy
     def flows(self) -> dict[str, float]:

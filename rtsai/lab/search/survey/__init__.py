@@ -1,1 +1,0 @@
-"""What can be worked out about a game before a match is played in it."""

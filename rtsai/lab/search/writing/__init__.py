@@ -1,1 +1,0 @@
-"""Writing plans for a surveyed game, with a reason for each choice."""
