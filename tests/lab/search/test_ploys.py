@@ -48,7 +48,7 @@ def test_the_usual_rushes_attack_early_with_different_types_on_few_workers():
     assert first.plan != second.plan
     with Match(loaded.fixture([first, *loaded.players(["bot:idle"])]), 3) as match:
         waves = []
-        match.ai.on("rts.ai.wave", waves.append)
+        match.ai.on("rts.ai.strike", waves.append)
         while not (waves or match.finished):
             match.step()
         assert waves
