@@ -95,7 +95,7 @@ class AttackMoves:
                 for enemy in view.enemies.values()
                 if self._is_building(enemy) and _apart(enemy, goal) <= NEAR_METRES
             ),
-            key=lambda enemy: (self._rank(enemy), _apart(enemy, goal)),
+            key=lambda enemy: _apart(enemy, goal),
             default=None,
         )
         fighters = self._fighters(soldiers, enemies)
@@ -133,14 +133,6 @@ class AttackMoves:
                     engaged.add(enemy.id)
                     close[soldier.id] = min(distance, close.get(soldier.id, distance))
         return set(sorted(close, key=close.__getitem__)[: SOLDIERS_PER_ENEMY * len(engaged)])
-
-    def _rank(self, building: Entity) -> int:
-        """A centre takes its territory with it; next come those that shoot, then any that count."""
-        if self._rules.has_class(building.type, "CivCentre"):
-            return 0
-        if self._rules.types[building.type].dps:
-            return 1
-        return 2 if self._rules.has_class(building.type, "ConquestCritical") else 3
 
     def _is_building(self, entity: Entity) -> bool:
         return self._rules.types[entity.type].role == "building"

@@ -15,7 +15,7 @@ from rtsai.skirmish.forecast.playing import can_enlist
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.settings import counted
 
-MOST_BUILDERS = 5
+MOST_BUILDERS, BUILDERS_A_CLAIM = 7, 0.6
 STRIDES = (0.1, 0.3)
 """By turns, it tries this share more workers and fewer."""
 
@@ -78,13 +78,15 @@ class ChooseWorkers(Choosing, Commander):
             jobs.update(() if barrier else (*kind.gathers, *kind.makes))
 
     def _more_builders(self, kinds: list[EntityType]) -> Iterator[Want]:
-        """Of a type that does not gather, one more while all are busy and a building waits."""
+        """Of a type that does not gather, one more while there is work that waits for it."""
         ledger, waiting = self.ledger, [p.type for p in self.books.projects if not p.placement]
         for kind in (kind for kind in kinds if not kind.gathers and not kind.consumed):
             units = [unit for unit in self.view.units if unit.type == kind.id]
             busy = units and all(unit.order == "build" for unit in units)
+            needed = busy and set(waiting).intersection(kind.makes)
+            needed = needed or len(units) < self.outlook.claims * BUILDERS_A_CLAIM
             few = len(units) == ledger.owned[kind.id] < MOST_BUILDERS
-            if busy and few and set(waiting).intersection(kind.makes) and not ledger.barrier(kind):
+            if units and needed and few and not ledger.barrier(kind):
                 yield Want(kind)
 
     def _choose(self) -> None:

@@ -132,7 +132,7 @@ class LookAhead(PlanLeaf):
             guess, edge = outlook.worth.get(id, rules.power[id]), self.view.edge
             outlook.worth[id] = weigh(rules, id, enemy, guess, edge)
         memory.weighed += WEIGHED_A_TURN
-        outlook.trains = trains
+        outlook.trains, outlook.claims = trains, len(side.claims())
         if trains or every:
             outlook.horizon = self._horizon(evolve(side, worth=outlook.worth, trains=trains))
 

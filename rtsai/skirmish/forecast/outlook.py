@@ -118,6 +118,8 @@ class Outlook:
     mix: dict[str, float] = Factory(dict)
     """The quality of each type that is worth training now."""
     makers: set[str] = Factory(set)
+    claims: int = 0
+    """The free nodes on its side of the map on which it could build."""
 
     strength: Curve = Factory(Curve)
     """Of its army, on the present course."""
