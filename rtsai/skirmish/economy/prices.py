@@ -51,11 +51,11 @@ class Takings:
 
 
 class Prices:
-    def __init__(self, rules: Rules, timed: Mapping[str, float]) -> None:
-        """`timed` are the rates that have been measured."""
+    def __init__(self, rules: Rules, timed: Mapping[str, float], haul: float = 0) -> None:
+        """`timed` are the rates that have been measured. Before that, a long `haul` slows work."""
         usual, guess = _usual(rules)
         works = [usual[item] / rate for item, rate in timed.items() if item in usual]
-        work = median(works) if works else guess
+        work = median(works) if works else guess * max(haul / rules.near, 1)
         self.rates = {item: n / work for item, n in usual.items()} | dict(timed)
         """A gatherer's, each second. An item that was never gathered is like those that were."""
 
@@ -63,8 +63,9 @@ class Prices:
         """The items that gatherers can switch between, or else the one that most things cost."""
 
     @classmethod
-    def measured(cls, rules: Rules, takings: Mapping[str, Takings]) -> Self:
-        return cls(rules, {item: rate for item, each in takings.items() if (rate := each.rate)})
+    def measured(cls, rules: Rules, takings: Mapping[str, Takings], haul: float = 0) -> Self:
+        timed = {item: rate for item, each in takings.items() if (rate := each.rate)}
+        return cls(rules, timed, haul)
 
     def of(self, amounts: Mapping[str, float]) -> float:
         """Only the `common` items count."""

@@ -16,6 +16,7 @@ from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.settings import counted
 
 MOST_BUILDERS, BUILDERS_A_CLAIM = 7, 0.6
+FIRST_HIRES = 2
 STRIDES = (0.1, 0.3)
 """By turns, it tries this share more workers and fewer."""
 
@@ -51,7 +52,7 @@ class ChooseWorkers(Choosing, Commander):
         elif gatherers and self.foresight.is_my_turn():
             self._choose()
         have = sum(ledger.owned[kind.id] for kind in gatherers)
-        wanted = have + 1 if outlook.workers is None else outlook.workers
+        wanted = have + FIRST_HIRES if outlook.workers is None else outlook.workers
         if outlook.militia:
             enlist_spare_workers(self, wanted)
         self.wants.extend(Want(kind, prerequisites=True) for kind in self._lacking(kinds))
@@ -117,7 +118,7 @@ class ChooseWorkers(Choosing, Commander):
     def _courses(self, economy: Economy, present: Course, turn: int) -> Iterator[Course]:
         """The present one, and a few that differ from it in one way."""
         have = round(economy.workers + economy.training.workers)
-        count = have + 2 if self.outlook.workers is None else round(present.workers)
+        count = have + FIRST_HIRES if self.outlook.workers is None else round(present.workers)
         stride = ceil(count * STRIDES[turn % 2]) or 1
         present = evolve(present, militia=present.militia and can_enlist(economy))
         least = 1 if present.militia else min(have, count)

@@ -26,6 +26,8 @@ FIRST_TURNS = 12
 """At the start, every think has a turn."""
 FEW, LONGEST_PAYBACK = 5, 120
 WEIGHED_A_TURN = 4
+SWAYED = 0.3
+"""How far one trial moves a worth. What it expects of the enemy follows, so more would swing."""
 FIRST_ROUNDS = 2
 """At the start, it weighs all types this often, since each round changes what it expects."""
 TOLD_SECONDS, TOLD_AHEAD = 30, 120
@@ -130,7 +132,9 @@ class LookAhead(PlanLeaf):
         outlook.worth = {id: outlook.worth[id] for id in ids if id in outlook.worth}
         for id in due if every else due[:WEIGHED_A_TURN]:
             guess, edge = outlook.worth.get(id, rules.power[id]), self.view.edge
-            outlook.worth[id] = weigh(rules, id, enemy, guess, edge)
+            found = weigh(rules, id, enemy, guess, edge)
+            share = SWAYED if id in outlook.worth else 1
+            outlook.worth[id] = round(guess * (found / guess) ** share if guess else found, 6)
         memory.weighed += WEIGHED_A_TURN
         outlook.trains, outlook.claims = trains, len(side.claims())
         if trains or every:

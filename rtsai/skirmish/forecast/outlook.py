@@ -11,7 +11,7 @@ from attrs import Factory, define, frozen
 
 from rtsai.core.blackboard import Key
 from rtsai.core.dice import Dice
-from rtsai.core.geometry import Point, distance
+from rtsai.core.geometry import Point, distance, nearest
 from rtsai.core.lazy import lazy
 from rtsai.core.settings import Share, setting
 from rtsai.skirmish.command.ledger import Ledger
@@ -190,7 +190,10 @@ class Foresight:
 
     @lazy
     def prices(self) -> Prices:
-        return Prices.measured(self.rules, self.state.record(Books).takings)
+        view, takings = self.view, self.state.record(Books).takings
+        untimed = not any(each.gained for each in takings.values())
+        node = nearest(view.nodes, view.base) if untimed else None
+        return Prices.measured(self.rules, takings, distance(node, view.base) if node else 0)
 
     @lazy
     def flows(self) -> dict[str, float]:

@@ -138,7 +138,8 @@ class _Run:
             soldiers.append(self.soldiers.step())
             at_home.append(strength[-1] + self.guard + MILITIA * worker * hands)
         army, home, count = (Curve(economy.now, step, v) for v in (strength, at_home, soldiers))
-        wealth = worker * self.workers.begun + self.might * (self.strength.begun + self._credit())
+        wealth = self.might * (self.strength.begun + self._credit())
+        wealth += MILITIA * worker * self.workers.begun
         return Future(army, home, count, wealth, self.surplus)
 
     def _credit(self) -> float:

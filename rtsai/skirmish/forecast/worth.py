@@ -17,6 +17,8 @@ DOUBT = 5
 """How much less likely a type is for each thing that its side must buy first."""
 SHREWD = 3
 """An enemy is expected to train a type by this power of its strength for its price."""
+UNDRILLED = 0.7
+"""What is left of a prediction for workers, who fight in crowds that cannot all reach."""
 REACH = 0.3
 """What a range as long as `near` adds to a prediction, for focused fire and choosing fights."""
 
@@ -61,7 +63,8 @@ def expected(army: Mapping[str, float], sides: Iterable[Side]) -> dict[str, floa
 
 
 def _led(rules: Rules, id: str) -> float:
-    return 1 + REACH * min(rules.types[id].range / rules.near, 1)
+    kind = rules.types[id]
+    return UNDRILLED if kind.role == "worker" else 1 + REACH * min(kind.range / rules.near, 1)
 
 
 def weigh(

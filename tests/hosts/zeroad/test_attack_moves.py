@@ -12,7 +12,7 @@ def siege(*types, x=170):
     own = [
         Entity(id, type, "p1", x, 200 + id, order="attackMove") for id, type in enumerate(types, 1)
     ]
-    enemies = [Entity(CENTRE, "centre", "p2", 220, 200), Entity(HOUSE, "house", "p2", 195, 200)]
+    enemies = [Entity(CENTRE, "centre", "p2", *GOAL), Entity(HOUSE, "house", "p2", 185, 200)]
     view = View(
         own={entity.id: entity for entity in own},
         enemies={entity.id: entity for entity in enemies},
@@ -32,7 +32,7 @@ def test_buildings_wait_until_the_march_has_arrived():
     assert list(attack_moves.steer(view)) == []
 
 
-def test_the_centre_is_captured_first_and_the_order_is_given_once():
+def test_the_building_at_the_goal_is_captured_first_and_the_order_is_given_once():
     attack_moves, view = siege("spearman", "slinger")
     assert blows(attack_moves.steer(view)) == [([1, 2], CENTRE, True)]
     assert list(attack_moves.steer(view)) == []
