@@ -36,7 +36,7 @@ tree:
 
     - name: EconomyBranch
       each:
-        - use: Rebuild
+        - {use: Rebuild, with: {lost: vital}}
         - sequence: [use: WantTransports, use: Settle]
         - use: Gather
         - use: Evacuate

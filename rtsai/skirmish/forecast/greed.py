@@ -84,8 +84,8 @@ class ChooseWorkers(Choosing, Commander):
         for kind in (kind for kind in kinds if not kind.gathers and not kind.consumed):
             units = [unit for unit in self.view.units if unit.type == kind.id]
             busy = units and all(unit.order == "build" for unit in units)
-            needed = busy and set(waiting).intersection(kind.makes)
-            needed = needed or len(units) < self.outlook.claims * BUILDERS_A_CLAIM
+            needed = len(units) < self.outlook.claims * BUILDERS_A_CLAIM
+            needed |= bool(busy and set(waiting).intersection(kind.makes))
             few = len(units) == ledger.owned[kind.id] < MOST_BUILDERS
             if units and needed and few and not ledger.barrier(kind):
                 yield Want(kind)
@@ -109,7 +109,7 @@ class ChooseWorkers(Choosing, Commander):
         greediest = max(range(len(courses)), key=greed)
         if greed(greediest) == greed(best):
             memory.why = "it can afford them"
-        elif verdicts[greediest].danger > max(verdict.danger, 1):
+        elif verdict.is_safer_than(verdicts[greediest]):
             memory.why = f"if it were greedier, {verdicts[greediest].threat()}"
         else:
             memory.why = "more would not pay in time"

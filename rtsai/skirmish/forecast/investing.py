@@ -14,6 +14,7 @@ from rtsai.skirmish.host.catalogue import EntityType
 
 MOST_OPTIONS = 3
 """How many are weighed in one turn."""
+AS_GOOD = 0.97
 RESEARCH_SHARE = 0.4
 """It builds more labs while all together would spend less than this share of its income."""
 MOST_STEPS = 4
@@ -129,11 +130,17 @@ class ChooseProducers(_Investing):
         return bool(self.outlook.trains)
 
     def options(self) -> Iterator[Intent]:
+        """It opens no way to a unit that is worse than one it could have more of."""
+        least = 0.0
         for troop in self.foresight.economy.troops:
+            if troop.quality < least:
+                return
             if self.foresight.steps_to(way := Intent(troop.type, 0)):
                 yield way
-            elif troop.hall and self.could_use_another(troop.maker):
-                yield self.another(troop.maker)
+            elif troop.hall:
+                least = max(least, AS_GOOD * troop.quality * (troop.most == inf))
+                if self.could_use_another(troop.maker):
+                    yield self.another(troop.maker)
 
     def choose(self) -> Verdict:
         verdict = super().choose()

@@ -32,7 +32,7 @@ FEAR, EAGER = 1.0, 0.04
 at home, and how much it likes to be strong by then."""
 FADING = 0.88
 """Each step counts for this share of the one before, since there is time to think again."""
-SAFETY = 1.2
+SAFETY = 1.35
 """How strong it wants to be at home, as a multiple of the most that an enemy could send."""
 CLEARLY = 0.01
 """How much better a course must come out to take the place of the present one."""
@@ -141,6 +141,8 @@ class Verdict(NamedTuple):
     danger: float
     """At the worst moment, the enemy's strength at its base as a multiple of its own there."""
     worst: Threat
+    fear: float
+    """What all the moments of danger have taken off its score."""
 
     def threat(self) -> str:
         time, _, theirs = self.worst
@@ -148,9 +150,12 @@ class Verdict(NamedTuple):
         words = "they can be here with {:.0f} soldiers at {}, and it would have {:.0f}"
         return words.format(theirs, Clock(time), ours)
 
+    def is_safer_than(self, other: "Verdict") -> bool:
+        return self.fear + CLEARLY < other.fear
+
     def against(self, other: "Verdict") -> str:
         """Why this is better."""
-        if self.danger < other.danger and other.danger * SAFETY > 1:
+        if self.is_safer_than(other):
             return other.threat()
         gain, curve = self.future.wealth / (other.future.wealth or 1) - 1, self.future.strength
         if gain < CLEARLY:
@@ -259,12 +264,13 @@ class Foresight:
 
     def judge(self, course: Course) -> Verdict:
         future, threats = play(self.economy, course, self.outlook.horizon), self._threats
-        score, weight, worst = log(future.wealth + 1e-9), 1.0, (0.0, threats[0])
+        score, fear, weight, worst = log(future.wealth + 1e-9), 0.0, 1.0, (0.0, threats[0])
         for home, threat in zip(future.at_home.values, threats, strict=True):
             worst = max(worst, (danger := threat.strength / (home + 1e-9), threat))
-            score += weight * (EAGER * log(home + 1e-9) - FEAR * log(max(danger * self._safety, 1)))
+            score += weight * EAGER * log(home + 1e-9)
+            fear += weight * FEAR * log(max(danger * self._safety, 1))
             weight *= FADING
-        return Verdict(score, future, *worst)
+        return Verdict(score - fear, future, *worst, fear)
 
     def adopt(self, verdict: Verdict) -> None:
         """Note what it expects, once it has chosen a course."""

@@ -10,15 +10,16 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.mechanics.raids import ChooseRaid
 from rtsai.skirmish.nodes import ODDS, Clock
 from rtsai.skirmish.view.fights import CERTAIN, outcome_in_the_open, tally
+from rtsai.skirmish.view.memory import Intel
 
-SURE, EVEN, JOINING, DESPERATE = 1.4, 1.0, 0.8, 0.7
+SURE, EVEN, JOINING, DESPERATE = 1.4, 1.2, 0.8, 0.6
 """The odds that it wants: while waiting makes them better; when it does not; to join an attack
-that is under way; and when its army can grow no more."""
+that is under way; and when its army has not grown for a whole horizon."""
 STUNTED = 1.15
 """Its army can grow no more if it will be less than this many times as strong at the horizon."""
 FEARED = 0.6
 """An unseen enemy is taken to have at least this share of the most that it could."""
-ARMED = 0.55
+ARMED = 0.8
 """The share of its workers that an enemy is taken to bring into a fight at its base."""
 TRICKLE = 0.12
 """Soldiers wait for company until they are this share of the attack that they would join."""
@@ -64,9 +65,12 @@ class ChanceGate(Gate):
         ours, theirs = (
             c.at(later) / (c.at(now) + 1e-9) for c in (outlook.strength, rival.strength)
         )
+        if out >= free:
+            return JOINING
         if 0 < outlook.strength.values[-1] < STUNTED * outlook.strength.at(now):
-            return DESPERATE
-        return JOINING if out >= free else EVEN if ours < theirs else SURE
+            stuck = (now - self.state.record(Intel).grown_at) / outlook.horizon
+            return EVEN + (DESPERATE - EVEN) * min(stuck, 1)
+        return EVEN if ours < theirs else SURE
 
     def _odds(self, army: list[Entity], rival: Rival) -> float:
         """Against their soldiers and those still to come, their towers, and some workers."""

@@ -79,10 +79,10 @@ def test_an_enemys_army_makes_it_less_greedy_and_it_says_why():
         while game.clock() < 120:
             game.run_until(game.clock() + 1, ai.update)
             reasons |= {why(ai, "ChooseWorkers"), why(ai, "ChooseProducers")}
-        return count(game, "soldier", "archer", "knight"), " ".join(reasons)
+        return count(game, "worker"), " ".join(reasons)
 
     (calm, _), (pressed, reasons) = after(0), after(8)
-    assert pressed > calm
+    assert pressed < calm
     assert re.search(
         r"they can be here with \d+ soldiers at \d:\d\d, and it would have \d", reasons
     )
