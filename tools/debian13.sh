@@ -18,8 +18,8 @@ if ! chroot "$root" dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 fi
 python -m uv pip install -q --python-version 3.13 --target "$root/opt/rtsai" \
   --reinstall-package rtsai '.[test]'
-rm -rf "$root"/opt/{docs,tests}
-cp -r pyproject.toml docs tests "$root/opt"
+rm -rf "$root"/opt/{docs,tests,tools}
+cp -r pyproject.toml docs tests tools "$root/opt"
 
 # The mounts end with the namespace, so the folder can be deleted safely afterwards.
 unshare --mount --net bash -euc '
