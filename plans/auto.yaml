@@ -25,7 +25,7 @@ trees:
 tree:
   each:
     - use: Temper
-    - {use: RallyPoint, with: {at: {forward: 0%}}}
+    - {use: RallyPoint, with: {at: workplace}}
     - use: AllowCrossings
     - use: SupplyAhead
     - use: Workers

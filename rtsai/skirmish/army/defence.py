@@ -30,7 +30,7 @@ from rtsai.skirmish.command.roster import BUILDING, Commander
 from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import Entity
-from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, Clock, Subtree, Variable
+from rtsai.skirmish.nodes import EVENTS, GROUND, ODDS, PLACES, Clock, Subtree, Variable
 from rtsai.skirmish.state import Priority
 from rtsai.skirmish.view.grid import by_square
 from rtsai.skirmish.view.ground import Ground
@@ -255,10 +255,12 @@ class ArmWorkers(_OfLevy):
 
 
 class HoldAmongWorkers(_OfLevy):
-    """Has the defenders wait behind the base, so that the enemy must come among the workers."""
+    """Has the defenders wait behind the workers, so that the enemy must come among those."""
+
+    places = PLACES.read()
 
     def act(self) -> bool:
-        base, self.state.pauses[HOLDING] = self.view.base, self.view.now + HOLDING_SECONDS
+        base, self.state.pauses[HOLDING] = self.places.workplace(), self.view.now + HOLDING_SECONDS
         self.levy.alarm.post = away_from(self.levy.army, base, self.rules.near / 4) or base
         return self.succeed("too few to go out, at {:.1f} to 1", self.levy.odds)
 

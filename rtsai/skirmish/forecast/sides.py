@@ -26,8 +26,8 @@ NEXT_UNITS = 3
 NEAR_STEPS = 2
 """Another kind of maker, or a technology, is thought of if it needs this many things at most."""
 LEAST_PRICE = 1e-3
-AWAY = 1.5
-"""An enemy's worker this far from its drop sites, in the game's `near`, counts as a soldier."""
+AWAY = 0.7
+"""An enemy's worker counts as a soldier once it has come this share of the way that is left."""
 
 
 def progress_of(thing: Enemy) -> float:
@@ -263,7 +263,13 @@ def enemy_economy(
     rules, types, economy = side.rules, side.rules.types, side.economy(things, 0, 0)
     homes = [point(t) for t in things if types[t.type].accepts] or [Point(*side.faction.start)]
     for worker in (thing for thing in things if thing.type in side.gatherers):
-        if types[worker.type].dps and not within(homes, AWAY * rules.near, worker):
+        away = min(distance(worker, home) for home in homes)
+        marching = away > max(rules.near, AWAY * distance(worker, side.view.base))
+        if (
+            types[worker.type].dps
+            and marching
+            and not within(side.view.nodes, rules.near / 2, worker)
+        ):
             economy.workers -= 1
             economy.soldiers += 1
             economy.strength += side.strength_of(worker.type)

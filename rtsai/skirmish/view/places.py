@@ -11,14 +11,16 @@ from rtsai.core.located import Faults
 from rtsai.core.settings import Share, setting
 from rtsai.skirmish.host.catalogue import EntityType
 from rtsai.skirmish.host.rules import Rules
-from rtsai.skirmish.host.services import ResourceNode
+from rtsai.skirmish.host.services import Entity, ResourceNode
 from rtsai.skirmish.view.ground import Ground
 from rtsai.skirmish.view.lines import on_the_grid, wall_line
 from rtsai.skirmish.view.sight import Enemy, View
 
 BUILT_IN_PLACES = ("base", "rally", "enemy", "ally")
-FOUND_PLACES = ("choke", "expansion")
+FOUND_PLACES = ("choke", "expansion", "workplace")
 """The ground gives these, unless the plan or the map has a place of that name."""
+AWAY = 1.5
+"""In the game's `near`: how far a drop site is from the base to be a place of its own."""
 
 
 @frozen(cache_hash=True)
@@ -29,7 +31,8 @@ class Place:
     in_order: ClassVar[tuple[str, ...]] = ("x", "z")
 
     name: str | None = setting(
-        "`base`, `rally`, `enemy`, `ally`, `choke`, `expansion`, or a name of the plan or map.",
+        "`base`, `rally`, `enemy`, `ally`, `choke`, `expansion`, `workplace` (the drop site of most"
+        " gatherers), or a name of the plan or map.",
         default=None,
         names="place",
     )
@@ -68,7 +71,7 @@ class Place:
         return f"{self.x:g}, {self.z:g}" if self.name is None else self.name
 
 
-RALLY, CHOKE, EXPANSION = (Place(name=name) for name in ("rally", *FOUND_PLACES))
+RALLY, CHOKE, EXPANSION, WORKPLACE = (Place(name=name) for name in ("rally", *FOUND_PLACES))
 
 
 class Circle(NamedTuple):
@@ -128,7 +131,21 @@ class Places:
                 )
             case "expansion" if self.is_found(place):
                 return self.free_field(self._rules.items)
+            case "workplace" if self.is_found(place):
+                return self.workplace()
         return view.named_places.get(place.name or "")
+
+    def workplace(self) -> Point:
+        """The base, unless most of its gatherers are round a drop site that is far from there."""
+        view, rules = self._view, self._rules
+        sites = [b for b in view.buildings if rules.types[b.type].accepts]
+        far = [site for site in sites if distance(site, view.base) > AWAY * rules.near]
+        hands = [unit for unit in view.units if unit.type in rules.workers] if far else []
+        for site in far:
+            there = len(within(hands, AWAY * rules.near, site))
+            if there > len(hands) / 2 and self._is_within_reach(site):
+                return point(site)
+        return view.base
 
     def is_found(self, place: Place) -> bool:
         named = place.name in self._named or place.name in self._view.named_places
@@ -155,9 +172,10 @@ class Places:
         first = next(ours, None)
         return centre(within(nodes, near, first)) if first else None
 
-    def _is_within_reach(self, node: ResourceNode) -> bool:
+    def _is_within_reach(self, spot: ResourceNode | Entity) -> bool:
         chart = self._ground.chart
-        return chart is None or chart.joins("ground", self._view.base, node, node.size)
+        size = self._rules.types[spot.type].size if isinstance(spot, Entity) else spot.size
+        return chart is None or chart.joins("ground", self._view.base, spot, size)
 
     def spots(self, place: Place, kind: EntityType) -> list[Point]:
         """Where a building that is ordered there goes if it can.
