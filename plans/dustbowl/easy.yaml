@@ -7,7 +7,7 @@ supplyMargin: 0
 build: [refinery, camp]
 army: [{unit: rifle, weight: 1}]
 armyCap: 8
-waves: [{at: 6:00, size: 4}]
+waves: [{at: 4:40, size: 4}]
 every: 120
 growth: 1
 waveCap: 6

@@ -42,3 +42,4 @@ strikes:
   - {size: 20, when: supply.used >= 76}
   - {size: 4, when: [time >= 16:00, lead >= 1]}      # the ore is gone
 retarget: 30
+scout: {when: time >= 4:00, every: 3:00}  # under fog, or it would not learn that it has won

@@ -160,11 +160,14 @@ class FallBack(_OnTheWay):
 
 
 class ReleaseIdle(SquadLeaf):
-    """Frees each unit that has carried out its order."""
+    """Frees each unit that has carried out its order. Past bait, it goes to the enemy's start."""
 
     def act(self) -> bool | None:
         squad, now = self.squad, self.view.now
-        if squad.sent_to and squad.task.slot != SENT:  # Another task has turned it aside.
+        target = self.view.known_by_id.get(squad.goal.target if squad.goal else None)
+        start = self.view.enemy_start if target and is_bait(self.state, target) else None
+        squad.sent_to = start or squad.sent_to
+        if squad.sent_to and (start or squad.task.slot != SENT):  # Or a task has turned it aside.
             self.orders.attack_move(self.members, squad.sent_to)
             squad.task, squad.goal = Task(SENT, now), Goal(*squad.sent_to, now)
         goal = squad.goal
@@ -223,9 +226,6 @@ class Stalled(_OnTheWay):
         view, goal, near = self.view, self.squad.goal, self.rules.near
         if goal is None:
             return self.fail("it has no target")
-        target = view.known_by_id.get(goal.target)
-        if self.squad.task.slot == SENT and target and is_bait(self.state, target):
-            return self.succeed("its one target is bait")
         front, seconds = self.front(goal), self.settings.retarget or STALL_SECONDS
         if "transport" in map(self.orders.held.get, self.squad.units):
             goal.progress_at, goal.closest = view.now, None

@@ -201,13 +201,13 @@ def test_reinforcements_do_not_count_on_a_distant_wave_against_a_tower(match, la
     assert game.play(35).count("soldier") == 13
 
 
-def test_a_wave_whose_one_target_runs_away_goes_home(match, land):
+def test_a_wave_whose_one_target_runs_away_goes_on_to_the_enemys_start(match, land):
     game = match(land(depth=70), waves=NOW, soldiers=6, fog=True)
     bait, farthest = game.spawn("p2", "knight", 21, 17), 0
     while game.clock() < 30:
         farthest = max(game.entity(id).z for id in game.play(game.clock() + 0.5).soldiers)
         game.move("p2", [bait], 21, min(max(farthest + 4, 17), 69))
-    assert farthest < 25
+    assert min(game.entity(id).x for id in game.soldiers) > 45
 
 
 @pytest.mark.slow
