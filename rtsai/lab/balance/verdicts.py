@@ -15,6 +15,8 @@ from rtsai.skirmish.host.rules import Rules
 
 FAR_OFF, OFF = 2.0, 1.4
 """A worth that is off by the first factor is enough. The second needs the matches to agree."""
+SPECIALIST_OFF = 3.0
+"""A specialist may be poor in a charge, but not by this factor."""
 COUNTER = 1.15
 """A type counters one against which it is worth this much."""
 MOSTLY, RARELY = 0.5, 0.1
@@ -143,7 +145,7 @@ def _of_a_unit(row: Row, rules: Rules) -> Verdict | None:
     if not has_counter and ((worth >= FAR_OFF and is_plain) or (worth >= OFF and mostly)):
         return verdict("strong", worth >= FAR_OFF and mostly and is_played, why)
     if max(rivals.values()) < COUNTER and not _serves(kind):  # It counters nothing.
-        far_off = worth <= 1 / FAR_OFF
+        far_off = worth <= 1 / (FAR_OFF if is_plain else SPECIALIST_OFF)
         if (far_off and (is_plain or rarely)) or (worth <= 1 / OFF and is_plain and rarely):
             return verdict("weak", far_off and is_plain and rarely and is_played, why)
     return None
@@ -170,4 +172,6 @@ def _is_a_specialist(kind: EntityType, rules: Rules) -> bool:
     """Whether a charge on open ground shows only a part of it, so that the matches must agree."""
     is_siege = kind.min_range or any(rules.bonus(kind.id, id) > 1 for id in rules.buildings)
     unusual = kind.hidden or kind.limit or kind.moves != "ground" or kind.splash
-    return bool(is_siege or unusual or _serves(kind))
+    armed = (id for id in rules.soldiers if rules.types[id].dps and id != kind.id)
+    is_immune = any(rules.damage(kind.id, id) and not rules.damage(id, kind.id) for id in armed)
+    return bool(is_siege or unusual or is_immune or _serves(kind))

@@ -36,10 +36,15 @@ class _Side:
         self._most_workers = max(self._most_workers, self.workers)
 
     def beaten_by(self, other: "_Side") -> bool:
-        """A side that has lost its army and kept its workers often comes back."""
+        """A side that has lost its army and kept its workers often comes back.
+
+        One that has had no workers lives by its buildings, so the lead must outweigh those.
+        """
+        buildings = sum(self._owned.values()) - self.units
         return (
             self.units <= COLLAPSE * self._most_units
             and self.workers <= COLLAPSE * self._most_workers
+            and (self._most_workers > 0 or other.units - self.units > buildings)
             and other.units > OUTNUMBERED * self.units
             and other.strength > OUTNUMBERED * self.strength
         )

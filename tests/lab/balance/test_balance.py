@@ -207,6 +207,13 @@ def test_the_page_shows_every_duel_of_ten_soldiers(rules, tmp_path, open_page):
     assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
 
 
+def test_a_soldier_that_only_archers_can_hit_may_lose_to_them(rules):
+    immune = rules(knight={"hp": 30, "bonus": {}}, soldier={"bonus": {"knight": 0}})
+    found = studied(immune, made={"soldier": 10, "archer": 10}, games=2)
+    assert 1 / 3 < found["units"][-1]["worth"] <= 0.5
+    assert found["verdicts"] == []
+
+
 def test_a_healer_is_not_judged_by_its_duels_which_are_predicted(rules):
     monk = {"damage": 1, "abilities": [{"id": "mend", "effect": "heal", "cooldown": 2}]}
     found = studied(rules(knight=monk), made={"soldier": 10, "archer": 10}, games=2)

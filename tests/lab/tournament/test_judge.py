@@ -9,12 +9,13 @@ CATALOGUE = ENGINE.catalogue(None)
 SECONDS = {kind.id: kind.seconds for kind in CATALOGUE.types}
 
 
-def judged(*looks):
+def judged(*looks, base=False):
     """A look gives the workers and soldiers of each seat. The result is the last verdict."""
 
     def entities(seat):
         workers, soldiers = game.forces[seat]
         kinds = dict.fromkeys(range(workers), "worker") | {~n: "soldier" for n in range(soldiers)}
+        kinds |= {1000: "hq"} if base else {}
         return [SimpleNamespace(id=n, type=t, progress=1, health=1) for n, t in kinds.items()]
 
     game = SimpleNamespace(
@@ -54,4 +55,9 @@ def test_a_side_that_can_come_back_plays_on(state):
 
 def test_a_game_without_workers_is_decided_by_its_armies():
     routed = (0, 10), (0, 2)
-    assert judged([(0, 12), (0, 12)], routed, routed)[0] == 0
+    assert judged([(0, 12), (0, 12)], routed, routed, base=True)[0] == 0
+
+
+def test_a_game_without_workers_is_not_decided_by_its_first_skirmish():
+    ahead = (0, 1), (0, 0)
+    assert judged([(0, 2), (0, 2)], ahead, ahead, base=True)[0] is None
