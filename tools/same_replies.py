@@ -28,10 +28,10 @@ from rtsai.lab.freezing.running import Module
 
 MATCHES = [
     # The host, each seat's plan with its race after a colon, and `fog` if it is wanted.
-    "sandbox expert hard fog",
+    "sandbox auto hard fog",
     "isles expert:north hard:south",
-    "dustbowl normal normal",
-    "frontline normal normal fog",
+    "dustbowl auto normal",
+    "frontline normal auto fog",
 ]
 SAVE_SECONDS = 60
 CHECKSUM_SECONDS = 5
