@@ -13,13 +13,13 @@ MARK = "<!-- Made by tools/capability_tables.py. -->\n"
 
 
 def _methods() -> Iterator[str]:
-    yield "| Capability | For | Methods | Its own promises in the suite |\n|---|---|---|---|\n"
+    yield "| Capability | For | Methods |\n|---|---|---|\n"
     for c in CAPABILITIES:
         methods = "<br>".join(
             f"`{name}({', '.join(arguments(method))})`: {' '.join(str(method.__doc__).split())}"
             for name, method in c.methods.items()
         )
-        yield f"| `{c.name}` | {c.description} | {methods} | {_listed(c.promises)} |\n"
+        yield f"| `{c.name}` | {c.description} | {methods} |\n"
 
 
 def _messages() -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from rtsai.core.files import write_whole
-from rtsai.core.reference import Reference, in_words, row
+from rtsai.core.reference import Reference, row
 from rtsai.core.settings import fields_of, records_in
 from rtsai.hosts.demos.missions import Scenario
 from rtsai.hosts.sandbox.map_files import MapFile
@@ -30,7 +30,8 @@ NODES = """\
 ## Nodes
 
 A name with a colon is a key, with its settings beside it. The others follow `use`, with their \
-settings under `with`. A *stock subtree* lists its parts, which `rtsai nodes NAME` describes.
+settings under `with`. `rtsai nodes NAME` describes each setting, and prints a \
+[stock subtree](trees.md#change-one-subtree) (†), whose parts are not listed here.
 """
 ROLES = """\
 After `own`, `enemy`, `ally`, `lost` and `killed`, TYPE may also be `workers`, `soldiers` or \
@@ -42,29 +43,19 @@ SANDBOX_INTRODUCTION = """\
 The fields of the two documents that [the sandbox](sandbox.md) reads. Lengths are in cells. \
 A field that shows no default is off, empty or 0.
 """
-PARTS = {
-    name: [
-        *dict.fromkeys(node.name for node in nodes_in(kind.body.data()) if node.name in BUILT_IN)
-    ]
-    for name, kind in STOCK.items()
-}
+PARTS = {node.name for kind in STOCK.values() for node in nodes_in(kind.body.data())} - STOCK.keys()
 
 
 def plan_page() -> str:
-    reference, records = Reference(), records_in(Plan)
-    sections = [_tree_node() if cls is TreeNode else reference.section(cls) for cls in records]
-    nodes = list(_nodes(reference))
-    inner = (
-        f.type for kind in BUILT_IN.values() if kind.settings for f in fields_of(kind.settings)
-    )
-    others = dict.fromkeys(cls for kind in inner for cls in records_in(kind) if cls not in records)
+    reference = Reference()
+    sections = [
+        _tree_node() if cls is TreeNode else reference.section(cls) for cls in records_in(Plan)
+    ]
     rows = [row(f"`{each.name}`", each.about) for each in VARIABLES if each.about]
     variables = "\n".join(
         ["## Variables", "", ROLES, "", "| Variable | Meaning |", "|---|---|", *rows, ""]
     )
-    return "\n".join(
-        [INTRODUCTION, *sections, *map(reference.section, others), NODES, *nodes, variables]
-    )
+    return "\n".join([INTRODUCTION, *sections, NODES, *_nodes(), variables])
 
 
 def _tree_node() -> str:
@@ -73,26 +64,18 @@ def _tree_node() -> str:
     return f"## TreeNode\n\n[Trees](trees.md) explains {keys}. The leaves are [nodes](#nodes).\n"
 
 
-def _nodes(reference: Reference) -> Iterator[str]:
-    parts = {part for own in PARTS.values() for part in own} - STOCK.keys()
-    listed = (kind for kind in BUILT_IN.values() if kind.key or kind.name not in parts)
+def _nodes() -> Iterator[str]:
+    listed = (kind for kind in BUILT_IN.values() if kind.key or kind.name not in PARTS)
     for group, kinds in groupby(listed, lambda kind: kind.group):
-        lines = [line for kind in kinds for line in _node(kind, reference)]
-        yield "\n".join([f"### {group.capitalize()}", "", *lines, ""])
+        yield "\n".join([f"### {group.capitalize()}", "", *map(_node, kinds), ""])
 
 
-def _node(kind: NodeType, reference: Reference) -> Iterator[str]:
+def _node(kind: NodeType) -> str:
     name = f"`{kind.key}:`" if kind.key else f"`{kind.name}`"
     fields = fields_of(kind.settings) if kind.settings else ()
-    new, known = reference.sort_out(name, (field for field in fields if field.key != kind.key))
-    value = [
-        f" ({in_words(f, True).removesuffix(', required')})" for f in fields if f.key == kind.key
-    ]
-    parts = ", ".join(f"`{part}`" for part in PARTS.get(kind.name, ()))
-    stock = f" Stock subtree{f' `{kind.name}`' * bool(kind.key)}: {parts}." * bool(parts)
-    yield f"- **{name}**{''.join(value)} {kind.about}{stock}" + f" It has {known}." * bool(known)
-    for field in new:
-        yield f"  - `{field.key}` ({in_words(field, True)}): {field.setting.description}"
+    keys = ", ".join(f"`{field.key}`" for field in fields if field.key != kind.key)
+    stock = "†" * (kind.name in STOCK)
+    return f"- **{name}**{stock} {kind.about}" + f" It takes {keys}." * bool(keys)
 
 
 def sandbox_page() -> str:
