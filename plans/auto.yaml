@@ -10,7 +10,8 @@ trees:
   Workers: {use: ChooseWorkers}
   Investments:
     each: [use: ChooseProducers, use: ClaimIncome, use: Fortify, use: Expand, use: ChooseResearch]
-  Army: {use: ChooseArmy}
+  Army:
+    each: [use: ChooseSupport, use: ChooseArmy]
   Attacks:
     each:
       - retreat: 0.8

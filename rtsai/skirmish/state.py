@@ -142,6 +142,8 @@ class Sighting:
     z: float
     health: float
     at: float
+    aboard: int | None = None
+    """The transport beside which it vanished."""
 
 
 @define

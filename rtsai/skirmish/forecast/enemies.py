@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import Factory, define, evolve
 
+from rtsai.core.geometry import Point
 from rtsai.skirmish.forecast.model import Course, Curve, Economy
 from rtsai.skirmish.forecast.outlook import Foresight, Rival
 from rtsai.skirmish.forecast.playing import can_enlist, play
@@ -25,6 +26,8 @@ UNSEEN_BUILDINGS = 0.7
 """An enemy's buildings are taken to have cost at least this share of its own."""
 LOOKED = 0.3
 """The share of that spending which a look at the enemy's base rules out."""
+LANDED = 0.65
+"""What an army that must be carried counts for, since it lands a part at a time."""
 
 
 @define
@@ -81,6 +84,8 @@ class Enemy:
             soldiers.append(rival.soldiers)
         rival.strength, rival.soldiers, rival.killed = _most(strengths), _most(soldiers), killed
         rival.walk = round(foresight.walk_to(self.faction, side), 6)
+        overseas = foresight.ground.is_ferried(view.base, Point(*self.faction.start))
+        rival.lands = LANDED if overseas else 1
 
     def _unexplained(
         self, rival: Rival, side: Side, known: Counter[str], hidden: Mapping[str, float]

@@ -10,6 +10,8 @@ from rtsai.skirmish.forecast.playing import worth_training
 
 GOOD = 0.8
 """It saves up for the units that give at least this share of what the best does for its price."""
+POOR = 0.5
+"""With stock that those leave over, it trains what gives this share of its maker's best."""
 LEANING = 4
 """The weights in the mix are the qualities to this power."""
 
@@ -58,7 +60,7 @@ class ChooseArmy(Choosing):
         able = [t for t in able if not ledger.barrier(types[t.type])]
         able = [t for t in able if is_payable(t.type)] or able
         best = {troop.maker: troop.quality for troop in reversed(worth_training(able))}
-        able = [troop for troop in able if troop.quality >= GOOD * best.get(troop.maker, inf)]
+        able = [troop for troop in able if troop.quality >= POOR * best.get(troop.maker, inf)]
         able += economy.hires[:1] if self.outlook.militia else ()
         return {
             t.type: round(t.quality * foresight.whim(t.type), 9)

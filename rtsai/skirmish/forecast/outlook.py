@@ -86,6 +86,8 @@ class Rival:
     soldiers: Curve = Factory(Curve)
     walk: float = 0.0
     """The seconds between the two bases."""
+    lands: float = 1.0
+    """The share of an army that counts once it has gone from one base to the other."""
     seen_at: float = 0.0
     killed: int = 0
     spent: float = 0.0
@@ -299,7 +301,7 @@ class Foresight:
         threats, now = [], self.view.now
         for ahead in (step * self.outlook.horizon / STEPS for step in range(STEPS + 1)):
             there = [(r, now + ahead - r.walk) for r in self.rivals if ahead >= r.walk / 2]
-            strength = self.share * sum(rival.strength.at(time) for rival, time in there)
+            strength = self.share * sum(r.lands * r.strength.at(time) for r, time in there)
             soldiers = sum(rival.soldiers.at(time) for rival, time in there)
             threats.append(Threat(now + ahead, strength, soldiers))
         return threats

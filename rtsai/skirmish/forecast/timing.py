@@ -45,9 +45,8 @@ class ChanceGate(Gate):
         if len(free) < TRICKLE * len(out):
             return self.fail("{} are too few to send after {}", len(free), len(out))
         needed = self._needed(rival, self._strength(free), self._strength(out))
-        odds = (
-            self._odds(free + out, rival) * foresight.temper.boldness * foresight.whim("boldness")
-        )
+        boldness = foresight.temper.boldness * foresight.whim("boldness")
+        odds = self._odds(free + out, rival) * rival.lands * boldness
         arrival = Clock(now + rival.walk)
         if odds < needed:
             reason = "{:.1f} to 1 against what they can have at {}, and it wants {:.1f}"

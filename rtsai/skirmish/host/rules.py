@@ -101,6 +101,13 @@ class Rules:
             for kind in catalogue.types
             if kind.dps or self.healing[kind.id] or _spells(kind) or kind.detects
         )
+        self.supporters = tuple(
+            kind.id
+            for kind in catalogue.types
+            if any(each.effect in ("heal", "damage", "stun") for each in kind.abilities)
+        )
+        """Healers, casters and superweapons."""
+        self.transports = frozenset(id for id in self.units if self.types[id].carries)
         self.farmsteads = tuple(kind.id for kind in catalogue.types if kind.yields)
         self.towers = tuple(id for id in catalogue.ids("building") if self.types[id].dps)
         crops = {kind.yields for kind in catalogue.types}

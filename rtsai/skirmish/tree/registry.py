@@ -42,7 +42,7 @@ from rtsai.skirmish.economy import (
     units,
     wants,
 )
-from rtsai.skirmish.forecast import greed, investing, looking, mix, timing, upkeep
+from rtsai.skirmish.forecast import greed, investing, looking, mix, support, timing, upkeep
 from rtsai.skirmish.mechanics import (
     abilities,
     cancelling,
@@ -139,7 +139,7 @@ BUILT_IN: Mapping[str, NodeType] = {
     **_registered("attack", attack, targets, waves, finishing),
     **_registered("defence", alarms, defence, allies),
     **_registered("tactics", tactics, distractions, splash),
-    **_registered("forecast", looking, greed, mix, investing, upkeep, timing),
+    **_registered("forecast", looking, greed, mix, investing, support, upkeep, timing),
     **_registered("abilities", abilities, effects),
     **_registered("water", transport, overseas, crossings),
     **_registered("mechanics", capacities, income, raids, points, stealth),

@@ -7,9 +7,9 @@ as fast as this faction does if that is more. A unit that is seen comes off that
 from collections.abc import Collection, Iterable
 from math import inf
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from rtsai.core.geometry import Point, nearest, point
+from rtsai.core.geometry import Point, nearest, point, within
 from rtsai.skirmish.host.catalogue import Role
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.host.services import Entity, Faction
@@ -19,6 +19,8 @@ from rtsai.skirmish.view.sight import Enemy, View
 
 UNIT_MEMORY_SECONDS = 150
 """How long an enemy unit that has gone out of sight is still counted."""
+BOARDING = 0.4
+"""In the game's `near`: how close to a transport a unit is seen before it boards."""
 USUAL_SECONDS = 20
 """The time to train a unit, where the catalogue does not say."""
 
@@ -48,7 +50,13 @@ def unseen(state: FactionState, role: Role, rivals: Collection[str] = ()) -> int
 def remember(rules: Rules, view: View, state: FactionState) -> None:
     """Keep a hidden building until it is seen to be gone, and a hidden unit for a while."""
     intel = state.record(Intel)
+    transports = [e for e in view.enemies if e.type in rules.transports] if rules.transports else []
+    _follow_passengers(rules, view, state, transports)
     forgotten = _look_through_fog(rules, view, state) if view.has_fog else []
+    watched = view.enemies if view.has_fog or transports else ()
+    intel.sightings = view.remembered + [
+        Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, view.now) for e in watched
+    ]
     if rules.improvements or rules.hidden:
         view.edge = _edge(rules, view, intel)
     own = {thing.id: thing.type for thing in view.units + view.finished}
@@ -72,10 +80,29 @@ def _edge(rules: Rules, view: View, intel: Intel) -> Edge:
     return Edge(view.figures, theirs, not rules.detectors.isdisjoint(view.done))
 
 
+def _follow_passengers(
+    rules: Rules, view: View, state: FactionState, transports: list[Entity]
+) -> None:
+    """An unhurt unit that vanishes beside a transport is in it, until it is seen again."""
+    if not transports:
+        return
+    visible, by_id = {e.id for e in view.enemies}, {each.id: each for each in transports}
+    for last in (s for s in state.record(Intel).sightings if s.id not in visible):
+        transport = None if last.aboard is None else by_id.get(last.aboard)
+        walked = last.at == state.last_think and last.type in rules.units
+        if last.aboard is None and walked and last.health >= 1:
+            own = [each for each in transports if each.faction == last.faction]
+            transport = nearest(within(own, BOARDING * rules.near, last), last)
+        if transport and last.type not in rules.transports:
+            x, z = transport.x, transport.z
+            view.remembered.append(evolve(last, x=x, z=z, at=view.now, aboard=transport.id))
+
+
 def _look_through_fog(rules: Rules, view: View, state: FactionState) -> list[Sighting]:
-    """Bring the sightings up to date, and return those that are forgotten."""
+    """Remember those that fog hides, and return those that are forgotten."""
     intel, now = state.record(Intel), view.now
-    visible, rivals = {enemy.id for enemy in view.enemies}, {rival.id for rival in view.rivals}
+    visible = {enemy.id for enemy in (*view.enemies, *view.remembered)}
+    rivals = {rival.id for rival in view.rivals}
     hidden = [s for s in intel.sightings if s.id not in visible and s.faction in rivals]
     looks = [(s.id, place) for s in hidden for place in _whereabouts(rules, view, state, s)]
     seen = view.in_sight([place for _, place in looks])
@@ -87,9 +114,6 @@ def _look_through_fog(rules: Rules, view: View, state: FactionState) -> list[Sig
         (view.remembered if fresh else forgotten).append(last)
     met = {s.id for s in intel.sightings} if intel.unseen else visible
     _count_unseen(rules, view, state, [e for e in view.enemies if e.id not in met], forgotten)
-    intel.sightings = view.remembered + [
-        Sighting(e.id, e.type, e.faction, e.x, e.z, e.health, now) for e in view.enemies
-    ]
     return forgotten
 
 
