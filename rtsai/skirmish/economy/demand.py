@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 
 from rtsai.skirmish.economy.prices import Prices, seconds_for
-from rtsai.skirmish.economy.wants import Books, Want
+from rtsai.skirmish.economy.wants import Books, Option, Want
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.view.sight import View
 
@@ -44,10 +44,13 @@ def note_demand(
 
 def _trained(want: Want, rules: Rules, view: View) -> Iterator[tuple[str, float]]:
     """What its makers could train in the window, and the houses for that."""
-    weights = {id: option.weight for id, option in want.mix.items()} or {want.kind.id: 1}
-    makers = sum(view.done[maker] for maker in {m for id in weights for m in rules.makers[id]})
-    turns = max(makers, 1) * WINDOW_SECONDS / seconds_for(want.kind)
-    each = min(want.count, turns) / (sum(weights.values()) or 1) / (4 if want.patience else 1)
+    mix = want.mix or {want.kind.id: Option(1, 0, inf)}
+    makers = sum(view.done[maker] for maker in {m for id in mix for m in rules.makers[id]})
+    count = min(want.count, max(makers, 1) * WINDOW_SECONDS / seconds_for(want.kind))
+    # The types that are under their shares are trained first.
+    due = (count + sum(o.have for o in mix.values())) / (sum(o.weight for o in mix.values()) or 1)
+    weights = {id: max(option.weight * due - option.have, 0) for id, option in mix.items()}
+    each = count / (sum(weights.values()) or 1) / (4 if want.patience else 1)
     for id, weight in weights.items():
         yield id, each * weight
         for house in rules.houses(None)[:1]:

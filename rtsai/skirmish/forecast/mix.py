@@ -34,12 +34,23 @@ class ChooseArmy(Choosing):
         for id, quality in ranked:
             share = quality / outlook.mix[best]
             (good if share >= GOOD else others)[id] = Option(share**LEANING, have[id], inf)
+        # Or its producers would all wait for the one type that lacks an item.
+        spare = {id: option for id, option in (good | others).items() if self._is_spare(id)}
+        self._want_without_saving(spare if spare.keys() < {*good, *others} else {})
         want = Want(types[best], "army", inf, good, extra=True)
         self.ask(want, "{} does best for its price", best)
-        if others:
-            first = types[next(iter(others))]
-            self.wants.append(Want(first, "army", inf, others, patience=inf, extra=True))
+        self._want_without_saving(others)
         return None
+
+    def _want_without_saving(self, mix: dict[str, Option]) -> None:
+        if mix:
+            first = self.rules.types[next(iter(mix))]
+            self.wants.append(Want(first, "army", inf, mix, patience=inf, extra=True))
+
+    def _is_spare(self, id: str) -> bool:
+        """Whether stock that no want is saving would pay for one."""
+        spare = self.books.spare
+        return all(n <= spare.get(item, 0) for item, n in self.rules.types[id].cost.items())
 
     def _has_new_maker(self) -> bool:
         """Whether a building has just been finished that could train a soldier."""
