@@ -19,7 +19,7 @@ ARMY_PRICES = 4
 
 
 class ChooseSupport(Choosing):
-    """Wants healers and casters while they add more than soldiers would, and then a superweapon."""
+    """Wants healers and casters while they add more than soldiers would, and a superweapon."""
 
     odds = ODDS.read()
 
@@ -42,7 +42,7 @@ class ChooseSupport(Choosing):
 
     def _choose(self) -> None:
         army = tally(u for u in self.view.units if self.rules.types[u.type].role == "soldier")
-        options = [*self._casters(army)] or [*self._superweapons(army)]
+        options = [*self._superweapons(army)] or [*self._casters(army)]
         self.memory.type = None
         if options:
             _, id, more, self.memory.why = max(options)
@@ -55,7 +55,7 @@ class ChooseSupport(Choosing):
         ours, theirs = (sum(n * side.strength_of(id) for id, n in a.items()) for a in (army, foes))
         if not ours:
             return
-        foes = {id: n * ours / theirs for id, n in foes.items()} if theirs else army
+        foes = {id: n * ours / theirs for id, n in foes.items()} if theirs else dict(army)
 
         def odds_with(id: str, more: float) -> float:
             joined = {**army, id: army.get(id, 0) + more}
@@ -65,7 +65,12 @@ class ChooseSupport(Choosing):
             price = BATCH * side.price(rules.types[id]) + way / BATCHES
             gain = odds_with(id, BATCH) / odds_with(best.id, price / side.price(best))
             if gain > 1:
-                yield gain, id, BATCH, f"its odds would be {gain - 1:.0%} better than with {best.id}"
+                yield (
+                    gain,
+                    id,
+                    BATCH,
+                    f"its odds would be {gain - 1:.0%} better than with {best.id}",
+                )
 
     def _superweapons(self, army: Mapping[str, float]) -> Iterator[tuple[float, str, int, str]]:
         side, types = self.foresight.side, self.rules.types

@@ -101,7 +101,7 @@ def _follow_passengers(
 def _look_through_fog(rules: Rules, view: View, state: FactionState) -> list[Sighting]:
     """Remember those that fog hides, and return those that are forgotten."""
     intel, now = state.record(Intel), view.now
-    visible = {enemy.id for enemy in (*view.enemies, *view.remembered)}
+    visible = {enemy.id for enemy in view.enemies} | {last.id for last in view.remembered}
     rivals = {rival.id for rival in view.rivals}
     hidden = [s for s in intel.sightings if s.id not in visible and s.faction in rivals]
     looks = [(s.id, place) for s in hidden for place in _whereabouts(rules, view, state, s)]

@@ -121,3 +121,21 @@ def test_a_landing_that_knows_no_preferred_target_makes_for_the_enemys_start(at_
     units, outpost = [FERRY, *soldiers(3), ("hawk", 33, 2)], [("dock", 35.0, 2.0)]
     game = at_sea(units, outpost, fog=True, targets="hq", **INVADE).play(1)
     assert tuple(game.events["strike"][0]["target"].values()) == game.factions()[1].start
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_enemies_who_board_are_counted_until_their_transport_sinks(at_sea, fog):
+    game = at_sea([("ferry", 22, 12)], [("ferry", 20, 12), ("worker", 17, 12)], fog=fog)
+    ferry, passenger = game.theirs
+
+    def remembered():
+        game.play(game.clock() + 2)
+        [trace] = [t for t in game.ai.explain("p1") if t.name == "RememberEnemies"]
+        return trace.reason.split(", ")[1]
+
+    game.play(1)
+    game.board_transport("p2", [passenger], ferry)
+    until(game, lambda: game.entity(passenger).aboard)
+    assert [remembered(), remembered()] == ["1 remembered"] * 2
+    game.remove(ferry)
+    assert remembered() == "0 remembered"

@@ -158,3 +158,36 @@ def test_it_plays_on_alike_from_a_save(through_lua):
     for each, its_ai in ((game, ai), (resumed, other)):
         each.run_until(90, its_ai.update)
     assert (resumed.save(), other.save()) == (game.save(), ai.save())
+
+
+def test_its_barracks_do_not_wait_for_the_one_type_that_lacks_an_item():
+    def both_at_the_barracks(kinds):
+        kinds["barracks"]["makes"].append(kinds["range"]["makes"].pop())
+        kinds["archer"].update(cost={"ore": 20, "wood": 30})
+        kinds["wood"].update(stock=0, seconds=60)
+
+    game, ai = started(tweak=both_at_the_barracks, endless=True)
+    x, z = game.factions()[0].start
+    for index, type in enumerate(("barracks", "barracks", "house", "house")):
+        game.spawn("p1", type, x - 6 + 4 * index, z + 6)
+    game.set_stock("p1", ore=1000)
+    game.run_until(45, ai.update)
+    assert count(game, "soldier") >= 4
+
+
+def test_an_army_is_given_healers_and_only_a_large_one_a_superweapon():
+    def bought(pikemen):
+        plan = plan_from({"id": "mine", "extends": "auto"})
+        seats = [Seat("p1", 1, "mine", race="north"), Seat("p2", 2, race="north")]
+        rules = read_rules(find_engine("isles").rules)
+        game = Scenario(seats=seats, rules=rules, map="plains", seed=1, endless=True)
+        x, z = game.factions()[0].start
+        for index, type in enumerate(("barracks", "abbey", "castle")):
+            game.spawn("p1", type, x - 6 + 4 * index, z + 6)
+        for faction in game.factions() * pikemen:
+            game.spawn(faction.id, "pikeman", faction.start.x + 4, faction.start.z)
+        game.set_stock("p1", ore=1500, wood=1500)
+        game.run_until(70, RtsAi(game, [plan]).update)
+        return count(game, "monk") > 0, count(game, "bombard") > 0
+
+    assert (bought(35), bought(0)) == ((True, True), (True, False))
