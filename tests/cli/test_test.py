@@ -127,6 +127,14 @@ def test_conditions_stock_and_a_change_of_plan(verdicts, plan_file):
     assert re.search(r"own.workers was \d\n +TrainWorkers.*ore short", failure)
 
 
+def test_a_failure_of_auto_gives_the_reasons_of_its_own_nodes(verdicts):
+    failing = [{"by": 4, "that": "own.workers >= 9"}, {"by": 4, "event": "strike"}]
+    passing = [{"at": 4, "that": "own.hq == 1"}]
+    workers, strike = verdicts(passing, failing, (), players=["auto", "bot:idle"])
+    assert "ChooseWorkers" in workers
+    assert re.search(r"ChanceGate.*no soldier is free", strike)
+
+
 def test_a_kill_an_attack_and_a_winner(verdicts):
     raid = [
         {"spawn": "soldier", "faction": "p2", "near": "post"},

@@ -11,17 +11,19 @@ from rtsai.skirmish.host.rules import Rules
 
 MOST_REASONS = 8
 
+_ARMY, _SUPPLY = ("ArmyWeights", "ChooseArmy"), ("SupplyGuard", "SupplyAhead")
+_BUILDING = ("BuildOrderStep", "ChooseProducers", *_SUPPLY)
 _NODES = {
-    "worker": ("TrainWorker",),
-    "soldier": ("Recruit", "ArmyWeights", "SupplyGuard"),
-    "building": ("BuildOrderStep", "SupplyGuard"),
-    "research": ("BuildOrderStep",),
-    "build": ("BuildOrderStep", "SupplyGuard"),
+    "worker": ("TrainWorker", "ChooseWorkers"),
+    "soldier": ("Recruit", *_ARMY, *_SUPPLY),
+    "building": _BUILDING,
+    "research": ("BuildOrderStep", "ChooseResearch"),
+    "build": _BUILDING,
     "skip": ("BuildOrderStep",),
-    "wave": ("WaveGate", "ArmyWeights"),
+    "wave": ("WaveGate", *_ARMY),
     "lapse": ("WaveGate",),
     "attacking": ("WaveGate", "Muster"),
-    "strike": ("Muster", "StrikeGate", "ArmyWeights"),
+    "strike": ("Muster", "StrikeGate", "ChanceGate", *_ARMY),
     "retreat": ("FallBack",),
     "defend": ("DefendReaction",),
     "alarm": ("DefendReaction",),
@@ -30,11 +32,11 @@ _NODES = {
     "signal": ("Emit",),
     "squad": ("FormSquad", "Recruit"),
     "stock": ("Gather",),
-    "supply": ("SupplyGuard",),
+    "supply": _SUPPLY,
 }
 """How the names of the nodes begin that decide each role, event and family of variables."""
-_GATES = ("WaveDue", "StrikeGate")
-_OTHERWISE = ("BuildOrderStep", "ArmyWeights", "WaveGate", "Want")
+_GATES = ("WaveDue", "StrikeGate", "ChanceGate")
+_OTHERWISE = ("BuildOrderStep", *_ARMY, "WaveGate", "ChanceGate", "Want")
 
 
 def reasons(
