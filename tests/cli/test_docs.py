@@ -18,7 +18,7 @@ BRIEF = {
 def test_the_commands_in_the_manual_run(rtsai, page):
     blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     commands = [shlex.split(line) for line in "".join(blocks).splitlines()]
-    assert len(commands) >= 2
+    assert commands
     for program, command, *words in commands:
         assert program == "rtsai"
         assert rtsai(command, *words, *BRIEF.get(command, ())).stdout

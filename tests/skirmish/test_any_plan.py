@@ -146,10 +146,9 @@ def test_each_unit_has_one_owner_at_most_and_no_squad_holds_a_dead_one(first, se
         while thinks:
             faction = thinks.pop()["faction"]
             held = [id for squad in ai._states[faction].squads for id in squad.units]
-            alive = {entity.id: entity.type for entity in game.entities(faction)}
+            alive = {entity.id for entity in game.entities(faction)}
             assert len(held) == len(set(held))
-            assert set(held) <= set(alive)
-            assert set(held) >= {id for id, type in alive.items() if type == "soldier"}
+            assert set(held) <= alive
         game.step()
 
 

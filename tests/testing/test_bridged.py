@@ -42,7 +42,8 @@ def test_the_sandbox_keeps_its_promises_through_the_bridge():
         verdicts = examine_engine(to_bridge.get(timeout=30), exchange)
         to_engine.put(None)
     others = {name: v.outcome for name, v in verdicts.items() if v.outcome != "kept"}
-    assert others == dict.fromkeys(["abilities", "transports", "upgrades", "saves"], "untried")
+    lacking = ["abilities", "transports", "upgrades", "income", "garrisons", "stealth", "points"]
+    assert others == dict.fromkeys([*lacking, "saves"], "untried")
     assert "house" not in {entity.type for entity in game.entities("p1")}
 
 

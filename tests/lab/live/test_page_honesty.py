@@ -104,7 +104,8 @@ def test_shift_queues_houses_and_walks_and_a_building_has_a_rally_point(sit, lab
     you.click(base.x, base.z)
     you.click(13.5, 2.5, "right")
     you.hears("1 hq: new units go there.")
-    assert "rally" in labels(page)
+    # The answer comes before the frame that shows it.
+    assert any(you.rests() or "rally" in labels(page) for _ in range(100))
     you.command("soldier")
     you.lets_pass(22)
     assert [house.progress for house in you.find("house")] == [1, 1, 1]

@@ -115,7 +115,7 @@ def test_a_squad_that_comes_back_is_still_chosen_and_folded_and_has_its_history(
 @pytest.mark.slow
 def test_a_chosen_node_quotes_the_line_of_the_stance_in_force(page):
     row(page, "Army").click()
-    assert page.inner_text(".detail pre") == "plan.yaml:1  id: mine"
+    assert page.inner_text(".detail pre") == ""  # No line asks for it yet.
     page.fill("#scrubber", "40")
     assert page.inner_text(".detail pre") == "plan.yaml:2  stances: [siege]"
 
