@@ -14,6 +14,7 @@ def test_init_writes_a_game_that_plays_like_the_shipped_one(rtsai, ask):
     assert ask(*match, *own) == ask(*match)
 
 
+@pytest.mark.slow
 def test_each_plan_from_init_points_its_editor_at_a_schema_that_it_meets(rtsai, folder):
     rtsai("init", ".")
     plans = sorted((folder / "plans").iterdir())

@@ -212,6 +212,7 @@ def test_a_link_that_leads_nowhere_is_refused_before_the_match(refused, target, 
     assert cause in refused("play hard easy --save link")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [pytest.param(words, marks=[pytest.mark.slow] * (SEARCH in words)) for words in KINDS]
 )
@@ -237,6 +238,7 @@ def test_an_output_replaces_its_own_kind_and_anything_else_only_by_force(
         assert out.read_bytes() == written
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("brain", ["roles", "hex"])
 def test_each_demo_knows_its_own_page(rtsai, brain):
     rtsai("demo", brain, "--report", "out.html")
@@ -255,6 +257,7 @@ def test_a_picture_is_told_from_another_that_graphviz_drew(rtsai, refused, needs
         assert Path(name).read_bytes() != easy
 
 
+@pytest.mark.slow
 def test_a_tuned_plan_is_the_designers_once_it_is_edited(rtsai, refused, needs):
     needs("tune")
     words = f"--against easy --trials 1 --games 1 {SEARCH} -o"

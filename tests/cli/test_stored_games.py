@@ -34,6 +34,7 @@ GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game", [pytest.param(game, marks=[pytest.mark.slow] * bool(n)) for n, game in enumerate(GAMES)]
 )

@@ -160,6 +160,7 @@ def test_games_that_the_seed_does_not_change_count_once(ask, own_host):
     assert pair["interval"][0] < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("races", [(), ("--races", "north,south")])
 def test_races_change_seats_and_have_scores_of_their_own(rtsai, ask, own_host, folder, races):
     host = own_host("""

@@ -124,6 +124,7 @@ def play(game, ai, until):
         game.step()
 
 
+@pytest.mark.slow
 @given(plans, plans, st.integers(0, 99), st.booleans())
 def test_no_plan_raises_overspends_or_gives_an_illegal_order(first, second, seed, fog):
     game, both = started(first, second, seed, fog)
@@ -192,6 +193,7 @@ CAMPAIGN = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(plans, record(CAMPAIGN), plans, st.integers(0, 99), st.booleans())
 def test_any_plan_gives_the_same_orders_once_it_is_ejected(first, more, second, seed, fog):

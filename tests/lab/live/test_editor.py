@@ -175,6 +175,7 @@ def test_the_squads_of_a_shorthand_plan_are_edited_where_they_stand(edit):
     )
 
 
+@pytest.mark.slow
 def test_every_move_in_a_tree_keeps_its_comments_and_can_be_undone(edit):
     before = WARBAND.read_text()
     you = edit(before)
@@ -278,6 +279,7 @@ def test_undo_gives_back_the_very_bytes_whatever_ends_the_lines(start, tmp_path,
     assert file.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [["a$", "b"], [f"s{number}" for number in range(13)]])
 def test_a_plan_whose_variants_are_no_single_tree_is_edited_by_its_fields(edit, names):
     stances = [{"name": name, "when": "time > 900", "set": {"workers": 5}} for name in names]

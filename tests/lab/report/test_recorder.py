@@ -23,6 +23,7 @@ def lanes(data):
     return [(moment["lane"], moment["label"]) for moment in data["factions"][0]["moments"]]
 
 
+@pytest.mark.slow
 def test_recording_leaves_the_match_as_it_was(stage, record):
     recorded = record(220, {}, "expert", fog=True, seed=3)
     game, ai = stage({}, "expert", fog=True, seed=3)
