@@ -38,7 +38,7 @@ tree:
     - name: EconomyBranch
       each:
         - {use: Rebuild, with: {lost: vital}}
-        - sequence: [use: WantTransports, use: Settle]
+        - {name: Overseas, sequence: [use: WantTransports, use: Settle]}
         - use: Gather
         - use: Evacuate
         - {cooldown: 4, each: {when: map.open == false, use: Breach}}

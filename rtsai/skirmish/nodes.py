@@ -180,7 +180,7 @@ class PlanLeaf(PlanNode, Leaf):
             self.status = self.update()
         except NotGiven as missing:
             self.status = FAILURE
-            self.fail("it needs `{}`, and the node that gives it has not run", *missing.args)
+            self.fail("it needs `{}`, which no node has given this time", *missing.args)
         yield self
 
 
