@@ -63,8 +63,8 @@ class ChooseSupport(Choosing):
 
         for id, way in self._near("soldier"):
             price = BATCH * side.price(rules.types[id]) + way / BATCHES
-            gain = odds_with(id, BATCH) / odds_with(best.id, price / side.price(best))
-            if gain > 1:
+            plain = odds_with(best.id, price / side.price(best))
+            if plain and (gain := odds_with(id, BATCH) / plain) > 1:
                 yield (
                     gain,
                     id,

@@ -191,3 +191,17 @@ def test_an_army_is_given_healers_and_only_a_large_one_a_superweapon():
         return count(game, "monk") > 0, count(game, "bombard") > 0
 
     assert (bought(35), bought(0)) == ((True, True), (True, False))
+
+
+def test_it_plays_on_with_an_army_that_can_hit_none_of_the_enemys():
+    plan = plan_from({"id": "mine", "extends": "auto", "never": ["crossbow"]})
+    seats = [Seat("p1", 1, "mine", race="north"), Seat("p2", 2, race="south")]
+    rules = read_rules(find_engine("isles").rules)
+    game = Scenario(seats=seats, rules=rules, map="plains", seed=1, endless=True)
+    ours, theirs = (faction.start for faction in game.factions())
+    game.spawn("p1", "barracks", ours.x, ours.z + 6)
+    for _ in range(4):
+        game.spawn("p1", "pikeman", ours.x + 4, ours.z)
+        game.spawn("p2", "hawk", theirs.x + 4, theirs.z)
+    game.run_until(20, (ai := RtsAi(game, [plan])).update)
+    assert why(ai, "ChooseSupport") == "nothing would add more than soldiers"
