@@ -155,3 +155,14 @@ def test_a_headquarters_that_it_never_had_is_not_called_lost(match):
     game.spawn("p1", "house", 16, 6)
     raze(game, "p1", "hq")
     assert game.play(0.5).why("Rebuild").startswith("it lacks a hq")
+
+
+def test_a_wave_that_finds_one_start_empty_goes_to_the_one_that_it_has_not_seen(match):
+    corners = {(8, 4): "1", (30, 4): "2", (57, 23): "3"}
+    rows = ["".join(corners.get((x, z), ".") for x in range(64)) for z in range(28)]
+    seats = [Seat("p1", 1, "quiet"), Seat("p2", 2), Seat("p3", 3)]
+    game = match(rows, seats, fog=True, soldiers=4, waves=[{"at": 1, "size": 4}], every=40)
+    game.spawn("p2", "house", 2, 25)
+    raze(game, "p2", "hq", "worker")
+    raze(game, "p3", "worker")
+    assert game.play(150).count("hq", "p3") == 0

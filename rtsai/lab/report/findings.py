@@ -70,12 +70,19 @@ def _of_symptoms(cases: Sequence[Evidence], symptoms: Iterable[Symptom]) -> list
 
 
 def _supply(case: Evidence) -> Iterator[Finding]:
-    spans = case.spans(lambda now: _blocked(case, now), LULL_SECONDS)
+    houses = [k for k in case.types.values() if k.provides and case.plan.house in (None, k.id)]
+    houses.sort(key=lambda kind: sum(kind.cost.values()))
+
+    def avoidably(now: Economy) -> bool:
+        """It is no fault of the plan's once an item that every house costs has run out."""
+        dry = case.history.economies[0].sources - now.sources
+        lacks = (any(now.stock.get(i, 0) < k.cost.get(i, 0) for i in dry) for k in houses)
+        return _blocked(case, now) and not (houses and all(lacks))
+
+    spans = case.spans(avoidably, LULL_SECONDS)
     if not _lasting(case, seconds(spans)):
         return
     title = f"Blocked on supply for {clock(seconds(spans))}"
-    houses = [k for k in case.types.values() if k.provides and case.plan.house in (None, k.id)]
-    houses.sort(key=lambda kind: sum(kind.cost.values()))
     had = {id for now in case.during(spans) for id in now.buildings}
     lacking = {
         kind.id: [id for id in kind.requires if case.types[id].role == "building" and id not in had]
@@ -141,7 +148,7 @@ def _stock(case: Evidence) -> Iterator[Finding]:
         # A pile is no fault of the plan's once an item has run out.
         return (
             now.stock.get(item, 0) - excused[now.at].get(item, 0) >= pile
-            and now.sources >= spent
+            and now.sources >= spent | case.history.economies[0].sources
             and not _blocked(case, now)
         )
 

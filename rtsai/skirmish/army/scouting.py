@@ -76,10 +76,11 @@ class Squares:
         return [square for square in self.all if self.survey.seen.get(square, -inf) < time]
 
     def has_seen_the_starts(self) -> bool:
-        starts = (Point(*rival.start) for rival in self._view.rivals)
-        return all(
-            self.at(s) in self.survey.seen or self._state.avoids("target", s) for s in starts
-        )
+        return all(self.has_seen(Point(*rival.start)) for rival in self._view.rivals)
+
+    def has_seen(self, spot: Spot) -> bool:
+        """A place that it has given up counts as seen."""
+        return self.at(spot) in self.survey.seen or self._state.avoids("target", spot)
 
     def has_lost_the_enemy(self) -> bool:
         view, buildings = self._view, self._rules.buildings

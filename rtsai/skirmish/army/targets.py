@@ -11,6 +11,7 @@ from rtsai.core.geometry import Point, Spot, centre, distance, nearest, nearest_
 from rtsai.core.lazy import lazy
 from rtsai.core.settings import Seconds, setting
 from rtsai.skirmish.army.distractions import is_bait
+from rtsai.skirmish.army.scouting import Squares
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.nodes import GROUND, ODDS, Subtree
@@ -189,7 +190,8 @@ class FindTarget(Commander):
                 there = any(distance(u, area) <= area.radius / 2 for u in self.party.units)
                 return [] if there else [Aim(area.x, area.z, "the place")]
             case "place":
-                return starts
+                has_seen = Squares(rules, view, self.state).has_seen
+                return [start for start in starts if not has_seen(start)] or starts
             case "buildings":
                 return self._hittable(buildings)
             case "units":

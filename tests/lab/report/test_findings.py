@@ -195,3 +195,13 @@ def test_a_wave_that_leaves_late_with_most_of_its_size_is_found(stage):
     (finding,) = recorder.findings("p1")
     assert finding.title == "Wave 1 left 30 s late, with 8 of 12 units"
     assert finding.field == "waves[0].size"
+
+
+def test_a_plan_is_not_blamed_for_supply_or_a_pile_once_the_wood_has_run_out(stage):
+    game, ai = stage({"supplyMargin": 3, "build": ["barracks"], **NO_WAVES}, endless=True)
+    with Recorder(ai) as recorder:
+        game.run_until(20, ai.update)
+        game.drain(*(node.id for node in game.nodes("p1") if node.item == "wood"))
+        game.set_stock("p1", wood=0)
+        game.run_until(300, ai.update)
+    assert [finding.title for finding in recorder.findings("p1") if finding.kind == "idle"] == []
