@@ -213,7 +213,9 @@ class Trip:
     since: float
     length: float
     orders: int = 0
-    """How often in a row its scout has been sent straight there."""
+    """How often its scout has been set going since it last got nearer."""
+    gained: float = 0.0
+    """How much of the length it had behind it then."""
 
 
 class Scout(TaskLeaf):
@@ -319,7 +321,9 @@ class Scout(TaskLeaf):
             threat = nearest((t for t in ahead if distance(t, unit) < t.radius + near / 4), unit)
             way = self.danger.way_round(unit, goal, threat, unit.type) if threat else goal
             fresh, idle = goal.since == view.now, self.orders.doing[unit.id] == "idle"
-            goal.orders = 0 if threat else goal.orders + (fresh or idle)
+            if (gained := goal.length - distance(unit, goal)) > goal.gained + near / 4:
+                goal.orders, goal.gained = 0, round(gained, 6)
+            goal.orders += fresh or idle
             walked = (view.now - goal.since) * speed
             carried = unit.id in self.orders.held
             if (

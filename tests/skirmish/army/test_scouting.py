@@ -73,3 +73,13 @@ def test_a_short_sighted_scout_that_has_stood_at_an_empty_start_has_seen_it(stag
     fields = {"scout": {"unit": "worker", "every": 600}, "triggers": {"lost": "searching"}}
     game.attach(RtsAi(game, [plan(**fields)]))
     assert [event["name"] for event in game.play(40).events["trigger"]] == ["lost"]
+
+
+def test_a_scout_gives_up_a_way_round_that_gets_it_nowhere(match):
+    game = match(extended=True, fog=True, scout={"unit": "soldier", "every": 600})
+    game.spawn("p2", "tower", 27, 11)
+    spies = [game.spawn("p1", "house", x, 16) for x in (27, 52)]
+    game.play(1).remove(*spies)
+    game.spawn("p1", "soldier", 18, 12)
+    game.drops["move"] = 99
+    assert 0 < len(game.play(15).orders("move")) < 7
