@@ -35,7 +35,7 @@ PACKAGES = ("rtsai.core", "rtsai.missions", "rtsai.skirmish")
 LATE_IMPORTS = ("ast", "linecache", "tokenize", "traceback", "unicodedata", "warnings")
 ENCODINGS = re.compile(r"utf_(8|16|32)|ascii|latin_1|.*unicode_escape")
 MOST_LOG_LINES = 100
-WIPED_BYTES = 2**18
+WIPED_BYTES = 2**20
 """Of each size of gap."""
 _NESTING = bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b'{}[]"'))
 

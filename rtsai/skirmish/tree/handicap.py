@@ -13,8 +13,9 @@ from rtsai.skirmish.settings import listed
 
 SPELL = 4
 """Its attention comes and goes in spells as long as it takes to train this many units."""
-MOST_AWAY = 0.9
-"""The share of a spell for which it forgets its production, with no skill at all."""
+LEAST_ATTENTION = 0.1
+"""The share of a spell for which it minds its production, with no skill at all. Each step down in
+skill takes the same share of what is left, so that the steps are equally plain."""
 
 
 class Handicap(PlanLeaf):
@@ -47,7 +48,7 @@ class Handicap(PlanLeaf):
         spell = SPELL * median([*map(seconds_for, units)] or [1])
         number, part = divmod(self.view.now / spell, 1)
         length = 0.75 + Dice(f"{self.state.dice.seed}/lapse {number}").random() / 2
-        skill.distracted = 1 - part < min(length * (1 - skill.level), 1) * MOST_AWAY
+        skill.distracted = part > LEAST_ATTENTION ** min(length * (1 - skill.level), 1)
         return self.succeed(
             "its mind is on other things" if skill.distracted else "it is attentive"
         )
