@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from math import sqrt
 
+from attrs import define
+
 from rtsai.skirmish.army.targets import Party
 from rtsai.skirmish.army.waves import Departure, Gate
 from rtsai.skirmish.forecast.outlook import FORESIGHT, SAFETY, Rival
@@ -10,7 +12,6 @@ from rtsai.skirmish.host.services import Entity
 from rtsai.skirmish.mechanics.raids import ChooseRaid
 from rtsai.skirmish.nodes import ODDS, Clock
 from rtsai.skirmish.view.fights import CERTAIN, outcome_in_the_open, tally
-from rtsai.skirmish.view.memory import Intel
 
 SURE, EVEN, JOINING, DESPERATE = 1.4, 1.2, 0.8, 0.6
 """The odds that it wants: while waiting makes them better; when it does not; to join an attack
@@ -33,8 +34,19 @@ class ChanceGate(Gate):
     foresight = FORESIGHT.read()
     odds = ODDS.read()
 
+    @define
+    class Memory:
+        level: float = 0.0
+        since: float = 0.0
+        """The strength that its army has had, more or less, since this time."""
+
+    memory: Memory
+
     def act(self) -> bool:
-        foresight, now = self.foresight, self.view.now
+        foresight, now, memory = self.foresight, self.view.now, self.memory
+        level = foresight.outlook.strength.values[0]
+        if not memory.level / STUNTED < level < memory.level * STUNTED:
+            memory.level, memory.since = level, now
         free = [unit for unit in self.roster.free_soldiers() if unit.type in self.rules.combatants]
         if not (foresight.rivals and free and foresight.outlook.threat):
             return self.fail("no soldier is free")
@@ -67,7 +79,7 @@ class ChanceGate(Gate):
         if out >= free:
             return JOINING
         if 0 < outlook.strength.values[-1] < STUNTED * outlook.strength.at(now):
-            stuck = (now - self.state.record(Intel).grown_at) / outlook.horizon
+            stuck = (now - self.memory.since) / outlook.horizon
             return EVEN + (DESPERATE - EVEN) * min(stuck, 1)
         return EVEN if ours < theirs else SURE
 

@@ -205,3 +205,17 @@ def test_it_plays_on_with_an_army_that_can_hit_none_of_the_enemys():
         game.spawn("p2", "hawk", theirs.x + 4, theirs.z)
     game.run_until(20, (ai := RtsAi(game, [plan])).update)
     assert why(ai, "ChooseSupport") == "nothing would add more than soldiers"
+
+
+def test_with_a_full_army_it_grows_bolder_although_it_still_gains_buildings():
+    game, ai = started({"never": ["knight", "archer"]}, endless=True)
+    for faction in game.factions() * 40:
+        game.spawn(faction.id, "knight", faction.start.x, faction.start.z + 4)
+    game.drain(*(node.id for node in game.nodes("p1")))
+    strikes, (x, z) = [], game.factions()[0].start
+    ai.on("rts.ai.strike", strikes.append)
+    while not strikes and game.clock() < 300:
+        house = game.spawn("p1", "house", x - 6, z - 6)
+        game.run_until(game.clock() + 20, ai.update)
+        game.remove(house)
+    assert strikes
