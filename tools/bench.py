@@ -37,7 +37,7 @@ TARGETS = {
     "squadsVsExpert": 2,
     "cpuVsMayari": 8,
     "npcFrameShare": 0.3,
-    "leakMb": 10,
+    "leakMb": 0.5,
 }
 
 
@@ -180,14 +180,15 @@ def leak() -> Figures:
     """All on one host, which outlives them."""
     game = Sandbox(Setup((Seat("p1", 1, "hard"), Seat("p2", 2))))
     plans = [plan for plan in shipped_plans() if plan.id == "hard"]
-    RtsAi(game, plans).update()
     tracemalloc.start()
-    for _ in range(10_000):
-        RtsAi(game, plans).update()
-    gc.collect()
-    kept, _ = tracemalloc.get_traced_memory()
+    kept = []
+    for opponents in (50, 500):  # The first ones fill the caches.
+        for _ in range(opponents):
+            RtsAi(game, plans).update()
+        gc.collect()
+        kept.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    return {"leakMb": kept / 1e6}
+    return {"leakMb": (kept[1] - kept[0]) / 1e6}
 
 
 def games() -> Figures:
