@@ -86,6 +86,7 @@ def refused(rtsai, folder, needs):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", WRITERS)
 def test_no_output_of_any_command_replaces_an_input(refused, plan_file, words):
     plan_file("plans/easy.yaml", id="easy")

@@ -86,6 +86,7 @@ def test_each_stock_subtree_can_be_pasted_into_a_plan(rtsai):
     assert rtsai("render", "mine.yaml").stdout == stock
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plan", "minutes", "game"),
     [

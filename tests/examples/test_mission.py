@@ -42,6 +42,7 @@ CUTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", TESTS, ids=lambda test: test.title)
 def test_its_tests_pass(test):
     verdict = run_test(test)

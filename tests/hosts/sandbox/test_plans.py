@@ -55,6 +55,7 @@ def test_eight_workers_and_a_barracks_give_a_handful_of_soldiers_in_four_minutes
     assert len(game.find("p1", "soldier")) >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stronger", "weaker"), [("normal", "easy"), ("hard", "normal"), ("expert", "hard")]
 )
