@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from rtsai.hosts.sandbox import read_rules
+from rtsai.lab.tournament.worker import YOUNG_OBJECTS
 from tools import native_build
 
 settings.register_profile(
@@ -25,7 +26,7 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     """Or the garbage collector goes over all the tests and modules again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 @pytest.fixture(scope="session")

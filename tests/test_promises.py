@@ -84,7 +84,8 @@ def test_a_match_stored_in_mid_manoeuvre_opens_whole_and_plays_on(path):
     with resume_match(path, minutes=30) as match:
         states, warnings = match.ai.save()["state"]["factions"], match.ai.warnings
         assert [squads_in(states[id]) for id in stored] == list(map(squads_in, stored.values()))
-        waves = [faction.get("wave", 0) for faction in stored.values()]
+        # In the sample of format 3, no scheduled wave has left.
+        waves = [0 if path.stem == "match-3-trees" else s["wave"] for s in stored.values()]
         assert [row["wave"] for row in match.ai.factions()] == waves
         assert not [warning for warning in warnings if "edited" in warning]
         out = {(id, s["id"]) for id in states for s in states[id]["squads"] if s["units"]}

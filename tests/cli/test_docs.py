@@ -18,7 +18,7 @@ BRIEF = {
 def test_the_commands_in_the_manual_run(rtsai, page):
     blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     commands = [shlex.split(line) for line in "".join(blocks).splitlines()]
-    assert commands
+    assert len(commands) >= (1 if page == "balance.md" else 2)
     for program, command, *words in commands:
         assert program == "rtsai"
         assert rtsai(command, *words, *BRIEF.get(command, ())).stdout

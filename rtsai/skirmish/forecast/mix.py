@@ -6,12 +6,10 @@ from math import inf
 from rtsai.skirmish.command.roster import ROSTER
 from rtsai.skirmish.economy.wants import Option, Want
 from rtsai.skirmish.forecast.outlook import Choosing
-from rtsai.skirmish.forecast.playing import worth_training
+from rtsai.skirmish.forecast.playing import POOR, worth_training
 
 GOOD = 0.8
 """It saves up for the units that give at least this share of what the best does for its price."""
-POOR = 0.5
-"""With stock that those leave over, it trains what gives this share of its maker's best."""
 LEANING = 4
 """The weights in the mix are the qualities to this power."""
 
