@@ -168,7 +168,7 @@ def test_a_happening_that_comes_to_nothing_fails_the_test(rtsai, write):
     [
         ([], "could never fail"),
         ([{"units": "hq"}], "needs one of by, at"),
-        ([{"by": 1}], "needs exactly one of that, event"),
+        ([{"by": 1}], "needs exactly one of that, units"),
         ([{"by": 1, "notBefore": 2, "units": "hq"}], "ends before it begins"),
         ([{"by": "3:00:00", "units": "hq"}], "must be from 0 to 7200"),
         ([{"by": 1, "units": "hq", "atLeast": 0}], "for none, write `atMost: 0`"),
@@ -291,6 +291,18 @@ def test_a_squads_variables_are_read_after_its_health_is_set(verdicts):
     )
     assert "squad.size was 2" in failure
     assert "Hold (post)" in failure
+
+
+def test_a_squads_place_and_its_variables_can_be_asked_together(verdicts):
+    hurt = {"at": 6, "health": {"soldier": "40%"}, "count": 1}
+    at_its_post = {"after": 7, "by": 40, "squad": "guard", "near": "post", "atLeast": 2}
+    [failure] = verdicts(
+        [at_its_post | {"that": "squad.health < 80%"}],
+        [at_its_post | {"that": "squad.health > 80%"}],
+        [TWO, GO, hurt],
+    )
+    assert "2 units in guard near post, while squad.health > 0.8" in failure
+    assert "squad.health was 0.7" in failure
 
 
 def test_a_failure_about_where_soldiers_are_cites_the_wave(verdicts):

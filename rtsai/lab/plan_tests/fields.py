@@ -164,9 +164,9 @@ class Expectation:
 
     def problems(self) -> Faults:
         yield from self._times()
-        things = "squad" if self.squad and not self.that else "units"
-        yield from _one_of(self, "that", "event", things, "symptom", "winner")
-        counts, told = (self.units or self.squad) and not self.that, self.event or self.symptom
+        things = ("squad",) if self.squad else ("that", "units")
+        yield from _one_of(self, *things, "event", "symptom", "winner")
+        counts, told = self.units or self.squad, self.event or self.symptom
         for key, given, fits, partner in (
             ("with", self.payload, self.event, "`event`"),
             ("phase", self.phase, self.squad, "`squad`"),
@@ -204,6 +204,11 @@ class Expectation:
     @property
     def event_name(self) -> str:
         return (self.event or "").removeprefix(EVENT_PREFIX)
+
+    @property
+    def only_conditions(self) -> bool:
+        counts = (self.units, self.near, self.at_least, self.at_most)
+        return bool(self.that) and all(each is None for each in counts)
 
     @property
     def least(self) -> int:

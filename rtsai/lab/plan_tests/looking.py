@@ -29,9 +29,10 @@ class Look(NamedTuple):
 
 def wanted(expected: Expectation) -> str:
     """What it looks for, in words."""
-    if expected.that:
+    that = " and ".join(map(str, expected.that))
+    if expected.only_conditions:
         whom = expected.faction + f"'s {expected.squad}" * bool(expected.squad)
-        return f"for {whom}, {' and '.join(map(str, expected.that))}"
+        return f"for {whom}, {that}"
     if expected.winner:
         return f"{expected.winner} has won"
     least, most = expected.least, expected.at_most
@@ -39,7 +40,8 @@ def wanted(expected: Expectation) -> str:
     amount = f"exactly {most}" if least == most else amount
     amount = "no" if most == 0 else amount
     had = "had " * bool(expected.event or expected.symptom)
-    return f"{expected.faction} has {had}{amount} {_what(expected, (most or least) == 1)}"
+    what = _what(expected, (most or least) == 1) + f", while {that}" * bool(that)
+    return f"{expected.faction} has {had}{amount} {what}"
 
 
 def _what(expected: Expectation, one: bool) -> str:
@@ -56,7 +58,7 @@ def _what(expected: Expectation, one: bool) -> str:
 
 def look(expected: Expectation, world: World, events: Sequence[Payload]) -> Look:
     """`events` are those of its kind and its faction, since it began to look."""
-    if expected.that:
+    if expected.only_conditions:
         return _conditions(expected, world)
     if expected.winner:
         return _winner(expected.winner, world)
@@ -70,20 +72,20 @@ def look(expected: Expectation, world: World, events: Sequence[Payload]) -> Look
     return Look(not miss, seen, miss, since)
 
 
+def _that(expected: Expectation, world: World, squad: Squad | None) -> Look:
+    variables = world.variables(expected.faction, squad)
+    unmet = variables.unmet(expected.that)
+    asked = comparisons([unmet] if unmet else expected.that)
+    names = dict.fromkeys(name for c in asked for name in c.variables)
+    return Look(not unmet, ", ".join(f"{name} was {_shown(variables(name))}" for name in names))
+
+
 def _conditions(expected: Expectation, world: World) -> Look:
     """Of several squads of one name, any will do."""
-
-    def look_at(squad: Squad | None) -> Look:
-        variables = world.variables(expected.faction, squad)
-        unmet = variables.unmet(expected.that)
-        asked = comparisons([unmet] if unmet else expected.that)
-        names = dict.fromkeys(name for c in asked for name in c.variables)
-        return Look(not unmet, ", ".join(f"{name} was {_shown(variables(name))}" for name in names))
-
     if not expected.squad:
-        return look_at(None)
+        return _that(expected, world, None)
     squads = world.squads(expected.faction, expected.squad)
-    looks = [look_at(squad) for squad in squads if expected.phase in (None, squad.phase)]
+    looks = [_that(expected, world, s) for s in squads if expected.phase in (None, s.phase)]
     none = Look(False, f"there was no {'such ' * bool(squads)}squad {expected.squad}")
     return max(looks, key=lambda each: each.holds, default=none)
 
@@ -112,10 +114,13 @@ def _units(expected: Expectation, world: World) -> tuple[int, str]:
     notes = []
     if expected.squad:
         squads = world.squads(expected.faction, expected.squad)
-        members = {id for s in squads if expected.phase in (None, s.phase) for id in s.units}
+        members, notes = set[int](), [f"there was no squad {expected.squad}"] * (not squads)
+        for squad in squads:
+            holds, seen, *_ = _that(expected, world, squad) if expected.that else Look(True, "")
+            members.update(squad.units if holds and expected.phase in (None, squad.phase) else ())
+            said = f"{squad.name} was {squad.phase} with {len(squad.units)}"
+            notes.append(said + f", and {seen}" * bool(seen))
         everywhere = [thing for thing in everywhere if thing.id in members]
-        notes = [f"{s.name} was {s.phase} with {len(s.units)}" for s in squads]
-        notes = notes or [f"there was no squad {expected.squad}"]
     count = len(everywhere)
     if expected.near:
         near = world.things(expected.faction, expected.units, expected.near)
