@@ -70,7 +70,7 @@ def look(
         nodes.STATE: state,
         nodes.VIEW: view,
         nodes.GROUND: (ground := Ground(host, rules, view)),
-        nodes.PLACES: Places(rules, view, ground, plan.places if plan else {}),
+        nodes.PLACES: Places(rules, view, ground, plan.places if plan else {}, state.pauses),
         nodes.DANGER: danger,
         nodes.ODDS: Odds(rules, view, state, danger),
         nodes.EVENTS: events,

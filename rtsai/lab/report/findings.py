@@ -74,10 +74,12 @@ def _supply(case: Evidence) -> Iterator[Finding]:
     houses.sort(key=lambda kind: sum(kind.cost.values()))
 
     def avoidably(now: Economy) -> bool:
-        """It is no fault of the plan's once an item that every house costs has run out."""
+        """It is no fault of the plan's once it has no builder, or every house lacks a dry item."""
         dry = case.history.economies[0].sources - now.sources
         lacks = (any(now.stock.get(i, 0) < k.cost.get(i, 0) for i in dry) for k in houses)
-        return _blocked(case, now) and not (houses and all(lacks))
+        makers = {*now.buildings, *(case.rules.workers if now.workers else ())}
+        buildable = any(makers.intersection(case.rules.makers[kind.id]) for kind in houses)
+        return buildable and _blocked(case, now) and not all(lacks)
 
     spans = case.spans(avoidably, LULL_SECONDS)
     if not _lasting(case, seconds(spans)):

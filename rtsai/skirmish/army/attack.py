@@ -5,7 +5,14 @@ from attrs import frozen
 from rtsai.core.geometry import Spot, centre, distance, nearest, nearest_first, point, within
 from rtsai.core.settings import setting
 from rtsai.skirmish.army.distractions import is_bait
-from rtsai.skirmish.army.marching import CANCELLED, MOST_TRIES, STUCK, SquadLeaf, TaskLeaf
+from rtsai.skirmish.army.marching import (
+    CANCELLED,
+    MOST_TRIES,
+    STUCK,
+    SquadLeaf,
+    TaskLeaf,
+    may_send_again,
+)
 from rtsai.skirmish.army.targets import DEFENDED, PARTY, AttackStyle, Party, is_given_up
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.host.services import Entity
@@ -323,7 +330,7 @@ class PressOn(_OnTheWay):
         hits = target and rules.damage(unit.type, target.type)
         if not hits and distance(unit, goal) <= rules.near / (2 if target else 4):
             return False
-        return self.may_send_again(unit, goal)
+        return may_send_again(self, unit, goal)
 
     def _is_hunted(self, target: Entity) -> bool:
         """An order to attack one enemy ignores all others, so it is for a raid's prey, close by.

@@ -16,8 +16,8 @@ Progress = Literal["on the way", "there", "stuck"]
 
 RETRY_SECONDS = 3
 """The pause before units that have stopped short are sent on. It grows with each try."""
-AGAIN_SECONDS = 10
-"""The pause before a unit is sent again on a walk that has got it nowhere."""
+AGAIN_SECONDS, HOPELESS_SECONDS = 10, 90
+"""The pause before a unit is sent again on a walk that has got it nowhere, and after two such."""
 MOST_TRIES = 3
 """A squad that has stopped short this often is stuck."""
 STRAGGLERS = 0.2
@@ -25,6 +25,17 @@ STRAGGLERS = 0.2
 STUCK, CANCELLED = "it cannot get there", "a hook has cancelled it"
 PAUSE_SECONDS = {STUCK: 30, CANCELLED: 3}
 """How long a task goes on failing for each of these causes, before it is tried again."""
+
+
+def may_send_again(node: Commander, unit: Entity, to: Spot) -> bool:
+    """Not if it has lately been sent there from where it stands, for it can get no nearer."""
+    square, pauses, now = node.rules.near / 4, node.state.pauses, node.view.now
+    trip = f"sent {unit.id} {unit.x:.0f} {unit.z:.0f} {to.x // square} {to.z // square}"
+    if trip in pauses:
+        return False
+    pauses[trip] = now + (HOPELESS_SECONDS if f"{trip} before" in pauses else AGAIN_SECONDS)
+    pauses[f"{trip} before"] = pauses[trip] + AGAIN_SECONDS
+    return True
 
 
 class SquadLeaf(Commander):
@@ -48,15 +59,6 @@ class SquadLeaf(Commander):
         """Those that have no order from this squad: they have stopped, or have just joined."""
         doing, standby = self.orders.doing, self.orders.standing.standby
         return [u for u in units if doing[u.id] in ("idle", "gather") or u.id in standby]
-
-    def may_send_again(self, unit: Entity, to: Spot) -> bool:
-        """Not if it has lately been sent there from where it stands, for it can get no nearer."""
-        square = self.rules.near / 4
-        trip = f"sent {unit.id} {unit.x:.0f} {unit.z:.0f} {to.x // square} {to.z // square}"
-        if trip in self.state.pauses:
-            return False
-        self.state.pauses[trip] = self.view.now + AGAIN_SECONDS
-        return True
 
     def go(self, to: Spot, *, fight: bool = True, radius: float | None = None) -> Progress:
         """Send those who need an order. Idle units within `radius` are left where they stand."""

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from rtsai.core.geometry import distance
 from rtsai.core.settings import setting
+from rtsai.skirmish.army.marching import may_send_again
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.nodes import PLACES, PlanLeaf
 from rtsai.skirmish.view.places import Place
@@ -47,6 +48,7 @@ class Rally(Commander):
             if doing[unit.id] in astray
             and distance(unit, place) > radius
             and f"rally {unit.id}" not in pauses
+            and may_send_again(self, unit, place)
         ]
         if not strays:
             return self.fail("nobody is away from it")

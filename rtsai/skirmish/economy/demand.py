@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 
 from rtsai.skirmish.economy.prices import Prices, seconds_for
-from rtsai.skirmish.economy.wants import Books, Option, Want
+from rtsai.skirmish.economy.wants import Books, Want
 from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.view.sight import View
 
@@ -44,7 +44,7 @@ def note_demand(
 
 def _trained(want: Want, rules: Rules, view: View) -> Iterator[tuple[str, float]]:
     """What its makers could train in the window, and the houses for that."""
-    mix = want.mix or {want.kind.id: Option(1, 0, inf)}
+    mix = want.options
     makers = sum(view.done[maker] for maker in {m for id in mix for m in rules.makers[id]})
     count = min(want.count, max(makers, 1) * WINDOW_SECONDS / seconds_for(want.kind))
     # The types that are under their shares are trained first.

@@ -13,16 +13,17 @@ from rtsai.core.tree import TREE
 from rtsai.skirmish.command.ledger import LEDGER
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.command.squads import SQUADS
-from rtsai.skirmish.economy import grants
 from rtsai.skirmish.economy.build_order import count_as_built
 from rtsai.skirmish.economy.construction import ManSites
 from rtsai.skirmish.economy.demand import note_demand
-from rtsai.skirmish.economy.grants import GRANT, Grant
+from rtsai.skirmish.economy.grants import GRANT, Afford, Allowed, Grant, Research
+from rtsai.skirmish.economy.placing import FindBuilder, FindSite, PlaceSite
 from rtsai.skirmish.economy.prices import Takings
 from rtsai.skirmish.economy.timeline import TIMELINE, Timeline
+from rtsai.skirmish.economy.training import Train
 from rtsai.skirmish.economy.wants import WANTS, Books, Placement, Purpose, Want
 from rtsai.skirmish.host.catalogue import EntityType
-from rtsai.skirmish.host.rules import UNITS
+from rtsai.skirmish.host.rules import UNITS, Rules
 from rtsai.skirmish.nodes import EVENTS, STATE, Blueprint, PlanBranch, PlanLeaf, Variable
 from rtsai.skirmish.settings import counted
 from rtsai.skirmish.view.memory import Intel
@@ -41,6 +42,21 @@ FEW_HANDS = 8
 """With fewer than this, an urgent army that is left in peace holds up workers only for a while."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
+
+FOR_UNITS = Allowed, Train
+FOR_RESEARCH = Allowed, Afford, Research
+FOR_BUILDINGS = Allowed, Afford, FindBuilder, FindSite, PlaceSite
+TREES: dict[tuple[type[PlanLeaf], ...], str] = {
+    FOR_UNITS: "Each unit",
+    FOR_RESEARCH: "Each technology",
+    FOR_BUILDINGS: "Each building",
+}
+
+
+def steps_for(kind: EntityType, rules: Rules) -> tuple[type[PlanLeaf], ...]:
+    if kind.role in UNITS:
+        return FOR_UNITS
+    return FOR_RESEARCH if rules.is_queued(kind.id) else FOR_BUILDINGS
 
 
 class ConfirmSites(Commander):
@@ -164,8 +180,8 @@ class Produce(PlanBranch):
 
     def parts(self) -> Iterator[Behaviour]:
         yield ManSites(Blueprint(ManSites, self.settings, name="ManSites"))
-        self._trees = {steps: [self._tree(steps) for _ in range(AT_HAND)] for steps in grants.TREES}
-        for steps, name in grants.TREES.items():
+        self._trees = {steps: [self._tree(steps) for _ in range(AT_HAND)] for steps in TREES}
+        for steps, name in TREES.items():
             self._trees[steps][0].name = name
             yield self._trees[steps][0]
 
@@ -176,12 +192,12 @@ class Produce(PlanBranch):
         self.wants.clear()
         yield from shown[0].tick()
         for want in wants:
-            steps = grants.steps_for(want.kind, self.rules)
+            steps = steps_for(want.kind, self.rules)
             if used[steps] == len(trees := self._trees[steps]):
                 trees.append(self._tree(steps))
             shown.append(tree := trees[used[steps]])
             used[steps] += 1
-            tree.name = f"Make {' or '.join(want.mix) or want.kind.id}"
+            tree.name = f"Make {' or '.join(want.options)}"
             if not hasattr(tree, "tree_values"):
                 self.tree.add(tree)
             self.grant = grant = Grant(want, timeline)
@@ -250,7 +266,7 @@ class Produce(PlanBranch):
         """No build step can ask for a unit or foresee a shortage, so those are always added."""
         ledger, types = self.ledger, self.rules.types
         purpose: Purpose = "transport" if want.purpose == "transport" else "prerequisite"
-        for kind in [types[id] for id in want.mix] or [want.kind]:
+        for kind in [types[id] for id in want.options]:
             barrier = ledger.barrier(kind)
             if want.prerequisites:
                 for id in barrier.missing if barrier else self._houses_for(kind):
@@ -297,7 +313,7 @@ class Produce(PlanBranch):
     def _note_lacks(self, wants: list[Want]) -> None:
         books, stock, lacking = self.state.record(Books), self.ledger.stock, dict[str, None]()
         for want in wants:
-            for kind in [self.rules.types[id] for id in want.mix] or [want.kind]:
+            for kind in [self.rules.types[id] for id in want.options]:
                 if barrier := self.ledger.barrier(kind):
                     books.needed.update(barrier.missing)
                 else:

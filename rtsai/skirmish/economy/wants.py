@@ -77,6 +77,11 @@ class Want:
     outcome: tuple[object, ...] = ("{}", "no producer has run")
     """A reason's template and values."""
 
+    @property
+    def options(self) -> dict[str, Option]:
+        """Its mix, or else its one type."""
+        return self.mix or {self.kind.id: Option(1, 0, self.count)}
+
     def __format__(self, spec: str) -> str:
         return str(self.outcome[0]).format(*self.outcome[1:])
 

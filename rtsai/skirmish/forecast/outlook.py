@@ -228,7 +228,7 @@ class Foresight:
             else rules.income(view.done, item, view.edge.ours)
             for item in rules.items
         }
-        trained = self.outlook.mix or self.outlook.trains
+        trained = [id for id in self.outlook.mix if id in rules.soldiers] or self.outlook.trains
         used = {item for id in (*trained, *rules.workers) for item in rules.types[id].cost}
         stock = {
             item: n

@@ -111,9 +111,7 @@ class Rules:
         self.farmsteads = tuple(kind.id for kind in catalogue.types if kind.yields)
         self.towers = tuple(id for id in catalogue.ids("building") if self.types[id].dps)
         crops = {kind.yields for kind in catalogue.types}
-        gathered = {item for id in self.soldiers for item in self.types[id].gathers}
-        self.unfarmed = tuple(item for item in self.items if item in gathered - crops)
-        """The items that soldiers can gather and that no farm yields."""
+        self.unfarmed = tuple(item for item in self.items if item not in crops)
         self.all_walk = all(kind.moves == "ground" for kind in catalogue.types)
         self.givers = cache(self._givers)
         self.of_race = cache(catalogue.of_race)

@@ -13,7 +13,7 @@ from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.command.squads import MUSTER
 from rtsai.skirmish.host.rules import Rules
 from rtsai.skirmish.host.services import CapturePoint, Entity
-from rtsai.skirmish.nodes import GROUND, ODDS, RULES, VIEW, Subtree, Variable
+from rtsai.skirmish.nodes import DANGER, GROUND, ODDS, RULES, VIEW, Subtree, Variable
 from rtsai.skirmish.state import Priority, Squad, recall
 from rtsai.skirmish.view.sight import Enemy, View
 
@@ -64,6 +64,7 @@ class ChoosePoints(Commander):
     muster = MUSTER.read()
     odds = ODDS.read()
     ground = GROUND.read()
+    danger = DANGER.read()
     Settings = Taking
     settings: Taking
     offers = (
@@ -110,7 +111,7 @@ class ChoosePoints(Commander):
         )
 
     def _by_urgency(self, posted: dict[int, Squad]) -> list[tuple[int, CapturePoint, list[Enemy]]]:
-        """Points that it holds and that no enemy is near come last, and get one guard each."""
+        """Each with the enemies at it or on the way. Those that it holds in peace come last."""
         rules, view = self.rules, self.view
         armed = [
             e for e in view.known if e.type in rules.combatants and e.type not in rules.workers
@@ -119,7 +120,10 @@ class ChoosePoints(Commander):
         for index, point in enumerate(view.points):
             foes = [e for e in within(armed, 2 * rules.near, point) if self._covers(e, point)]
             there = self.squads.members(posted[index]) if index in posted else []
-            way = distance(nearest(there, point) or view.base, point) / rules.near
+            way = distance(start := nearest(there, point) or view.base, point) / rules.near
+            if there or foes or point.team != view.faction.team:
+                on_the_way = (e for t in self.danger.along(start, point) for e in t.enemies)
+                foes += [enemy for enemy in on_the_way if enemy not in foes]
             is_safe = point.team == view.faction.team and not foes
             ranked.append((is_safe, way + len(foes) - 100 * (index in posted), index, point, foes))
         return [each[2:] for each in sorted(ranked, key=lambda each: each[:3])]

@@ -4,7 +4,7 @@ from attrs import define
 
 from rtsai.core.blackboard import Key
 from rtsai.core.geometry import Point, Spot, centre, distance, nearest, point, within
-from rtsai.skirmish.army.marching import SquadLeaf
+from rtsai.skirmish.army.marching import SquadLeaf, may_send_again
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.command.squads import MUSTER
@@ -131,5 +131,5 @@ class Reveal(SquadLeaf):
         share = min(reach / 3 / (distance(post, behind) or 1), 1)
         goal = Point(post.x + (behind.x - post.x) * share, post.z + (behind.z - post.z) * share)
         bound = self.orders.standing.orders.get(unit.id) or unit
-        if distance(bound, goal) > reach / 3 and self.may_send_again(unit, goal):
+        if distance(bound, goal) > reach / 3 and may_send_again(self, unit, goal):
             self.orders.move([unit], goal)

@@ -21,6 +21,8 @@ FOUND_PLACES = ("choke", "expansion", "workplace")
 """The ground gives these, unless the plan or the map has a place of that name."""
 AWAY = 1.5
 """In the game's `near`: how far a drop site is from the base to be a place of its own."""
+STAYING, CHOSEN_SECONDS = 0.3, 60
+"""A site that was the workplace within this time stays so with this share of the gatherers."""
 
 
 @frozen(cache_hash=True)
@@ -84,8 +86,14 @@ class Places:
     """A name is one of the built-in places, or else one of the plan's, or else one of the map's."""
 
     def __init__(
-        self, rules: Rules, view: View, ground: Ground, named: Mapping[str, Place]
+        self,
+        rules: Rules,
+        view: View,
+        ground: Ground,
+        named: Mapping[str, Place],
+        pauses: dict[str, float],
     ) -> None:
+        self._pauses = pauses
         self._rules, self._view, self._ground, self._named = rules, view, ground, named
         self._found: dict[Place, Circle | None] = {}
         self.has_rally = False
@@ -142,8 +150,10 @@ class Places:
         far = [site for site in sites if distance(site, view.base) > AWAY * rules.near]
         hands = [unit for unit in view.units if unit.type in rules.workers] if far else []
         for site in far:
-            there = len(within(hands, AWAY * rules.near, site))
-            if there > len(hands) / 2 and self._is_within_reach(site):
+            there, chosen = len(within(hands, AWAY * rules.near, site)), f"workplace {site.id}"
+            least = STAYING if chosen in self._pauses else 1 / 2
+            if there > least * len(hands) and self._is_within_reach(site):
+                self._pauses[chosen] = view.now + CHOSEN_SECONDS
                 return point(site)
         return view.base
 

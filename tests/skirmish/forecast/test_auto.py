@@ -219,3 +219,27 @@ def test_with_a_full_army_it_grows_bolder_although_it_still_gains_buildings():
         game.run_until(game.clock() + 20, ai.update)
         game.remove(house)
     assert strikes
+
+
+def dear_in_wood_and_far_up_the_tree(kinds):
+    kinds["barracks"].update(requires=["stable"], cost={"wood": 100})
+    kinds["forge"].update(cost={"wood": 140})
+    kinds["stable"].update(cost={"wood": 180}, makes=["knight"])
+    kinds["range"].update(requires=["barracks"])
+    kinds["soldier"].update(cost={"wood": 130})
+    kinds["archer"].update(cost={"wood": 200})
+    kinds["knight"].update(cost={"wood": 400})
+    kinds["worker"].update(damage=6)
+
+
+def test_workers_who_count_as_soldiers_gather_until_they_are_needed():
+    game, ai = started(tweak=dear_in_wood_and_far_up_the_tree, endless=True)
+    for _ in range(12):
+        game.spawn("p2", "worker", *game.factions()[1].start)
+    enlisted = idle = 0
+    for second in range(10, 90):
+        game.run_until(second, ai.update)
+        have, wanted = map(int, re.findall(r"\d+", why(ai, "ChooseWorkers"))[:2])
+        enlisted += have > wanted
+        idle += any(worker.order == "idle" for worker in game.find("p1", "worker"))
+    assert enlisted > 30 > idle

@@ -58,3 +58,10 @@ def test_a_saved_match_with_every_mechanic_goes_on_with_the_same_orders(odd, rif
     game.log.clear()
     other.log.clear()
     assert game.play(100).log == other.play(100).log != []
+
+
+def test_nobody_is_sent_to_a_free_point_past_enemies_who_would_kill_them(odd):
+    game = odd({(50, 12): "*"}, RULES)
+    game.squad(5, 30, 12, "rifle", "p2")
+    game.squad(2, type="rifle")
+    assert (teams(game.play(40)), game.count("rifle")) == ([None], 2)
