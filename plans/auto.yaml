@@ -32,7 +32,9 @@ tree:
     - use: Workers
     - squad:
         name: Defence
-        muster: {use: DefendReaction, with: {ratio: 3, odds: 1.1, workersFight: true, recall: true}}
+        muster:
+          use: DefendReaction
+          with: {ratio: 3, odds: 1.1, workersFight: true, recall: true, linger: 3}
         do: {use: Defend}
 
     - name: EconomyBranch
@@ -49,11 +51,11 @@ tree:
 
     - squad:
         name: Scouts
-        muster: {use: SendScouts, with: {when: forecast.age > 20%, every: 1}}
+        muster: {use: SendScouts, with: {when: forecast.age > 50%, every: 1}}
         do: {use: Explore, with: {baseOnly: true}}
     - use: Attacks
 
-    - {use: Produce, with: {queued: 1, crews: true}}
+    - {use: Produce, with: {crews: true}}
     - use: Rally
     - use: Crossings
     - cast: true

@@ -12,10 +12,8 @@ build:
   - {type: factory, when: own.workers >= 7}
   - {type: camp, when: own.workers >= 8}
   - {type: bunker, at: choke, when: own.workers >= 9}
-  - {type: lab, when: own.soldiers >= 20}
-  - {type: plating, when: done.lab >= 1}
-  - {type: rounds, when: done.lab >= 1}
 surplus: 300
+nodes: [{use: LookAhead, before: defence}, {use: ChooseResearch, before: army}]
 
 army:
   - {unit: rifle, weight: 3}

@@ -101,20 +101,10 @@ openings:
         - {size: 1, when: lead >= 2.5}
         - {size: 1, when: time >= 200}
 
-  # A large starting stock is no sign of a large income, so it goes to soldiers before barracks.
-  - name: rich start
-    when: [time < 1, stock.minerals >= 15]
+  # With time or stock to spare, the forecast says when another barracks pays.
+  - name: room to grow
+    when: time < 1 and stock.minerals >= 15 or map.distance > 30
     set:
-      build:
-        - {type: Barracks, keep: 1, when: own.Worker >= 2}
-        - {type: Barracks, keep: 3, when: [stock.minerals >= 8, own.soldiers >= 4]}
+      build: [{type: Barracks, keep: 1, when: own.Worker >= 2}]
+      nodes: [{use: LookAhead, before: defence}, {use: ChooseProducers, before: army}]
       rally: 10%
-
-  - name: long way
-    when: map.distance > 30
-    set:
-      workers: 4
-      build:
-        - {type: Barracks, keep: 1, when: own.Worker >= 2}
-        - {type: Barracks, keep: 3, when: stock.minerals >= 16}
-      targets: [Worker]

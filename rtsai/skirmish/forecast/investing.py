@@ -168,10 +168,10 @@ class ChooseResearch(_Investing):
 
 
 class Fortify(_Investing):
-    """Wants a tower when that meets a danger better than soldiers would."""
+    """Wants a tower when it is clearly outmatched, and that helps more than soldiers would."""
 
     def applies(self) -> bool:
-        return self.outlook.danger * SAFETY > 1 and bool(self.options())
+        return self.outlook.danger > SAFETY and bool(self.options())
 
     def options(self) -> list[Intent]:
         towers = (id for id in self.rules.towers if id in self.outlook.worth)
