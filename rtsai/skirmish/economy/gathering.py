@@ -52,6 +52,8 @@ class Gathering:
     """Where each worker was sent at the last think."""
     unstaffed: dict[str, float] = Factory(dict)
     """Since when nobody has gathered each item that the wants lack."""
+    soldiers: dict[int, Point] = Factory(dict)
+    """Where each soldier who gathers was. Only the hits on workers are kept."""
     roadblock: Point | None = None
     """Where enemies keep its gatherers from the only nodes of an item."""
 
@@ -152,8 +154,13 @@ class Gather(_Sending):
         return False
 
     def _note_losses(self) -> None:
-        """A place where workers have died is dangerous for a while."""
-        view, rules = self.view, self.rules
+        """A place where gatherers have died is dangerous for a while."""
+        view, rules, memory = self.view, self.rules, self.state.record(Gathering)
+        for id, place in sorted(memory.soldiers.items()):
+            if id not in view.by_id:
+                self.state.note_setback("loss", place, rules.near / 2, view.now)
+        at_work = (u for u in self.roster.soldiers if u.order == "gather")
+        memory.soldiers = {u.id: point(u) for u in at_work if u.type not in rules.workers}
         for hit in self.state.hits:
             dead = hit.faction == view.faction.id and hit.target not in view.by_id
             if dead and hit.type in rules.workers:

@@ -155,6 +155,13 @@ def test_soldiers_are_lured_by_what_they_cannot_catch(game, quarry, kinds):
     assert list(game.shown()) == kinds
 
 
+def test_soldiers_who_run_ahead_of_a_pursuer_are_not_lured(game):
+    army, pursuer = game.troop("p1", "soldier", 4, 50, 25), game.spawn("p2", "worker", 60, 25)
+    game.attack_move("p1", army, 20, 25)
+    game.move("p2", [pursuer], 30, 25)
+    assert not game.play(18).shown()
+
+
 @pytest.mark.parametrize(("at_a_time", "kinds"), [(1, ["feeding"]), (12, [])])
 def test_soldiers_who_walk_into_a_camp_one_by_one_are_feeding_it(game, at_a_time, kinds):
     game.troop("p2", "archer", 6, 45)

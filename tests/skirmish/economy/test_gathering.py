@@ -87,6 +87,21 @@ def test_soldiers_who_can_gather_do_so_until_their_wave_is_due(stage, plan):
     assert [game.play(7).entity(id).order for id in soldiers] == ["attackMove", "attackMove"]
 
 
+def test_no_more_soldiers_are_sent_to_gather_where_two_have_died_at_it(stage, plan):
+    game = stage(tweak={"soldier": {"gathers": ["wood"]}})
+    game.call_a_soldier("soldier")
+    for node in game.nodes("p1"):
+        if node.item == "wood":
+            game.drain(node.id)
+    game.add_node("wood", 30.5, 3.5)
+    first = game.squad(2, 29, 5)
+    game.attach(RtsAi(game, [plan(soldiersGather="wood", waves=False)]))
+    assert [game.play(3).entity(id).item for id in first] == ["wood", "wood"]
+    game.remove(*first)
+    [later] = game.play(5).squad(1)
+    assert game.play(10).entity(later).order == "idle"
+
+
 def test_a_guarded_plan_sends_nobody_to_gather_under_a_tower(match):
     def workers_sent(**fields):
         game = match(extended=True, perNode=1, **fields)

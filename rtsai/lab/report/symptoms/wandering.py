@@ -140,6 +140,8 @@ class Lured(Sign):
         way = distance(chase.start, here)
         if way < LURE * side.near or side.is_at_home(here) or not _are_many(units, side.fighters):
             return
+        if distance(chase.start, foe) < way:  # It is they who are being followed.
+            return
         gained = max(distance(chase.start, base) - distance(here, base) for base in bases)
         if gained < way / 3 or all(unit.target == foe.id for unit in units):
             title = f"{counted(len(units), 'soldier')} followed one {foe.type} for {way:.0f}"
