@@ -86,6 +86,16 @@ def test_a_gun_that_shells_the_base_from_the_fog_is_found(expert, place, soldier
     assert (game.play(90).entity(gun), game.count("hq")) == (None, 1)
 
 
+def test_defenders_who_only_answer_hits_search_for_the_gun_too(expert):
+    gun = {"archer": {"range": 14, "sight": 15, "damage": 30, "reload": 3, "bonus": {}}}
+    game = expert(fog=True, tweak=gun, stock=0, guard=None, **PASSIVE, **NO_ECONOMY)
+    game.remove(*(worker.id for worker in game.find("p1", "worker")))
+    game.squad(8, 13, 14)
+    gun = game.spawn("p2", "archer", 12, 27)
+    game.attack("p2", [gun], game.hq.id)
+    assert (game.play(90).entity(gun), game.count("hq")) == (None, 1)
+
+
 @pytest.mark.parametrize("healed_every", [0.25, 5])
 def test_it_leaves_a_building_that_is_kept_whole_for_the_real_base(expert, healed_every):
     game = expert(tweak={"house": {"hp": 5000}}, **NO_ECONOMY)

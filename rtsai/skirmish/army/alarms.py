@@ -129,8 +129,15 @@ class BaseHit(_Watch):
             return self.fail("its defenders cannot get at the {}", attacker.type)
         self._note_the_penned([attacker] if isinstance(attacker, Entity) else [])
         foe = attacker if isinstance(attacker, Entity) else Entity(UNSEEN, "", "", hit.x, hit.z)
-        self.alarm = Alarm([foe], hit)
+        self.alarm = Alarm([foe], hit, hit.attacker is None and self._have_found_nobody(hit))
         return self.succeed("{} hit at {:.0f}, {:.0f}", hit.type, hit.x, hit.z)
+
+    def _have_found_nobody(self, hit: Hit) -> bool:
+        """Whether defenders have got to the victim, and there is ground that they do not see."""
+        posted = self.squads.members(*self.squads.of_kind("defence"))
+        ring = search_ring(self.rules, self.view, hit)
+        there = within(posted, self.rules.near / 2, hit)
+        return bool(there) and not all(self.view.in_sight(ring))
 
 
 @frozen

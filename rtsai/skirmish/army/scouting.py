@@ -8,7 +8,7 @@ from rtsai.core.blackboard import Blackboard
 from rtsai.core.geometry import Point, Spot, distance, nearest, point, within
 from rtsai.core.located import Faults
 from rtsai.core.settings import Scalar, Seconds, setting
-from rtsai.skirmish.army.marching import MOST_TRIES, TaskLeaf
+from rtsai.skirmish.army.marching import MOST_TRIES, TaskLeaf, may_send_again
 from rtsai.skirmish.command.orders import ids
 from rtsai.skirmish.command.roster import Commander
 from rtsai.skirmish.command.squads import MUSTER
@@ -331,7 +331,7 @@ class Scout(TaskLeaf):
                 and goal.orders < MOST_TRIES
                 and (carried or walked < PATIENCE * (goal.length + near))
             ):
-                if threat or fresh or idle:
+                if fresh or idle or (threat and may_send_again(self, unit, way)):
                     self.orders.move([unit], way)
                 return True
             square = Squares(self.rules, view, self.state).at(goal)

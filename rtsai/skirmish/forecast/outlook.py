@@ -34,6 +34,8 @@ FADING = 0.88
 """Each step counts for this share of the one before, since there is time to think again."""
 SAFETY = 1.35
 """How strong it wants to be at home, as a multiple of the most that an enemy could send."""
+HOPELESS = 6
+"""It fears no danger more than this one. A soldier more would not help, so it had better grow."""
 CLEARLY = 0.01
 """How much better a course must come out to take the place of the present one."""
 PAUSE = 0.12
@@ -270,7 +272,7 @@ class Foresight:
         for home, threat in zip(future.at_home.values, threats, strict=True):
             worst = max(worst, (danger := threat.strength / (home + 1e-9), threat))
             score += weight * EAGER * log(home + 1e-9)
-            fear += weight * FEAR * log(max(danger * self._safety, 1))
+            fear += weight * FEAR * log(min(max(danger * self._safety, 1), HOPELESS))
             weight *= FADING
         return Verdict(score - fear, future, *worst, fear)
 

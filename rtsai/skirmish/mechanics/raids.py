@@ -70,6 +70,10 @@ class _Raiding(Commander):
         """The most worth for the walk. The one that it has is kept while it is open."""
         rules, worth, leader = self.rules, self.worth(), nearest(party, centre(party)) or party[0]
         prey = [e for e in self.view.known if e.id in worth and rules.damage(leader.type, e.type)]
+        unseen = [e for e in prey if not isinstance(e, Entity) and e.type not in rules.buildings]
+        for gone, seen in zip(unseen, self.view.in_sight(list(map(point, unseen))), strict=True):
+            if seen:  # It is not where it was last seen.
+                prey.remove(gone)
         prey.sort(key=lambda e: (e.id != present, (distance(e, leader) + rules.near) / worth[e.id]))
         clear = (e for e in prey if not self.state.avoids("target", e) and self.is_open(leader, e))
         for _, enemy in zip(range(MOST_TRIED), clear, strict=False):

@@ -214,7 +214,7 @@ class Plan:
         one_or_more=True,
         or_all=True,
     )
-    nodes: tuple[NodeUse, ...] = listed("The game's own nodes.", default=())
+    nodes: tuple[NodeUse, ...] = listed("More nodes, built in or the game's own.", default=())
 
     origin: Located = origin()
 

@@ -89,7 +89,7 @@ class Opening(Stance):
 
 @frozen
 class NodeUse:
-    """A node that the game's programmer has registered."""
+    """A registered node."""
 
     use: str = setting("The name that it is registered under.", names="node")
     before: Stage = setting("It runs before this part of the tree.", default="end")

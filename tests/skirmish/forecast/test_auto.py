@@ -243,3 +243,15 @@ def test_workers_who_count_as_soldiers_gather_until_they_are_needed():
         enlisted += have > wanted
         idle += any(worker.order == "idle" for worker in game.find("p1", "worker"))
     assert enlisted > 30 > idle
+
+
+def test_when_it_is_hopelessly_outmatched_it_still_replaces_its_workers():
+    game, ai = started(endless=True)
+    x, z = game.factions()[0].start
+    game.spawn("p1", "range", x, z + 6)
+    game.remove(*(worker.id for worker in game.find("p1", "worker")[2:]))
+    game.set_stock("p1", ore=0, wood=0)
+    for _ in range(40):
+        game.spawn("p2", "knight", *game.factions()[1].start)
+    game.run_until(200, ai.update)
+    assert count(game, "worker") >= 6

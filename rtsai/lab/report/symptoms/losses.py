@@ -1,5 +1,7 @@
 """The signs of needless losses: `feeding`, `ignoring` and `friendlyFire`."""
 
+from math import inf
+
 from attrs import Factory, define
 
 from rtsai.core.geometry import Point, distance, nearest, point, within
@@ -175,7 +177,8 @@ class StandingBy(Sign):
 
         def had_time(unit: Entity) -> bool:
             waited = side.at - max(self._idle_since.get(unit.id, side.at), assault.since)
-            return (waited - LULL_SECONDS) * types[unit.type].speed >= distance(unit, attacker)
+            way = inf if side.ground.is_carried(unit, attacker) else distance(unit, attacker)
+            return (waited - LULL_SECONDS) * types[unit.type].speed >= way
 
         helpers = [u for u in side.fighters if had_time(u) and side.can_get_at(u, attacker)]
         foes = [attacker, *(e for e in within(side.threats, side.near, attacker) if e != attacker)]
