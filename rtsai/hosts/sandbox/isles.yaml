@@ -67,7 +67,7 @@ units:
   # The south
   - {id: acolyte, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [temple, tent, lodge, circle, roost, obelisk]}
   - {id: dervish, cost: {ore: 70}, seconds: 16, hp: 95, speed: 2.8, damage: 9}
-  - {id: slinger, cost: {ore: 45, wood: 25}, seconds: 16, hp: 60, damage: 7, range: 6, bonus: {hawk: 2, balloon: 1.5}}
+  - {id: slinger, cost: {ore: 40, wood: 25}, seconds: 14, hp: 60, damage: 7, range: 6, bonus: {hawk: 2, balloon: 1.5}}
   - id: mage
     cost: {ore: 80, wood: 50}
     seconds: 24
@@ -77,5 +77,5 @@ units:
     canHit: ground
     tags: caster
     abilities: [{id: storm, effect: damage, amount: 30, radius: 1.5, range: 8, cooldown: 20}]
-  - {id: hawk, cost: {ore: 80, wood: 40}, seconds: 20, supply: 2, hp: 100, speed: 4, moves: air, damage: 11, range: 3}
+  - {id: hawk, cost: {ore: 80, wood: 40}, seconds: 20, supply: 2, hp: 100, speed: 4, moves: air, damage: 11, range: 3, requires: [sanctum]}
   - {id: balloon, cost: {wood: 70}, seconds: 12, supply: 0, hp: 260, speed: 3, moves: air, carries: 6}
