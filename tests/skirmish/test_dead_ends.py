@@ -43,6 +43,15 @@ def test_the_last_ore_goes_to_a_worker_and_not_to_a_soldier(match):
     assert game.play(150).trained()[:2] == ["worker", "worker"]
 
 
+def test_cheap_soldiers_do_not_keep_a_few_workers_few_for_ever(match):
+    cheap = {"soldier": {"cost": {"ore": 30}, "seconds": 5}}
+    game = match(workers=12, army=SOLDIERS, gather={"ore": 1}, tweak=cheap, stock=0)
+    for x in (16, 20, 24):
+        game.spawn("p1", "house", x, 3)
+    game.spawn("p1", "barracks", 16, 7)
+    assert game.play(150).count("worker") >= 6
+
+
 @pytest.mark.parametrize(
     "fields",
     [

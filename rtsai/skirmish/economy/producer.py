@@ -39,7 +39,7 @@ MOST_USED_UP = 2
 LAST_HANDS = 4
 """With fewer workers than this after losses, workers are paid for first."""
 FEW_HANDS = 8
-"""With fewer than this, an urgent army that is left in peace holds up workers only for a while."""
+"""With fewer than this, an army that is left in peace holds up workers only for a while."""
 AT_HAND = 3
 """So many trees of each kind are built beforehand, and more when they are needed."""
 
@@ -224,11 +224,13 @@ class Produce(PlanBranch):
                 if waited >= max(OVERDUE_SECONDS, timeline.wait_for(want.kind.cost)):
                     ahead = max((n + 1 for n in range(index) if wants[n].firm), default=0)
                     wants.insert(ahead, wants.pop(index))
-        if self._has_long_lacked_hands():
+        long_lacked, last = self._has_long_lacked_hands(), self._is_down_to_its_last_hands()
+        for want in wants if long_lacked or last else ():
+            if want.kind.gathers and (last or want.kind.role == "worker"):
+                want.patience = 0  # Or cheaper units would always get in first.
+        if long_lacked:
             wants.sort(key=lambda want: want.purpose == "army" and want.firm)
-        if self._is_down_to_its_last_hands():
-            for want in (want for want in wants if want.kind.gathers):
-                want.patience = 0
+        if last:
             wants.sort(
                 key=lambda want: (
                     not (want.kind.role == "worker" or (want.purpose == "rebuild" and want.firm))
