@@ -44,7 +44,7 @@ def test_the_last_ore_goes_to_a_worker_and_not_to_a_soldier(match):
 
 
 def test_cheap_soldiers_do_not_keep_a_few_workers_few_for_ever(match):
-    cheap = {"soldier": {"cost": {"ore": 30}, "seconds": 5}}
+    cheap = {"soldier": {"cost": {"ore": 10}, "seconds": 1, "supply": 0}}
     game = match(workers=12, army=SOLDIERS, gather={"ore": 1}, tweak=cheap, stock=0)
     for x in (16, 20, 24):
         game.spawn("p1", "house", x, 3)
