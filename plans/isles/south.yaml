@@ -17,7 +17,7 @@ build:
   - {type: lodge, when: own.workers >= 14}
   - {type: roost, keep: 1, when: own.soldiers >= 3}
   - {type: circle, when: own.soldiers >= 5}
-  - {type: sanctum, when: own.soldiers >= 14}
+  - {type: sanctum, when: own.soldiers >= 7}
   - {type: lodge, when: [time >= 5:00, stock.ore >= 200]}
   - {type: obelisk, when: [done.sanctum >= 1, own.soldiers >= 22]}
 

@@ -66,7 +66,7 @@ units:
 
   # The south
   - {id: acolyte, cost: {ore: 50}, seconds: 11, hp: 40, damage: 3, gathers: [ore, wood], makes: [temple, tent, lodge, circle, roost, obelisk]}
-  - {id: dervish, cost: {ore: 70}, seconds: 16, hp: 95, speed: 2.8, damage: 9}
+  - {id: dervish, cost: {ore: 65}, seconds: 15, hp: 100, speed: 2.8, damage: 9}
   - {id: slinger, cost: {ore: 40, wood: 25}, seconds: 14, hp: 60, damage: 7, range: 6, bonus: {hawk: 2, balloon: 1.5}}
   - id: mage
     cost: {ore: 80, wood: 50}
