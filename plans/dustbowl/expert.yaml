@@ -12,6 +12,7 @@ build:
   - {type: factory, when: own.workers >= 7}
   - {type: camp, when: own.workers >= 8}
   - {type: bunker, at: choke, when: own.workers >= 9}
+  - {type: lab, when: own.soldiers >= 20}
 surplus: 300
 nodes: [{use: LookAhead, before: defence}, {use: ChooseResearch, before: army}]
 
