@@ -49,7 +49,9 @@ def test_it_replaces_its_own_page_and_sheet_and_no_other(rtsai):
     words = ["balance", *BRIEF, "--results", "games.jsonl"]
     for _ in range(2):
         text = rtsai(*words, "--report", "out.html", "--csv", "out.csv").stdout
-    assert "No seat is shown to be favoured" in text
+    verdict, seats, *_ = text.splitlines()
+    assert verdict.startswith("knight is probably too weak")
+    assert seats.startswith("No seat is shown to be favoured")
     assert "or add --force" in rtsai(*words, "--report", "out.csv", status=1).stderr
     assert "or add --force" in rtsai(*words, "--csv", "out.html", status=1).stderr
 

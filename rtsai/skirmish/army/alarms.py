@@ -89,6 +89,12 @@ class _Watch(Commander):
     def alert(self) -> Alert:
         return self.state.record(Alert)
 
+    def _posted(self) -> list[Entity]:
+        return self.squads.members(*self.squads.of_kind("defence"))
+
+    def _could_hide_an_attacker(self, victim: Spot) -> bool:
+        return not all(self.view.in_sight(search_ring(self.rules, self.view, victim)))
+
     def _note_the_penned(self, foes: list[Entity]) -> None:
         pauses, until = self.state.pauses, self.view.now + LOOK_SECONDS
         for foe in foes if len(foes) <= MOST_PATHS else ():
@@ -134,10 +140,8 @@ class BaseHit(_Watch):
 
     def _have_found_nobody(self, hit: Hit) -> bool:
         """Whether defenders have got to the victim, and there is ground that they do not see."""
-        posted = self.squads.members(*self.squads.of_kind("defence"))
-        ring = search_ring(self.rules, self.view, hit)
-        there = within(posted, self.rules.near / 2, hit)
-        return bool(there) and not all(self.view.in_sight(ring))
+        there = within(self._posted(), self.rules.near / 2, hit)
+        return bool(there) and self._could_hide_an_attacker(hit)
 
 
 @frozen
@@ -162,8 +166,7 @@ class _Sortie(_Watch):
 
     def _can_beat(self, foes: Sequence[Enemy]) -> bool:
         """Counting the soldiers that are at home or defending."""
-        posted = self.squads.members(*self.squads.of_kind("defence"))
-        return self.odds.in_the_open(self.roster.defenders() + posted, foes) >= SORTIE_ODDS
+        return self.odds.in_the_open(self.roster.defenders() + self._posted(), foes) >= SORTIE_ODDS
 
     def _raise(self, foes: list[Entity], reason: str, *values: object) -> bool:
         rules, now = self.rules, self.view.now
@@ -201,8 +204,7 @@ class IntrudersNear(_Sortie):
             foes.append(Entity(UNSEEN, "", "", hits[-1].x, hits[-1].z))
             # An attacker that is named in mid-fight and cannot be seen has just died.
             unknown = hits[-1].attacker is None or self.alert.until <= view.now
-            ring = search_ring(rules, view, hits[-1])
-            self.alarm.hidden = unknown and not all(view.in_sight(ring))
+            self.alarm.hidden = unknown and self._could_hide_an_attacker(hits[-1])
         return (
             self._raise(foes, "{} near the base", len(foes))
             if foes

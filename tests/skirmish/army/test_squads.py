@@ -39,4 +39,5 @@ def test_only_the_parts_that_a_variant_changes_stand_in_the_tree_again():
     names = [node.name for node in compile_plan(expert).iterate()]
     assert names.count("EconomyBranch") == 1
     assert (names.count("FinishGate"), names.count("SupplyGuard")) == (1, 1)
+    assert names.count("Produce (spareAllies false)") == 2  # One stands before ChooseProducers.
     assert names.count("BuildOrder") == 1 + len(expert.openings)
